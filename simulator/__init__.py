@@ -1,0 +1,1 @@
+"""Games, the driver that plays them, and what a run leaves behind."""

@@ -1,0 +1,127 @@
+"""The driver: plays a chunk of a compiled game in a batch of slots."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array, Chunk, Story
+from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.jit import Record, address, entry, ready
+from steelyard.simulator.compiled.records import MIND, new
+from steelyard.simulator.game import Halt, Player, Setup
+
+if TYPE_CHECKING:
+    from steelyard.simulator.compiled.game import CompiledGame
+
+_LOG = 1 << 16
+_BATCH_BYTES = 32 << 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class KernelPlayer(Player):
+    """Plays inside the compiled loop."""
+
+    choose: Callable[..., int] | None
+    """A kernel of (rules, public, private, mind) that returns a legal move. None plays at random."""
+    mind: Record
+    """Its mind as each game begins."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchPlayer(Player):
+    """Plays from Python, for all the games of the batch that wait on it."""
+
+    choose: Callable[["Batch", int, Array], Array]
+    """A function of (batch, seat, waiting slots) that returns a legal move for each slot."""
+
+
+class Batch:
+    """The memory in which one chunk is played."""
+
+    def __init__(
+        self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt, slots: int = 1024
+    ) -> None:
+        self.setup, self.halt = setup, halt
+        self.game = game = cast("CompiledGame", setup.game)
+        self.rules = game.packed(setup.rules)
+        self.seats, self.blank = self._seat_players()
+        if not any(isinstance(player, BatchPlayer) for player in setup.players):
+            slots = 1  # Nothing waits, so one slot plays every game and stays in the processor's cache.
+        slots = max(1, min(slots, count, _BATCH_BYTES // (game.state.itemsize + self.blank.nbytes)))
+        self.slots = np.zeros(slots, loop.SLOT)
+        self.states = np.zeros(slots, game.state)
+        self.minds = np.zeros((slots, len(self.blank)), np.uint64)
+        self.chunk = Chunk.blank(first, count, len(self.seats), len(game.counters(setup.rules)))
+        self.desk = desk = new(loop.DESK)
+        desk.seed, desk.first, desk.watch, desk.halt = setup.seed, first, watch, halt.flag.ctypes.data
+        room = _LOG if watch > first else 1
+        self.log = np.zeros((room, 2), np.int64), np.zeros((room, len(self.seats)), np.float32)
+        self.advance = entry(loop.advance, game.kernels)
+        ready(self.advance, *self._arguments())
+
+    def _seat_players(self) -> tuple[Array, Array]:
+        """The table of seats, and their minds laid end to end."""
+        state = new(self.game.state)
+        view = state.public, self.game.step(loop.private_of, state, 0)
+        seats, minds = np.zeros(len(self.setup.players), loop.SEAT), b""
+        for seat, player in enumerate(self.setup.players):
+            mind, choose = new(MIND), loop.OUTSIDE
+            if isinstance(player, KernelPlayer):
+                mind, choose = player.mind.copy(), loop.RANDOM
+                if player.choose:
+                    choose = address(entry(player.choose, self.game.kernels), self.rules, *view, mind)
+            mind["seat"], mind["halt"] = seat, self.halt.flag.ctypes.data
+            seats[seat] = choose, len(minds)
+            minds += mind.tobytes()
+        return seats, np.frombuffer(minds, np.uint64).copy()
+
+    def _arguments(self) -> tuple[Any, ...]:
+        chunk = self.chunk
+        rows = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.trace
+        return (
+            self.rules,
+            self.desk,
+            self.seats,
+            self.slots,
+            self.states,
+            self.minds,
+            self.blank,
+            rows,
+            self.log,
+        )
+
+    def play(self) -> Chunk:
+        pages = []
+        while self.desk.done < len(self.chunk):
+            self.advance(*self._arguments())
+            self.halt.check()
+            if self.desk.logged:
+                pages.append([column[: self.desk.logged].copy() for column in self.log])
+                self.desk.logged = 0
+            self._ask_batch_players()
+        if pages:
+            self._tell_stories(*(np.concatenate(column) for column in zip(*pages, strict=True)))
+        return self.chunk
+
+    def _ask_batch_players(self) -> None:
+        waiting = np.flatnonzero(self.slots["phase"] == loop.WAITING)
+        if not len(waiting):
+            return
+        to_move = np.zeros(len(waiting), np.int64)
+        self.game.step(loop.seats_to_move, self.states, waiting, to_move)
+        for seat, player in enumerate(self.setup.players):
+            if isinstance(player, BatchPlayer) and len(own := waiting[to_move == seat]):
+                self.slots["move"][own] = player.choose(self, seat, own)
+        self.slots["phase"][waiting] = loop.ANSWERED
+
+    def _tell_stories(self, log: Array, progress: Array) -> None:
+        order = np.argsort(log[:, 0], kind="stable")
+        rows, starts = np.unique(log[order, 0], return_index=True)
+        codes, places = np.unique(log[:, 1], return_inverse=True)
+        words = np.array([self.game.notation.write_move(self.setup.rules, int(c)) for c in codes], object)
+        for row, own in zip(rows, np.split(order, starts[1:]), strict=True):
+            self.chunk.stories.append(
+                Story(self.chunk.first + int(row), words[places[own]].tolist(), progress[own])
+            )

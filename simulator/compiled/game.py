@@ -1,0 +1,160 @@
+"""A game whose rules are kernels."""
+
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import lru_cache
+from types import ModuleType
+from typing import Any, Protocol
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array, Chunk, seats_in
+from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.driver import Batch
+from steelyard.simulator.compiled.jit import Record, run
+from steelyard.simulator.compiled.records import new
+from steelyard.simulator.compiled.streams import STREAM
+from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.game import Game, Halt, IllegalMove, Json, Match, Setup
+
+
+class Notation(Protocol):
+    """A module that turns a game's records into words and back. `rules` is the model of options."""
+
+    def read_start(self, rules: Any, start: Json | None) -> tuple[Any, Record]:
+        """The rules, as the start may amend them, and the state. It checks all that kernels rely on."""
+
+    def write_start(self, rules: Any, state: Record) -> Json | None: ...
+
+    def read_move(self, rules: Any, text: str) -> int: ...
+
+    def write_move(self, rules: Any, move: int) -> str: ...
+
+    def why_illegal(self, rules: Any, state: Record, move: int) -> str: ...
+
+    def frame(self, rules: Any, state: Record) -> Json: ...
+
+
+_packed = lru_cache(maxsize=256)(lambda pack, rules: pack(rules))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompiledGame(Game):
+    kernels: ModuleType
+    """The rules, in the form that `loop` describes."""
+    state: np.dtype[np.void]
+    pack: Callable[[Any], Record]
+    """Turns the model of options into the record that kernels read."""
+    notation: Notation
+    position_start: Callable[[str], Json] | None = None
+
+    def make_rules(self, given: Mapping[str, Any]) -> Any:
+        rules = super().make_rules(given)
+        self.packed(rules)  # Packing refuses what only the kernels can tell is unplayable.
+        return rules
+
+    def packed(self, rules: Any) -> Record:
+        return _packed(self.pack, rules)
+
+    def step(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Calls one of `loop`'s kernels for this game."""
+        return run(function, self.kernels, *arguments)
+
+    def start_at(self, position: str) -> Json:
+        return self.position_start(position) if self.position_start else super().start_at(position)
+
+    def deal(self, rules: Any, seed: int, index: int) -> "CompiledMatch":
+        state = new(self.state)
+        self.step(loop.deal, self.packed(rules), state, new(STREAM), seed, index)
+        return CompiledMatch(self, rules, state, self.notation.write_start(rules, state))
+
+    def begin(self, rules: Any, start: Json | None) -> "CompiledMatch":
+        if not isinstance(start, dict | None):
+            raise InputError(f"A record's start is a JSON object, not {brief(start)}.")
+        return CompiledMatch(self, *self.notation.read_start(rules, start), start)
+
+    def perft(self, rules: Any, start: Json | None, depth: int) -> int:
+        if not self.position_start:
+            raise InputError(f"perft needs a game without a deal, and {self.name} has one.")
+        match = self.begin(rules, start)
+        if depth == 0:
+            return 1
+        states, halt = np.zeros(depth, self.state), Halt()
+        states[0] = match.state
+        arguments = (
+            self.packed(match.rules),
+            states,
+            np.zeros(depth, np.int64),
+            new(STREAM),
+            halt.flag.ctypes.data,
+        )
+        with ThreadPoolExecutor(1) as pool:  # The main thread stays free to hear Ctrl-C.
+            try:
+                return int(pool.submit(self.step, loop.perft, *arguments).result())
+            finally:
+                halt.set()
+
+    def prepare(self, setup: Setup) -> None:
+        Batch(setup, 0, 1, watch=0, halt=Halt())
+
+    def play(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
+        return Batch(setup, first, count, watch=watch, halt=halt).play()
+
+
+@dataclass
+class CompiledMatch(Match):
+    game: CompiledGame
+    rules: Any
+    state: Record
+    start: Json | None
+
+    def _step(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        return self.game.step(function, self.game.packed(self.rules), self.state, *arguments)
+
+    def _legal(self) -> Array:
+        moves = np.zeros(256, np.int64)
+        while (count := self._step(loop.list_moves, moves)) > len(moves):
+            moves = np.zeros(count, np.int64)
+        return moves[:count]
+
+    @property
+    def seat(self) -> int:
+        return int(self.game.step(loop.status_of, self.state)[0])
+
+    def moves(self) -> list[str]:
+        return [self.game.notation.write_move(self.rules, move) for move in self._legal().tolist()]
+
+    def play(self, move: str) -> None:
+        code, legal = self.game.notation.read_move(self.rules, move), self._legal()
+        if not len(legal):
+            raise IllegalMove("the game is over")
+        if code not in legal:
+            raise IllegalMove(self.game.notation.why_illegal(self.rules, self.state, code))
+        self._step(loop.play, code)
+
+    def result(self) -> Json:
+        _, end, winners, length = self.game.step(loop.status_of, self.state)
+        return {
+            "winners": seats_in(winners),
+            "end": list(self.game.endings)[end - 1] if end else None,
+            "length": length,
+            "scores": self._row().scores[0].tolist(),
+        }
+
+    def _row(self) -> Chunk:
+        row = Chunk.blank(0, 1, len(self.game.sides(self.rules)), len(self.game.counters(self.rules)))
+        self._step(loop.tally, row.scores[0], row.counters[0])
+        return row
+
+    def frame(self) -> Json:
+        status = {"seat": self.seat, "scores": self.result()["scores"]}
+        return status | self.game.notation.frame(self.rules, self.state)
+
+    def view(self, seat: int) -> bytes:
+        return bytes(
+            self.state.public.tobytes() + self.game.step(loop.private_of, self.state, seat).tobytes()
+        )
+
+    def final(self) -> str | None:
+        return self.game.notation.frame(self.rules, self.state).get("position")

@@ -1,0 +1,116 @@
+"""Compiling kernels, and caching them safely."""
+
+import hashlib
+import os
+import sys
+import threading
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+Record = Any
+"""A NumPy structured record, whose fields kernels read as attributes."""
+Word = Any
+"""An unsigned 64-bit integer. Adding a signed one to it makes a float in Numba, so never mix them."""
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they need no reference counts; nor do they check for division by zero.
+_FLAGS = {"_nrt": False, "error_model": "numpy"}
+_lock = threading.RLock()
+
+
+def kernel(function: F) -> F:
+    """Makes a function callable from compiled code, where it is inlined."""
+    return cast(F, register_jitable(forceinline=True, **_FLAGS)(function))
+
+
+def intrinsic(definition: Callable[..., Any]) -> Any:
+    """A kernel written as LLVM instructions."""
+    return numba.extending.intrinsic(definition)
+
+
+def recursive(function: F) -> F:
+    """A kernel that may call itself."""
+    return cast(F, numba.njit(no_cfunc_wrapper=True, **_FLAGS)(function))
+
+
+@cache
+def entry(function: Callable[..., Any], game: Any) -> Any:
+    """Makes a kernel callable from Python, without the GIL, and cached on disk.
+
+    `game` is a module of rules. Generic kernels reach it through their global of that name, which is
+    bound here in a copy of the function: a closure would do the same, but Numba cannot cache one.
+    """
+    scope = function.__globals__ | {"game": game}
+    bound = FunctionType(function.__code__, scope, function.__name__)
+    bound.__qualname__ = f"{function.__name__}_{game.__name__.replace('.', '_')}"
+    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_FLAGS)(bound)
+    source = Path(function.__code__.co_filename)
+    with _lock:
+        before = numba.config.CACHE_DIR
+        numba.config.CACHE_DIR = str(_cache_folder(source, Path(game.__file__)))
+        try:
+            compiled.enable_caching()
+        except RuntimeError:
+            pass  # Nowhere to write: compile on each start instead.
+        finally:
+            numba.config.CACHE_DIR = before
+    return compiled
+
+
+def ready(compiled: Any, *arguments: Any) -> Any:
+    """Compiles an entry for arguments like these, and says so if that takes a while."""
+    signature = tuple(numba.typeof(argument) for argument in arguments)
+    if signature not in compiled.overloads:
+        with numba.core.event.install_listener("numba:compile", _Notice()):
+            compiled.compile(signature)
+    return compiled.overloads[signature]
+
+
+def run(function: Callable[..., Any], game: Any, *arguments: Any) -> Any:
+    """Calls a kernel from Python."""
+    compiled = entry(function, game)
+    if not compiled.overloads:
+        ready(compiled, *arguments)
+    return compiled(*arguments)
+
+
+def address(compiled: Any, *arguments: Any) -> int:
+    """Where the machine code of an entry lies, for `pointers.call`."""
+    result = ready(compiled, *arguments)
+    if result.signature.return_type != numba.int64:
+        raise TypeError(f"{compiled.__name__} must return an int64, not {result.signature.return_type}")
+    return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+
+class _Notice(numba.core.event.Listener):  # type: ignore[misc]
+    given = False
+
+    def on_start(self, event: object) -> None:
+        if not _Notice.given:
+            _Notice.given = True
+            print("Compiling for this machine. Later runs start at once.", file=sys.stderr)
+
+    def on_end(self, event: object) -> None:
+        pass
+
+
+@cache
+def _cache_folder(*sources: Path) -> Path:
+    """A folder named for all that the machine code depends on.
+
+    Numba itself notices neither an edit to a callee in another file nor a change of bounds checking.
+    """
+    key = hashlib.sha256(repr((numba.__version__, numba.config.BOUNDSCHECK)).encode())
+    for folder in sorted({Path(__file__).parent, *(source.parent for source in sources)}):
+        for path in sorted(folder.glob("*.py")):
+            key.update(path.read_bytes())
+    root = os.environ.get("STEELYARD_CACHE") or user_cache_path("steelyard")
+    return Path(root, key.hexdigest()[:16])

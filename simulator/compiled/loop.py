@@ -1,0 +1,167 @@
+"""Kernels that serve every compiled game: the driver's loop, and single steps for Python.
+
+`jit.entry` binds `game` to a module of rules, which holds these kernels:
+
+    set_up(rules, state, chance)            deals a new game from the stream `chance`
+    status(public)                          the record with the fields of `records.STATUS`
+    private(state, seat)                    the record of what a seat sees besides `state.public`
+    count_moves(rules, public, private)     at least 1 while the game runs
+    nth_move(rules, public, private, n)     a move, as an integer
+    play(rules, state, move)
+    tally(rules, state, scores, counters)
+    progress(rules, public, seat)           how far a seat has visibly come
+    imagine(rules, public, private, stream, state)   writes a state that agrees with the view
+"""
+
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.compiled.jit import Record
+from steelyard.simulator.compiled.pointers import call, peek, record_at
+from steelyard.simulator.compiled.records import MIND, layout
+from steelyard.simulator.compiled.streams import CHANCE, below, key_of, uniform
+
+game: Any = None
+
+RANDOM, OUTSIDE = 0, -1
+"""In place of an address: a seat that the loop plays itself, and one that Python plays."""
+SEAT = layout(choose="i8", mind="i8")
+"""The address of a seat's strategy, and the offset of its mind within a slot's minds."""
+
+FREE, PLAYING, WAITING, ANSWERED = range(4)
+SLOT = layout(counter="u8", trace="u8", row="i8", move="i8", phase="i8")
+"""A place for one game of the batch. It is also the stream that deals that game."""
+
+DESK = layout(seed="i8", first="i8", watch="i8", halt="i8", started="i8", done="i8", logged="i8", slot="i8")
+_TRACE = np.uint64(0xD1342543DE82EF95)
+
+
+def advance(
+    rules: Record,
+    desk: Record,
+    seats: Any,
+    slots: Any,
+    states: Any,
+    minds: Any,
+    blank: Any,
+    rows: Any,
+    log: Any,
+) -> None:
+    """Plays in each slot, refilling it, until it waits for Python or no game is left to start.
+
+    It also returns when the log is full or the run is halted, and goes on from there when called again.
+    """
+    winners, end, length, scores, counters, traces = rows
+    logged, progress = log
+    for at in range(len(slots)):
+        slot, state, own = slots[at], states[at], minds[at]
+        status, base = game.status(state.public), np.int64(own.ctypes.data)
+        desk.slot = at
+        while slot.phase != WAITING:
+            if slot.phase == FREE:
+                if desk.started == len(winners):
+                    break
+                slot.row, slot.trace, slot.phase = desk.started, 0, PLAYING
+                desk.started += 1
+                slot.counter = key_of(desk.seed, desk.first + slot.row, CHANCE)
+                game.set_up(rules, state, slot)
+                for word in range(len(blank)):
+                    own[word] = blank[word]
+                for seat in range(len(seats)):
+                    mind = record_at(base + seats[seat].mind, MIND)
+                    mind.counter = mind.key = key_of(desk.seed, desk.first + slot.row, seat)
+
+            watched = desk.first + slot.row < desk.watch
+            while not status.end:
+                if peek(desk.halt) or desk.logged == len(logged):
+                    return
+                private, player = game.private(state, status.seat), seats[np.uint32(status.seat)]
+                mind = record_at(base + player.mind, MIND)
+                if slot.phase == ANSWERED:
+                    move, slot.phase = slot.move, PLAYING
+                elif player.choose == RANDOM or (mind.noise and uniform(mind) < mind.noise):
+                    pick = below(mind, game.count_moves(rules, state.public, private))
+                    move = game.nth_move(rules, state.public, private, pick)
+                elif player.choose == OUTSIDE:
+                    slot.phase = WAITING
+                    break
+                else:
+                    move = call(player.choose, rules, state.public, private, mind)
+                    if peek(desk.halt):
+                        return
+                game.play(rules, state, move)
+                trace = (slot.trace + np.uint64(move + 1)) * _TRACE
+                slot.trace = trace ^ (trace >> np.uint64(29))
+                if watched:
+                    logged[desk.logged, 0], logged[desk.logged, 1] = slot.row, move
+                    for seat in range(len(seats)):
+                        progress[desk.logged, seat] = game.progress(rules, state.public, seat)
+                    desk.logged += 1
+
+            if status.end:
+                row = slot.row
+                winners[row], end[row], length[row] = status.winners, status.end - 1, status.length
+                traces[row] = slot.trace
+                game.tally(rules, state, scores[row], counters[row])
+                slot.phase = FREE
+                desk.done += 1
+
+
+def deal(rules: Record, state: Record, chance: Record, seed: int, index: int) -> None:
+    chance.counter = key_of(seed, index, CHANCE)
+    game.set_up(rules, state, chance)
+
+
+def status_of(state: Record) -> tuple[int, int, int, int]:
+    status = game.status(state.public)
+    return status.seat, status.end, status.winners, status.length
+
+
+def seats_to_move(states: Any, slots: Any, seats: Any) -> None:
+    for n, slot in enumerate(slots):
+        seats[n] = game.status(states[slot].public).seat
+
+
+def private_of(state: Record, seat: int) -> Record:
+    return game.private(state, seat)
+
+
+def list_moves(rules: Record, state: Record, moves: Any) -> int:
+    """Writes as many of the legal moves as fit, and returns how many there are."""
+    status = game.status(state.public)
+    private = game.private(state, status.seat)
+    count: int = 0 if status.end else game.count_moves(rules, state.public, private)
+    for n in range(min(count, len(moves))):
+        moves[n] = game.nth_move(rules, state.public, private, n)
+    return count
+
+
+def play(rules: Record, state: Record, move: int) -> None:
+    game.play(rules, state, move)
+
+
+def tally(rules: Record, state: Record, scores: Any, counters: Any) -> None:
+    game.tally(rules, state, scores, counters)
+
+
+def perft(rules: Record, states: Any, tried: Any, stream: Record, halt: int) -> int:
+    """Counts the sequences of `len(states)` moves from `states[0]`, depth first."""
+    nodes, depth = 0, 0
+    while depth >= 0 and not peek(halt):
+        state = states[depth]
+        status = game.status(state.public)
+        private = game.private(state, status.seat)
+        count = 0 if status.end else game.count_moves(rules, state.public, private)
+        if depth == len(states) - 1:
+            nodes += count
+            depth -= 1
+        elif tried[depth] == count:
+            depth -= 1
+        else:
+            game.imagine(rules, state.public, private, stream, states[depth + 1])
+            game.play(rules, states[depth + 1], game.nth_move(rules, state.public, private, tried[depth]))
+            tried[depth] += 1
+            depth += 1
+            tried[depth] = 0
+    return nodes

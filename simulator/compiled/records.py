@@ -1,0 +1,28 @@
+"""The record layouts that the driver shares with games and strategies."""
+
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.compiled.jit import Record
+
+
+def layout(**fields: Any) -> np.dtype[np.void]:
+    """A record type. Each field is a NumPy type, or a (type, shape) pair for an array."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def new(dtype: np.dtype[np.void]) -> Record:
+    """A record of zeros, whose fields Python code reads as attributes too."""
+    return np.zeros(1, dtype).view(np.recarray)[0]
+
+
+STATUS = {"seat": "i4", "end": "i4", "winners": "i4", "length": "i4"}
+"""Fields of every game's status. `end` is 0 while it runs, else the ending's place counted from 1."""
+
+MIND_FIELDS = {"counter": "u8", "key": "u8", "seat": "i8", "halt": "i8", "noise": "f8"}
+"""A mind is a strategy's own record: these fields, then its parameters and scratch space.
+
+It is the seat's random stream, which began at `key`. A search polls the byte at the address `halt`.
+"""
+MIND = layout(**MIND_FIELDS)

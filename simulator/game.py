@@ -1,0 +1,178 @@
+"""What the layers above know of any game: how to play chunks of it, and how to step through one."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.options import Options
+
+Json = dict[str, Any]
+
+
+class IllegalMove(Exception):
+    """A well-formed move that the rules refuse."""
+
+
+class Halted(Exception):
+    """A chunk was abandoned because its `Halt` was set."""
+
+
+class Halt:
+    """A flag that stops running chunks, in a form that kernels can poll."""
+
+    def __init__(self) -> None:
+        self.flag = np.zeros(1, np.uint8)
+
+    def set(self) -> None:
+        self.flag[0] = 1
+
+    def check(self) -> None:
+        if self.flag[0]:
+            raise Halted
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player:
+    """A strategy with its parameters, ready to take a seat. Each back end has its own kinds."""
+
+    name: str
+    identity: Json
+    """All that decides its moves: family, version and parameters."""
+    cost: float
+    """Rough seconds a game when it has every seat. It sizes chunks, and never changes a result."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that decides the games of a run."""
+
+    game: "Game"
+    rules: Any
+    players: tuple[Player, ...]
+    seed: int = 0
+
+    @property
+    def sides(self) -> list[str]:
+        return self.game.sides(self.rules)
+
+    def describe(self) -> Json:
+        """As plain data: enough to repeat the run, and to read its table without the game's code."""
+        game = self.game
+        return {
+            "game": game.name,
+            "title": game.title,
+            "rules_version": game.version,
+            "rules": self.rules.model_dump(mode="json"),
+            "strategies": [player.name for player in self.players],
+            "players": [player.identity for player in self.players],
+            "seed": self.seed,
+            "sides": self.sides,
+            "endings": dict(game.endings),
+            "unit": game.unit,
+            "counters": list(game.counters(self.rules)),
+            "warnings": game.warnings(self.rules),
+        }
+
+    @property
+    def chunk_size(self) -> int:
+        """Games in a chunk: a power of two that takes about a tenth of a second."""
+        cost = sum(player.cost for player in self.players) / len(self.players)
+        return 1 << min(15, max(2, int(math.log2(0.15 / cost))))
+
+    def deal(self, index: int) -> "Match":
+        return self.game.deal(self.rules, self.seed, index)
+
+
+class Match(ABC):
+    """One game, stepped through by hand."""
+
+    start: Json | None
+    """The deal or the position, as a record stores it."""
+
+    @property
+    @abstractmethod
+    def seat(self) -> int:
+        """The seat to move."""
+
+    @abstractmethod
+    def moves(self) -> list[str]:
+        """The legal moves; none once the game is over."""
+
+    @abstractmethod
+    def play(self, move: str) -> None:
+        """Raises `IllegalMove` if the rules refuse the move, and `InputError` if it is no move at all."""
+
+    @abstractmethod
+    def result(self) -> Json:
+        """Winners, ending, length and scores, as a record stores them."""
+
+    @abstractmethod
+    def frame(self) -> Json:
+        """The game as it lies, in plain data, for drawing."""
+
+    @abstractmethod
+    def view(self, seat: int) -> object:
+        """All that a seat can see, in a form that can be compared."""
+
+    def final(self) -> str | None:
+        """The position in the game's own notation, if it has one."""
+        return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Game(ABC):
+    """What a game declares about itself."""
+
+    name: str
+    title: str
+    version: int
+    """Raised whenever a seed would give other games than before."""
+    options: type[Options]
+    endings: Mapping[str, str]
+    """Each ending's name and meaning. The last is `unfinished`."""
+    unit: str
+    """What `length` counts."""
+    sides: Callable[[Any], list[str]]
+    """The side of each seat under given rules."""
+    counters: Callable[[Any], Sequence[str]] = lambda rules: ()
+    """The names of the figures that each game's row holds besides its result."""
+    warnings: Callable[[Any], list[str]] = lambda rules: []
+    """What a designer should know about rules that are playable but odd."""
+    player_counts: Sequence[int] = ()
+    """The values of the rule `players` that a report covers."""
+    readings: Callable[[Any], Mapping[str, Json]] = field(default=lambda rules: {})
+    """Other plausible readings of the rulebook: a label and the options that differ."""
+
+    def make_rules(self, given: Mapping[str, Any]) -> Any:
+        advice = f"Run `steelyard games {self.name}` to list its rules."
+        return self.options.read(given, self.name, "rule", advice)
+
+    def start_at(self, position: str) -> Json:
+        """The start of a record that begins at a position in the game's own notation."""
+        raise InputError(f"{self.name} has no notation for positions.")
+
+    @abstractmethod
+    def deal(self, rules: Any, seed: int, index: int) -> Match:
+        """The game with this deal index, before its first move."""
+
+    @abstractmethod
+    def begin(self, rules: Any, start: Json | None) -> Match:
+        """The game that a record's `start` describes."""
+
+    @abstractmethod
+    def perft(self, rules: Any, start: Json | None, depth: int) -> int:
+        """The number of move sequences of that length."""
+
+    @abstractmethod
+    def prepare(self, setup: Setup) -> None:
+        """Does the one-off work, such as compiling, so that it is not counted as playing."""
+
+    @abstractmethod
+    def play(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
+        """Plays `count` games from index `first`. Those below index `watch` also leave their story."""

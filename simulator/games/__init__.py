@@ -1,0 +1,17 @@
+"""The built-in games, a folder each, found by name."""
+
+from importlib import import_module
+from pkgutil import iter_modules
+
+from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.game import Game
+
+NAMES = sorted(module.name for module in iter_modules(__path__) if module.ispkg)
+
+
+def find_game(name: str) -> Game:
+    folded = str(name).strip().lower()
+    if folded not in NAMES:
+        raise InputError(f"There is no game {brief(name)}. {hint(folded, NAMES)}")
+    game: Game = import_module(f"{__name__}.{folded}").GAME
+    return game

@@ -1,0 +1,256 @@
+"""The rules of Coraxis & Co. A move is the spot to reveal."""
+
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.pointers import clear, copy
+from steelyard.simulator.compiled.streams import below, shuffle
+from steelyard.simulator.games.coraxis.state import (
+    CAT,
+    CAT_TURNS,
+    COUNTERS,
+    EATING_RAVENS_CAUGHT,
+    EMPTY,
+    FARMER,
+    FARMER_SEAT,
+    LEAF,
+    LEAVES_BLOWN,
+    NEST_FULL,
+    RAVEN,
+    RAVENS_CAUGHT,
+    RAVENS_CHASED,
+    TILES,
+    UNFINISHED,
+    UNKNOWN,
+    WIFE,
+    WIND,
+    WORM,
+    WORM_MEALS,
+)
+
+_COUNTERS, _KINDS = len(COUNTERS), len(TILES)
+
+
+@kernel
+def set_up(rules: Record, state: Record, chance: Record) -> None:
+    for n in range(len(state.tiles)):
+        state.tiles[n], state.cards[n] = rules.unshuffled_tiles[n], rules.unshuffled_cards[n]
+    shuffle(chance, state.tiles, rules.tiles)
+    shuffle(chance, state.cards, rules.cards)
+    lay_out(rules, state)
+
+
+@kernel
+def lay_out(rules: Record, state: Record) -> None:
+    """Starts the game from the shuffled tiles and nest cards."""
+    table = state.public
+    clear(table)
+    table.seat = rules.starting_seat
+    table.down = ~bits.NONE >> np.uint64(64 - rules.tiles)
+    for spot in range(len(table.known)):
+        table.known[spot] = UNKNOWN if spot < rules.tiles else EMPTY
+    for seat in range(1, rules.players):
+        for card in range(rules.nest_size):
+            table.wanted[seat, state.cards[(seat - 1) * rules.nest_size + card]] += 1
+
+
+@kernel
+def count_moves(rules: Record, table: Record, private: Record) -> int:
+    # Never zero: the farmer or his wife lies face down until the game is over.
+    return bits.size(table.down)
+
+
+@kernel
+def nth_move(rules: Record, table: Record, private: Record, n: int) -> int:
+    return bits.nth(table.down, n)
+
+
+@kernel
+def play(rules: Record, state: Record, spot: int) -> None:
+    table, tile = state.public, state.tiles[spot]
+    reveal(table, spot, tile)
+    if tile == CAT:
+        chase_ravens(table)
+    elif table.revealed < rules.reveals[table.seat] and table.down:
+        return
+    else:
+        feed_ravens(state)
+        if table.seat == FARMER_SEAT:
+            catch_ravens(rules, state)
+        else:
+            fetch_fruit(rules, state)
+        blow_leaves(state)
+    end_turn(rules, table)
+
+
+@kernel
+def reveal(table: Record, spot: int, tile: int) -> None:
+    table.clock += 1
+    table.found[tile] += table.known[spot] == UNKNOWN
+    table.known[spot], table.seen[spot], table.seen_turn[spot] = tile, table.clock, table.length
+    table.open[table.revealed] = spot
+    table.revealed += 1
+    table.down ^= bits.bit(spot)
+    table.shown += bits.bit(4 * tile)
+
+
+@kernel
+def chase_ravens(table: Record) -> None:
+    table.counters[CAT_TURNS] += 1
+    table.counters[RAVENS_CHASED] += table.eating
+    for meal in range(table.eating):
+        spot = table.meals[meal]
+        table.down |= bits.bit(spot)
+        table.seen[spot], table.seen_turn[spot] = table.clock, table.length
+    table.eating = 0
+
+
+@kernel
+def feed_ravens(state: Record) -> None:
+    table = state.public
+    for _ in range(min(shown(table, RAVEN), shown(table, WORM))):
+        raven, worm = take_first(table, RAVEN), take_first(table, WORM)
+        move_tile(state, raven, worm)
+        table.meals[table.eating] = worm
+        table.eating += 1
+        table.counters[WORM_MEALS] += 1
+
+
+@kernel
+def catch_ravens(rules: Record, state: Record) -> None:
+    table = state.public
+    loose = min(shown(table, RAVEN), rules.catch_size)
+    eating = rules.catch_size - loose
+    if eating > table.eating or not shown(table, FARMER) + shown(table, WIFE):
+        return
+    for _ in range(loose):
+        table.known[take_first(table, RAVEN)] = EMPTY
+    for meal in range(table.eating):
+        if meal < eating:
+            table.known[table.meals[meal]] = EMPTY
+        else:
+            table.meals[meal - eating] = table.meals[meal]
+    table.eating -= eating
+    table.counters[EATING_RAVENS_CAUGHT] += eating
+    table.known[take(table, min(first(table, FARMER), first(table, WIFE)))] = EMPTY
+    table.scores[FARMER_SEAT] += rules.catch_size
+    if table.scores[FARMER_SEAT] == 2 * rules.catch_size:
+        table.end, table.winners = RAVENS_CAUGHT, 1 << FARMER_SEAT
+
+
+@kernel
+def fetch_fruit(rules: Record, state: Record) -> None:
+    table, seat = state.public, state.public.seat
+    for place in range(table.revealed):
+        if not shown(table, RAVEN):
+            break
+        spot = table.open[place]
+        if spot >= 0 and table.wanted[seat, table.known[spot]]:
+            table.wanted[seat, table.known[spot]] -= 1
+            take(table, place)
+            move_tile(state, take_first(table, RAVEN), spot)
+            table.down |= bits.bit(spot)
+            table.scores[seat] += 1
+            if table.scores[seat] == rules.nest_size:
+                table.end, table.winners = NEST_FULL, 1 << seat
+
+
+@kernel
+def blow_leaves(state: Record) -> None:
+    table = state.public
+    for _ in range(min(shown(table, WIND), shown(table, LEAF))):
+        wind, leaf = take_first(table, WIND), take_first(table, LEAF)
+        move_tile(state, wind, leaf)
+        table.down |= bits.bit(leaf)
+        table.counters[LEAVES_BLOWN] += 1
+
+
+@kernel
+def end_turn(rules: Record, table: Record) -> None:
+    for place in range(table.revealed):
+        if table.open[place] >= 0:
+            table.down |= bits.bit(table.open[place])
+    table.revealed, table.shown = 0, bits.NONE
+    table.length += 1
+    table.seat = table.seat + 1 if table.seat + 1 < rules.players else 0
+    if table.length == rules.max_turns and not table.end:
+        table.end = UNFINISHED
+
+
+@kernel
+def shown(table: Record, tile: int) -> int:
+    """How many such tiles were revealed in this turn and have not been used yet."""
+    return int(np.int64(table.shown >> np.uint64(4 * tile)) & 15)
+
+
+@kernel
+def first(table: Record, tile: int) -> int:
+    """The place, in the order of revealing, of the first unused such tile; past the last if there is none."""
+    place = 0
+    while place < table.revealed and (table.open[place] < 0 or table.known[table.open[place]] != tile):
+        place += 1
+    return place
+
+
+@kernel
+def take(table: Record, place: int) -> int:
+    """Marks a revealed tile as used, and returns its spot."""
+    spot: int = table.open[place]
+    table.open[place] = -1
+    table.shown -= bits.bit(4 * table.known[spot])
+    return spot
+
+
+@kernel
+def take_first(table: Record, tile: int) -> int:
+    return take(table, first(table, tile))
+
+
+@kernel
+def move_tile(state: Record, source: int, target: int) -> None:
+    table = state.public
+    state.tiles[target] = table.known[target] = table.known[source]
+    table.known[source] = EMPTY
+
+
+@kernel
+def status(table: Record) -> Record:
+    return table
+
+
+@kernel
+def private(state: Record, seat: int) -> Record:
+    return state.public
+
+
+@kernel
+def tally(rules: Record, state: Record, scores: Any, counters: Any) -> None:
+    for seat in range(rules.players):
+        scores[seat] = state.public.scores[seat]
+    for counter in range(_COUNTERS):
+        counters[counter] = state.public.counters[counter]
+
+
+@kernel
+def progress(rules: Record, table: Record, seat: int) -> float:
+    return float(table.scores[seat] / (2 * rules.catch_size if seat == FARMER_SEAT else rules.nest_size))
+
+
+@kernel
+def imagine(rules: Record, table: Record, private: Record, stream: Record, state: Record) -> None:
+    """Deals the tiles that were never revealed onto the unknown spots."""
+    copy(state.public, table)
+    left = 0
+    for tile in range(_KINDS):
+        for _ in range(rules.counts[tile] - table.found[tile]):
+            state.cards[left] = tile
+            left += 1
+    for spot in range(rules.tiles):
+        state.tiles[spot] = table.known[spot]
+        if table.known[spot] == UNKNOWN:
+            pick = below(stream, left)
+            left -= 1
+            state.tiles[spot], state.cards[pick] = state.cards[pick], state.cards[left]

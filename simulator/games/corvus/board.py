@@ -1,0 +1,98 @@
+"""Pieces on the board, and where they can slide. A move is `source * 256 + target`."""
+
+import numpy as np
+
+from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.jit import Record, Word, kernel
+from steelyard.simulator.games.corvus.state import (
+    ATTACKER,
+    BITS,
+    DEFENDERS,
+    EMPTY,
+    KING,
+    SQUARE_OF,
+    WORDS,
+)
+
+ROYAL = 2
+"""The row of `pieces` that holds the king alone."""
+
+
+@kernel
+def move_of(source: int, target: int) -> int:
+    return source << 8 | target
+
+
+@kernel
+def squares_of(move: int) -> tuple[int, int]:
+    return move >> 8 & 255, move & 255
+
+
+@kernel
+def side_of(piece: int) -> int:
+    return int(piece != ATTACKER)
+
+
+@kernel
+def slide(board: Record, source: int, target: int) -> None:
+    piece, seat = board.cells[source], board.seat & 1
+    board.cells[source], board.cells[target] = EMPTY, piece
+    for word in range(WORDS):
+        board.pieces[seat, word] ^= BITS[source, word] ^ BITS[target, word]
+    if piece == KING:
+        board.king = target
+        for word in range(WORDS):
+            board.pieces[ROYAL, word] = BITS[target, word]
+
+
+@kernel
+def remove(board: Record, square: int) -> None:
+    side = side_of(board.cells[square])
+    board.cells[square] = EMPTY
+    for word in range(WORDS):
+        board.pieces[side, word] ^= BITS[square, word]
+
+
+@kernel
+def slides(movers: Word, free: Word) -> Word:
+    """The free squares that follow the movers. A carry runs through each stretch of them."""
+    return ((free + (movers << bits.ONE & free)) ^ free) & free
+
+
+@kernel
+def free_squares(rules: Record, board: Record, word: int) -> Word:
+    return rules.on_board[word] & ~(board.pieces[0, word] | board.pieces[1, word])
+
+
+@kernel
+def reach_of(rules: Record, board: Record, side: int, word: int) -> Word:
+    free = free_squares(rules, board, word)
+    reach = slides(board.pieces[side & 1, word], free) & rules.stops[0, word]
+    royal = board.pieces[ROYAL, word] if side == DEFENDERS else bits.NONE
+    return reach | slides(royal, free) & rules.stops[1, word]
+
+
+@kernel
+def find_moves(rules: Record, board: Record) -> None:
+    """Counts the moves of the side to move, without listing them."""
+    total, seat = 0, board.seat
+    for word in range(WORDS):
+        reach = reach_of(rules, board, seat, word)
+        board.reach[word], board.before[word] = reach, total
+        total += bits.size(reach)
+    board.moves = total
+
+
+@kernel
+def move_at(board: Record, word: int, place: int) -> int:
+    """The move that a bit of `reach` stands for: its piece is the nearest one behind it."""
+    behind = board.pieces[board.seat & 1, word] & (bits.bit(place) - bits.ONE)
+    return move_of(SQUARE_OF[word, bits.highest(behind) & 63], SQUARE_OF[word, place & 63])
+
+
+@kernel
+def nth_slide(board: Record, n: int) -> int:
+    passed = 0
+    for later in range(1, WORDS):
+        passed += board.before[later] <= np.int16(n)
+    return move_at(board, passed, bits.nth(board.reach[passed], n - board.before[passed]))

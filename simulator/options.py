@@ -1,0 +1,72 @@
+"""Frozen, validated, documented options: a game's rules and a strategy's parameters."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, Literal, Self, get_args, get_origin
+
+from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
+
+from steelyard.simulator.errors import InputError, brief, hint
+
+
+class Options(BaseModel):
+    """Each field's docstring is its help text. Text, as a command line gives it, is converted."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
+    )
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_people_type_it(cls, value: Any, info: ValidationInfo) -> Any:
+        kind = cls.model_fields[str(info.field_name)].annotation
+        if isinstance(value, bool) and kind in (int, float):
+            raise ValueError("it should be a number")
+        if isinstance(value, str):
+            return value.strip().lower() if get_origin(kind) is Literal else value.strip()
+        return value
+
+    @classmethod
+    def read(cls, given: Mapping[str, Any], owner: str, noun: str, advice: str = "") -> Self:
+        """Validates `given`. Messages call an option "the `noun` of `owner`"."""
+        for name in given:
+            if name not in cls.model_fields:
+                problem = f"{owner} has no {noun} {brief(name)}. {hint(str(name), cls.model_fields)}"
+                raise InputError(f"{problem}\n{advice}".strip())
+        try:
+            return cls.model_validate(dict(given))
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+            if not first["loc"]:
+                raise InputError(f"{owner} cannot be played this way: {cause}") from None
+            what = f"{owner}'s {noun} {first['loc'][0]!r} cannot be {brief(first['input'])}"
+            raise InputError(f"{what}: {cause.rstrip('.')}.") from None
+
+    def changed(self) -> dict[str, Any]:
+        """The fewest options that give this model again. Some defaults depend on other options."""
+        kept = self.model_dump(mode="json")
+        for name in list(kept):
+            without = {key: value for key, value in kept.items() if key != name}
+            with suppress(ValidationError):
+                if self.model_validate(without).model_dump() == self.model_dump():
+                    kept = without
+        return kept
+
+    @classmethod
+    def manual(cls) -> list[dict[str, Any]]:
+        """Each option's name, default, allowed values and meaning."""
+        rows = []
+        for name, default in cls().model_dump(mode="json").items():
+            field = cls.model_fields[name]
+            limits = [
+                getattr(m, bound) for m in field.metadata for bound in ("ge", "le") if hasattr(m, bound)
+            ]
+            values = " to ".join(f"{limit:,}" for limit in limits) if len(limits) == 2 else ""
+            if get_origin(field.annotation) is Literal:
+                values = ", ".join(map(str, get_args(field.annotation)))
+            elif field.annotation is bool:
+                values = "true, false"
+            meaning = " ".join((field.description or "").split())
+            rows.append({"name": name, "default": default, "values": values, "meaning": meaning})
+        return rows

@@ -1,0 +1,89 @@
+"""Records: whole games as lines of JSON."""
+
+import json
+from collections.abc import Iterator
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.game import Json, Setup
+from steelyard.simulator.text import MEGABYTE, read_lines
+
+LONGEST_LINE = 64 * MEGABYTE
+
+
+class Result(BaseModel):
+    """What a record expects. It may leave out what its writer does not know."""
+
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+    winners: list[int] = []
+    end: str | None = None
+    length: int = 0
+    scores: list[int] = []
+
+
+class GameRecord(BaseModel):
+    model_config = ConfigDict(coerce_numbers_to_str=True, defer_build=True)
+    game: str
+    name: str | None = None
+    rules: dict[str, Any] = {}
+    start: dict[str, Any] | None = None
+    moves: list[str]
+    result: Result | None = None
+    final: str | None = None
+    illegal: int | None = Field(None, ge=1)
+
+
+def read_records(path: str | Path) -> Iterator[tuple[int, GameRecord]]:
+    """Each record with the number of its line."""
+    for number, line in enumerate(read_lines(path, LONGEST_LINE), 1):
+        if line.strip():
+            try:
+                yield number, parse_record(line)
+            except InputError as error:
+                raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def parse_record(line: str) -> GameRecord:
+    try:
+        fields = json.loads(line.strip())
+    except (ValueError, RecursionError) as error:
+        cause = (
+            f"{error.msg.lower()} at column {error.colno}"
+            if isinstance(error, json.JSONDecodeError)
+            else error
+        )
+        raise InputError(f"this is not JSON ({cause}). A record is one JSON object, on one line.") from None
+    if not isinstance(fields, dict):
+        raise InputError("a record is one JSON object, on one line.")
+    for key in fields.keys() - GameRecord.model_fields.keys():
+        if near := get_close_matches(key.lower(), GameRecord.model_fields, n=1, cutoff=0.8):
+            raise InputError(f"a record has no key {brief(key)}. Did you mean {near[0]!r}?")
+    try:
+        return GameRecord.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        if first["type"] == "missing":
+            raise InputError(f"the record has no {place!r}.") from None
+        raise InputError(
+            f"the record's {place!r} cannot be {brief(first['input'])}: {first['msg'].lower()}."
+        ) from None
+
+
+def records_of(setup: Setup, chunk: Chunk) -> Iterator[Json]:
+    """A record for each game of the chunk that left a story."""
+    head = {"game": setup.game.name, "rules": setup.rules.changed()}
+    for story in chunk.stories:
+        start = setup.deal(story.index).start
+        yield {
+            **head,
+            "name": f"seed {setup.seed}, game {story.index}",
+            **({"start": start} if start else {}),
+            "moves": list(story.moves),
+            "result": chunk.result(story.index - chunk.first, list(setup.game.endings)),
+        }

@@ -1,0 +1,159 @@
+"""A run on disk: a manifest, and its table of games as a Parquet file per chunk."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.game import Json
+
+FORMAT = 1
+MANIFEST = "steelyard.json"
+_DECIDING = ("game", "rules_version", "rules", "players", "seed")
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[Path]:
+    """Gives a place to write, which becomes `path` only once it is whole."""
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        yield draft
+        os.replace(draft, path)
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {path}: {os.strerror(error.errno) if error.errno else error}."
+        ) from None
+
+
+def write_json(path: Path, data: object) -> None:
+    with writing(path) as draft:
+        draft.write_text(json.dumps(data, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+
+
+def read_manifest(folder: Path) -> Json:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (FileNotFoundError, NotADirectoryError):
+        raise InputError(f"{folder} holds no kept run. Make one with --out.") from None
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {folder / MANIFEST}: {error}.") from None
+    if (
+        not isinstance(manifest, dict)
+        or not isinstance(manifest.get("format"), int)
+        or "kind" not in manifest
+    ):
+        raise InputError(f"{folder / MANIFEST} is not a manifest that steelyard wrote.")
+    if manifest["format"] > FORMAT:
+        raise InputError(f"{folder} was written by a newer steelyard. Upgrade to read it.")
+    return manifest
+
+
+def claim(folder: Path, kind: str, about: Json, deciding: tuple[str, ...]) -> Json:
+    """Makes sure that a folder is empty or holds this same work, and returns its manifest."""
+    fresh = {"format": FORMAT, "kind": kind, "steelyard": version("steelyard"), **about}
+    if (folder / MANIFEST).exists():
+        kept = read_manifest(folder)
+        if changes := [
+            change for key in ("kind", *deciding) for change in _differences(key, kept.get(key), fresh[key])
+        ]:
+            listed = "".join(f"\n  {change}" for change in changes[:8])
+            raise InputError(
+                f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out."
+            )
+        return kept
+    if folder.exists() and (
+        not folder.is_dir() or any(p.name != f".{MANIFEST}.part" for p in folder.iterdir())
+    ):
+        raise InputError(
+            f"{folder} already holds something else, and is left as it is. Choose another --out."
+        )
+    write_json(folder / MANIFEST, fresh)
+    return fresh
+
+
+def _differences(place: str, kept: object, asked: object) -> Iterator[str]:
+    if isinstance(kept, list) and isinstance(asked, list) and len(kept) == len(asked):
+        kept, asked = dict(enumerate(kept)), dict(enumerate(asked))
+    if isinstance(kept, dict) and isinstance(asked, dict):
+        for key in kept | asked:
+            yield from _differences(f"{place}.{key}", kept.get(key), asked.get(key))
+    elif kept != asked:
+        yield f"{place}: kept {brief(kept)}, asked for {brief(asked)}"
+
+
+class Store:
+    """The folder of one run."""
+
+    def __init__(self, folder: Path, manifest: Json) -> None:
+        self.folder, self.manifest = folder, manifest
+
+    @classmethod
+    def open(cls, folder: Path) -> "Store":
+        manifest = read_manifest(folder)
+        if manifest["kind"] != "run":
+            raise InputError(f"{folder} holds a {manifest['kind']}, not a single run.")
+        return cls(folder, manifest)
+
+    @classmethod
+    def create(cls, folder: Path, about: Json, chunk_size: int) -> "Store":
+        return cls(folder, claim(folder, "run", about | {"chunk_size": chunk_size}, _DECIDING))
+
+    def _path(self, first: int) -> Path:
+        return self.folder / "games" / f"{first:013d}.parquet"
+
+    def write(self, chunk: Chunk) -> None:
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        seats = range(len(self.manifest["sides"]))
+        columns = {
+            "index": chunk.index,
+            "end": pa.DictionaryArray.from_arrays(chunk.end, list(self.manifest["endings"])),
+            "length": chunk.length,
+            **{f"won_{seat}": chunk.winners >> seat & 1 == 1 for seat in seats},
+            **{f"score_{seat}": chunk.scores[:, seat] for seat in seats},
+            **dict(zip(self.manifest["counters"], chunk.counters.T, strict=True)),
+            "trace": chunk.trace,
+        }
+        small = [name for name in columns if name not in ("index", "trace")]
+        with writing(self._path(chunk.first)) as draft:
+            pq.write_table(pa.table(columns), draft, use_dictionary=small, write_page_checksum=True)
+
+    def read(self, first: int) -> Chunk | None:
+        """The chunk that starts at a game, if it is there."""
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        path = self._path(first)
+        if not path.exists():
+            return None
+        try:
+            table = pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
+        except (OSError, pa.ArrowException):
+            raise InputError(f"{path} is damaged.") from None
+
+        def block(names: list[str]) -> Array:
+            return (
+                np.array([table[name].to_numpy() for name in names], np.int32)
+                .reshape(len(names), len(table))
+                .T
+            )
+
+        seats, endings = range(len(self.manifest["sides"])), list(self.manifest["endings"])
+        end = table["end"].combine_chunks()
+        return Chunk(
+            first,
+            winners=block([f"won_{seat}" for seat in seats]) @ (1 << np.array(seats, np.int32)),
+            end=np.array([endings.index(name) for name in end.dictionary.to_pylist()], np.int32)[end.indices],
+            length=table["length"].to_numpy(),
+            scores=block([f"score_{seat}" for seat in seats]),
+            counters=block(self.manifest["counters"]),
+            trace=table["trace"].to_numpy(),
+        )

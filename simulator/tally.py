@@ -1,0 +1,73 @@
+"""What is kept of a run's table of games. Chunks add up exactly, in any order, in bounded memory."""
+
+from collections import Counter
+from fractions import Fraction
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array, Chunk, seats_in
+
+DISTINCT_AMONG = 4096
+"""Distinct games are counted among this many first ones."""
+
+
+class Tally:
+    def __init__(self, seats: int, counters: int) -> None:
+        self.games = 0
+        self.outcomes: Counter[tuple[int, int]] = Counter()
+        """Games by (ending, winners)."""
+        self.lengths: Counter[int] = Counter()
+        self.scores: list[Counter[int]] = [Counter() for _ in range(seats)]
+        self.counter_sums = np.zeros(counters, np.int64)
+        self.counter_games = np.zeros(counters, np.int64)
+        """Games in which each counter was not zero."""
+        self.distinct: set[int] = set()
+        self.digest = 0
+
+    def add(self, chunk: Chunk) -> None:
+        seats = len(self.scores)
+        self.games += len(chunk)
+        for key, count in _histogram(chunk.end << seats | chunk.winners).items():
+            self.outcomes[divmod(key, 1 << seats)] += count
+        self.lengths.update(_histogram(chunk.length))
+        for scores, column in zip(self.scores, chunk.scores.T, strict=True):
+            scores.update(_histogram(column))
+        self.counter_sums += np.einsum("ij->j", chunk.counters, dtype=np.int64)
+        self.counter_games += np.einsum("ij->j", chunk.counters != 0, dtype=np.int64)
+        hashes = chunk.trace
+        for column in (chunk.winners, chunk.end, chunk.length, *chunk.scores.T):
+            hashes = _mix(hashes, column)
+        self.distinct.update(hashes[: max(0, DISTINCT_AMONG - chunk.first)].tolist())
+        self.digest = (self.digest + int(_mix(hashes, chunk.index).sum())) % 2**64
+
+    def wins(self, seats: list[int]) -> Fraction:
+        """The wins of these seats together. A shared win is split evenly."""
+        total = Fraction(0)
+        for (_, mask), count in self.outcomes.items():
+            if winners := seats_in(mask):
+                total += Fraction(count * len(set(winners) & set(seats)), len(winners))
+        return total
+
+    def ended(self, ending: int) -> int:
+        return sum(count for (end, _), count in self.outcomes.items() if end == ending)
+
+    @property
+    def without_winners(self) -> int:
+        return sum(count for (_, mask), count in self.outcomes.items() if not mask)
+
+
+def mean(histogram: Counter[int]) -> float:
+    return sum(value * count for value, count in histogram.items()) / histogram.total()
+
+
+def _histogram(column: Array) -> dict[int, int]:
+    values, counts = np.unique(column, return_counts=True)
+    return dict(zip(values.tolist(), counts.tolist(), strict=True))
+
+
+def _mix(hashes: Array, column: Array) -> Array:
+    mixed: Array = (hashes + column.astype(np.uint64) + np.uint64(1)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed ^= mixed >> np.uint64(31)
+    mixed *= np.uint64(0x94D049BB133111EB)
+    mixed ^= mixed >> np.uint64(29)
+    return mixed
