@@ -1,5 +1,8 @@
+import json
 import os
+import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -7,7 +10,9 @@ from hypothesis import HealthCheck, settings
 # Numba reads this once, when it is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
-settings.register_profile("steelyard", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "steelyard", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("steelyard")
 
 
@@ -18,3 +23,18 @@ def shared():
     if not folder.is_dir():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs the folder {folder}")
     return folder
+
+
+@pytest.fixture
+def command(capsys, tmp_path, monkeypatch):
+    """Runs the command line in an empty folder, and gives its exit code and what it printed."""
+    from steelyard.cli import main
+
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        code = main([*shlex.split(line), *map(str, more)])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(code=code, out=out, err=err, json=lambda: json.loads(out))
+
+    return run

@@ -1,0 +1,33 @@
+# Each target sets up .venv first, from nothing but Python and make.
+PYTHON ?= python3
+BIN := .venv/bin
+GAMES := $(notdir $(patsubst %/rules.py,%,$(wildcard simulator/games/*/rules.py)))
+
+# The editable install is a tree of links, so it is made again when the list of files changes.
+FILES := $(shell find analysis reports simulator strategies -type f ! -name '*.pyc' | sort | cksum | cut -d' ' -f1)
+READY := .venv/ready-$(FILES)
+
+.PHONY: demo test lint benchmark install
+
+demo: install
+	@for game in $(GAMES); do $(BIN)/steelyard report $$game --effort quick --out out/$$game || exit; done
+
+test: install
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+benchmark: install
+	$(BIN)/python benchmarks/run.py
+
+install: $(READY)
+
+$(READY): pyproject.toml
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	rm -rf build .venv/ready-*
+	$(BIN)/python -m pip install --quiet --editable '.[dev]' --config-settings editable_mode=strict
+	touch $@

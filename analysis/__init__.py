@@ -1,0 +1,1 @@
+"""Questions become runs, and runs become tables."""

@@ -1,0 +1,83 @@
+"""Looking at single games, and counting lines of play."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.inputs import MAX_GAMES, Rules, given_rules, make_setup, whole
+from steelyard.analysis.run import frame
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Halt, Json, Setup
+from steelyard.simulator.games import find_game
+from steelyard.simulator.records import records_of
+from steelyard.simulator.store import Store
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+MAX_DEPTH = 64
+
+
+@dataclass(repr=False)
+class Playback:
+    """One game of a run, move by move."""
+
+    _about: Json
+    _record: Json
+    _frames: list[Json]
+    """The game before each move, and after the last."""
+    warnings: list[str]
+
+    def __repr__(self) -> str:
+        return f"{self._about['title']}, {self._record['name']}: {self._record['result']}"
+
+    @property
+    def moves(self) -> "DataFrame":
+        """Each move, the seat that made it and the scores after it."""
+        steps = zip(self._record["moves"], self._frames, self._frames[1:], strict=False)
+        rows = [
+            {"number": number, "seat": before["seat"], "move": move, "scores": after["scores"]}
+            for number, (move, before, after) in enumerate(steps, 1)
+        ]
+        return frame(rows, "number")
+
+    def to_dict(self) -> Json:
+        """The game's record."""
+        return self._record
+
+
+def frames_of(setup: Setup, index: int, moves: list[str]) -> list[Json]:
+    match = setup.deal(index)
+    frames = [match.frame()]
+    for move in moves:
+        match.play(move)
+        frames.append(match.frame())
+    return frames
+
+
+def show(folder: str | Path, index: int) -> Playback:
+    """Plays one game of a kept run again. Games are counted from 0."""
+    store, index = Store.open(Path(folder)), whole(index, "A game's index", 0, MAX_GAMES)
+    about = store.manifest
+    first = index - index % about["chunk_size"]
+    kept = store.read(first)
+    if not kept or index - first >= len(kept):
+        raise InputError(f"{folder} does not hold game {index}. Its games are counted from 0.")
+    setup = make_setup(about["game"], about["rules"], None, about["strategies"], about["seed"])
+    chunk = setup.game.play(setup, index, 1, watch=index + 1, halt=Halt())
+    [record] = records_of(setup, chunk)
+    result = kept.result(index - first, list(about["endings"]))
+    warnings = []
+    if chunk.trace[0] != kept.trace[index - first] or record["result"] != result:
+        warnings.append(
+            "This game no longer plays as it did when the run was kept: the rules or a strategy have "
+            f"changed since. Its kept result is {result}."
+        )
+    return Playback(about, record, frames_of(setup, index, record["moves"]), warnings)
+
+
+def perft(game: str, depth: int, *, position: str | None = None, rules: Rules = None) -> int:
+    """Counts the sequences of `depth` moves, from the opening or from `position`."""
+    found = find_game(game)
+    start = None if position is None else found.start_at(position)
+    return found.perft(found.make_rules(given_rules(rules)), start, whole(depth, "The depth", 0, MAX_DEPTH))

@@ -1,0 +1,138 @@
+"""The figures of one run."""
+
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from steelyard.analysis.intervals import rate_interval
+from steelyard.simulator.game import Json
+from steelyard.simulator.tally import DISTINCT_AMONG, Tally, mean
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def frame(rows: Any, index: str) -> "DataFrame":
+    import pandas  # Slow to import, and the command line seldom needs it.
+
+    return pandas.DataFrame(rows).set_index(index)
+
+
+@dataclass(repr=False)
+class Run:
+    """What a batch of games came to. `low` and `high` bound each rate's 95% interval."""
+
+    _about: Json
+    _tally: Tally
+    _seconds: float = 0.0
+
+    def __repr__(self) -> str:
+        return f"{self._about['title']}, {self.games:,} games\n{self.sides}"
+
+    @property
+    def games(self) -> int:
+        return self._tally.games
+
+    @property
+    def digest(self) -> str:
+        """Changes if any game's moves or result do."""
+        return f"{self._tally.digest:016x}"
+
+    @property
+    def seats(self) -> "DataFrame":
+        return frame(self._seat_rows(), "seat")
+
+    @property
+    def sides(self) -> "DataFrame":
+        return frame([{"side": side, **row} for side, row in self._side_rows().items()], "side")
+
+    @property
+    def ends(self) -> "DataFrame":
+        rows = []
+        for end, count in self._ends().items():
+            low, high = rate_interval(count, self.games)
+            rows.append({"end": end, "games": count, "rate": count / self.games, "low": low, "high": high})
+        return frame(rows, "end")
+
+    @property
+    def lengths(self) -> "DataFrame":
+        """The number of games of each length."""
+        return frame(
+            [{"length": n, "games": count} for n, count in sorted(self._tally.lengths.items())], "length"
+        )
+
+    @property
+    def scores(self) -> "DataFrame":
+        """The number of games in which each seat, a column each, ended on each score."""
+        by_seat = self._tally.scores
+        values = sorted(sum(by_seat, Counter()))
+        return frame(
+            {"score": values} | {seat: [own[v] for v in values] for seat, own in enumerate(by_seat)}, "score"
+        )
+
+    @property
+    def counters(self) -> "DataFrame":
+        """The mean of each of the game's counters, and the share of games in which it is not zero."""
+        means, rates = self._tally.counter_sums / self.games, self._tally.counter_games / self.games
+        return frame({"counter": self._about["counters"], "mean": means, "rate": rates}, "counter")
+
+    @property
+    def warnings(self) -> list[str]:
+        """Reasons not to take the figures at face value."""
+        found = list(self._about["warnings"])
+        if self._unfinished > 0.01 * self.games:
+            found.append(
+                f"{self._unfinished / self.games:.1%} of the games were cut off unfinished. They are not "
+                "draws: each interval's low end counts them as lost, and its high end as won."
+            )
+        sampled, distinct = min(self.games, DISTINCT_AMONG), len(self._tally.distinct)
+        if 4 * distinct <= sampled:
+            found.append(
+                f"Only {distinct:,} of the first {sampled:,} games differ, so the intervals say little "
+                "about the game. Give the strategies some noise."
+            )
+        return found
+
+    def to_dict(self) -> Json:
+        """The summary that `--json` prints."""
+        return {
+            **{key: self._about[key] for key in ("game", "rules", "strategies", "seed")},
+            "games": self.games,
+            "seats": self._seat_rows(),
+            "sides": self._side_rows(),
+            "draws": self._draws,
+            "unfinished": self._unfinished,
+            "ends": {end: count for end, count in self._ends().items() if count},
+            "mean_length": mean(self._tally.lengths),
+            "digest": self.digest,
+            "seconds": round(self._seconds, 6),
+            "warnings": self.warnings,
+        }
+
+    @property
+    def _unfinished(self) -> int:
+        return self._ends()["unfinished"]
+
+    @property
+    def _draws(self) -> int:
+        return self._tally.without_winners - self._unfinished
+
+    def _ends(self) -> dict[str, int]:
+        return {name: self._tally.ended(number) for number, name in enumerate(self._about["endings"])}
+
+    def _seat_rows(self) -> list[Json]:
+        return [
+            {"seat": seat, "side": side, **self._rate([seat]), "mean_score": mean(self._tally.scores[seat])}
+            for seat, side in enumerate(self._about["sides"])
+        ]
+
+    def _side_rows(self) -> dict[str, Json]:
+        sides = self._about["sides"]
+        return {side: self._rate([seat for seat, own in enumerate(sides) if own == side]) for side in sides}
+
+    def _rate(self, seats: list[int]) -> Json:
+        wins: Fraction = self._tally.wins(seats)
+        low, high = rate_interval(float(wins), self.games, self._unfinished)
+        count = int(wins) if wins.denominator == 1 else float(wins)
+        return {"wins": count, "rate": float(wins / self.games), "low": low, "high": high}

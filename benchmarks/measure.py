@@ -1,0 +1,47 @@
+"""Timing, and the C yardsticks that speeds are compared with."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from functools import cache
+from pathlib import Path
+
+import steelyard
+
+HERE = Path(__file__).parent
+SCRATCH = tempfile.TemporaryDirectory(prefix="steelyard-benchmark-")
+COMMAND = [sys.executable, "-m", "steelyard.cli"]
+
+
+@cache
+def build(game):
+    program = Path(SCRATCH.name, game)
+    source = HERE / "yardstick" / f"{game}.c"
+    subprocess.run([os.environ.get("CC", "cc"), "-O3", "-march=native", source, "-o", program], check=True)
+    return program
+
+
+def yardstick(game, unit):
+    """Games or plies a second, for about half a second of random play in C."""
+    arguments = {"coraxis": ["150000", "3"], "corvus": ["15000"]}[game]
+    report = json.loads(subprocess.run([build(game), *arguments], check=True, capture_output=True).stdout)
+    return report["games"] / report["seconds"] * (report["mean_length"] if unit == "plies" else 1)
+
+
+def speed(game, games, unit="games", workers=1, **options):
+    summary = steelyard.simulate(game, games=games, workers=workers, **options).to_dict()
+    return games / summary["seconds"] * (summary["mean_length"] if unit == "plies" else 1)
+
+
+def process(command):
+    """The seconds and the peak megabytes of a fresh process."""
+    began = time.perf_counter()
+    child = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(child.pid, 0)
+    child.returncode = os.waitstatus_to_exitcode(status)
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, command)
+    return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

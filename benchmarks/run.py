@@ -1,0 +1,69 @@
+"""Prints steelyard's speed beside what it is measured against. Words as arguments pick the rows.
+
+The two sides of a row take turns, and the row shows the pair whose ratio is the median.
+"""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from measure import COMMAND, process, speed, yardstick
+
+
+@dataclass
+class Row:
+    name: str
+    unit: str
+    ours: Callable[[], float]
+    base: Callable[[], float]
+    goal: float
+    at_most: bool = False
+    repeats: int = 5
+
+
+def against_c(game, strategy, games, goal, unit="games", **rules):
+    name = " ".join([strategy, *map(str, rules.values()), game])
+    return Row(
+        f"{name} / C",
+        f"{unit}/s",
+        lambda: speed(game, games, unit, strategy=strategy, rules=rules),
+        lambda: yardstick(game, unit),
+        goal,
+    )
+
+
+def peak_memory(games):
+    return process([*COMMAND, "simulate", "coraxis", "--strategy", "random", "--games", games])[1]
+
+
+# Rows that start processes come first: a child's peak memory is never reported below its parent's.
+ROWS = [
+    Row("memory, 10M games / 1M", "MB", lambda: peak_memory("10M"), lambda: peak_memory("1M"), 1.2, True, 1),
+    Row("--help / one second", "s", lambda: process([*COMMAND, "--help"])[0], lambda: 1, 0.3, True),
+    against_c("corvus", "random", 15_000, 0.5, "plies"),
+    against_c("coraxis", "random", 100_000, 0.3),
+    Row(
+        "two workers / one",
+        "games/s",
+        lambda: speed("coraxis", 524_288, workers=2, strategy="random"),
+        lambda: speed("coraxis", 262_144, strategy="random"),
+        1.7,
+    ),
+]
+
+
+def main(words):
+    process([*COMMAND, "simulate", "coraxis", "--games", "1"])  # Compiling is not what is measured.
+    print(f"{'':42}{'ours':>14}{'against':>14} {'':10}{'ratio':>7}  goal")
+    for row in ROWS:
+        if not words or any(word in row.name for word in words):
+            pairs = sorted(((row.ours(), row.base()) for _ in range(row.repeats)), key=lambda p: p[0] / p[1])
+            ours, base = pairs[len(pairs) // 2]
+            met = ours / base <= row.goal if row.at_most else ours / base >= row.goal
+            figures = "".join(f"{figure:>14,.{0 if figure >= 100 else 2}f}" for figure in (ours, base))
+            goal = f"{'<=' if row.at_most else '>='} {row.goal}{'' if met else '  MISSED'}"
+            print(f"{row.name:42}{figures} {row.unit:10}{ours / base:>7.3f}  {goal}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

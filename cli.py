@@ -1,0 +1,188 @@
+"""The command line: reads arguments, calls one function, prints."""
+
+import json
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+
+import steelyard
+from steelyard.simulator.errors import InputError
+
+Command = Callable[..., Any]
+_FLAGS = {
+    "players": click.option("--players", type=int, metavar="N", help="Short for --rule players=N."),
+    "rule": click.option(
+        "--rule", multiple=True, metavar="NAME=VALUE", help="Set a rule option. Repeatable."
+    ),
+    "rules": click.option("--rules", metavar="FILE", help="Read rule options from a TOML file first."),
+    "strategy": click.option(
+        "--strategy",
+        multiple=True,
+        metavar="[WHO=]SPEC",
+        help="For a side, a seat number or everyone. Repeatable; later ones win. [default: casual]",
+    ),
+    "games": click.option("--games", metavar="N", help="Games per configuration: 2500, 10k, 2M or 1e6."),
+    "seed": click.option(
+        "--seed", type=int, metavar="N", help="The same seed gives the same games. [default: 0]"
+    ),
+    "workers": click.option(
+        "--workers", type=int, metavar="N", help="Never changes a result. [default: all cores]"
+    ),
+    "out": click.option("--out", metavar="DIR", help="Keep the work in this folder."),
+}
+_RULES = "players", "rule", "rules"
+_PLAYING = (*_RULES, "strategy", "games", "seed", "workers", "out")
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(package_name="steelyard", prog_name="steelyard")
+def cli() -> None:
+    """Find out whether a board game is fair, by playing it millions of times."""
+
+
+def command(*flags: str) -> Callable[[Command], Command]:
+    """Adds a command with `--json` and these common flags. It is passed only what the user gave."""
+
+    def add(function: Command) -> Command:
+        @wraps(function)
+        def call(**given: Any) -> Any:
+            return function(**_arguments(given))
+
+        wrapped = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(call)
+        for flag in reversed(flags):
+            wrapped = _FLAGS[flag](wrapped)
+        return cli.command()(wrapped)
+
+    return add
+
+
+def _arguments(given: dict[str, Any]) -> dict[str, Any]:
+    if "rule" in given:
+        from steelyard.analysis.inputs import given_rules
+
+        typed = given_rules(_pairs(given.pop("rule"), "--rule"), given.pop("players", None))
+        given["rules"] = given_rules(given["rules"]) | typed
+    if "strategy" in given:
+        seated: dict[str, str] = {}
+        for flag in given["strategy"]:
+            who, spec = flag.split("=", 1) if "=" in flag.split(",")[0] else ("all", flag)
+            seated.pop(who, None)  # A later flag must also come later in the dict.
+            seated[who] = spec
+        given["strategy"] = seated or None
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _pairs(flags: tuple[str, ...], name: str) -> dict[str, str]:
+    for flag in flags:
+        if "=" not in flag:
+            raise InputError(f"Write {name} as NAME=VALUE, not as {flag!r}.")
+    return {key.strip(): value for key, value in (flag.split("=", 1) for flag in flags)}
+
+
+def _print_json(data: object) -> None:
+    click.echo(json.dumps(data, allow_nan=False))
+
+
+def _print(result: Any, as_json: bool) -> None:
+    if as_json:
+        _print_json(result.to_dict())
+    else:
+        from steelyard.reports.terminal import print_result
+
+        print_result(result)
+    for warning in getattr(result, "warnings", ()):
+        click.echo(f"Warning: {warning}", err=True)
+
+
+@command()
+@click.argument("game", required=False)
+def games(as_json: bool, game: str | None = None) -> None:
+    """List the games, or one game's sides, rules, endings and strategies."""
+    from steelyard.analysis.catalogue import listing
+    from steelyard.reports.terminal import print_table
+
+    if game is not None:
+        _print(steelyard.games(game), as_json)
+    elif as_json:
+        _print_json({"games": listing()})
+    else:
+        print_table(listing())
+
+
+@command(*_PLAYING)
+@click.argument("game")
+@click.option("--records", metavar="FILE", help="Also write every game to this file, as a record.")
+def simulate(as_json: bool, **given: Any) -> None:
+    """Play a batch of games (10,000 unless told) and print who won."""
+    _print(steelyard.simulate(**given), as_json)
+
+
+@command(*_RULES)
+@click.argument("file")
+def replay(as_json: bool, file: str, **given: Any) -> int:
+    """Play records through the rules. Exit 1 if a move is illegal or a result differs."""
+    from steelyard.analysis.replay import replay_each
+    from steelyard.reports.terminal import tell_outcome
+
+    count = faults = 0
+    for game in replay_each(file, **given):
+        count, faults = count + 1, faults + bool(game.problem)
+        if as_json:
+            _print_json(game.outcome)
+        else:
+            click.echo(
+                f"Line {game.line}{f' ({game.name})' if game.name else ''}: {tell_outcome(game.outcome)}"
+            )
+        if game.problem:
+            click.echo(f"{file}, line {game.line}: {game.problem}", err=True)
+    if not as_json:
+        click.echo(f"{count - faults:,} of {count:,} agree with the rules.")
+    return int(faults > 0)
+
+
+@command()
+@click.argument("folder", metavar="DIR")
+@click.argument("index", type=int)
+def show(as_json: bool, **given: Any) -> None:
+    """Play one game of a kept run again, move by move. The first has INDEX 0."""
+    _print(steelyard.show(**given), as_json)
+
+
+@command("rule", "rules")
+@click.argument("game")
+@click.argument("depth", type=int)
+@click.option("--position", help="Start here instead of at the opening.")
+def perft(as_json: bool, **given: Any) -> None:
+    """Count the move sequences of a given length."""
+    nodes = steelyard.perft(**given)
+    _print_json({"nodes": nodes}) if as_json else click.echo(nodes)
+
+
+@command(*_RULES, "strategy", "seed", "workers", "out")
+@click.argument("game")
+@click.option("--effort", type=click.Choice(["quick", "standard", "thorough"]), help="[default: standard]")
+def report(as_json: bool, **given: Any) -> None:
+    """Write a balance report, as index.html in --out (GAME-report unless told)."""
+    path = steelyard.report(**given)
+    _print_json({"path": str(path)}) if as_json else click.echo(f"The report is at {path}")
+
+
+def main(arguments: list[str] | None = None) -> int:
+    try:
+        return int(cli.main(arguments, prog_name="steelyard", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        return error.exit_code
+    except InputError as error:
+        click.echo(f"Error: {error}", err=True)
+        return 2
+    except click.Abort:
+        click.echo("Interrupted.", err=True)
+        return 130
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""Tables become charts, pages and terminal text."""

@@ -1,0 +1,101 @@
+"""Results as text for a terminal."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from functools import singledispatch
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from steelyard.analysis.catalogue import GameManual
+from steelyard.analysis.playback import Playback
+from steelyard.analysis.run import Run
+from steelyard.reports.games import drawing_of
+from steelyard.reports.words import interval, percent, seat_names
+from steelyard.simulator.game import Json
+
+
+def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for name, first in rows[0].items():
+        figure = isinstance(first, int | float) or str(first).endswith("%")
+        table.add_column(name, justify="right" if figure and name != "default" else "left", overflow="fold")
+    for row in rows:
+        table.add_row(*map(_cell, row.values()))
+    console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
+    console.print(f"\n{title}" if title else "", style="bold")
+    console.print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int | float):
+        return f"{value:,.2f}".rstrip("0").rstrip(".")
+    return ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+
+
+def tell_outcome(outcome: Json) -> str:
+    if "illegal" in outcome:
+        return f"move {outcome['illegal']} is refused ({outcome['reason']})"
+    winners = " and ".join(f"seat {seat}" for seat in outcome["winners"])
+    state = (
+        f"{outcome['end']}, {f'won by {winners}' if winners else 'no winner'}"
+        if outcome["end"]
+        else "still running"
+    )
+    return f"{state}; length {outcome['length']}, scores {outcome['scores']}"
+
+
+@singledispatch
+def print_result(result: object) -> None:
+    raise TypeError(type(result))
+
+
+@print_result.register
+def _(run: Run) -> None:
+    summary, about = run.to_dict(), run._about
+    print(f"{about['title']}: {run.games:,} games, seed {summary['seed']}")
+    names = seat_names(about["sides"])
+    rows = [(names[row["seat"]], summary["strategies"][row["seat"]], row) for row in summary["seats"]]
+    rows += [(f"{side}, together", "", row) for side, row in summary["sides"].items() if side not in names]
+    print_table(
+        [
+            {
+                "who": who,
+                "strategy": strategy,
+                "wins": row["wins"],
+                "rate": percent(row["rate"], row["low"], row["high"]),
+                "95% interval": interval(row["low"], row["high"]),
+            }
+            for who, strategy, row in rows
+        ]
+    )
+    print(f"\nEndings: {', '.join(f'{end} {count:,}' for end, count in summary['ends'].items())}.")
+    if summary["draws"]:
+        print(f"Draws: {summary['draws']:,}.")
+    print(f"Mean length: {summary['mean_length']:.1f} {about['unit']}.")
+    print(f"Played in {summary['seconds']:.2f} s. Digest {run.digest}.")
+
+
+@print_result.register
+def _(manual: GameManual) -> None:
+    facts = manual.to_dict()
+    print(f"{facts['title']}\nSides: {', '.join(facts['sides'])}.")
+    print_table(facts["rules"], "Rules: set one with --rule NAME=VALUE")
+    print_table(facts["endings"], "Endings")
+    print_table(facts["strategies"], "Strategies: choose one with --strategy [WHO=]NAME[,PARAMETER=VALUE...]")
+    print_table(facts["parameters"], "Their parameters")
+
+
+@print_result.register
+def _(playback: Playback) -> None:
+    record, frames = playback.to_dict(), playback._frames
+    drawing, names = drawing_of(record["game"]), seat_names(playback._about["sides"])
+    print(f"{playback._about['title']}, {record['name']}\n\n{drawing.as_text(frames[0])}\n")
+    for number, (move, before, after) in enumerate(zip(record["moves"], frames, frames[1:], strict=False), 1):
+        scores = f"   scores {after['scores']}" if after["scores"] != before["scores"] else ""
+        print(f"{number:>4}. {names[before['seat']]}: {drawing.caption(move, before, after)}{scores}")
+    print(f"\n{drawing.as_text(frames[-1])}\n\nResult: {tell_outcome(record['result'])}")

@@ -1,0 +1,1 @@
+"""What players do. Each game has a folder here, with its families and its presets."""

@@ -1,0 +1,65 @@
+"""Families of strategies, and a game's roster of them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from steelyard.simulator.compiled.jit import Record
+from steelyard.simulator.compiled.records import MIND, new
+from steelyard.simulator.options import Options
+
+
+class Parameters(Options):
+    noise: float = Field(0, ge=0, le=1)
+    """The chance of a slip: a move made at random."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    """A compiled strategy with parameters."""
+
+    name: str
+    meaning: str
+    version: int = 1
+    """Raised whenever the same parameters would give other moves than before."""
+    parameters: type[Parameters]
+    choose: Callable[..., int] | None
+    """A kernel of (rules, public, private, mind) that returns a legal move."""
+    mind: np.dtype[np.void] = MIND
+    """Fields named like a parameter are given its value. The others start each game as zero."""
+    prime: Callable[[Record, Any, Any], None] = lambda mind, parameters, rules: None
+    """Sets whatever else a mind holds as each game begins."""
+    cost: Callable[[Any], float]
+    """Rough seconds a game, for given parameters."""
+
+    def new_mind(self, parameters: Parameters, rules: Any) -> Record:
+        mind = new(self.mind)
+        for name, value in parameters:
+            if name in (self.mind.names or ()):
+                mind[name] = value
+        self.prime(mind, parameters, rules)
+        return mind
+
+
+def random_family(cost: float) -> Family:
+    meaning = "Picks uniformly among the legal moves."
+    return Family(name="random", meaning=meaning, parameters=Parameters, choose=None, cost=lambda _: cost)
+
+
+@dataclass(frozen=True)
+class Preset:
+    spec: str
+    meaning: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Roster:
+    families: Sequence[Family]
+    presets: Mapping[str, Preset]
+    scale: str
+    """What separates weak players from strong ones in this game."""
+    levels: Mapping[str, str]
+    """Strategies along that scale, weakest first, by the label that a report gives them."""

@@ -1,0 +1,84 @@
+"""From strategy specs, such as `memory,capacity=6`, to players in seats."""
+
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import Any
+
+from steelyard.simulator.compiled.driver import KernelPlayer
+from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.game import Game, Player
+from steelyard.strategies.family import Roster
+
+DEFAULT, EVERYONE = "casual", "all"
+Strategies = str | Sequence[str] | Mapping[Any, str] | None
+"""One spec for all, a spec per seat, or specs by side, seat number or "all", of which later ones win."""
+
+
+def roster_of(game: Game) -> Roster:
+    roster: Roster = import_module(f"steelyard.strategies.{game.name}").ROSTER
+    return roster
+
+
+def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
+    if not isinstance(spec, str):
+        raise InputError(f"A strategy is named by text, such as 'casual', not by {brief(spec)}.")
+    name, *settings = (part.strip() for part in spec.split(","))
+    parameters = {}
+    for setting in filter(None, settings):
+        key, equals, value = (part.strip() for part in setting.partition("="))
+        if not (key and equals):
+            raise InputError(f"In the strategy {brief(spec)}, write {brief(setting)} as PARAMETER=VALUE.")
+        parameters[key] = value
+    return name, parameters
+
+
+def make_player(game: Game, rules: Any, spec: str) -> Player:
+    roster, (name, given) = roster_of(game), parse_spec(spec)
+    label, name = ",".join([name, *(f"{key}={value}" for key, value in given.items())]), name.lower()
+    families = {family.name: family for family in roster.families}
+    advice = f"Run `steelyard games {game.name}` to list its strategies."
+    if name in roster.presets:
+        name, preset = parse_spec(roster.presets[name].spec)
+        given = preset | given
+    if name not in families:
+        raise InputError(
+            f"{game.name} has no strategy {brief(name)}. {hint(name, [*roster.presets, *families])}\n{advice}"
+        )
+    family = families[name]
+    parameters = family.parameters.read(given, name, "parameter", advice)
+    return KernelPlayer(
+        name=label,
+        identity={
+            "family": name,
+            "version": family.version,
+            "parameters": parameters.model_dump(mode="json"),
+        },
+        cost=family.cost(parameters),
+        choose=family.choose,
+        mind=family.new_mind(parameters, rules),
+    )
+
+
+def seats_of(who: object, sides: list[str]) -> list[int]:
+    """The seats that a side's name, a seat's number or "all" stands for."""
+    word = str(who).strip().casefold()
+    seats = [seat for seat, side in enumerate(sides) if word in (EVERYONE, side.casefold(), str(seat))]
+    if not seats:
+        known = f"The sides are {', '.join(dict.fromkeys(sides))}, and the seats are 0 to {len(sides) - 1}."
+        raise InputError(f"There is no side or seat {brief(who)}. {known}")
+    return seats
+
+
+def seat_players(game: Game, rules: Any, strategies: Strategies) -> tuple[Player, ...]:
+    sides = game.sides(rules)
+    if isinstance(strategies, list | tuple):
+        if len(strategies) != len(sides):
+            raise InputError(f"A list of strategies needs one for each of the {len(sides)} seats.")
+        strategies = dict(enumerate(strategies))
+    chosen: Mapping[Any, Any] = (
+        strategies if isinstance(strategies, Mapping) else {EVERYONE: strategies or DEFAULT}
+    )
+    seated: dict[int, Player] = {}
+    for who, spec in chosen.items():
+        seated |= dict.fromkeys(seats_of(who, sides), make_player(game, rules, spec))
+    return tuple(seated.get(seat) or make_player(game, rules, DEFAULT) for seat in range(len(sides)))
