@@ -99,13 +99,17 @@ def _print(result: Any, as_json: bool) -> None:
 
 @command()
 @click.argument("game", required=False)
-def games(as_json: bool, game: str | None = None) -> None:
+@click.option("--export", metavar="DIR", help="Write the game's card tables here, to edit.")
+def games(as_json: bool, game: str | None = None, export: str | None = None) -> None:
     """List the games, or one game's sides, rules, endings and strategies."""
     from steelyard.analysis.catalogue import listing
     from steelyard.reports.terminal import print_table
 
+    if export and game is None:
+        raise InputError("Say whose tables to export: steelyard games GAME --export DIR.")
     if game is not None:
-        _print(steelyard.games(game), as_json)
+        manual = steelyard.games(game, export=export)
+        click.echo(f"The tables are in {export}") if export and not as_json else _print(manual, as_json)
     elif as_json:
         _print_json({"games": listing()})
     else:

@@ -1,11 +1,15 @@
 """What games there are, and what can be set in each."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 from steelyard.analysis.run import frame
-from steelyard.simulator.game import Json
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import NAMES, find_game
+from steelyard.simulator.store import write_text
+from steelyard.simulator.text import read_text
 from steelyard.strategies.seating import roster_of
 
 if TYPE_CHECKING:
@@ -57,15 +61,29 @@ def listing() -> list[Json]:
     ]
 
 
+def _export(game: Game, folder: Path) -> None:
+    if not (files := game.files(game.options())):
+        raise InputError(f"{game.name} has no tables to export.")
+    for name, text in files.items():
+        if (folder / name).exists() and read_text(folder / name) != text:
+            raise InputError(
+                f"{folder / name} already holds something else. Choose another folder to export to."
+            )
+    for name, text in files.items():
+        write_text(folder / name, text)
+
+
 @overload
 def games() -> "DataFrame": ...
 @overload
-def games(game: str) -> GameManual: ...
-def games(game: str | None = None) -> "DataFrame | GameManual":
-    """Lists the built-in games, or describes one."""
+def games(game: str, *, export: str | Path | None = None) -> GameManual: ...
+def games(game: str | None = None, *, export: str | Path | None = None) -> "DataFrame | GameManual":
+    """Lists the built-in games, or describes one. `export` writes its tables into a folder, to edit."""
     if game is None:
         return frame(listing(), "name")
     found = find_game(game)
+    if export:
+        _export(found, Path(export))
     roster = roster_of(found)
     presets = [
         {"name": name, "spec": preset.spec, "meaning": preset.meaning}

@@ -1,5 +1,6 @@
 """What a user asks for, checked and turned into a setup."""
 
+import os
 import re
 import tomllib
 from collections.abc import Mapping
@@ -43,15 +44,25 @@ def count_games(games: Count) -> int:
 
 
 def given_rules(rules: Rules, players: int | None = None) -> Json:
+    seats = {} if players is None else {"players": players}
     if isinstance(rules, str | Path):
         try:
-            rules = tomllib.loads(read_text(rules))
+            folder = Path(rules).parent
+            return {
+                name: _beside(folder, value) for name, value in tomllib.loads(read_text(rules)).items()
+            } | seats
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             advice = 'Write a rule a line, with quotes around words: players = 3, or nest_mix = "random".'
             raise InputError(f"{rules} is not valid TOML: {error}.\n{advice}") from None
     if not isinstance(rules, Mapping | None):
         raise InputError(f"Rules are given as a dict or as the path of a TOML file, not as {brief(rules)}.")
-    return dict(rules or {}) | ({} if players is None else {"players": players})
+    return dict(rules or {}) | seats
+
+
+def _beside(folder: Path, value: object) -> object:
+    """A file that a rules file names is looked for beside it first."""
+    is_file = isinstance(value, str) and "." in value and os.path.isfile(folder / value)
+    return str(folder / str(value)) if is_file else value
 
 
 def make_setup(game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> Setup:

@@ -112,7 +112,7 @@ class Run:
 
     @property
     def _unfinished(self) -> int:
-        return self._ends()["unfinished"]
+        return self._ends().get("unfinished", 0)
 
     @property
     def _draws(self) -> int:

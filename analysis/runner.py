@@ -96,7 +96,7 @@ class Runner:
         each: Callable[[Chunk], None] = lambda chunk: None,
     ) -> Run:
         about = setup.describe()
-        store = Store.create(out, about, setup.chunk_size) if out else None
+        store = Store.create(out, setup) if out else None
         tally = Tally(len(about["sides"]), len(about["counters"]))
         setup.game.prepare(setup)
         began = time.perf_counter()

@@ -12,6 +12,7 @@ from pathlib import Path
 import steelyard
 
 HERE = Path(__file__).parent
+CARDS = HERE.parent / "simulator" / "games" / "codex"
 SCRATCH = tempfile.TemporaryDirectory(prefix="steelyard-benchmark-")
 COMMAND = [sys.executable, "-m", "steelyard.cli"]
 
@@ -26,7 +27,7 @@ def build(game):
 
 def yardstick(game, unit):
     """Games or plies a second, for about half a second of random play in C."""
-    arguments = {"coraxis": ["150000", "3"], "corvus": ["15000"]}[game]
+    arguments = {"coraxis": ["150000", "3"], "corvus": ["15000"], "codex": [CARDS, "80000", "2"]}[game]
     report = json.loads(subprocess.run([build(game), *arguments], check=True, capture_output=True).stdout)
     return report["games"] / report["seconds"] * (report["mean_length"] if unit == "plies" else 1)
 

@@ -42,6 +42,8 @@ ROWS = [
     Row("--help / one second", "s", lambda: process([*COMMAND, "--help"])[0], lambda: 1, 0.3, True),
     against_c("corvus", "random", 15_000, 0.5, "plies"),
     against_c("coraxis", "random", 100_000, 0.3),
+    against_c("codex", "random", 50_000, 0.3),
+    against_c("codex", "casual", 8_000, 0.05),
     Row(
         "two workers / one",
         "games/s",

@@ -14,7 +14,7 @@ from steelyard.analysis.inputs import Rules, given_rules, make_setup
 from steelyard.analysis.runner import Runner
 from steelyard.analysis.study import EFFORTS, Study, study
 from steelyard.reports import charts
-from steelyard.reports.words import interval, percent
+from steelyard.reports.words import interval, percent, seat_names
 from steelyard.simulator.errors import InputError, hint
 from steelyard.simulator.store import claim, writing
 from steelyard.strategies.seating import Strategies
@@ -93,6 +93,9 @@ def _sections(found: Study) -> Iterator[Section]:
     lengths = charts.histogram(run.lengths, f"Length in {about['unit']}")
     mean = pd.DataFrame({f"mean length in {about['unit']}": [f"{run.to_dict()['mean_length']:.1f}"]})
     yield Section("lengths", "How long games last", basis, lengths, mean)
+    scores = run.scores.set_axis(seat_names(about["sides"]), axis=1)
+    means = pd.DataFrame({"who": scores.columns, "mean score": run.seats["mean_score"].round(1)})
+    yield Section("scores", "Final scores", basis, charts.histogram(scores, "Final score"), means)
     ends = run.ends.reset_index()
     chart = charts.bars(ends, list(ends["end"].str.replace("_", " ")), "Share of games")
     yield Section("endings", "How games end", basis, chart, _readable(ends, ["end", "games"]))

@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+VERBS = ("dealt", "drew", "kept", "played", "played_back", "shared")
+"""What can happen between a seat and a component, such as a card."""
+DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED = (1 << n for n in range(len(VERBS)))
+
 
 @dataclass(frozen=True)
 class Story:
@@ -34,21 +38,11 @@ class Chunk:
     """By game and seat."""
     counters: Array
     """By game and counter."""
+    marks: Array
+    """By game, seat and component: a bit for each of `VERBS`."""
     trace: Array
     """A hash of the game's moves."""
     stories: list[Story] = field(default_factory=list)
-
-    @classmethod
-    def blank(cls, first: int, count: int, seats: int, counters: int) -> "Chunk":
-        return cls(
-            first,
-            winners=np.zeros(count, np.int32),
-            end=np.zeros(count, np.int32),
-            length=np.zeros(count, np.int32),
-            scores=np.zeros((count, seats), np.int32),
-            counters=np.zeros((count, counters), np.int32),
-            trace=np.zeros(count, np.uint64),
-        )
 
     def __len__(self) -> int:
         return len(self.winners)

@@ -76,6 +76,7 @@ class Setup:
             "endings": dict(game.endings),
             "unit": game.unit,
             "counters": list(game.counters(self.rules)),
+            "components": [list(component) for component in game.components(self.rules)],
             "warnings": game.warnings(self.rules),
         }
 
@@ -135,13 +136,17 @@ class Game(ABC):
     """Raised whenever a seed would give other games than before."""
     options: type[Options]
     endings: Mapping[str, str]
-    """Each ending's name and meaning. The last is `unfinished`."""
+    """Each ending's name and meaning. `unfinished` is a game cut off by a cap."""
     unit: str
     """What `length` counts."""
     sides: Callable[[Any], list[str]]
     """The side of each seat under given rules."""
     counters: Callable[[Any], Sequence[str]] = lambda rules: ()
     """The names of the figures that each game's row holds besides its result."""
+    components: Callable[[Any], Sequence[tuple[str, int | str]]] = lambda rules: ()
+    """The deck and the id of each thing that is dealt to players."""
+    files: Callable[[Any], Mapping[str, str]] = lambda rules: {}
+    """The game's data that a designer may edit, as text by file name."""
     warnings: Callable[[Any], list[str]] = lambda rules: []
     """What a designer should know about rules that are playable but odd."""
     player_counts: Sequence[int] = ()
@@ -152,6 +157,19 @@ class Game(ABC):
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         advice = f"Run `steelyard games {self.name}` to list its rules."
         return self.options.read(given, self.name, "rule", advice)
+
+    def blank_chunk(self, rules: Any, first: int, count: int) -> Chunk:
+        seats = len(self.sides(rules))
+        return Chunk(
+            first,
+            winners=np.zeros(count, np.int32),
+            end=np.zeros(count, np.int32),
+            length=np.zeros(count, np.int32),
+            scores=np.zeros((count, seats), np.int32),
+            counters=np.zeros((count, len(self.counters(rules))), np.int32),
+            marks=np.zeros((count, seats, len(self.components(rules))), np.uint8),
+            trace=np.zeros(count, np.uint64),
+        )
 
     def start_at(self, position: str) -> Json:
         """The start of a record that begins at a position in the game's own notation."""

@@ -1,12 +1,21 @@
 """Frozen, validated, documented options: a game's rules and a strategy's parameters."""
 
+import os
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.text import read_text
+
+
+def text_or_file(given: str | Path, name: str) -> tuple[str, str]:
+    """An option that is a file's path, or that file's text: the text, and what messages call it."""
+    text = str(given).strip()
+    return (text, name) if "\n" in text else (read_text(os.path.expanduser(text)), text)
 
 
 class Options(BaseModel):
@@ -37,6 +46,8 @@ class Options(BaseModel):
             return cls.model_validate(dict(given))
         except ValidationError as error:
             first = error.errors()[0]
+            if isinstance(in_file := first.get("ctx", {}).get("error"), InputError):
+                raise in_file from None
             cause = first["msg"].removeprefix("Value error, ").replace("Input should", "it should")
             if not first["loc"]:
                 raise InputError(f"{owner} cannot be played this way: {cause}") from None

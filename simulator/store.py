@@ -7,11 +7,9 @@ from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
-import numpy as np
-
-from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json
+from steelyard.simulator.game import Json, Setup
 
 FORMAT = 1
 MANIFEST = "steelyard.json"
@@ -32,9 +30,13 @@ def writing(path: Path) -> Iterator[Path]:
         ) from None
 
 
-def write_json(path: Path, data: object) -> None:
+def write_text(path: Path, text: str) -> None:
     with writing(path) as draft:
-        draft.write_text(json.dumps(data, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", newline="\n")
+
+
+def write_json(path: Path, data: object) -> None:
+    write_text(path, json.dumps(data, indent=1, allow_nan=False) + "\n")
 
 
 def read_manifest(folder: Path) -> Json:
@@ -84,6 +86,12 @@ def _differences(place: str, kept: object, asked: object) -> Iterator[str]:
     if isinstance(kept, dict) and isinstance(asked, dict):
         for key in kept | asked:
             yield from _differences(f"{place}.{key}", kept.get(key), asked.get(key))
+    elif (
+        isinstance(kept, str) and isinstance(asked, str) and "\n" in kept and "\n" in asked and kept != asked
+    ):
+        yield from _differences(
+            f"{place}, line", *(dict(enumerate(text.split("\n"), 1)) for text in (kept, asked))
+        )
     elif kept != asked:
         yield f"{place}: kept {brief(kept)}, asked for {brief(asked)}"
 
@@ -102,58 +110,26 @@ class Store:
         return cls(folder, manifest)
 
     @classmethod
-    def create(cls, folder: Path, about: Json, chunk_size: int) -> "Store":
-        return cls(folder, claim(folder, "run", about | {"chunk_size": chunk_size}, _DECIDING))
+    def create(cls, folder: Path, setup: Setup) -> "Store":
+        about = setup.describe() | {"chunk_size": setup.chunk_size}
+        store = cls(folder, claim(folder, "run", about, _DECIDING))
+        for name, text in setup.game.files(setup.rules).items():
+            if not (folder / name).exists():
+                write_text(folder / name, text)
+        return store
 
     def _path(self, first: int) -> Path:
         return self.folder / "games" / f"{first:013d}.parquet"
 
     def write(self, chunk: Chunk) -> None:
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        from steelyard.simulator import parquet  # Slow to import, and only kept runs need it.
 
-        seats = range(len(self.manifest["sides"]))
-        columns = {
-            "index": chunk.index,
-            "end": pa.DictionaryArray.from_arrays(chunk.end, list(self.manifest["endings"])),
-            "length": chunk.length,
-            **{f"won_{seat}": chunk.winners >> seat & 1 == 1 for seat in seats},
-            **{f"score_{seat}": chunk.scores[:, seat] for seat in seats},
-            **dict(zip(self.manifest["counters"], chunk.counters.T, strict=True)),
-            "trace": chunk.trace,
-        }
-        small = [name for name in columns if name not in ("index", "trace")]
         with writing(self._path(chunk.first)) as draft:
-            pq.write_table(pa.table(columns), draft, use_dictionary=small, write_page_checksum=True)
+            parquet.write(chunk, self.manifest, draft)
 
     def read(self, first: int) -> Chunk | None:
         """The chunk that starts at a game, if it is there."""
-        import pyarrow as pa
-        import pyarrow.parquet as pq
+        from steelyard.simulator import parquet
 
         path = self._path(first)
-        if not path.exists():
-            return None
-        try:
-            table = pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
-        except (OSError, pa.ArrowException):
-            raise InputError(f"{path} is damaged.") from None
-
-        def block(names: list[str]) -> Array:
-            return (
-                np.array([table[name].to_numpy() for name in names], np.int32)
-                .reshape(len(names), len(table))
-                .T
-            )
-
-        seats, endings = range(len(self.manifest["sides"])), list(self.manifest["endings"])
-        end = table["end"].combine_chunks()
-        return Chunk(
-            first,
-            winners=block([f"won_{seat}" for seat in seats]) @ (1 << np.array(seats, np.int32)),
-            end=np.array([endings.index(name) for name in end.dictionary.to_pylist()], np.int32)[end.indices],
-            length=table["length"].to_numpy(),
-            scores=block([f"score_{seat}" for seat in seats]),
-            counters=block(self.manifest["counters"]),
-            trace=table["trace"].to_numpy(),
-        )
+        return parquet.read(first, self.manifest, path) if path.exists() else None

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
-from steelyard.simulator.errors import InputError
+from steelyard.simulator.errors import InputError, brief
 
 MEGABYTE = 1 << 20
 
@@ -37,6 +37,10 @@ def read_lines(path: str | Path, limit: int) -> Iterator[str]:
                 yield _windows_if_not_unicode(line).rstrip("\n").lstrip("\ufeff")
     except UnicodeError:
         raise InputError(f"{path} is not readable text. Save it as UTF-8.") from None
+    except ValueError as error:
+        if isinstance(error, InputError):
+            raise
+        raise InputError(f"{brief(str(path))} cannot be a file's name.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 

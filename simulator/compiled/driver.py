@@ -53,7 +53,7 @@ class Batch:
         self.slots = np.zeros(slots, loop.SLOT)
         self.states = np.zeros(slots, game.state)
         self.minds = np.zeros((slots, len(self.blank)), np.uint64)
-        self.chunk = Chunk.blank(first, count, len(self.seats), len(game.counters(setup.rules)))
+        self.chunk = game.blank_chunk(setup.rules, first, count)
         self.desk = desk = new(loop.DESK)
         desk.seed, desk.first, desk.watch, desk.halt = setup.seed, first, watch, halt.flag.ctypes.data
         room = _LOG if watch > first else 1
@@ -79,7 +79,7 @@ class Batch:
 
     def _arguments(self) -> tuple[Any, ...]:
         chunk = self.chunk
-        rows = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.trace
+        rows = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.marks, chunk.trace
         return (
             self.rules,
             self.desk,

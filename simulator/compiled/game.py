@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
 from types import ModuleType
 from typing import Any, Protocol
 
@@ -13,7 +12,7 @@ from steelyard.simulator.chunk import Array, Chunk, seats_in
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.driver import Batch
 from steelyard.simulator.compiled.jit import Record, run
-from steelyard.simulator.compiled.records import new
+from steelyard.simulator.compiled.records import new, packed
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Game, Halt, IllegalMove, Json, Match, Setup
@@ -36,9 +35,6 @@ class Notation(Protocol):
     def frame(self, rules: Any, state: Record) -> Json: ...
 
 
-_packed = lru_cache(maxsize=256)(lambda pack, rules: pack(rules))
-
-
 @dataclass(frozen=True, kw_only=True)
 class CompiledGame(Game):
     kernels: ModuleType
@@ -55,7 +51,7 @@ class CompiledGame(Game):
         return rules
 
     def packed(self, rules: Any) -> Record:
-        return _packed(self.pack, rules)
+        return packed(self.pack, rules)
 
     def step(self, function: Callable[..., Any], *arguments: Any) -> Any:
         """Calls one of `loop`'s kernels for this game."""
@@ -143,8 +139,8 @@ class CompiledMatch(Match):
         }
 
     def _row(self) -> Chunk:
-        row = Chunk.blank(0, 1, len(self.game.sides(self.rules)), len(self.game.counters(self.rules)))
-        self._step(loop.tally, row.scores[0], row.counters[0])
+        row = self.game.blank_chunk(self.rules, 0, 1)
+        self._step(loop.tally, row.scores[0], row.counters[0], row.marks[0])
         return row
 
     def frame(self) -> Json:
@@ -157,4 +153,4 @@ class CompiledMatch(Match):
         )
 
     def final(self) -> str | None:
-        return self.game.notation.frame(self.rules, self.state).get("position")
+        return self.frame()["position"] if self.game.position_start else None

@@ -11,6 +11,7 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
@@ -18,6 +19,9 @@ Record = Any
 """A NumPy structured record, whose fields kernels read as attributes."""
 Word = Any
 """An unsigned 64-bit integer. Adding a signed one to it makes a float in Numba, so never mix them."""
+
+signed = cast(Callable[[Any], int], np.int64)
+"""A word, or any other number, as an ordinary integer."""
 
 F = TypeVar("F", bound=Callable[..., Any])
 

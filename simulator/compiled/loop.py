@@ -8,7 +8,7 @@
     count_moves(rules, public, private)     at least 1 while the game runs
     nth_move(rules, public, private, n)     a move, as an integer
     play(rules, state, move)
-    tally(rules, state, scores, counters)
+    tally(rules, state, scores, counters, marks)
     progress(rules, public, seat)           how far a seat has visibly come
     imagine(rules, public, private, stream, state)   writes a state that agrees with the view
 """
@@ -52,7 +52,7 @@ def advance(
 
     It also returns when the log is full or the run is halted, and goes on from there when called again.
     """
-    winners, end, length, scores, counters, traces = rows
+    winners, end, length, scores, counters, marks, traces = rows
     logged, progress = log
     for at in range(len(slots)):
         slot, state, own = slots[at], states[at], minds[at]
@@ -103,7 +103,7 @@ def advance(
                 row = slot.row
                 winners[row], end[row], length[row] = status.winners, status.end - 1, status.length
                 traces[row] = slot.trace
-                game.tally(rules, state, scores[row], counters[row])
+                game.tally(rules, state, scores[row], counters[row], marks[row])
                 slot.phase = FREE
                 desk.done += 1
 
@@ -141,8 +141,8 @@ def play(rules: Record, state: Record, move: int) -> None:
     game.play(rules, state, move)
 
 
-def tally(rules: Record, state: Record, scores: Any, counters: Any) -> None:
-    game.tally(rules, state, scores, counters)
+def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
+    game.tally(rules, state, scores, counters, marks)
 
 
 def perft(rules: Record, states: Any, tried: Any, stream: Record, halt: int) -> int:

@@ -22,6 +22,18 @@ def record_at(_: Any, address: Any, dtype: Any) -> Any:
 
 
 @intrinsic
+def scratch(_: Any, dtype: Any) -> Any:
+    """A record on the stack, with arbitrary contents. It lasts until the calling kernel returns."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        with builder.goto_entry_block():
+            words = builder.alloca(ir.IntType(64), (dtype.dtype.size + 7) // 8)
+        return builder.bitcast(words, context.get_value_type(dtype.dtype))
+
+    return dtype.dtype(dtype), emit
+
+
+@intrinsic
 def copy(_: Any, target: Any, source: Any) -> Any:
     """Copies one record onto another of the same type."""
     if target != source:

@@ -1,5 +1,7 @@
 """The record layouts that the driver shares with games and strategies."""
 
+from collections.abc import Callable
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,12 @@ def layout(**fields: Any) -> np.dtype[np.void]:
 def new(dtype: np.dtype[np.void]) -> Record:
     """A record of zeros, whose fields Python code reads as attributes too."""
     return np.zeros(1, dtype).view(np.recarray)[0]
+
+
+@lru_cache(maxsize=256)
+def packed(pack: Callable[[Any], Record], rules: Any) -> Record:
+    """The record of these rules, made once. It must not be changed."""
+    return pack(rules)
 
 
 STATUS = {"seat": "i4", "end": "i4", "winners": "i4", "length": "i4"}

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, Word, kernel
+from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
 
 STREAM = np.dtype([("counter", "u8")], align=True)
 CHANCE = -1
@@ -42,8 +42,7 @@ def draw(stream: Record) -> Word:
 @kernel
 def below(stream: Record, n: int) -> int:
     """A whole number from 0 to n - 1. Its bias, n / 2**32, is far below any sampling error."""
-    pick: Any = np.int64((draw(stream) >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))
-    return pick  # type: ignore[no-any-return]
+    return signed((draw(stream) >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))
 
 
 @kernel

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from steelyard.simulator.compiled.jit import Record, run
-from steelyard.simulator.compiled.records import new
+from steelyard.simulator.compiled.records import new, packed
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
 from steelyard.simulator.games.coraxis import rules as kernels
@@ -35,7 +35,7 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
         )
     state = new(STATE)
     state.tiles[: len(tiles)], state.cards[: len(cards)] = tiles, cards
-    run(kernels.lay_out, kernels, pack(rules), state)
+    run(kernels.lay_out, kernels, packed(pack, rules), state)
     return rules, state
 
 

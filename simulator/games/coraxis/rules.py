@@ -227,7 +227,7 @@ def private(state: Record, seat: int) -> Record:
 
 
 @kernel
-def tally(rules: Record, state: Record, scores: Any, counters: Any) -> None:
+def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
     for seat in range(rules.players):
         scores[seat] = state.public.scores[seat]
     for counter in range(_COUNTERS):

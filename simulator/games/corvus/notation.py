@@ -3,7 +3,7 @@
 import re
 
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.records import new
+from steelyard.simulator.compiled.records import new, packed
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games.corvus.board import move_of, side_of, squares_of
@@ -30,7 +30,7 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
             rules.model_dump() | {"setup": position, "first_move": SIDES[seat]}, "corvus", "rule"
         )
     state = new(STATE)
-    state.public = pack(rules).opening
+    state.public = packed(pack, rules).opening
     return rules, state
 
 

@@ -4,6 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
+from steelyard.simulator.errors import InputError
 from steelyard.simulator.games.corvus.position import read_position, square_name, write_position
 from steelyard.simulator.options import Options
 
@@ -22,7 +23,10 @@ class Rules(Options):
     @field_validator("setup")
     @classmethod
     def _setup_is_well_formed(cls, setup: str) -> str:
-        return write_position(read_position(setup))
+        try:
+            return write_position(read_position(setup))
+        except InputError as error:
+            raise ValueError(str(error)) from None
 
     @model_validator(mode="after")
     def _pieces_stand_where_they_may(self) -> Self:

@@ -95,7 +95,7 @@ def private(state: Record, seat: int) -> Record:
 
 
 @kernel
-def tally(rules: Record, state: Record, scores: Any, counters: Any) -> None:
+def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
     scores[ATTACKERS], scores[DEFENDERS] = state.public.scores[ATTACKERS], state.public.scores[DEFENDERS]
 
 

@@ -1,0 +1,116 @@
+"""A play area: where cards may go, and what they show."""
+
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.games.codex.state import CLOSED, FLAT, INDEX, NO_CORNER, NOTHING, PER_CORNER, STEPS
+
+_GUARDS = np.uint64(0x8000_8000_8000_8000)
+
+
+@kernel
+def count_of(counts: Any, symbol: int) -> int:
+    return int(np.int64(counts[symbol >> 2 & 1] >> np.uint64(16 * (symbol & 3))) & 0xFFFF)
+
+
+@kernel
+def can_pay(area: Record, face: Record) -> bool:
+    # A count that is too small borrows the guard bit above it.
+    return bool(((area.shows[0] | _GUARDS) - face.cost[0]) & _GUARDS == _GUARDS)
+
+
+@kernel
+def points_for(area: Record, face: Record, cell: Record) -> int:
+    """What laying a face on a cell would score. Its items are counted after covering, its own included."""
+    if face.per == FLAT:
+        return int(face.points)
+    if face.per == PER_CORNER:
+        return int(face.points * cell.covers)
+    items = count_of(area.shows, face.per) + count_of(face.shows, face.per) - count_of(cell.under, face.per)
+    return int(face.points * items)
+
+
+@kernel
+def entry_of(area: Record, place: int) -> int:
+    """The entry of the index that holds a place, or the empty one that would."""
+    entry = place & (INDEX - 1)
+    while area.index[entry] and area.cells[np.uint16(area.index[entry])].place != place:
+        entry = (entry + 1) & (INDEX - 1)
+    return entry
+
+
+@kernel
+def cell_at(area: Record, place: int) -> Record:
+    return area.cells[np.uint16(area.index[entry_of(area, place)])]
+
+
+@kernel
+def spot(area: Record, n: int) -> Record:
+    return area.cells[np.uint16(area.spots[n])]
+
+
+@kernel
+def empty(area: Record) -> None:
+    """Leaves one spot, at (0, 0), for the starter."""
+    for entry in range(INDEX):
+        area.index[entry] = 0
+    area.shows[0] = area.shows[1] = 0
+    area.points = area.spot_count = area.laid_count = 0
+    area.cell_count = 1
+    area.cells[0].kingdom = NOTHING
+    open_spot(area, 0)
+
+
+@kernel
+def open_spot(area: Record, place: int) -> int:
+    """The number of the cell at a place. A new one starts as a spot."""
+    entry = entry_of(area, place)
+    if not area.index[entry]:
+        number = area.cell_count
+        area.index[entry], area.spots[area.spot_count] = number, number
+        area.cell_count += 1
+        area.spot_count += 1
+        cell = area.cells[np.uint16(number)]
+        cell.under[0] = cell.under[1] = 0
+        cell.place, cell.spot, cell.face, cell.covers, cell.kingdom = (
+            place,
+            area.spot_count,
+            NOTHING,
+            0,
+            NOTHING,
+        )
+    return int(area.index[entry])
+
+
+@kernel
+def close_spot(area: Record, cell: Record) -> None:
+    if cell.spot != CLOSED:
+        area.spot_count -= 1
+        last = area.spots[area.spot_count]
+        area.spots[cell.spot - 1], area.cells[np.uint16(last)].spot = last, cell.spot
+        cell.spot = CLOSED
+
+
+@kernel
+def lay(rules: Record, area: Record, face_number: int, place: int) -> int:
+    """Lays a face on a spot, and returns the points that it scores."""
+    face, number = rules.faces[face_number], area.index[entry_of(area, place)]
+    cell = area.cells[np.uint16(number)]
+    points = points_for(area, face, cell)
+    area.points += points
+    area.laid[area.laid_count] = number
+    area.laid_count += 1
+    cell.face, cell.kingdom = face_number, face.kingdom
+    close_spot(area, cell)
+    for word in range(2):
+        area.shows[word] += face.shows[word] - cell.under[word]
+    for corner in range(4):
+        beside = area.cells[np.uint16(open_spot(area, place + STEPS[corner]))]
+        beside.covers += 1
+        for word in range(2):
+            beside.under[word] += face.corner_shows[corner, word]
+        if face.corners[corner] == NO_CORNER:
+            close_spot(area, beside)
+    return points

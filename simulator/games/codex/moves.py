@@ -1,0 +1,18 @@
+"""Moves as integers: a kind, a side, a card and a place."""
+
+from steelyard.simulator.compiled.jit import kernel
+from steelyard.simulator.games.codex.cards import LIMIT
+
+DECK_TOP = LIMIT
+"""In place of a card to draw: this plus a deck."""
+_ORIGIN = 1 << 22
+
+
+@kernel
+def move_of(kind: int, card: int, side: int, place: int) -> int:
+    return kind | side << 2 | card << 3 | (place + _ORIGIN) << 12
+
+
+@kernel
+def parts_of(move: int) -> tuple[int, int, int, int]:
+    return move & 3, move >> 3 & 511, move >> 2 & 1, (move >> 12) - _ORIGIN

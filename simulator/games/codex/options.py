@@ -1,0 +1,86 @@
+"""The rule options of Codex Naturalis."""
+
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from steelyard.simulator.games.codex import cards as tables
+from steelyard.simulator.games.codex.cards import Card, Objective, StarterSide
+from steelyard.simulator.options import Options, text_or_file
+
+BASE = "base"
+MAX_PLAYERS = 4
+
+
+class Rules(Options):
+    """A user's table is held as clean CSV text, so that runs and records do not depend on its file."""
+
+    players: int = Field(2, ge=2, le=MAX_PLAYERS)
+    """The number of players."""
+    target_points: int = Field(20, ge=1, le=1_000_000_000)
+    """The score that triggers the end."""
+    extra_round: bool = False
+    """Whether one more full round follows the round in which the end is triggered."""
+    cards: str = BASE
+    """A CSV file of resource and gold cards, in place of the base game's."""
+    starters: str = BASE
+    """A CSV file of starter cards, a row per side."""
+    objectives: str = BASE
+    """A CSV file of objective cards."""
+
+    @field_validator(*tables.TABLES, mode="before")
+    @classmethod
+    def _read_table(cls, given: Any, info: ValidationInfo) -> Any:
+        table = str(info.field_name)
+        if given == BASE or not isinstance(given, str | Path):
+            return given
+        clean = tables.write(table, tables.read(table, *text_or_file(given, f"The rule {table}")))
+        return BASE if clean == tables.built_in(table) else clean.strip()
+
+    @model_validator(mode="after")
+    def _holds_enough_to_deal(self) -> Self:
+        decks = [card.deck for card in self.card_list]
+        for kind, have, needed in [
+            ("resource cards", decks.count("resource"), 2 * self.players + 2),
+            ("gold cards", decks.count("gold"), self.players + 2),
+            ("starters", len(self.starter_list), self.players),
+            ("objectives", len(self.objective_list), 2 * self.players + 2),
+        ]:
+            if have < needed:
+                raise ValueError(f"{self.players} players need {needed} {kind}, and the table has {have}.")
+        return self
+
+    def _text(self, table: str) -> str:
+        given: str = getattr(self, table)
+        return tables.built_in(table) if given == BASE else given + "\n"
+
+    def files(self) -> dict[str, str]:
+        return {f"{table}.csv": self._text(table) for table in tables.TABLES}
+
+    @property
+    def card_list(self) -> list[Card]:
+        return tables.read("cards", self._text("cards"))
+
+    @property
+    def starter_list(self) -> list[tuple[StarterSide, StarterSide]]:
+        """Each starter's `corners` side, which is its front, and its `centre` side."""
+        sides = tables.read("starters", self._text("starters"))
+        return list(zip(sides[1::2], sides[::2], strict=True))
+
+    @property
+    def objective_list(self) -> list[Objective]:
+        return tables.read("objectives", self._text("objectives"))
+
+    def components(self) -> list[tuple[str, int]]:
+        return [
+            *((card.deck, card.id) for card in self.card_list),
+            *(("starter", front.id) for front, _ in self.starter_list),
+            *(("objective", objective.id) for objective in self.objective_list),
+        ]
+
+    def readings(self) -> dict[str, dict[str, Any]]:
+        """The publisher's rules have an extra round, and the summary that we play by does not."""
+        return {
+            f"With{'out' if self.extra_round else ''} the extra round": {"extra_round": not self.extra_round}
+        }

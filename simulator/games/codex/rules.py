@@ -1,0 +1,264 @@
+"""The rules of Codex Naturalis."""
+
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED
+from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.jit import Record, kernel, signed
+from steelyard.simulator.games.codex.area import can_pay, lay, spot
+from steelyard.simulator.games.codex.dealing import imagine as imagine
+from steelyard.simulator.games.codex.dealing import pick_up, show_top
+from steelyard.simulator.games.codex.dealing import set_up as set_up
+from steelyard.simulator.games.codex.moves import DECK_TOP, move_of, parts_of
+from steelyard.simulator.games.codex.objectives import worth
+from steelyard.simulator.games.codex.state import (
+    BACK,
+    BACKS,
+    BLOCKED,
+    COUNTERS,
+    DECKS_EMPTY,
+    DRAW,
+    FRONT,
+    GOLD,
+    HAND,
+    MARKET,
+    NOTHING,
+    OBJECTIVE,
+    PLACE,
+    POINTS,
+    REFILLS_FROM_OTHER_DECK,
+    RESOURCE,
+    SKIPPED_TURNS,
+    STARTER,
+    STARTER_FACES,
+    TIE_BREAKS,
+)
+
+_COUNTERS = len(COUNTERS)
+
+
+@kernel
+def playable_sides(rules: Record, public: Record, own: Record) -> Any:
+    """A bit for the front and a bit for the back of each card in hand."""
+    sides = bits.NONE
+    for n in range(public.table.held[own.seat]):
+        # The cost may be paid with a symbol that this card is about to cover.
+        payable = can_pay(public.areas[own.seat], rules.faces[own.hand[n]])
+        sides |= bits.bit(2 * n + BACK) | (bits.bit(2 * n + FRONT) if payable else bits.NONE)
+    return sides
+
+
+@kernel
+def sources(table: Record) -> Any:
+    """A bit for each market slot and each deck that has a card."""
+    found = bits.NONE
+    for slot in range(MARKET):
+        found |= bits.bit(slot) if table.market[slot] != NOTHING else bits.NONE
+    for deck in range(2):
+        found |= bits.bit(MARKET + deck) if table.deck_sizes[deck] else bits.NONE
+    return found
+
+
+@kernel
+def count_moves(rules: Record, public: Record, own: Record) -> int:
+    if public.table.phase == PLACE:
+        return int(bits.size(playable_sides(rules, public, own)) * public.areas[own.seat].spot_count)
+    return bits.size(sources(public.table)) if public.table.phase == DRAW else 2
+
+
+@kernel
+def nth_move(rules: Record, public: Record, own: Record, n: int) -> int:
+    table, area = public.table, public.areas[own.seat]
+    if table.phase == PLACE:
+        way, where = divmod(np.uint32(n), np.uint32(area.spot_count))
+        side = bits.nth(playable_sides(rules, public, own), signed(way))
+        return move_of(PLACE, own.hand[side >> 1], side & 1, spot(area, signed(where)).place)
+    if table.phase == DRAW:
+        source = bits.nth(sources(table), n)
+        return move_of(DRAW, table.market[source] if source < MARKET else DECK_TOP + source - MARKET, 0, 0)
+    return move_of(STARTER, 0, n, 0) if table.phase == STARTER else move_of(OBJECTIVE, own.offers[n], 0, 0)
+
+
+@kernel
+def play(rules: Record, state: Record, move: int) -> None:
+    table = state.public.table
+    kind, card, side, place = parts_of(move)
+    if kind == STARTER:
+        lay(rules, state.public.areas[table.seat], STARTER_FACES + 2 * table.starters[table.seat] + side, 0)
+        pick_up(state, table.seat)
+        table.phase = OBJECTIVE
+        return
+    if kind == OBJECTIVE:
+        state.private[table.seat].secret = card
+        if table.seat + 1 < rules.players:
+            table.seat, table.phase = table.seat + 1, STARTER
+            return
+        show_hands(rules, state)
+    else:
+        if kind == DRAW:
+            draw_card(rules, state, card)
+        else:
+            place_card(rules, state, card, side, place)
+            if sources(table):
+                table.phase = DRAW
+                return
+        trigger_end(rules, state.public)
+    pass_turn(rules, state)
+
+
+@kernel
+def show_hands(rules: Record, state: Record) -> None:
+    for seat in range(rules.players):
+        for n in range(HAND):
+            state.public.table.hand_backs[seat, n] = rules.backs[state.private[seat].hand[n]]
+
+
+@kernel
+def place_card(rules: Record, state: Record, card: int, side: int, place: int) -> None:
+    table, seat = state.public.table, state.public.table.seat
+    own, area, back = state.private[seat], state.public.areas[seat], rules.backs[card]
+    state.deal.buried[seat, area.laid_count] = card
+    table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
+    own.marks[card] |= PLAYED if side == FRONT else PLAYED_BACK
+    table.seen[card] |= side == FRONT
+    table.buried_backs[seat, back] += 1 - table.seen[card]
+    table.length += 1
+    table.held[seat] -= 1
+    n, last = (own.hand[1] == card) + 2 * (own.hand[2] == card), table.held[seat]
+    hold(state, n, own.hand[last], table.hand_backs[seat, last], table.hand_known[seat, last])
+    hold(state, last, NOTHING, NOTHING, NOTHING)
+
+
+@kernel
+def hold(state: Record, n: int, card: int, back: int, known: int) -> None:
+    table, seat = state.public.table, state.public.table.seat
+    state.private[seat].hand[n], table.hand_backs[seat, n], table.hand_known[seat, n] = card, back, known
+
+
+@kernel
+def draw_card(rules: Record, state: Record, card: int) -> None:
+    table, known = state.public.table, NOTHING
+    if card >= DECK_TOP:
+        card = take_top(rules, state, card - DECK_TOP)
+    else:
+        known, slot = card, 0
+        for later in range(1, MARKET):
+            slot += later * (table.market[later] == card)
+        refill(rules, state, slot)
+    hold(state, table.held[table.seat], card, rules.backs[card], known)
+    table.held[table.seat] += 1
+    state.private[table.seat].marks[card] = DREW
+
+
+@kernel
+def refill(rules: Record, state: Record, slot: int) -> None:
+    table, deck = state.public.table, slot // 2
+    if not table.deck_sizes[deck]:
+        deck = 1 - deck
+        table.counters[REFILLS_FROM_OTHER_DECK] += table.deck_sizes[deck] > 0
+    table.market[slot] = NOTHING
+    if table.deck_sizes[deck]:
+        card = take_top(rules, state, deck)
+        table.market[slot], table.seen[card] = card, 1
+
+
+@kernel
+def take_top(rules: Record, state: Record, deck: int) -> int:
+    state.public.table.deck_sizes[deck] -= 1
+    show_top(rules, state, deck)
+    return int(state.deal.decks[deck, state.public.table.deck_sizes[deck]])
+
+
+@kernel
+def trigger_end(rules: Record, public: Record) -> None:
+    table = public.table
+    if not table.trigger:
+        if public.areas[table.seat].points >= rules.target_points:
+            table.trigger = POINTS
+        elif not table.deck_sizes[RESOURCE] + table.deck_sizes[GOLD]:
+            table.trigger = DECKS_EMPTY
+        table.rounds_left = 1 + rules.extra_round
+
+
+@kernel
+def pass_turn(rules: Record, state: Record) -> None:
+    """Moves on to the next seat that can place a card, or ends the game."""
+    table = state.public.table
+    table.phase = PLACE
+    for _ in range(rules.players):
+        table.seat += 1
+        if table.seat == rules.players:
+            table.seat = 0
+            table.rounds_left -= table.trigger > 0
+            if table.trigger and not table.rounds_left:
+                break
+        if table.held[table.seat] and state.public.areas[table.seat].spot_count:
+            return
+        table.counters[SKIPPED_TURNS] += 1
+    table.end = table.trigger if table.trigger else BLOCKED
+    find_winners(rules, state)
+
+
+@kernel
+def score_objectives(rules: Record, state: Record) -> None:
+    for seat in range(rules.players):
+        state.bonus[seat, 0] = state.bonus[seat, 1] = 0
+        for n, goal in enumerate((state.deal.common[0], state.deal.common[1], state.private[seat].secret)):
+            if goal != NOTHING:
+                state.bonus[seat, n // 2] += worth(rules.goals[goal], state.public.areas[seat], state.memo)
+
+
+@kernel
+def find_winners(rules: Record, state: Record) -> None:
+    """The highest total wins, then the most objective points, and then the win is shared."""
+    score_objectives(rules, state)
+    table, best, leaders = state.public.table, (-1, -1), 0
+    for seat in range(rules.players):
+        bonus = state.bonus[seat, 0] + state.bonus[seat, 1]
+        rank = state.public.areas[seat].points + bonus, bonus
+        if rank[0] >= best[0]:
+            leaders = 1 << seat | (leaders if rank[0] == best[0] else 0)
+        if rank >= best:
+            table.winners = 1 << seat | (table.winners if rank == best else 0)
+            best = rank
+    table.counters[TIE_BREAKS] = leaders != table.winners
+
+
+@kernel
+def status(public: Record) -> Record:
+    return public.table
+
+
+@kernel
+def private(state: Record, seat: int) -> Record:
+    return state.private[seat]
+
+
+@kernel
+def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
+    table, starters, goals = state.public.table, rules.cards, rules.cards + rules.starters
+    if not table.end:
+        score_objectives(rules, state)
+    for counter in range(_COUNTERS):
+        counters[counter] = table.counters[counter]
+    for seat in range(rules.players):
+        own, area = state.private[seat], state.public.areas[seat]
+        scores[seat] = area.points + state.bonus[seat, 0] + state.bonus[seat, 1]
+        for card in range(rules.cards):
+            marks[seat, card] = own.marks[card]
+        for n in range(2):
+            counters[_COUNTERS + 4 * seat + n] = table.deck_points[seat, n]
+            counters[_COUNTERS + 4 * seat + 2 + n] = state.bonus[seat, n]
+            offer = state.deal.offers[seat, n]
+            marks[seat, goals + offer] = DEALT | (KEPT if offer == own.secret else 0)
+            marks[seat, goals + state.deal.common[n]] = SHARED
+        if area.laid_count:
+            side = (area.cells[area.laid[0]].face - STARTER_FACES) & 1
+            marks[seat, starters + table.starters[seat]] = DEALT | (PLAYED if side == FRONT else PLAYED_BACK)
+
+
+@kernel
+def progress(rules: Record, public: Record, seat: int) -> float:
+    return float(public.areas[seat].points / rules.target_points)

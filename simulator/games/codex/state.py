@@ -1,0 +1,131 @@
+"""The records of a game of Codex Naturalis. Cards, starters and objectives are numbered from 0 in their tables."""
+
+from steelyard.simulator.compiled.records import STATUS, layout
+from steelyard.simulator.games.codex.cards import LIMIT
+from steelyard.simulator.games.codex.options import MAX_PLAYERS
+
+ENDINGS = {
+    "points": "A player reached target_points.",
+    "decks_empty": "Both decks ran out.",
+    "blocked": "No player could place a card.",
+}
+POINTS, DECKS_EMPTY, BLOCKED = range(1, 4)
+
+COUNTERS = ("tie_breaks", "skipped_turns", "refills_from_other_deck")
+TIE_BREAKS, SKIPPED_TURNS, REFILLS_FROM_OTHER_DECK = range(len(COUNTERS))
+SEAT_COUNTERS = ("resource_points", "gold_points", "common_points", "secret_points")
+
+STARTER, OBJECTIVE, PLACE, DRAW = range(4)
+"""What the seat to move must choose, and the kinds of move."""
+FRONT, BACK = RESOURCE, GOLD = 0, 1
+NOTHING = -1
+HAND, MARKET = 3, 4
+
+# Symbols are numbered as in `cards.SYMBOLS`. These follow them, as a corner and as what points are per.
+EMPTY = PER_CORNER = 7
+NO_CORNER = FLAT = 8
+
+COUNTS = ("u8", 2)
+"""A count of each symbol, in 16 bits each, so that sets of symbols add and compare in two steps."""
+
+# A place on the table is y * ROW + x. The table of places is indexed by its low bits, and this ROW
+# sends neighbouring rows to different entries.
+INDEX = 2048
+ROW = INDEX + 46
+STEPS = (ROW - 1, ROW + 1, -ROW - 1, -ROW + 1)
+"""Towards each corner, in the order of `cards.CORNERS`."""
+
+BACKS, STARTER_FACES = LIMIT, LIMIT + 8
+"""Faces are numbered: each card's front, a back per deck and kingdom, then both sides of each starter."""
+FACE = layout(
+    shows=COUNTS,
+    cost=COUNTS,
+    corner_shows=("u8", (4, 2)),
+    corners=("i1", 4),
+    points="i2",
+    per="i1",
+    kingdom="i1",  # NOTHING for a starter
+)
+GOAL = layout(points="i4", is_pattern="i4", needs=("i2", 8), kingdoms=("i4", 3), offsets=("i4", 3))
+
+RULES = layout(
+    players="i4",
+    target_points="i4",
+    extra_round="i4",
+    cards="i4",
+    starters="i4",
+    objectives="i4",
+    deck_sizes=("i4", 2),
+    decks=("i2", (2, LIMIT)),
+    backs=("i1", LIMIT),  # by card: 4 * deck + kingdom
+    faces=(FACE, STARTER_FACES + 2 * LIMIT),
+    goals=(GOAL, LIMIT),
+)
+
+_CELLS = 5 + 3 * LIMIT + 1
+CLOSED = -1
+CELL = layout(
+    under=COUNTS,  # the symbols that a card here would cover
+    place="i4",
+    spot="i2",  # its position in `spots`, counted from 1; CLOSED if it holds a card or lies beside a missing corner
+    face="i2",
+    covers="i1",  # the cards that it touches
+    kingdom="i1",  # NOTHING unless it holds a resource or gold card
+)
+AREA = layout(
+    shows=COUNTS,
+    points="i4",
+    cell_count="i4",
+    spot_count="i4",
+    laid_count="i4",
+    spots=("i2", _CELLS),  # the cells where a card may go
+    laid=("i2", LIMIT + 1),  # the cells that hold a card, in playing order
+    index=("i2", INDEX),  # open addressing, from a place to its cell
+    cells=(CELL, _CELLS),  # cell 0 stands for every place that touches no card
+)
+
+TABLE = layout(
+    **STATUS,
+    phase="i4",
+    trigger="i4",  # the ending, once it has been triggered
+    rounds_left="i4",  # after that, this one included
+    deck_sizes=("i4", 2),
+    tops=("i2", 2),  # the back of each deck's top card
+    market=("i2", MARKET),
+    starters=("i2", MAX_PLAYERS),
+    held=("i4", MAX_PLAYERS),
+    hand_backs=("i2", (MAX_PLAYERS, HAND)),
+    hand_known=("i2", (MAX_PLAYERS, HAND)),  # a card taken from the market, else NOTHING
+    buried_backs=("i2", (MAX_PLAYERS, 8)),  # by back: cards played face down whose front no other seat saw
+    deck_points=("i4", (MAX_PLAYERS, 2)),
+    counters=("i4", len(COUNTERS)),
+    seen=("i1", LIMIT),  # by card: whether its front has been in plain sight
+)
+PUBLIC = layout(table=TABLE, areas=(AREA, MAX_PLAYERS))
+
+PRIVATE = layout(
+    seat="i2",
+    hand=("i2", HAND),
+    offers=("i2", 2),
+    secret="i2",
+    common=("i2", 2),  # here, since a seat sees them only after choosing its starter's side
+    marks=("u1", LIMIT),  # by card: what this seat did with it
+)
+
+DEAL = layout(
+    decks=("i2", (2, LIMIT)),  # the top card last
+    hands=("i2", (MAX_PLAYERS, HAND)),
+    offers=("i2", (MAX_PLAYERS, 2)),
+    common=("i2", 2),
+    starters=("i2", MAX_PLAYERS),
+    market=("i2", MARKET),
+    buried=("i2", (MAX_PLAYERS, LIMIT + 1)),  # by seat and playing order: the card, for drawing a game
+)
+MEMO = layout(entries=("u8", 1 << 14))
+STATE = layout(
+    public=PUBLIC,
+    private=(PRIVATE, MAX_PLAYERS),
+    deal=DEAL,
+    bonus=("i4", (MAX_PLAYERS, 2)),  # points from the common objectives and the secret one
+    memo=MEMO,
+)

@@ -1,0 +1,71 @@
+"""A chunk as a Parquet file, with columns that a person can read."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from steelyard.simulator.chunk import VERBS, Array, Chunk
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+
+
+def _component_names(about: Json) -> Any:
+    return pa.array([f"{deck} {id_}" for deck, id_ in about["components"]], pa.string())
+
+
+def write(chunk: Chunk, about: Json, path: Path) -> None:
+    seats, names = range(len(about["sides"])), _component_names(about)
+    columns = {
+        "index": chunk.index,
+        "end": pa.DictionaryArray.from_arrays(chunk.end, list(about["endings"])),
+        "length": chunk.length,
+        **{f"won_{seat}": chunk.winners >> seat & 1 == 1 for seat in seats},
+        **{f"score_{seat}": chunk.scores[:, seat] for seat in seats},
+        **dict(zip(about["counters"], chunk.counters.T, strict=True)),
+        "trace": chunk.trace,
+    }
+    for seat in seats if len(names) else ():
+        rows, components = np.nonzero(chunk.marks[:, seat])
+        marks = chunk.marks[rows, seat, components]
+        for n, verb in enumerate(VERBS):
+            did = marks >> n & 1 == 1
+            starts = np.searchsorted(rows[did], np.arange(len(chunk) + 1)).astype(np.int32)
+            columns[f"{verb}_{seat}"] = pa.ListArray.from_arrays(starts, names.take(components[did]))
+    pq.write_table(
+        pa.table(columns), path, use_dictionary=["end"], compression="zstd", write_page_checksum=True
+    )
+
+
+def read(first: int, about: Json, path: Path) -> Chunk:
+    try:
+        table = pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
+    except (OSError, pa.ArrowException):
+        raise InputError(f"{path} is damaged.") from None
+
+    def block(columns: list[str]) -> Array:
+        return (
+            np.array([table[name].to_numpy() for name in columns], np.int32)
+            .reshape(len(columns), len(table))
+            .T
+        )
+
+    seats, names = range(len(about["sides"])), _component_names(about)
+    marks = np.zeros((len(table), len(seats), len(names)), np.uint8)
+    for seat in seats if len(names) else ():
+        for n, verb in enumerate(VERBS):
+            lists = table[f"{verb}_{seat}"].combine_chunks()
+            marks[pc.list_parent_indices(lists), seat, pc.index_in(lists.flatten(), names)] |= 1 << n
+    return Chunk(
+        first,
+        winners=block([f"won_{seat}" for seat in seats]) @ (1 << np.array(seats, np.int32)),
+        end=pc.index_in(table["end"], pa.array(list(about["endings"]))).to_numpy(),
+        length=table["length"].to_numpy(),
+        scores=block([f"score_{seat}" for seat in seats]),
+        counters=block(about["counters"]),
+        marks=marks,
+        trace=table["trace"].to_numpy(),
+    )
