@@ -33,11 +33,13 @@ _COLUMNS = (
 @dataclass
 class Replayed:
     line: int
+    """Where the record starts or, if a move is refused, where that move stands."""
     name: str | None
-    outcome: Json = field(default_factory=dict)
+    outcome: Json
     """The result, or the number of the move that was refused and why."""
-    problem: str | None = None
+    problem: str | None
     """How the outcome differs from what the record expects."""
+    counters: Json = field(default_factory=dict)
 
 
 def replay(file: str | Path, *, rules: Rules = None) -> "DataFrame":
@@ -46,52 +48,42 @@ def replay(file: str | Path, *, rules: Rules = None) -> "DataFrame":
     `rules` apply where a record does not set that option itself.
     """
     rows = [
-        dict.fromkeys(_COLUMNS) | vars(game) | game.outcome | {"ok": not game.problem}
+        dict.fromkeys(_COLUMNS)
+        | {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
+        | game.outcome
+        | game.counters
         for game in replay_each(file, rules)
     ]
-    return frame(rows, "line").drop(columns="outcome").astype({"length": "Int64", "illegal": "Int64"})
+    return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
 
 
 def replay_each(file: str | Path, rules: Rules) -> Iterator[Replayed]:
-    given, empty = given_rules(rules), True
+    given, line = given_rules(rules), 0
     for line, record in read_records(file):
-        empty = False
         try:
-            outcome = _play(record, given)
+            yield _play(line, record, given)
         except InputError as error:
             raise InputError(f"{file}, line {line}: {error}") from None
-        yield Replayed(line, record.name, outcome, _disagreement(record, outcome))
-    if empty:
+    if not line:
         raise InputError(f"{file} holds no records.")
 
 
-def _play(record: GameRecord, given: Json) -> Json:
+def _play(line: int, record: GameRecord, given: Json) -> Replayed:
     game = find_game(record.game)
-    match = game.begin(game.make_rules(given | record.rules), record.start)
+    rules = game.make_rules(given | record.rules)
+    match = game.begin(rules, record.start)
     for number, move in enumerate(record.moves, 1):
         try:
-            match.play(move)
+            record.play(match, number)
         except (IllegalMove, InputError) as error:
             if isinstance(error, InputError) and record.illegal != number:
                 raise InputError(f"move {number}: {error}") from None
-            return {"illegal": number, "reason": f"{move}: {error}"}
+            problem = None if record.illegal == number else f"move {number} is illegal ({move}: {error})"
+            outcome = {"illegal": number, "reason": f"{move}: {error}"}
+            return Replayed(record.line_of(number) or line, record.name, outcome, problem)
     final = match.final()
-    return match.result() | ({"final": final} if final else {})
-
-
-def _disagreement(record: GameRecord, outcome: Json) -> str | None:
-    refused = outcome.get("illegal")
-    if refused != record.illegal:
-        if refused:
-            return f"move {refused} is illegal ({outcome['reason']})"
-        return f"move {record.illegal} should be refused, and is not"
-    if refused:
-        return None
-    expected = record.result.model_dump(exclude_unset=True) if record.result else {}
-    expected |= {"final": record.final} if record.final else {}
-    wrong = [
-        f"{key} is {outcome.get(key)}, and the record says {value}"
-        for key, value in expected.items()
-        if outcome.get(key) != (sorted(value) if key == "winners" else value)
-    ]
-    return "; ".join(wrong) or None
+    outcome = match.result() | ({"final": final} if final else {})
+    problems = [f"move {record.illegal} should be refused, and is not"] if record.illegal else []
+    problems += record.disagreements(outcome, match)
+    counters = dict(zip(game.counters(rules), match.counters(), strict=True))
+    return Replayed(line, record.name, outcome, "; ".join(problems) or None, counters)

@@ -41,6 +41,7 @@ ROWS = [
     Row("memory, 10M games / 1M", "MB", lambda: peak_memory("10M"), lambda: peak_memory("1M"), 1.2, True, 1),
     Row("--help / one second", "s", lambda: process([*COMMAND, "--help"])[0], lambda: 1, 0.3, True),
     against_c("corvus", "random", 15_000, 0.5, "plies"),
+    against_c("corvus", "random", 8_000, 0.15, "plies", preset="copenhagen"),
     against_c("coraxis", "random", 100_000, 0.3),
     against_c("codex", "random", 50_000, 0.3),
     against_c("codex", "casual", 8_000, 0.05),

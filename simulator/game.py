@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -114,6 +114,10 @@ class Match(ABC):
         """Winners, ending, length and scores, as a record stores them."""
 
     @abstractmethod
+    def counters(self) -> list[int]:
+        """The game's counters so far."""
+
+    @abstractmethod
     def frame(self) -> Json:
         """The game as it lies, in plain data, for drawing."""
 
@@ -153,6 +157,9 @@ class Game(ABC):
     """The values of the rule `players` that a report covers."""
     readings: Callable[[Any], Mapping[str, Json]] = field(default=lambda rules: {})
     """Other plausible readings of the rulebook: a label and the options that differ."""
+
+    read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None
+    """Reads records from numbered lines in the game's own customary notation."""
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         advice = f"Run `steelyard games {self.name}` to list its rules."

@@ -1,8 +1,9 @@
 """Records: whole games as lines of JSON."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json, Setup
+from steelyard.simulator.game import Json, Match, Setup
+from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.text import MEGABYTE, read_lines
 
 LONGEST_LINE = 64 * MEGABYTE
@@ -37,15 +39,41 @@ class GameRecord(BaseModel):
     final: str | None = None
     illegal: int | None = Field(None, ge=1)
 
+    def line_of(self, move: int) -> int | None:
+        """The line that holds a move, counted from 1, if the record spans several."""
+        return None
+
+    def play(self, match: Match, move: int) -> None:
+        match.play(self.moves[move - 1])
+
+    def disagreements(self, outcome: Json, match: Match) -> Iterator[str]:
+        """How the outcome of all its moves differs from what the record says."""
+        expected = self.result.model_dump(exclude_unset=True) if self.result else {}
+        for key, value in (expected | ({"final": self.final} if self.final else {})).items():
+            if outcome.get(key) != (sorted(value) if key == "winners" else value):
+                yield f"{key} is {outcome.get(key)}, and the record says {value}"
+
 
 def read_records(path: str | Path) -> Iterator[tuple[int, GameRecord]]:
-    """Each record with the number of its line."""
-    for number, line in enumerate(read_lines(path, LONGEST_LINE), 1):
-        if line.strip():
-            try:
-                yield number, parse_record(line)
-            except InputError as error:
-                raise InputError(f"{path}, line {number}: {error}") from None
+    """Each record with the number of its line. A file that is not JSON goes to the game that has a notation."""
+    lines = ((number, line) for number, line in enumerate(read_lines(path, LONGEST_LINE), 1) if line.strip())
+    if not (first := next(lines, None)):
+        raise InputError(f"{path} holds no records.")
+    read: Any = _read_json
+    if not first[1].lstrip().startswith(("{", "[")):
+        read = next(game.read_written for game in map(find_game, NAMES) if game.read_written)
+    try:
+        yield from read(chain([first], lines))
+    except InputError as error:
+        raise InputError(f"{path}, {error}" if str(error).startswith("line ") else str(error)) from None
+
+
+def _read_json(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, GameRecord]]:
+    for number, line in lines:
+        try:
+            yield number, parse_record(line)
+        except InputError as error:
+            raise InputError(f"line {number}: {error}") from None
 
 
 def parse_record(line: str) -> GameRecord:

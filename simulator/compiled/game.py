@@ -124,7 +124,7 @@ class CompiledMatch(Match):
     def play(self, move: str) -> None:
         code, legal = self.game.notation.read_move(self.rules, move), self._legal()
         if not len(legal):
-            raise IllegalMove("the game is over")
+            raise IllegalMove(f"the game has already ended, as {self.result()['end']}")
         if code not in legal:
             raise IllegalMove(self.game.notation.why_illegal(self.rules, self.state, code))
         self._step(loop.play, code)
@@ -137,6 +137,9 @@ class CompiledMatch(Match):
             "length": length,
             "scores": self._row().scores[0].tolist(),
         }
+
+    def counters(self) -> list[int]:
+        return list(self._row().counters[0].tolist())
 
     def _row(self) -> Chunk:
         row = self.game.blank_chunk(self.rules, 0, 1)

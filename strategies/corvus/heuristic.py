@@ -7,12 +7,13 @@ from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.records import MIND_FIELDS, layout
 from steelyard.simulator.compiled.streams import below
 from steelyard.simulator.games.corvus.board import move_at, side_of, squares_of
-from steelyard.simulator.games.corvus.rules import flanks
+from steelyard.simulator.games.corvus.captures import flanks
 from steelyard.simulator.games.corvus.state import (
     ATTACKERS,
     EMPTY,
     ESCAPE,
     MARGIN,
+    ON_BOARD,
     ROW,
     STEPS,
     WORDS,
@@ -47,7 +48,7 @@ def choose(rules: Record, board: Record, private: Record, mind: Record) -> int:
             move = move_at(board, word, bits.lowest(reach))
             reach = bits.without_lowest(reach)
             source, target = squares_of(move)
-            if rules.terrain[target] & ESCAPE:
+            if source == board.king and rules.terrain[target] & ESCAPE:
                 return move
             value = worth(rules, board, mind, source, target)
             if value > best:
@@ -66,7 +67,7 @@ def worth(rules: Record, board: Record, mind: Record, source: int, target: int) 
         beside, behind = board.cells[target + step], target - step
         if flanks(rules, board, board.seat, target, step):
             value += mind.material
-        elif beside != EMPTY and side_of(beside) != board.seat and rules.terrain[behind]:
+        elif beside != EMPTY and side_of(beside) != board.seat and rules.terrain[behind] & ON_BOARD:
             exposed |= board.cells[behind] == EMPTY or behind == source
         if board.seat == ATTACKERS:
             value += mind.king_contact * (int(target + step == board.king) - int(source + step == board.king))
@@ -85,7 +86,7 @@ def worth(rules: Record, board: Record, mind: Record, source: int, target: int) 
 @kernel
 def ray_end(rules: Record, board: Record, square: int, step: int) -> int:
     """The last empty square in a direction."""
-    while rules.terrain[square + step] and board.cells[square + step] == EMPTY:
+    while rules.terrain[square + step] & ON_BOARD and board.cells[square + step] == EMPTY:
         square += step
     return square
 

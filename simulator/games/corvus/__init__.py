@@ -1,7 +1,7 @@
 """Corvus: a tafl game, in which attackers besiege a king and his defenders."""
 
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.games.corvus import notation, packing, rules, state
+from steelyard.simulator.games.corvus import notation, packing, rules, state, transcripts
 from steelyard.simulator.games.corvus.options import SIDES, Rules
 
 GAME = CompiledGame(
@@ -12,6 +12,9 @@ GAME = CompiledGame(
     endings=state.ENDINGS,
     unit="plies",
     sides=lambda chosen: list(SIDES),
+    counters=lambda chosen: state.COUNTERS,
+    readings=Rules.readings,
+    read_written=transcripts.read_transcripts,
     kernels=rules,
     state=state.STATE,
     pack=packing.pack,

@@ -9,6 +9,7 @@ from steelyard.simulator.games.corvus.state import (
     BITS,
     DEFENDERS,
     EMPTY,
+    HASHES,
     KING,
     SQUARE_OF,
     WORDS,
@@ -37,6 +38,7 @@ def side_of(piece: int) -> int:
 def slide(board: Record, source: int, target: int) -> None:
     piece, seat = board.cells[source], board.seat & 1
     board.cells[source], board.cells[target] = EMPTY, piece
+    board.hash ^= HASHES[piece & 3, source] ^ HASHES[piece & 3, target]
     for word in range(WORDS):
         board.pieces[seat, word] ^= BITS[source, word] ^ BITS[target, word]
     if piece == KING:
@@ -47,7 +49,11 @@ def slide(board: Record, source: int, target: int) -> None:
 
 @kernel
 def remove(board: Record, square: int) -> None:
+    """Captures a soldier."""
     side = side_of(board.cells[square])
+    board.hash ^= HASHES[board.cells[square], square]
+    board.scores[1 - side] += 1
+    board.last_capture = board.length
     board.cells[square] = EMPTY
     for word in range(WORDS):
         board.pieces[side, word] ^= BITS[square, word]

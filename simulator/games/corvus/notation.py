@@ -41,7 +41,7 @@ def write_start(rules: Rules, state: Record) -> None:
 def read_move(rules: Rules, text: str) -> int:
     if not (found := _MOVE.fullmatch(text.strip().lower())):
         raise InputError(f"{brief(text)} is not a Corvus move. Write two squares, such as d1-d3.")
-    size, squares = rules.setup.count("/") - 1, []
+    size, squares = rules.size, []
     for letter, number in (found.group(1, 2), found.group(3, 4)):
         file, rank = ord(letter) - ord("a"), int(number) - 1
         if not (file < size and 0 <= rank < size):
@@ -74,6 +74,6 @@ def why_illegal(rules: Rules, state: Record, move: int) -> str:
 
 
 def frame(rules: Rules, state: Record) -> Json:
-    inside = slice(MARGIN, MARGIN + rules.setup.count("/") - 1)
+    inside = slice(MARGIN, MARGIN + rules.size)
     ranks = state.public.cells.reshape(-1, ROW)[inside, inside].tolist()
     return {"position": write_position(["".join(PIECES[piece] for piece in rank) for rank in ranks])}

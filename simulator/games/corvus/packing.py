@@ -10,34 +10,45 @@ from steelyard.simulator.games.corvus.board import ROYAL, find_moves
 from steelyard.simulator.games.corvus.options import SIDES, Rules
 from steelyard.simulator.games.corvus.state import (
     ATTACKER,
+    ATTACKERS,
     BITS,
+    CLOSES,
+    CORNER,
     DEFENDER,
+    EDGE,
     ESCAPE,
     HOSTILE,
     KING,
     ON_BOARD,
     PIECES,
     RULES,
+    SQUARES,
+    STRONG,
     THRONE,
     square_at,
 )
 
+_STRONG_WITHIN = {"strong": SQUARES, "strong_by_throne": 1, "strong_on_throne": 0, "weak": -1}
+
 
 def pack(rules: Rules) -> Record:
     packed, ranks = new(RULES), rules.ranks
-    packed.size, packed.max_plies = len(ranks), rules.max_plies
-    board, terrain, last = packed.opening, packed.terrain, len(ranks) - 1
-    for file, rank in np.ndindex(len(ranks), len(ranks)):
-        square = square_at(file, rank)
-        board.cells[square] = PIECES.index(ranks[rank][file])
-        terrain[square] = ON_BOARD
-        if file == rank == last // 2:
-            terrain[square] |= THRONE | HOSTILE
-        if file in (0, last) and rank in (0, last):
-            terrain[square] |= ESCAPE | HOSTILE
+    for name in ("size", "max_plies", "shieldwall", "exit_fort", "encirclement"):
+        packed[name] = getattr(rules, name)
+    packed.capture_on_any_move = rules.king_capture_on == "any_move"
+    packed.repetition = rules.repetition != "none"
+    packed.repetition_winners = (rules.repetition == "defenders_lose") << ATTACKERS
+    packed.fighters = 1 << ATTACKER, 1 << DEFENDER | rules.king_armed << KING
+    board, terrain = packed.opening, packed.terrain
+    terrain[:] = CLOSES * rules.edge_traps_king
+    for file, rank in np.ndindex(rules.size, rules.size):
+        board.cells[square_at(file, rank)] = PIECES.index(ranks[rank][file])
+        terrain[square_at(file, rank)] = _terrain(rules, file, rank)
 
-    packed.on_board = packed.stops[1] = _bitboard(terrain != 0)
-    packed.stops[0] = _bitboard(terrain == ON_BOARD)
+    packed.on_board, packed.edge = _bitboard(terrain & ON_BOARD), _bitboard(terrain & EDGE)
+    packed.corners, packed.hostile = _bitboard(terrain & CORNER), _bitboard(terrain & HOSTILE)
+    packed.stops[0] = packed.on_board & ~_bitboard(terrain & (THRONE | CORNER))
+    packed.stops[1] = packed.on_board & ~_bitboard(terrain & THRONE * (not rules.throne_reentry))
     board.pieces[0], board.pieces[1] = _bitboard(board.cells == ATTACKER), _bitboard(board.cells >= DEFENDER)
     board.pieces[ROYAL] = _bitboard(board.cells == KING)
     packed.soldiers = [np.sum(board.cells == soldier) for soldier in (ATTACKER, DEFENDER)]
@@ -48,5 +59,16 @@ def pack(rules: Rules) -> Record:
     return packed
 
 
+def _terrain(rules: Rules, file: int, rank: int) -> int:
+    from_throne = rules.steps_from_throne(file, rank)
+    flags = ON_BOARD | EDGE * bool(rules.edges_at(file, rank)) | ESCAPE * rules.is_escape(file, rank)
+    flags |= STRONG * (from_throne <= _STRONG_WITHIN[rules.king_strength])
+    if from_throne == 0:
+        flags |= THRONE | (HOSTILE | CLOSES) * rules.throne_hostile
+    if rules.is_corner(file, rank):
+        flags |= CORNER | HOSTILE | CLOSES * rules.edge_traps_king
+    return flags
+
+
 def _bitboard(squares: Record) -> Record:
-    return np.bitwise_or.reduce(BITS[squares], axis=0)
+    return np.bitwise_or.reduce(BITS[squares != 0], axis=0)

@@ -1,9 +1,11 @@
 """Positions in OpenTafl notation: ranks between slashes, rank 1 first."""
 
+import os
 import re
 from itertools import groupby
 
 from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.options import text_or_file
 
 SIZES = (5, 7, 9, 11)
 
@@ -28,6 +30,42 @@ def read_position(text: str) -> list[str]:
     if (kings := "".join(ranks).count("K")) != 1:
         raise InputError(f"a position has one king, and this one has {kings}")
     return ranks
+
+
+def read_setup(given: str) -> list[str]:
+    """A position in notation, a drawn board, or the path of a file that holds either."""
+    if "\n" not in given.strip() and given.count("/") > 1 and "." not in given and not os.path.exists(given):
+        text, source = given, "The setup"
+    else:
+        text, source = text_or_file(given, "The setup")
+    lines = [(number, "".join(line.split())) for number, line in enumerate(text.splitlines(), 1)]
+    lines = [(number, line) for number, line in lines if line.strip("+-|") and not line.startswith("#")]
+    try:
+        return read_position(lines[0][1] if len(lines) == 1 else _from_drawing(lines))
+    except InputError as error:
+        raise InputError(f"{source} is malformed: {error}.") from None
+
+
+def _from_drawing(lines: list[tuple[int, str]]) -> str:
+    """Rank 1 is the bottom row, unless the rows are numbered otherwise."""
+    ranks, labels = [], []
+    for number, line in lines:
+        line = line.replace("|", "")
+        if "abcdefghijk".startswith(line.lower()):
+            continue
+        row = line.strip("0123456789")
+        if stray := re.search(r"[^tTK.·_+]", row):
+            squares = "t for an attacker, T for a defender, K for the king and . for an empty square"
+            raise InputError(f"line {number} holds {brief(stray[0])}. Draw {squares}")
+        ranks.append((number, re.sub("[·_+]", ".", row)))
+        labels += re.findall("[0-9]+", line)[:1]
+    upward = [str(rank) for rank in range(1, len(ranks) + 1)]
+    if labels not in ([], upward, upward[::-1]):
+        raise InputError(f"number the rows from 1 to {len(ranks)}, upward or downward, or not at all")
+    for number, row in ranks:
+        if len(row) != len(ranks):
+            raise InputError(f"line {number} has {len(row)} squares, but the board has {len(ranks)} rows")
+    return write_position([row for _, row in (ranks if labels == upward else ranks[::-1])])
 
 
 def write_position(ranks: list[str]) -> str:

@@ -4,21 +4,34 @@ from typing import Any
 
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.pointers import copy
-from steelyard.simulator.games.corvus.board import find_moves, nth_slide, remove, slide, squares_of
+from steelyard.simulator.games.corvus.board import find_moves, nth_slide, slide, squares_of
+from steelyard.simulator.games.corvus.captures import capture_soldiers, king_is_captured
+from steelyard.simulator.games.corvus.endings import has_exit_fort, is_encircled, occurrences
 from steelyard.simulator.games.corvus.state import (
     ATTACKER,
     ATTACKERS,
-    DEFENDER,
+    CORNER,
     DEFENDERS,
-    EMPTY,
+    EDGE_ESCAPES,
+    ENCIRCLED,
+    ENCIRCLEMENTS,
     ESCAPE,
-    HOSTILE,
+    EXIT_FORT,
+    EXIT_FORTS,
     KING_CAPTURED,
     KING_ESCAPED,
+    KINGS_TRAPPED_BY_EDGE,
+    KINGS_TRAPPED_BY_THRONE,
+    KINGS_TRAPPED_ON_OWN_MOVE,
     NO_MOVE,
+    REPETITION,
+    REPETITIONS,
     STEPS,
+    STRONG,
     THRONE,
+    THRONE_RETURNS,
     UNFINISHED,
+    WEAK_KINGS_CAPTURED,
 )
 
 
@@ -28,55 +41,47 @@ def set_up(rules: Record, state: Record, chance: Record) -> None:
 
 
 @kernel
-def count_moves(rules: Record, board: Record, private: Record) -> int:
+def count_moves(rules: Record, board: Record, past: Record) -> int:
     return int(board.moves)
 
 
 @kernel
-def nth_move(rules: Record, board: Record, private: Record, n: int) -> int:
+def nth_move(rules: Record, board: Record, past: Record, n: int) -> int:
     return nth_slide(board, n)
 
 
 @kernel
 def play(rules: Record, state: Record, move: int) -> None:
-    board, mover = state.public, state.public.seat
+    make_move(rules, state.public, state.past, move)
+
+
+@kernel
+def make_move(rules: Record, board: Record, past: Record, move: int) -> None:
+    """A search may share one `past` among its boards: each writes only at its own ply, and reads below it."""
+    mover = board.seat
     source, target = squares_of(move)
-    slide(board, source, target)
-    for step in STEPS:
-        if flanks(rules, board, mover, target, step):
-            remove(board, target + step & 255)
-            board.scores[mover] += 1
+    past.hashes[board.length] = board.hash
     board.length += 1
+    slide(board, source, target)
+    board.counters[THRONE_RETURNS] += rules.terrain[target] & THRONE != 0
+    capture_soldiers(rules, board, mover, target)
     board.seat = 1 - mover
     find_moves(rules, board)
 
     if rules.terrain[board.king & 255] & ESCAPE:
         finish(board, KING_ESCAPED, DEFENDERS)
-    elif king_is_surrounded(rules, board):
+    elif king_is_captured(rules, board, mover, target):
         finish(board, KING_CAPTURED, ATTACKERS)
     elif not board.moves:
         finish(board, NO_MOVE, mover)
+    elif rules.exit_fort and mover == DEFENDERS and has_exit_fort(rules, board):
+        finish(board, EXIT_FORT, DEFENDERS)
+    elif rules.encirclement and mover == ATTACKERS and is_encircled(rules, board):
+        finish(board, ENCIRCLED, ATTACKERS)
+    elif rules.repetition and occurrences(board, past) >= 3:
+        board.end, board.winners = REPETITION, rules.repetition_winners
     elif board.length == rules.max_plies:
         board.end = UNFINISHED
-
-
-@kernel
-def flanks(rules: Record, board: Record, side: int, square: int, step: int) -> bool:
-    """Whether a piece of `side` that arrives on `square` captures the soldier one step on."""
-    victim, beyond = board.cells[square + step & 255], square + 2 * step & 255
-    partner = board.cells[beyond]
-    friend = partner == ATTACKER if side == ATTACKERS else partner >= DEFENDER
-    hostile = (partner == EMPTY) & (rules.terrain[beyond] & HOSTILE != 0)
-    return bool((victim == DEFENDER - side) & (friend | hostile))
-
-
-@kernel
-def king_is_surrounded(rules: Record, board: Record) -> bool:
-    closed = 0
-    for step in STEPS:
-        beside = board.king + step & 255
-        closed += (board.cells[beside] == ATTACKER) | (rules.terrain[beside] & THRONE != 0)
-    return closed == 4
 
 
 @kernel
@@ -91,12 +96,26 @@ def status(board: Record) -> Record:
 
 @kernel
 def private(state: Record, seat: int) -> Record:
-    return state.public
+    """Both sides know the past. It stands apart from the board so that a search need not copy it."""
+    return state.past
 
 
 @kernel
 def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
-    scores[ATTACKERS], scores[DEFENDERS] = state.public.scores[ATTACKERS], state.public.scores[DEFENDERS]
+    board, ground = state.public, rules.terrain[state.public.king]
+    scores[ATTACKERS], scores[DEFENDERS] = board.scores[ATTACKERS], board.scores[DEFENDERS]
+    for counter in range(len(board.counters)):
+        counters[counter] = board.counters[counter]
+    counters[EDGE_ESCAPES] = board.end == KING_ESCAPED and not ground & CORNER
+    counters[EXIT_FORTS], counters[ENCIRCLEMENTS] = board.end == EXIT_FORT, board.end == ENCIRCLED
+    counters[REPETITIONS] = board.end == REPETITION
+    if board.end == KING_CAPTURED:
+        counters[WEAK_KINGS_CAPTURED] = not ground & STRONG
+        counters[KINGS_TRAPPED_ON_OWN_MOVE] = board.seat == ATTACKERS
+        for step in STEPS:
+            if ground & STRONG and board.cells[board.king + step] != ATTACKER:
+                by_throne = rules.terrain[board.king + step] & THRONE
+                counters[KINGS_TRAPPED_BY_THRONE if by_throne else KINGS_TRAPPED_BY_EDGE] = 1
 
 
 @kernel
@@ -106,5 +125,8 @@ def progress(rules: Record, board: Record, seat: int) -> float:
 
 
 @kernel
-def imagine(rules: Record, board: Record, private: Record, stream: Record, state: Record) -> None:
+def imagine(rules: Record, board: Record, past: Record, stream: Record, state: Record) -> None:
     copy(state.public, board)
+    if rules.repetition:
+        for ply in range(board.last_capture, board.length):
+            state.past.hashes[ply] = past.hashes[ply]
