@@ -3,8 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.options import Options
 
 Json = dict[str, Any]
+T = TypeVar("T")
 
 
 class IllegalMove(Exception):
@@ -37,6 +39,16 @@ class Halt:
             raise Halted
 
 
+def interruptibly(work: Callable[[Halt], T]) -> T:
+    """Does long work on another thread, so that this one can hear Ctrl-C and halt it."""
+    halt = Halt()
+    with ThreadPoolExecutor(1) as pool:
+        try:
+            return pool.submit(work, halt).result()
+        finally:
+            halt.set()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Player:
     """A strategy with its parameters, ready to take a seat. Each back end has its own kinds."""
@@ -56,6 +68,8 @@ class Setup:
     rules: Any
     players: tuple[Player, ...]
     seed: int = 0
+    repeats: int = 1
+    """How many games in a row share each deal."""
 
     @property
     def sides(self) -> list[str]:
@@ -72,6 +86,7 @@ class Setup:
             "strategies": [player.name for player in self.players],
             "players": [player.identity for player in self.players],
             "seed": self.seed,
+            "repeats": self.repeats,
             "sides": self.sides,
             "endings": dict(game.endings),
             "unit": game.unit,
@@ -87,7 +102,7 @@ class Setup:
         return 1 << min(15, max(2, int(math.log2(0.15 / cost))))
 
     def deal(self, index: int) -> "Match":
-        return self.game.deal(self.rules, self.seed, index)
+        return self.game.deal(self.rules, self.seed, index // self.repeats)
 
 
 class Match(ABC):
@@ -124,6 +139,10 @@ class Match(ABC):
     @abstractmethod
     def view(self, seat: int) -> object:
         """All that a seat can see, in a form that can be compared."""
+
+    @abstractmethod
+    def suggest(self, player: Player, seed: int = 0) -> str:
+        """The move that a player would make now, in a game that is still running."""
 
     def final(self) -> str | None:
         """The position in the game's own notation, if it has one."""

@@ -13,7 +13,7 @@ from steelyard.simulator.game import Json, Setup
 
 FORMAT = 1
 MANIFEST = "steelyard.json"
-_DECIDING = ("game", "rules_version", "rules", "players", "seed")
+_DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
 
 
 @contextmanager

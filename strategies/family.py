@@ -1,7 +1,7 @@
 """Families of strategies, and a game's roster of them."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +10,8 @@ from pydantic import Field
 from steelyard.simulator.compiled.jit import Record
 from steelyard.simulator.compiled.records import MIND, new
 from steelyard.simulator.options import Options
+
+LADDER = ("random", "novice", "casual", "expert")
 
 
 class Parameters(Options):
@@ -59,7 +61,12 @@ class Preset:
 class Roster:
     families: Sequence[Family]
     presets: Mapping[str, Preset]
-    scale: str
+    """They include the rungs of `LADDER`."""
+    styles: Sequence[str] = ()
+    """The presets that are distinct ways to play, of about casual skill."""
+    restrictions: Mapping[str, str] = field(default_factory=dict)
+    """By the name of a mechanism: the spec of a casual player who may not use it."""
+    scale: str = "skill"
     """What separates weak players from strong ones in this game."""
-    levels: Mapping[str, str]
+    levels: Mapping[str, str] = field(default_factory=lambda: {rung: rung for rung in LADDER})
     """Strategies along that scale, weakest first, by the label that a report gives them."""

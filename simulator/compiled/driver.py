@@ -56,6 +56,7 @@ class Batch:
         self.chunk = game.blank_chunk(setup.rules, first, count)
         self.desk = desk = new(loop.DESK)
         desk.seed, desk.first, desk.watch, desk.halt = setup.seed, first, watch, halt.flag.ctypes.data
+        desk.repeats = setup.repeats
         room = _LOG if watch > first else 1
         self.log = np.zeros((room, 2), np.int64), np.zeros((room, len(self.seats)), np.float32)
         self.advance = entry(loop.advance, game.kernels)
@@ -104,6 +105,16 @@ class Batch:
         if pages:
             self._tell_stories(*(np.concatenate(column) for column in zip(*pages, strict=True)))
         return self.chunk
+
+    def next_move(self, state: Record) -> int:
+        """What the seat to move would play in a running game. The loop returns once its log is full."""
+        self.states[0], self.slots["phase"][0] = state, loop.GIVEN
+        self.log = self.log[0][:1], self.log[1][:1]
+        while not self.desk.logged:
+            self.advance(*self._arguments())
+            self.halt.check()
+            self._ask_batch_players()
+        return int(self.log[0][0, 1])
 
     def _ask_batch_players(self) -> None:
         waiting = np.flatnonzero(self.slots["phase"] == loop.WAITING)

@@ -1,7 +1,6 @@
 """A game whose rules are kernels."""
 
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from types import ModuleType
 from typing import Any, Protocol
@@ -15,7 +14,7 @@ from steelyard.simulator.compiled.jit import Record, run
 from steelyard.simulator.compiled.records import new, packed
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Game, Halt, IllegalMove, Json, Match, Setup
+from steelyard.simulator.game import Game, Halt, IllegalMove, Json, Match, Player, Setup, interruptibly
 
 
 class Notation(Protocol):
@@ -76,20 +75,10 @@ class CompiledGame(Game):
         match = self.begin(rules, start)
         if depth == 0:
             return 1
-        states, halt = np.zeros(depth, self.state), Halt()
+        states = np.zeros(depth, self.state)
         states[0] = match.state
-        arguments = (
-            self.packed(match.rules),
-            states,
-            np.zeros(depth, np.int64),
-            new(STREAM),
-            halt.flag.ctypes.data,
-        )
-        with ThreadPoolExecutor(1) as pool:  # The main thread stays free to hear Ctrl-C.
-            try:
-                return int(pool.submit(self.step, loop.perft, *arguments).result())
-            finally:
-                halt.set()
+        arguments = self.packed(match.rules), states, np.zeros(depth, np.int64), new(STREAM)
+        return int(interruptibly(lambda halt: self.step(loop.perft, *arguments, halt.flag.ctypes.data)))
 
     def prepare(self, setup: Setup) -> None:
         Batch(setup, 0, 1, watch=0, halt=Halt())
@@ -154,6 +143,11 @@ class CompiledMatch(Match):
         return bytes(
             self.state.public.tobytes() + self.game.step(loop.private_of, self.state, seat).tobytes()
         )
+
+    def suggest(self, player: Player, seed: int = 0) -> str:
+        setup = Setup(self.game, self.rules, (player,) * len(self.game.sides(self.rules)), seed)
+        move = interruptibly(lambda halt: Batch(setup, 0, 1, watch=1, halt=halt).next_move(self.state))
+        return self.game.notation.write_move(self.rules, move)
 
     def final(self) -> str | None:
         return self.frame()["position"] if self.game.position_start else None

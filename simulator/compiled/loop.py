@@ -29,11 +29,21 @@ RANDOM, OUTSIDE = 0, -1
 SEAT = layout(choose="i8", mind="i8")
 """The address of a seat's strategy, and the offset of its mind within a slot's minds."""
 
-FREE, PLAYING, WAITING, ANSWERED = range(4)
+FREE, GIVEN, PLAYING, WAITING, ANSWERED = range(5)
 SLOT = layout(counter="u8", trace="u8", row="i8", move="i8", phase="i8")
-"""A place for one game of the batch. It is also the stream that deals that game."""
+"""A place for one game of the batch. It is also the stream that deals it, unless its state is GIVEN."""
 
-DESK = layout(seed="i8", first="i8", watch="i8", halt="i8", started="i8", done="i8", logged="i8", slot="i8")
+DESK = layout(
+    seed="i8",
+    repeats="i8",
+    first="i8",
+    watch="i8",
+    halt="i8",
+    started="i8",
+    done="i8",
+    logged="i8",
+    slot="i8",
+)
 _TRACE = np.uint64(0xD1342543DE82EF95)
 
 
@@ -59,13 +69,14 @@ def advance(
         status, base = game.status(state.public), np.int64(own.ctypes.data)
         desk.slot = at
         while slot.phase != WAITING:
-            if slot.phase == FREE:
+            if slot.phase <= GIVEN:
                 if desk.started == len(winners):
                     break
+                if slot.phase == FREE:
+                    slot.counter = key_of(desk.seed, (desk.first + desk.started) // desk.repeats, CHANCE)
+                    game.set_up(rules, state, slot)
                 slot.row, slot.trace, slot.phase = desk.started, 0, PLAYING
                 desk.started += 1
-                slot.counter = key_of(desk.seed, desk.first + slot.row, CHANCE)
-                game.set_up(rules, state, slot)
                 for word in range(len(blank)):
                     own[word] = blank[word]
                 for seat in range(len(seats)):

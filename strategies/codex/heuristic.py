@@ -2,12 +2,10 @@
 
 from typing import Any
 
-import numpy as np
-
 from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.records import MIND_FIELDS, layout
-from steelyard.simulator.compiled.streams import below
 from steelyard.simulator.games.codex.area import cell_at, count_of, points_for, spot
 from steelyard.simulator.games.codex.moves import DECK_TOP, move_of, parts_of
 from steelyard.simulator.games.codex.rules import count_moves, nth_move, playable_sides
@@ -52,7 +50,7 @@ class Weights(Parameters):
 def choose(rules: Record, public: Record, own: Record, mind: Record) -> int:
     area = public.areas[own.seat]
     value_symbols(rules, public, own, mind)
-    mind.best = -np.inf
+    begin(mind)
     if public.table.phase == PLACE:
         weigh_placements(rules, public, own, mind)
         return int(mind.move)
@@ -72,15 +70,6 @@ def choose(rules: Record, public: Record, own: Record, mind: Record) -> int:
             value = draw_value(rules.faces[card], area, mind)
         consider(mind, move, value)
     return int(mind.move)
-
-
-@kernel
-def consider(mind: Record, move: int, value: float) -> None:
-    """Keeps the best move so far, and each of several equal ones with the same chance."""
-    if value >= mind.best - 1e-9:
-        mind.ties = 1 if value > mind.best + 1e-9 else mind.ties + 1
-        if mind.ties == 1 or below(mind, mind.ties) == 0:
-            mind.best, mind.move = value, move
 
 
 @kernel
@@ -197,9 +186,7 @@ HEURISTIC = Family(
     choose=choose,
     mind=layout(
         **MIND_FIELDS | dict.fromkeys(Weights.model_fields, "f8"),
-        best="f8",
-        move="i8",
-        ties="i8",
+        **BEST_FIELDS,
         gain=("f8", 7),
         loss=("f8", 7),
         patterns=("f8", 4),
