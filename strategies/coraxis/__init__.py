@@ -6,17 +6,23 @@ from steelyard.strategies.family import Preset, Roster, random_family
 ROSTER = Roster(
     families=[random_family(6e-6), MEMORY],
     presets={
+        "novice": Preset(
+            "memory,capacity=4,decay=0.15,confusion=0.2",
+            "Holds about four tiles in mind, soon forgets them, and often reaches for the wrong one.",
+        ),
         "casual": Preset(
             "memory,capacity=10,decay=0.05,confusion=0.1",
             "Holds about ten tiles in mind, forgets slowly, and now and then reaches for the wrong one.",
         ),
+        "expert": Preset("memory", "Remembers every tile."),
     },
+    restrictions={"memory": "casual,capacity=0"},
     scale="memory",
     levels={
-        "none": "memory,capacity=0",
-        "weak": "memory,capacity=4,decay=0.15,confusion=0.2",
+        "no memory": "memory,capacity=0",
+        "novice": "novice",
         "casual": "casual",
-        "strong": "memory,capacity=20,decay=0.02,confusion=0.05",
-        "perfect": "memory",
+        "good memory": "memory,capacity=20,decay=0.02,confusion=0.05",
+        "perfect memory": "memory",
     },
 )
