@@ -1,0 +1,213 @@
+"""A designer's tables: each form in which a spreadsheet saves them, and the faults that are named."""
+
+import re
+
+import pytest
+
+import steelyard
+from models.codex import BASE_GAME, TABLES, plain_tables
+from steelyard import InputError
+from steelyard.simulator.games import find_game
+
+GAME = find_game("codex")
+EDITS = {"cards": ("points", "2"), "starters": ("top_left", "quill"), "objectives": ("points", "7")}
+
+
+def rows_of(table):
+    """The base game's table with one cell changed, so that it cannot pass for the built-in one."""
+    rows = [line.split(",") for line in (BASE_GAME / f"{table}.csv").read_text().splitlines()]
+    column, value = EDITS[table]
+    rows[1][rows[0].index(column)] = value
+    return rows
+
+
+def text(rows, separator=",", newline="\n", cell=str):
+    return "".join(separator.join(map(cell, row)) + newline for row in rows)
+
+
+def decimal(mark):
+    return lambda cell: f"{cell}{mark}0" if cell.isdigit() else cell
+
+
+def as_exported(rows):
+    body = [[*row[::-1], "a note, with a comma"] for row in rows[:0:-1]]
+    rows = [["My cards"], [], [*rows[0][::-1], "notes"], *body, [""] * len(body[0])]
+    return text(rows, ";", "\r\n", lambda cell: f" {decimal(',')(cell).title()} ").encode("utf-8-sig")
+
+
+FORMS = {
+    "semicolons": lambda rows: text(rows, ";"),
+    "tabs": lambda rows: text(rows, "\t"),
+    "byte-order mark": lambda rows: text(rows).encode("utf-8-sig"),
+    "UTF-16": lambda rows: text(rows, "\t", "\r\n").encode("utf-16"),
+    "UTF-16, big-endian": lambda rows: f"\ufeff{text(rows)}".encode("utf-16-be"),
+    "CRLF": lambda rows: text(rows, newline="\r\n"),
+    "no last line break": lambda rows: text(rows).rstrip("\n"),
+    "capitals": lambda rows: text(rows, cell=str.upper),
+    "stray spaces": lambda rows: text(rows, cell=lambda cell: f" {cell.replace(' ', '  ')}\xa0"),
+    "quotes": lambda rows: text(rows, cell=lambda cell: f'"{cell}"'),
+    "empty rows": lambda rows: text([[], *rows[:3], [], [""] * len(rows[0]), *rows[3:], []]),
+    "title": lambda rows: text([["Second print run; a draft"], [], *rows]),
+    "reordered rows": lambda rows: text([rows[0], *rows[:0:-1]]),
+    "reordered columns": lambda rows: text(row[::-1] for row in rows),
+    "extra columns": lambda rows: text([f"name {n}", *row, "", "notes"] for n, row in enumerate(rows)),
+    "3.0": lambda rows: text(rows, cell=decimal(".")),
+    "all at once": as_exported,
+}
+
+
+def save(folder, form):
+    folder.mkdir()
+    for table in TABLES:
+        saved = form(rows_of(table))
+        (folder / f"{table}.csv").write_bytes(saved if isinstance(saved, bytes) else saved.encode())
+    return {table: str(folder / f"{table}.csv") for table in TABLES}
+
+
+def digest(options):
+    return steelyard.simulate("codex", games=50, strategy="random", rules=options, workers=1).to_dict()[
+        "digest"
+    ]
+
+
+@pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
+def test_spreadsheet_form_gives_the_rules_and_the_games_of_the_clean_file(form, tmp_path):
+    clean, saved = save(tmp_path / "clean", text), save(tmp_path / "saved", form)
+    assert GAME.make_rules(saved) == GAME.make_rules(clean)
+    assert digest(saved) == digest(clean)
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_one_changed_cell_changes_the_games(table):
+    assert digest({table: text(rows_of(table))}) != digest({})
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_table_may_be_a_path_or_the_text_itself(table, tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text(text(rows_of(table)))
+    assert GAME.make_rules({table: path}) == GAME.make_rules({table: path.read_text()})
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_built_in_table_is_the_published_one(table, shared):
+    assert GAME.make_rules({table: shared / "codex" / f"{table}.csv"}) == GAME.make_rules({})
+
+
+def refusal(table, content, tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text(content)
+    with pytest.raises(InputError) as caught:
+        GAME.make_rules({table: str(path)})
+    assert str(path) in str(caught.value)
+    return str(caught.value).replace(str(path), "")
+
+
+def with_cell(table, row, column, value):
+    rows = rows_of(table)
+    rows[row - 1][rows[0].index(column)] = value
+    return rows
+
+
+@pytest.mark.parametrize(
+    ("table", "row", "column", "value", "cause"),
+    [
+        ("cards", 5, "id", "0", "1 to 999,999"),
+        ("cards", 5, "id", "1000000", "1 to 999,999"),
+        ("cards", 5, "id", "", "empty"),
+        ("cards", 5, "id", "2", "already in row 3"),
+        ("cards", 5, "deck", "silver", "silver"),
+        ("cards", 5, "kingdom", "fungus", "Did you mean 'fungi'"),
+        ("cards", 5, "kingdom", "quill", "quill"),
+        ("cards", 5, "top_left", "", "empty"),
+        ("cards", 5, "bottom_right", "scroll", "scroll"),
+        ("cards", 5, "points", "-1", "0 to 999"),
+        ("cards", 5, "points", "1000", "0 to 999"),
+        ("cards", 5, "points", "2.5", "whole number"),
+        ("cards", 5, "points", "two", "whole number"),
+        ("cards", 45, "points_per", "edge", "edge"),
+        ("cards", 45, "cost", "fungi", "symbol:count"),
+        ("cards", 45, "cost", "fungi:0", "1 to 99"),
+        ("cards", 45, "cost", "fungi:100", "1 to 99"),
+        ("cards", 45, "cost", "fungi:1 fungi:2", "twice"),
+        ("cards", 81, "cost", "stone:1", "stone"),
+        ("starters", 2, "side", "up", "up"),
+        ("starters", 3, "top_right", "plants", "Did you mean 'plant'"),
+        ("starters", 4, "centre", "fungi:100", "1 to 99"),
+        ("objectives", 3, "id", "87", "already in row 2"),
+        ("objectives", 2, "points", "1000", "0 to 999"),
+        ("objectives", 2, "kind", "shape", "shape"),
+        ("objectives", 2, "spec", "fungi:3", "three cards"),
+        ("objectives", 2, "spec", "fungi@0:0 fungi@1:-1", "three cards"),
+        ("objectives", 2, "spec", "fungi@0:0 fungi@1:-1 fungi@2:-2 fungi@3:-3", "three cards"),
+        ("objectives", 2, "spec", "fungi@0:0 fungi@1:-1 quill@2:-2", "quill"),
+        ("objectives", 2, "spec", "fungi@0:0 fungi@1:-1 plant@1:-1", "same spot"),
+        ("objectives", 2, "spec", "fungi@0:0 fungi@0:-1 fungi@0:-2", "share a corner"),
+        ("objectives", 2, "spec", "fungi@0:0 fungi@1:-1 fungi@21:-21", "-20 to 20"),
+        ("objectives", 17, "spec", "", "empty"),
+        ("objectives", 17, "spec", "quill:0", "1 to 99"),
+    ],
+)
+def test_faulty_cell_is_named_by_file_row_column_and_cause(table, row, column, value, cause, tmp_path):
+    message = refusal(table, text(with_cell(table, row, column, value)), tmp_path)
+    assert re.search(rf"row {row}\b.*column {column}\b.*{re.escape(cause)}", message), message
+
+
+def test_rows_are_numbered_as_the_spreadsheet_shows_them(tmp_path):
+    header, *rows = with_cell("cards", 2, "points", "many")
+    assert "row 5," in refusal("cards", text([[], ["My cards"], header, [], *rows], ";", "\r\n"), tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("table", "edit", "words"),
+    [
+        ("cards", lambda rows: [], ["header"]),
+        ("cards", lambda rows: rows[1:], ["header"]),
+        ("cards", lambda rows: rows[:1], ["no rows"]),
+        ("cards", lambda rows: [row[:-1] for row in rows], ["row 1", "column cost"]),
+        ("cards", lambda rows: [[*row, row[0]] for row in rows], ["row 1", "two columns", "id"]),
+        ("cards", lambda rows: [*rows[:41], [*rows[41], "plant:1"]], ["row 42", "more cells"]),
+        ("starters", lambda rows: rows[:-1], ["row 12", "column side", "86"]),
+        ("starters", lambda rows: [*rows, rows[1]], ["row 14", "column id", "row 2"]),
+    ],
+    ids=[
+        "empty",
+        "no header",
+        "no rows",
+        "column lost",
+        "column twice",
+        "stray cell",
+        "side lost",
+        "side twice",
+    ],
+)
+def test_faulty_layout_is_named(table, edit, words, tmp_path):
+    message = refusal(table, text(edit(rows_of(table))), tmp_path)
+    assert [word for word in words if word not in message] == [], message
+
+
+def test_missing_file_is_named(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.csv"):
+        GAME.make_rules({"cards": str(tmp_path / "absent.csv")})
+
+
+@pytest.mark.parametrize(("table", "rows"), [("cards", 256), ("starters", 512), ("objectives", 256)])
+def test_table_holds_at_most_256_entries(table, rows, tmp_path):
+    assert GAME.make_rules({table: plain_tables(128, 128, 256, 256)[table]}) != GAME.make_rules({})
+    assert f"limit of {rows}" in refusal(table, plain_tables(129, 128, 257, 257)[table], tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "value"),
+    [
+        ("cards", "id", "999999"),
+        ("cards", "points", "999"),
+        ("cards", "cost", "fungi:99 plant:1"),
+        ("starters", "centre", "quill:99"),
+        ("objectives", "points", "0"),
+        ("objectives", "spec", "fungi@0:0 plant@-20:-20 fungi@20:-20"),
+    ],
+)
+def test_cell_at_its_limit_is_kept(table, column, value):
+    rows = with_cell(table, 2, column, value)
+    assert ",".join(rows[1]) in GAME.files(GAME.make_rules({table: text(rows)}))[f"{table}.csv"].splitlines()
