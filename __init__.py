@@ -12,11 +12,15 @@ if _TYPE_CHECKING:
     from steelyard.analysis.simulate import simulate as simulate
     from steelyard.reports.report import report as report
     from steelyard.simulator.errors import InputError as InputError
+    from steelyard.strategies.ways import batched as batched
+    from steelyard.strategies.ways import compiled as compiled
 
 # Each name is imported when first used, so that `steelyard --help` answers at once.
 _HOMES = {
     "InputError": "simulator.errors",
     "Run": "analysis.run",
+    "batched": "strategies.ways",
+    "compiled": "strategies.ways",
     "games": "analysis.catalogue",
     "perft": "analysis.playback",
     "replay": "analysis.replay",

@@ -1,8 +1,10 @@
 """The command line: reads arguments, calls one function, prints."""
 
 import json
+import os
 import sys
 from collections.abc import Callable
+from contextlib import AbstractContextManager, redirect_stdout
 from functools import wraps
 from typing import Any
 
@@ -49,7 +51,14 @@ def command(*flags: str) -> Callable[[Command], Command]:
     def add(function: Command) -> Command:
         @wraps(function)
         def call(**given: Any) -> Any:
-            return function(**_arguments(given))
+            # Whatever a user's own code prints goes to standard error, and only we write to the output.
+            click.get_current_context().obj = sys.stdout
+            with redirect_stdout(sys.stderr):
+                try:
+                    return function(**_arguments(given))
+                except BrokenPipeError:  # The reader, such as `head`, has had enough.
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), click.get_current_context().obj.fileno())
+                    return 141
 
         wrapped = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(call)
         for flag in reversed(flags):
@@ -82,8 +91,17 @@ def _pairs(flags: tuple[str, ...], name: str) -> dict[str, str]:
     return {key.strip(): value for key, value in (flag.split("=", 1) for flag in flags)}
 
 
+def _output() -> AbstractContextManager[Any]:
+    return redirect_stdout(click.get_current_context().obj)
+
+
+def _say(text: object) -> None:
+    with _output():
+        click.echo(str(text).encode(errors="replace").decode())
+
+
 def _print_json(data: object) -> None:
-    click.echo(json.dumps(data, allow_nan=False))
+    _say(json.dumps(data, allow_nan=False))
 
 
 def _print(result: Any, as_json: bool) -> None:
@@ -92,7 +110,9 @@ def _print(result: Any, as_json: bool) -> None:
     else:
         from steelyard.reports.terminal import print_result
 
-        print_result(result)
+        with _output():
+            print_result(result)
+            sys.stdout.flush()
     for warning in getattr(result, "warnings", ()):
         click.echo(f"Warning: {warning}", err=True)
 
@@ -109,11 +129,12 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
         raise InputError("Say whose tables to export: steelyard games GAME --export DIR.")
     if game is not None:
         manual = steelyard.games(game, export=export)
-        click.echo(f"The tables are in {export}") if export and not as_json else _print(manual, as_json)
+        _say(f"The tables are in {export}") if export and not as_json else _print(manual, as_json)
     elif as_json:
         _print_json({"games": listing()})
     else:
-        print_table(listing())
+        with _output():
+            print_table(listing())
 
 
 @command(*_PLAYING)
@@ -124,8 +145,11 @@ def simulate(as_json: bool, **given: Any) -> None:
     _print(steelyard.simulate(**given), as_json)
 
 
-@command(*_RULES)
+@command(*_RULES, "seed")
 @click.argument("file")
+@click.option(
+    "--suggest", metavar="SPEC", help="Ask a strategy for the next move of each game still running."
+)
 def replay(as_json: bool, file: str, **given: Any) -> int:
     """Play records through the rules. Exit 1 if a move is illegal or a result differs."""
     from steelyard.analysis.replay import replay_each
@@ -137,13 +161,11 @@ def replay(as_json: bool, file: str, **given: Any) -> int:
         if as_json:
             _print_json(game.outcome)
         else:
-            click.echo(
-                f"Line {game.line}{f' ({game.name})' if game.name else ''}: {tell_outcome(game.outcome)}"
-            )
+            _say(f"Line {game.line}{f' ({game.name})' if game.name else ''}: {tell_outcome(game.outcome)}")
         if game.problem:
             click.echo(f"{file}, line {game.line}: {game.problem}", err=True)
     if not as_json:
-        click.echo(f"{count - faults:,} of {count:,} agree with the rules.")
+        _say(f"{count - faults:,} of {count:,} agree with the rules.")
     return int(faults > 0)
 
 
@@ -162,7 +184,7 @@ def show(as_json: bool, **given: Any) -> None:
 def perft(as_json: bool, **given: Any) -> None:
     """Count the move sequences of a given length."""
     nodes = steelyard.perft(**given)
-    _print_json({"nodes": nodes}) if as_json else click.echo(nodes)
+    _print_json({"nodes": nodes}) if as_json else _say(nodes)
 
 
 @command(*_RULES, "strategy", "seed", "workers", "out")
@@ -171,7 +193,7 @@ def perft(as_json: bool, **given: Any) -> None:
 def report(as_json: bool, **given: Any) -> None:
     """Write a balance report, as index.html in --out (GAME-report unless told)."""
     path = steelyard.report(**given)
-    _print_json({"path": str(path)}) if as_json else click.echo(f"The report is at {path}")
+    _print_json({"path": str(path)}) if as_json else _say(f"The report is at {path}")
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -180,10 +202,10 @@ def main(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         error.show()
         return error.exit_code
-    except InputError as error:
+    except (InputError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         return 2
-    except click.Abort:
+    except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)
         return 130
 

@@ -27,6 +27,16 @@ def whole(value: object, what: str, low: int, high: int) -> int:
     return int(value)
 
 
+def read_seed(seed: object) -> int:
+    return whole(seed, "The seed", 0, 2**63 - 1)
+
+
+def read_path(path: str | Path | None, flag: str) -> Path | None:
+    if path is not None and not str(path).strip():
+        raise InputError(f"{flag} needs a name.")
+    return None if path is None else Path(os.path.expanduser(path))
+
+
 def count_games(games: Count) -> int:
     """Reads 2500, 10k, 2M, 1e6 and 1,000,000."""
     text = str(games).strip().lower().replace("_", "")
@@ -68,4 +78,4 @@ def _beside(folder: Path, value: object) -> object:
 def make_setup(game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> Setup:
     found = find_game(game)
     chosen = found.make_rules(given_rules(rules, players))
-    return Setup(found, chosen, seat_players(found, chosen, strategy), whole(seed, "The seed", 0, 2**63 - 1))
+    return Setup(found, chosen, seat_players(found, chosen, strategy), read_seed(seed))

@@ -1,13 +1,14 @@
 """Looking at single games, and counting lines of play."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from steelyard.analysis.inputs import MAX_GAMES, Rules, given_rules, make_setup, whole
 from steelyard.analysis.run import frame
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Halt, Json, Setup
+from steelyard.simulator.game import Json, Setup, interruptibly
 from steelyard.simulator.games import find_game
 from steelyard.simulator.records import records_of
 from steelyard.simulator.store import Store
@@ -55,6 +56,20 @@ def frames_of(setup: Setup, index: int, moves: list[str]) -> list[Json]:
     return frames
 
 
+def _setup_again(folder: Path, about: Json) -> Setup:
+    if None in about["specs"]:
+        raise InputError(
+            f"{folder} was played by a function that lives in no file, so it cannot be played again."
+        )
+    for path in (spec.split(",")[0].rpartition(":")[0] for spec in about["specs"]):
+        if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
+            raise InputError(
+                f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run."
+            )
+    setup = make_setup(about["game"], about["rules"], None, about["specs"], about["seed"])
+    return replace(setup, repeats=about["repeats"])
+
+
 def show(folder: str | Path, index: int) -> Playback:
     """Plays one game of a kept run again. Games are counted from 0."""
     store, index = Store.open(Path(folder)), whole(index, "A game's index", 0, MAX_GAMES)
@@ -63,8 +78,8 @@ def show(folder: str | Path, index: int) -> Playback:
     kept = store.read(first)
     if not kept or index - first >= len(kept):
         raise InputError(f"{folder} does not hold game {index}. Its games are counted from 0.")
-    setup = make_setup(about["game"], about["rules"], None, about["strategies"], about["seed"])
-    chunk = setup.game.play(setup, index, 1, watch=index + 1, halt=Halt())
+    setup = _setup_again(Path(folder), about)
+    chunk = interruptibly(lambda halt: setup.game.play(setup, index, 1, watch=index + 1, halt=halt))
     [record] = records_of(setup, chunk)
     result = kept.result(index - first, list(about["endings"]))
     warnings = []

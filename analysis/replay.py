@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from steelyard.analysis.inputs import Rules, given_rules
+from steelyard.analysis.inputs import Rules, given_rules, read_seed
 from steelyard.analysis.run import frame
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.records import GameRecord, read_records
+from steelyard.strategies.seating import Spec, make_player
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -42,33 +43,38 @@ class Replayed:
     counters: Json = field(default_factory=dict)
 
 
-def replay(file: str | Path, *, rules: Rules = None) -> "DataFrame":
+def replay(
+    file: str | Path, *, rules: Rules = None, suggest: Spec | None = None, seed: int = 0
+) -> "DataFrame":
     """Plays a file of records, and gives a row for each. `ok` is false where the rules disagree with it.
 
-    `rules` apply where a record does not set that option itself.
+    `rules` apply where a record does not set that option itself. `suggest` is a strategy to ask for the
+    next move of each game that is still running.
     """
     rows = [
         dict.fromkeys(_COLUMNS)
         | {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
         | game.outcome
         | game.counters
-        for game in replay_each(file, rules)
+        for game in replay_each(file, rules, suggest, seed)
     ]
     return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
 
 
-def replay_each(file: str | Path, rules: Rules) -> Iterator[Replayed]:
+def replay_each(
+    file: str | Path, rules: Rules, suggest: Spec | None = None, seed: int = 0
+) -> Iterator[Replayed]:
     given, line = given_rules(rules), 0
     for line, record in read_records(file):
         try:
-            yield _play(line, record, given)
+            yield _play(line, record, given, suggest, read_seed(seed))
         except InputError as error:
             raise InputError(f"{file}, line {line}: {error}") from None
     if not line:
         raise InputError(f"{file} holds no records.")
 
 
-def _play(line: int, record: GameRecord, given: Json) -> Replayed:
+def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed: int) -> Replayed:
     game = find_game(record.game)
     rules = game.make_rules(given | record.rules)
     match = game.begin(rules, record.start)
@@ -83,6 +89,9 @@ def _play(line: int, record: GameRecord, given: Json) -> Replayed:
             return Replayed(record.line_of(number) or line, record.name, outcome, problem)
     final = match.final()
     outcome = match.result() | ({"final": final} if final else {})
+    if suggest:
+        player = make_player(game, rules, suggest)
+        outcome["suggestion"] = None if outcome["end"] else match.suggest(player, seed)
     problems = [f"move {record.illegal} should be refused, and is not"] if record.illegal else []
     problems += record.disagreements(outcome, match)
     counters = dict(zip(game.counters(rules), match.counters(), strict=True))

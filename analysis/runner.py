@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from steelyard.analysis.inputs import whole
 from steelyard.analysis.run import Run
@@ -16,6 +16,9 @@ from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Halt, Setup
 from steelyard.simulator.store import Store
 from steelyard.simulator.tally import Tally
+
+if TYPE_CHECKING:
+    from steelyard.analysis.processes import Processes
 
 MAX_WORKERS = 1024
 
@@ -33,6 +36,7 @@ class Runner:
         )
         self._halt = Halt()
         self._stack = ExitStack()
+        self._processes: Processes | None = None
         self._advance: Callable[[int], None] = lambda games: None
 
     def __enter__(self) -> Self:
@@ -81,10 +85,22 @@ class Runner:
         kept = store.read(first) if store else None
         if kept and len(kept) >= count and watch <= first:
             return kept.head(count)
-        chunk = setup.game.play(setup, first, count, watch=watch, halt=self._halt)
+        if self._processes and setup.holds_gil:
+            chunk = self._processes.play(setup, first, count, watch)
+        else:
+            chunk = setup.game.play(setup, first, count, watch=watch, halt=self._halt)
         if store and count > len(kept or ()):
             store.write(chunk)
         return chunk
+
+    def _prepare(self, setup: Setup, games: int) -> None:
+        setup.game.prepare(setup)
+        if setup.holds_gil and not self._processes and self.workers > 1 and games > setup.chunk_size:
+            from steelyard.analysis.processes import Processes
+
+            self._processes = Processes(min(self.workers, all_cores()))
+            self._stack.callback(self._processes.close)
+            self._processes.prepare(setup)
 
     def run(
         self,
@@ -98,7 +114,7 @@ class Runner:
         about = setup.describe()
         store = Store.create(out, setup) if out else None
         tally = Tally(len(about["sides"]), len(about["counters"]))
-        setup.game.prepare(setup)
+        self._prepare(setup, games)
         began = time.perf_counter()
         for chunk in self.chunks(setup, games, watch=watch, store=store):
             tally.add(chunk)

@@ -4,13 +4,14 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
-from steelyard.analysis.inputs import Count, Rules, count_games, make_setup
+from steelyard.analysis.inputs import Count, Rules, count_games, make_setup, read_path
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Runner
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Setup
 from steelyard.simulator.records import records_of
+from steelyard.simulator.store import belongs_to_a_run
 from steelyard.strategies.seating import Strategies
 
 
@@ -28,12 +29,13 @@ def simulate(
 ) -> Run:
     """Plays a batch of games. `out` keeps the run in a folder, and `records` writes every game to a file."""
     setup, count = make_setup(game, rules, players, strategy, seed), count_games(games)
-    write = _recorder(setup, Path(records)) if records else lambda chunk: None
+    out, records = read_path(out, "--out"), read_path(records, "--records")
+    if out and records and belongs_to_a_run(records, out, setup):
+        raise InputError(f"{records} is a part of the run that --out keeps. Choose another --records.")
+    write = _recorder(setup, records) if records else lambda chunk: None
     with Runner(workers) as runner:
         runner.plan(count)
-        return runner.run(
-            setup, count, out=Path(out) if out else None, watch=count if records else 0, each=write
-        )
+        return runner.run(setup, count, out=out, watch=count if records else 0, each=write)
 
 
 def _recorder(setup: Setup, path: Path) -> Callable[[Chunk], None]:

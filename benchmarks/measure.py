@@ -12,6 +12,7 @@ from pathlib import Path
 import steelyard
 
 HERE = Path(__file__).parent
+EXAMPLES = HERE.parent / "examples"
 CARDS = HERE.parent / "simulator" / "games" / "codex"
 SCRATCH = tempfile.TemporaryDirectory(prefix="steelyard-benchmark-")
 COMMAND = [sys.executable, "-m", "steelyard.cli"]

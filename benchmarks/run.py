@@ -7,7 +7,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from measure import COMMAND, process, speed, yardstick
+from measure import COMMAND, EXAMPLES, process, speed, yardstick
 
 
 @dataclass
@@ -32,6 +32,13 @@ def against_c(game, strategy, games, goal, unit="games", **rules):
     )
 
 
+def expert_pace(game, games):
+    def ours():
+        return 60 * speed(game, games, workers=2, strategy="expert")
+
+    return Row(f"expert {game}, two cores / 200", "games/min", ours, lambda: 200, 1, repeats=1)
+
+
 def peak_memory(games):
     return process([*COMMAND, "simulate", "coraxis", "--strategy", "random", "--games", games])[1]
 
@@ -45,6 +52,16 @@ ROWS = [
     against_c("coraxis", "random", 100_000, 0.3),
     against_c("codex", "random", 50_000, 0.3),
     against_c("codex", "casual", 8_000, 0.05),
+    against_c("coraxis", "casual", 40_000, 0.15),
+    against_c("corvus", "casual", 1_500, 0.01, "plies"),
+    Row(
+        "user's compiled corvus / built in",
+        "plies/s",
+        lambda: speed("corvus", 2_000, "plies", strategy=f"{EXAMPLES}/strategies/compiled.py:grabber"),
+        lambda: speed("corvus", 2_000, "plies", strategy="heuristic,material=1"),
+        0.5,
+    ),
+    *(expert_pace(game, games) for game, games in [("coraxis", 4096), ("codex", 1024), ("corvus", 32)]),
     Row(
         "two workers / one",
         "games/s",

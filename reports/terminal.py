@@ -25,8 +25,10 @@ def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
     for row in rows:
         table.add_row(*map(_cell, row.values()))
     console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
-    console.print(f"\n{title}" if title else "", style="bold")
-    console.print(table)
+    with console.capture() as drawn:
+        console.print(f"\n{title}" if title else "", style="bold")
+        console.print(table)
+    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
 
 
 def _cell(value: object) -> str:
@@ -46,7 +48,8 @@ def tell_outcome(outcome: Json) -> str:
         if outcome["end"]
         else "still running"
     )
-    return f"{state}; length {outcome['length']}, scores {outcome['scores']}"
+    advice = f"; suggested: {outcome['suggestion']}" if outcome.get("suggestion") else ""
+    return f"{state}; length {outcome['length']}, scores {outcome['scores']}{advice}"
 
 
 @singledispatch

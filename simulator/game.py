@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -58,6 +58,9 @@ class Player:
     """All that decides its moves: family, version and parameters."""
     cost: float
     """Rough seconds a game when it has every seat. It sizes chunks, and never changes a result."""
+    spec: str | None = None
+    """Text that gives this same player again, even if presets change."""
+    holds_gil: ClassVar[bool] = False
 
 
 @dataclass(frozen=True)
@@ -85,6 +88,7 @@ class Setup:
             "rules": self.rules.model_dump(mode="json"),
             "strategies": [player.name for player in self.players],
             "players": [player.identity for player in self.players],
+            "specs": [player.spec for player in self.players],
             "seed": self.seed,
             "repeats": self.repeats,
             "sides": self.sides,
@@ -94,6 +98,11 @@ class Setup:
             "components": [list(component) for component in game.components(self.rules)],
             "warnings": game.warnings(self.rules),
         }
+
+    @property
+    def holds_gil(self) -> bool:
+        """Whether it takes processes, and not threads, to use more cores."""
+        return any(player.holds_gil for player in self.players)
 
     @property
     def chunk_size(self) -> int:
@@ -179,6 +188,11 @@ class Game(ABC):
 
     read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None
     """Reads records from numbered lines in the game's own customary notation."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from steelyard.simulator.games import find_game
+
+        return find_game, (self.name,)
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         advice = f"Run `steelyard games {self.name}` to list its rules."

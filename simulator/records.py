@@ -89,6 +89,10 @@ def parse_record(line: str) -> GameRecord:
     if not isinstance(fields, dict):
         raise InputError("a record is one JSON object, on one line.")
     for key in fields.keys() - GameRecord.model_fields.keys():
+        if key in (*Result.model_fields, "position", "seat"):
+            raise InputError(
+                f"{key!r} belongs inside {'result' if key in Result.model_fields else 'start'!r}."
+            )
         if near := get_close_matches(key.lower(), GameRecord.model_fields, n=1, cutoff=0.8):
             raise InputError(f"a record has no key {brief(key)}. Did you mean {near[0]!r}?")
     try:

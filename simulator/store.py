@@ -96,6 +96,13 @@ def _differences(place: str, kept: object, asked: object) -> Iterator[str]:
         yield f"{place}: kept {brief(kept)}, asked for {brief(asked)}"
 
 
+def belongs_to_a_run(path: Path, folder: Path, setup: Setup) -> bool:
+    parts = (folder / name for name in (MANIFEST, "games", *setup.game.files(setup.rules)))
+    return path.resolve() == folder.resolve() or any(
+        path.resolve().is_relative_to(part.resolve()) for part in parts
+    )
+
+
 class Store:
     """The folder of one run."""
 

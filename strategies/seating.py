@@ -1,22 +1,31 @@
 """From strategy specs, such as `memory,capacity=6`, to players in seats."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
 from steelyard.simulator.compiled.driver import KernelPlayer
+from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Game, Player
 from steelyard.strategies.family import Roster
+from steelyard.strategies.mcts import mcts_family
 
 DEFAULT, EVERYONE = "casual", "all"
-Strategies = str | Sequence[str] | Mapping[Any, str] | None
+Spec = str | Callable[..., Any]
+Strategies = Spec | Sequence[Spec] | Mapping[Any, Spec] | None
 """One spec for all, a spec per seat, or specs by side, seat number or "all", of which later ones win."""
 
 
 def roster_of(game: Game) -> Roster:
     roster: Roster = import_module(f"steelyard.strategies.{game.name}").ROSTER
-    return roster
+    assert isinstance(game, CompiledGame)
+    return replace(roster, families=[*roster.families, mcts_family(game.state, _random_cost(roster))])
+
+
+def _random_cost(roster: Roster) -> float:
+    return next(family.cost(None) for family in roster.families if family.name == "random")
 
 
 def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
@@ -32,9 +41,23 @@ def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
     return name, parameters
 
 
-def make_player(game: Game, rules: Any, spec: str) -> Player:
-    roster, (name, given) = roster_of(game), parse_spec(spec)
-    label, name = ",".join([name, *(f"{key}={value}" for key, value in given.items())]), name.lower()
+def write_spec(name: str, parameters: Mapping[str, Any]) -> str:
+    return ",".join([name, *(f"{key}={value}" for key, value in parameters.items())])
+
+
+def make_player(game: Game, rules: Any, spec: Spec) -> Player:
+    roster = roster_of(game)
+    name, given = ("", {}) if callable(spec) else parse_spec(spec)
+    label = write_spec(name, given)
+    if callable(spec) or ":" in name:
+        from steelyard.strategies.hosting import host
+        from steelyard.strategies.users import find_strategy
+
+        assert isinstance(game, CompiledGame)
+        return host(game, find_strategy(spec if callable(spec) else name, label, given), _random_cost(roster))
+    if name.lower().endswith(".py"):
+        raise InputError(f"Name the function too, as in {name}:choose.")
+    name = name.lower()
     families = {family.name: family for family in roster.families}
     advice = f"Run `steelyard games {game.name}` to list its strategies."
     if name in roster.presets:
@@ -48,6 +71,7 @@ def make_player(game: Game, rules: Any, spec: str) -> Player:
     parameters = family.parameters.read(given, name, "parameter", advice)
     return KernelPlayer(
         name=label,
+        spec=write_spec(name, parameters.model_dump(mode="json", exclude_unset=True)),
         identity={
             "family": name,
             "version": family.version,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 import numpy as np
 
@@ -28,6 +28,13 @@ class KernelPlayer(Player):
     mind: Record
     """Its mind as each game begins."""
 
+    def address(self, game: "CompiledGame", *arguments: Record) -> int:
+        return address(entry(self.choose, game.kernels), *arguments) if self.choose else loop.RANDOM
+
+    def blame(self, batch: "Batch", seat: int, slot: int, error: Exception) -> NoReturn:
+        """Called when the loop fails on this player's move."""
+        raise error
+
 
 @dataclass(frozen=True, kw_only=True)
 class BatchPlayer(Player):
@@ -35,6 +42,8 @@ class BatchPlayer(Player):
 
     choose: Callable[["Batch", int, Array], Array]
     """A function of (batch, seat, waiting slots) that returns a legal move for each slot."""
+    noise: float = 0
+    holds_gil = True
 
 
 class Batch:
@@ -68,12 +77,13 @@ class Batch:
         view = state.public, self.game.step(loop.private_of, state, 0)
         seats, minds = np.zeros(len(self.setup.players), loop.SEAT), b""
         for seat, player in enumerate(self.setup.players):
-            mind, choose = new(MIND), loop.OUTSIDE
             if isinstance(player, KernelPlayer):
-                mind, choose = player.mind.copy(), loop.RANDOM
-                if player.choose:
-                    choose = address(entry(player.choose, self.game.kernels), self.rules, *view, mind)
-            mind["seat"], mind["halt"] = seat, self.halt.flag.ctypes.data
+                mind = player.mind.copy()
+                choose = player.address(self.game, self.rules, *view, mind)
+            else:
+                mind, choose = new(MIND), loop.OUTSIDE
+                mind.noise = cast(BatchPlayer, player).noise
+            mind["seat"], mind["seats"], mind["halt"] = seat, len(seats), self.halt.flag.ctypes.data
             seats[seat] = choose, len(minds)
             minds += mind.tobytes()
         return seats, np.frombuffer(minds, np.uint64).copy()
@@ -93,11 +103,31 @@ class Batch:
             self.log,
         )
 
+    def warm_up(self) -> None:
+        """Compiles what the batch players use, by asking them about no games."""
+        for seat, player in enumerate(self.setup.players):
+            if isinstance(player, BatchPlayer):
+                player.choose(self, seat, np.zeros(0, np.int64))
+
+    def streams(self, seat: int) -> Array:
+        """The counter of a seat's stream, in each slot."""
+        return self.minds[:, self.seats["mind"][seat] // 8]
+
+    def _advance(self) -> None:
+        try:
+            self.advance(*self._arguments())
+        except Exception as error:
+            slot = int(self.desk.slot)
+            seat = self.game.step(loop.status_of, self.states[slot])[0]
+            if isinstance(player := self.setup.players[seat], KernelPlayer):
+                player.blame(self, seat, slot, error)
+            raise
+        self.halt.check()
+
     def play(self) -> Chunk:
         pages = []
         while self.desk.done < len(self.chunk):
-            self.advance(*self._arguments())
-            self.halt.check()
+            self._advance()
             if self.desk.logged:
                 pages.append([column[: self.desk.logged].copy() for column in self.log])
                 self.desk.logged = 0
@@ -111,8 +141,7 @@ class Batch:
         self.states[0], self.slots["phase"][0] = state, loop.GIVEN
         self.log = self.log[0][:1], self.log[1][:1]
         while not self.desk.logged:
-            self.advance(*self._arguments())
-            self.halt.check()
+            self._advance()
             self._ask_batch_players()
         return int(self.log[0][0, 1])
 

@@ -42,6 +42,8 @@ class CompiledGame(Game):
     pack: Callable[[Any], Record]
     """Turns the model of options into the record that kernels read."""
     notation: Notation
+    views: ModuleType
+    """What users' strategies are shown: VIEW, MOVE, MOST_MOVES, CONSTANTS, `look` and `describe`."""
     position_start: Callable[[str], Json] | None = None
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
@@ -81,7 +83,7 @@ class CompiledGame(Game):
         return int(interruptibly(lambda halt: self.step(loop.perft, *arguments, halt.flag.ctypes.data)))
 
     def prepare(self, setup: Setup) -> None:
-        Batch(setup, 0, 1, watch=0, halt=Halt())
+        Batch(setup, 0, 1, watch=0, halt=Halt()).warm_up()
 
     def play(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
         return Batch(setup, first, count, watch=watch, halt=halt).play()

@@ -45,17 +45,23 @@ def recursive(function: F) -> F:
     return cast(F, numba.njit(no_cfunc_wrapper=True, **_FLAGS)(function))
 
 
+def bind(function: Callable[..., Any], **names: Any) -> Any:
+    """Compiles a copy of a generic kernel in which some of its globals are given values.
+
+    A closure would do the same, but Numba cannot cache one.
+    """
+    bound = FunctionType(function.__code__, function.__globals__ | names, function.__name__)
+    bound.__qualname__ = f"{function.__name__}_{names['game'].__name__.replace('.', '_')}"
+    return numba.njit(nogil=True, no_cfunc_wrapper=True, **_FLAGS)(bound)
+
+
 @cache
-def entry(function: Callable[..., Any], game: Any) -> Any:
+def entry(function: Callable[..., Any], game: Any, **names: Any) -> Any:
     """Makes a kernel callable from Python, without the GIL, and cached on disk.
 
-    `game` is a module of rules. Generic kernels reach it through their global of that name, which is
-    bound here in a copy of the function: a closure would do the same, but Numba cannot cache one.
+    `game` is a module of rules, which generic kernels reach through their global of that name.
     """
-    scope = function.__globals__ | {"game": game}
-    bound = FunctionType(function.__code__, scope, function.__name__)
-    bound.__qualname__ = f"{function.__name__}_{game.__name__.replace('.', '_')}"
-    compiled = numba.njit(nogil=True, no_cfunc_wrapper=True, **_FLAGS)(bound)
+    compiled = bind(function, game=game, **names)
     source = Path(function.__code__.co_filename)
     with _lock:
         before = numba.config.CACHE_DIR

@@ -57,6 +57,29 @@ def clear(_: Any, record: Any) -> Any:
 
 
 @intrinsic
+def same(_: Any, one: Any, other: Any) -> Any:
+    """Whether two records of one type have the same bytes."""
+    if one != other:
+        return None
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        whole = ir.IntType(8 * one.size).as_pointer()
+        return builder.icmp_unsigned(
+            "==", *(builder.load(builder.bitcast(arg, whole), align=1) for arg in args)
+        )
+
+    return types.boolean(one, other), emit
+
+
+@intrinsic
+def where(_: Any, record: Any) -> Any:
+    """A record's address."""
+    return types.intp(record), lambda context, builder, signature, args: builder.ptrtoint(
+        args[0], cgutils.intp_t
+    )
+
+
+@intrinsic
 def peek(_: Any, address: Any) -> Any:
     """Reads a byte that another thread may write at any time."""
 

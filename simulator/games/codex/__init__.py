@@ -1,7 +1,7 @@
 """Codex Naturalis: two to four players lay cards corner to corner, for points and objectives."""
 
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.games.codex import notation, packing, rules, state
+from steelyard.simulator.games.codex import notation, packing, rules, state, views
 from steelyard.simulator.games.codex.options import Rules
 
 GAME = CompiledGame(
@@ -24,4 +24,5 @@ GAME = CompiledGame(
     state=state.STATE,
     pack=packing.pack,
     notation=notation,
+    views=views,
 )

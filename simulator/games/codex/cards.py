@@ -11,7 +11,7 @@ from steelyard.simulator.tables import Row, read_table
 
 LIMIT = 256
 """The most cards, the most starters and the most objectives."""
-MAX_ID, MAX_POINTS, MAX_COUNT, MAX_OFFSET = 999_999, 999, 99, 20
+MAX_ID, MAX_POINTS, MAX_COUNT, MAX_OFFSET, MAX_SPAN = 999_999, 999, 99, 20, 10
 
 KINGDOMS = ("fungi", "plant", "animal", "insect")
 ITEMS = ("quill", "inkwell", "manuscript")
@@ -108,6 +108,9 @@ def _pattern(row: Row) -> list[tuple[str, int, int]]:
         pattern.append((row.choice("spec", KINGDOMS, kingdom), x, y))
     if len({(x, y) for _, x, y in pattern}) < 3:
         raise row.fault("spec", "two of the pattern's cards lie on the same spot.")
+    # Scoring a pattern that is spread wider could take minutes.
+    if any(max(axis) - min(axis) > MAX_SPAN for axis in list(zip(*pattern, strict=True))[1:]):
+        raise row.fault("spec", f"the pattern's cards lie more than {MAX_SPAN} apart.")
     if len({(x + y) % 2 for _, x, y in pattern}) > 1:
         raise row.fault("spec", "cards cannot lie so. Those that share a corner differ by 1 in both x and y.")
     return pattern

@@ -2,6 +2,7 @@
 
 from steelyard.simulator.compiled.jit import kernel
 from steelyard.simulator.games.codex.cards import LIMIT
+from steelyard.simulator.games.codex.state import ROW
 
 DECK_TOP = LIMIT
 """In place of a card to draw: this plus a deck."""
@@ -16,3 +17,9 @@ def move_of(kind: int, card: int, side: int, place: int) -> int:
 @kernel
 def parts_of(move: int) -> tuple[int, int, int, int]:
     return move & 3, move >> 3 & 511, move >> 2 & 1, (move >> 12) - _ORIGIN
+
+
+@kernel
+def coordinates(place: int) -> tuple[int, int]:
+    y = (place + ROW // 2) // ROW
+    return place - y * ROW, y

@@ -16,7 +16,7 @@ from steelyard.simulator.games.codex import area as areas
 from steelyard.simulator.games.codex import rules as kernels
 from steelyard.simulator.games.codex.cards import DECKS, LIMIT, STARTER_SIDES, SYMBOLS
 from steelyard.simulator.games.codex.dealing import lay_out
-from steelyard.simulator.games.codex.moves import DECK_TOP, move_of, parts_of
+from steelyard.simulator.games.codex.moves import DECK_TOP, coordinates, move_of, parts_of
 from steelyard.simulator.games.codex.objectives import worth
 from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.games.codex.packing import pack
@@ -142,11 +142,6 @@ def read_move(rules: Rules, text: str) -> int:
     if max(abs(x), abs(y)) > LIMIT:
         raise IllegalMove(f"({x}, {y}) touches no card")
     return move_of(PLACE, number("card", found["place"]), SIDES.index(found["side"]), y * ROW + x)
-
-
-def coordinates(place: int) -> tuple[int, int]:
-    y = (place + ROW // 2) // ROW
-    return place - y * ROW, y
 
 
 def write_move(rules: Rules, move: int) -> str:

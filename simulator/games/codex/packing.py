@@ -18,6 +18,9 @@ def pack(rules: Rules) -> Record:
         rules.extra_round,
     )
     packed.cards, packed.starters, packed.objectives = len(cards), len(starters), len(objectives)
+    packed.card_ids[: len(cards)] = [card.id for card in cards]
+    packed.starter_ids[: len(starters)] = [front.id for front, _ in starters]
+    packed.objective_ids[: len(objectives)] = [objective.id for objective in objectives]
     for number, card in enumerate(cards):
         deck, kingdom = DECKS.index(card.deck), KINGDOMS.index(card.kingdom)
         packed.decks[deck, packed.deck_sizes[deck]] = number

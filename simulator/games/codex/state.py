@@ -58,6 +58,9 @@ RULES = layout(
     deck_sizes=("i4", 2),
     decks=("i2", (2, LIMIT)),
     backs=("i1", LIMIT),  # by card: 4 * deck + kingdom
+    card_ids=("i4", LIMIT),
+    starter_ids=("i4", LIMIT),
+    objective_ids=("i4", LIMIT),
     faces=(FACE, STARTER_FACES + 2 * LIMIT),
     goals=(GOAL, LIMIT),
 )

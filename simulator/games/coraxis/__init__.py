@@ -1,7 +1,7 @@
 """Coraxis & Co.: a game of memory, in which a farmer plays against one to four ravens."""
 
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.games.coraxis import notation, rules, state
+from steelyard.simulator.games.coraxis import notation, rules, state, views
 from steelyard.simulator.games.coraxis.options import Rules
 
 GAME = CompiledGame(
@@ -20,4 +20,5 @@ GAME = CompiledGame(
     state=state.STATE,
     pack=state.pack,
     notation=notation,
+    views=views,
 )

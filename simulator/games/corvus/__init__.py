@@ -1,7 +1,7 @@
 """Corvus: a tafl game, in which attackers besiege a king and his defenders."""
 
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.games.corvus import notation, packing, rules, state, transcripts
+from steelyard.simulator.games.corvus import notation, packing, rules, state, transcripts, views
 from steelyard.simulator.games.corvus.options import SIDES, Rules
 
 GAME = CompiledGame(
@@ -19,5 +19,6 @@ GAME = CompiledGame(
     state=state.STATE,
     pack=packing.pack,
     notation=notation,
+    views=views,
     position_start=lambda position: {"position": position},
 )

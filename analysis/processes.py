@@ -1,0 +1,51 @@
+"""Worker processes, for games and strategies that hold the GIL."""
+
+import os
+import signal
+import sys
+from concurrent.futures import BrokenExecutor
+
+from loky import ProcessPoolExecutor
+
+from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Halt, Setup
+
+
+def play(setup: Setup, first: int, count: int, watch: int) -> Chunk:
+    return setup.game.play(setup, first, count, watch=watch, halt=Halt())
+
+
+def _start() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and ends its workers.
+    sys.stdout = sys.stderr  # What a user's code prints must not get into --json.
+
+
+class Processes:
+    """Unlike the standard library's, these workers do not run the user's main script again."""
+
+    def __init__(self, workers: int) -> None:
+        # Python would put the current folder first on a worker's path, where a user's random.py may lie.
+        self.workers, was_set = workers, "PYTHONSAFEPATH" in os.environ
+        os.environ.setdefault("PYTHONSAFEPATH", "1")
+        try:
+            self._pool = ProcessPoolExecutor(workers, initializer=_start, env={"PYTHONSAFEPATH": "1"})
+            self._pool.submit(int)
+        finally:
+            if not was_set:
+                del os.environ["PYTHONSAFEPATH"]
+
+    def prepare(self, setup: Setup) -> None:
+        list(self._pool.map(setup.game.prepare, [setup] * self.workers))
+
+    def play(self, setup: Setup, first: int, count: int, watch: int) -> Chunk:
+        try:
+            chunk: Chunk = self._pool.submit(play, setup, first, count, watch).result()
+        except BrokenExecutor:
+            raise InputError(f"A worker died near game {first}: it crashed, or ran out of memory.") from None
+        except InputError as error:
+            raise error from None
+        return chunk
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)

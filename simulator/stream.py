@@ -1,0 +1,54 @@
+"""The keyed random streams, for code that runs in Python."""
+
+import random
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array
+
+_MASK = 2**64 - 1
+_STEP, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+
+
+def _scramble(word: Any) -> Any:
+    word = (word ^ word >> 30) * _FIRST & _MASK
+    word = (word ^ word >> 27) * _SECOND & _MASK
+    return word ^ word >> 31
+
+
+class Stream(random.Random):
+    """A `random.Random` that draws what `compiled.streams` would, and costs nothing to seed."""
+
+    def __init__(self, counter: int = 0) -> None:
+        self.counter, self.gauss_next = counter, None
+
+    def _draw(self) -> int:
+        self.counter = self.counter + _STEP & _MASK
+        return int(_scramble(self.counter))
+
+    def random(self) -> float:
+        return (self._draw() >> 11) * 2.0**-53
+
+    def getrandbits(self, k: int, /) -> int:
+        return sum(self._draw() << shift for shift in range(0, k, 64)) & (1 << k) - 1
+
+    def _randbelow(self, n: int) -> int:
+        """What `choice`, `randrange`, `sample` and `shuffle` all draw on."""
+        return (self._draw() >> 32) * n >> 32 if n < 1 << 20 else self.getrandbits(n.bit_length() + 32) % n
+
+
+class Streams:
+    """A stream for each game of a batch."""
+
+    def __init__(self, counters: Array) -> None:
+        self.counters = counters
+
+    def random(self, columns: int | None = None) -> Array:
+        """A number from 0 to 1 for each game, or a row of them. A game's numbers do not depend on the others."""
+        self.counters += np.uint64(_STEP)
+        words = _scramble(self.counters)
+        if columns is not None:
+            words = _scramble(words[:, None] + np.arange(1, columns + 1, dtype=np.uint64) * np.uint64(_STEP))
+        numbers: Array = (words >> 11) * 2.0**-53
+        return numbers

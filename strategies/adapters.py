@@ -1,0 +1,82 @@
+"""Kernels that show a compiled game to a user's strategy, which only ever gets copies.
+
+`game` is the module of rules and `views` the game's module of that name: see `jit.entry`.
+"""
+
+from typing import Any, NamedTuple
+
+from numba import types
+from numba.extending import overload_method
+
+from steelyard.simulator.compiled.jit import Record
+from steelyard.simulator.compiled.pointers import clear, copy, record_at, same, scratch, where
+from steelyard.simulator.compiled.streams import STREAM, below, uniform
+
+game: Any = None
+views: Any = None
+user: Any = None
+PARAMETERS: tuple[Any, ...] = ()
+MENU: Any = None
+
+
+class NotAMove(Exception):
+    pass
+
+
+class Rng(NamedTuple):
+    """The part of `random.Random` that compiled strategies have."""
+
+    address: int
+
+
+@overload_method(types.BaseNamedTuple, "random", strict=False)  # type: ignore[untyped-decorator]
+def _random(rng: Any) -> Any:
+    return lambda rng: uniform(record_at(rng.address, STREAM))
+
+
+@overload_method(types.BaseNamedTuple, "randrange")  # type: ignore[untyped-decorator]
+def _randrange(rng: Any, stop: Any) -> Any:
+    def randrange(rng: Any, stop: Any) -> Any:
+        if stop < 1:
+            raise ValueError("there is nothing to choose from")
+        return below(record_at(rng.address, STREAM), stop)
+
+    return randrange
+
+
+@overload_method(types.BaseNamedTuple, "choice", strict=False)  # type: ignore[untyped-decorator]
+def _choice(rng: Any, items: Any) -> Any:
+    return lambda rng, items: items[rng.randrange(len(items))]
+
+
+def ask_compiled(rules: Record, public: Record, private: Record, mind: Record) -> int:
+    menu, count = scratch(MENU), game.count_moves(rules, public, private)
+    copy(menu.shown, mind.blank)
+    views.look(rules, public, private, menu.shown)
+    for n in range(count):
+        clear(menu.kept[n])
+        views.describe(rules, public, private, game.nth_move(rules, public, private, n), menu.kept[n])
+        copy(menu.given[n], menu.kept[n])
+    choice = user(menu.shown, menu.given[:count], Rng(where(mind)), *PARAMETERS)
+    for n in range(count):
+        if same(choice, menu.kept[n]):
+            return int(game.nth_move(rules, public, private, n))
+    raise NotAMove
+
+
+def count_all(rules: Record, states: Any, slots: Any, counts: Any) -> None:
+    for row, slot in enumerate(slots):
+        state = states[slot]
+        counts[row] = game.count_moves(
+            rules, state.public, game.private(state, game.status(state.public).seat)
+        )
+
+
+def show_all(rules: Record, states: Any, slots: Any, counts: Any, shown: Any, moves: Any, codes: Any) -> None:
+    for row, slot in enumerate(slots):
+        public = states[slot].public
+        private = game.private(states[slot], game.status(public).seat)
+        views.look(rules, public, private, shown[row])
+        for n in range(counts[row]):
+            codes[row, n] = game.nth_move(rules, public, private, n)
+            views.describe(rules, public, private, codes[row, n], moves[row, n])
