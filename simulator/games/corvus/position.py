@@ -8,6 +8,8 @@ from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.options import text_or_file
 
 SIZES = (5, 7, 9, 11)
+_NO_SQUARES = r"#.*|[+|]*-[-+|]*|\|*"
+"""A comment, a border or a blank line. A row of `+` alone is a rank of empty squares."""
 
 
 def read_position(text: str) -> list[str]:
@@ -39,7 +41,9 @@ def read_setup(given: str) -> list[str]:
     else:
         text, source = text_or_file(given, "The setup")
     lines = [(number, "".join(line.split())) for number, line in enumerate(text.splitlines(), 1)]
-    lines = [(number, line) for number, line in lines if line.strip("+-|") and not line.startswith("#")]
+    lines = [(number, line) for number, line in lines if not re.fullmatch(_NO_SQUARES, line)]
+    if not lines:
+        raise InputError(f"{source} holds no board.")
     try:
         return read_position(lines[0][1] if len(lines) == 1 else _from_drawing(lines))
     except InputError as error:

@@ -17,12 +17,14 @@ from steelyard.simulator.records import GameRecord
 
 _SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"
 _TOKEN = re.compile(
-    rf"(?P<source>{_SQUARE})\s*[-–—]?\s*(?P<target>{_SQUARE})(?P<captures>(?:\s?[x×]{_SQUARE})*)[+#!?]*"
-    r"|(?P<number>[0-9]{1,9})(?:[.):]+|(?=\s))|timeout|[^\s,;]+"
+    rf"(?P<source>{_SQUARE})\s*[-–—]?\s*(?P<target>{_SQUARE})(?P<captures>(?:\s?[x×]\s?{_SQUARE})*)[+#!?]*"
+    r"|(?P<number>[0-9]{1,9})(?:[.):]?\s?(?P<reply>\.\.+|…)|[.):]+|(?=\s))|timeout|[^\s,;]+"
 )
 _ROW = re.compile(
     r"(.*?)\s*([,;\t]) *([0-9]{1,9})(?:[.,]0+)? *\2 *([0-9]{1,9})(?:[.,]0+)? *(?:\2 *([a-z]*))?[\s,;]*"
 )
+_SPOILT_ROW = re.compile(r"[,;\t] *(?:black|white|draw|ongoing)[\s,;]*$")
+_COMMENT = re.compile(r"(?:^|\s)#.*|^sep=.$")
 _WINNERS = {"black": [0], "white": [1], "draw": [], "ongoing": None, "": None}
 
 
@@ -33,6 +35,7 @@ class Transcript(GameRecord):
     """The squares written after each move. None where a typed move has none, which is not checked."""
     marks: list[int] | None = None
     recorded: str = ""
+    timed_out: bool = False
 
     def line_of(self, move: int) -> int | None:
         return self.lines[move - 1]
@@ -63,7 +66,7 @@ class Transcript(GameRecord):
 def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, GameRecord]]:
     typed = Transcript(moves=[], lines=[], captures=[])
     for number, line in lines:
-        text = line.lower().replace('"', "").strip()
+        text = _COMMENT.sub("", line.lower().replace('"', "").strip())
         if row := len(text) < 10**6 and _ROW.fullmatch(text):
             if typed.moves:
                 yield typed.lines[0], typed
@@ -78,9 +81,14 @@ def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Ga
             for token in _TOKEN.finditer(row[1]):
                 _add(game, number, token, unmarked=[])
             yield number, game
-        elif not text.startswith("#"):
+        elif _SPOILT_ROW.search(text[-100:]):
+            raise InputError(
+                f"line {number}: an archive row holds the moves, two whole counts of capture marks and the result, "
+                "as in d1-d3 e5-e2,0,0,White."
+            )
+        else:
             for token in _TOKEN.finditer(text + " "):
-                if token["number"] == "1" and typed.moves and not token[0].endswith(".."):
+                if int(token["number"] or 0) == 1 and typed.moves and not token["reply"]:
                     yield typed.lines[0], typed
                     typed = Transcript(moves=[], lines=[], captures=[])
                 _add(typed, number, token, unmarked=None)
@@ -90,10 +98,16 @@ def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Ga
 
 def _add(game: Transcript, line: int, token: re.Match[str], unmarked: list[str] | None) -> None:
     if token["source"]:
+        if game.timed_out:
+            raise InputError(
+                f"line {line}: move {len(game.moves) + 1} follows a timeout, which ends the game."
+            )
         game.moves.append(f"{token['source']}-{token['target']}")
         game.lines.append(line)
         game.captures.append(re.findall(_SQUARE, token["captures"]) or unmarked)
-    elif not token["number"] and token[0] != "timeout":
+    elif token[0] == "timeout":
+        game.timed_out = True
+    elif not token["number"]:
         raise InputError(
             f"line {line}: move {len(game.moves) + 1}, {brief(token[0])}, is not a Corvus move such as d1-d3, "
             "and the line is not a JSON record either."
