@@ -13,16 +13,12 @@ LENGTH_DEVIATION = 400  # plies: a bound on the standard deviation of a random g
 MIDGAME = "/2t8/1T9/3K3t3/11/5t5/3tT6/5T1t3/11/9T1/t10/7t1T1/"
 
 
-def is_plain_corvus(record):
-    return not record["rules"]
-
-
-@pytest.mark.parametrize("record", worked_games("corvus/games.jsonl", is_plain_corvus))
+@pytest.mark.parametrize("record", worked_games("corvus/games.jsonl"))
 def test_worked_game_replays(record):
     assert_replays(record)
 
 
-@pytest.mark.parametrize("record", worked_games("corvus/positions.jsonl", is_plain_corvus))
+@pytest.mark.parametrize("record", worked_games("corvus/positions.jsonl"))
 def test_worked_position_replays(record):
     assert_replays(record)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from models.corvus import ATTACKERS, DEFAULTS, DEFENDERS
+from models.corvus import ATTACKERS, DEFAULTS, DEFENDERS, PRESETS
 from steelyard import InputError
 from steelyard.simulator.games import find_game
 from support import Twin, begin, deal
@@ -34,6 +34,23 @@ refused_positions = pytest.mark.parametrize("position", REFUSED_POSITIONS.values
 
 def test_defaults_are_the_rulebooks():
     assert GAME.make_rules({}).model_dump().items() >= DEFAULTS.items()
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_preset_sets_its_options_and_leaves_the_rest(preset):
+    assert GAME.make_rules({"preset": preset}).model_dump() == DEFAULTS | PRESETS[preset] | {"preset": preset}
+
+
+def test_option_overrides_a_preset_even_with_the_value_of_plain_corvus():
+    rules = GAME.make_rules({"shieldwall": False, "preset": "copenhagen"})
+    assert (rules.shieldwall, rules.exit_fort) == (False, True)
+    assert GAME.make_rules(rules.changed()) == rules
+
+
+def test_edge_escape_refuses_a_king_on_the_edge_and_allows_a_soldier_on_a_corner():
+    assert begin("corvus", {"escape": "edge", "setup": "/t4/5/2K2/5/5/"}).moves()
+    with pytest.raises(InputError):
+        GAME.make_rules({"escape": "edge", "setup": "/2K2/1t3/5/5/5/"})
 
 
 def test_default_rules_give_no_warning():
