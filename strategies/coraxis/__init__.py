@@ -1,10 +1,11 @@
 """Coraxis players. Their memories are assumptions, not measurements of people."""
 
 from steelyard.strategies.coraxis.memory import MEMORY
+from steelyard.strategies.coraxis.planner import PLANNER
 from steelyard.strategies.family import Preset, Roster, random_family
 
 ROSTER = Roster(
-    families=[random_family(6e-6), MEMORY],
+    families=[random_family(6e-6), MEMORY, PLANNER],
     presets={
         "novice": Preset(
             "memory,capacity=4,decay=0.15,confusion=0.2",
@@ -14,7 +15,9 @@ ROSTER = Roster(
             "memory,capacity=10,decay=0.05,confusion=0.1",
             "Holds about ten tiles in mind, forgets slowly, and now and then reaches for the wrong one.",
         ),
-        "expert": Preset("memory", "Remembers every tile."),
+        "expert": Preset(
+            "planner", "Remembers every tile, and plans when to explore, cash in, feed worms or wake a cat."
+        ),
     },
     restrictions={"memory": "casual,capacity=0"},
     scale="memory",

@@ -1,0 +1,78 @@
+"""How far a pattern has come in a play area, and which spots would take it further."""
+
+import numpy as np
+
+from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.games.codex.area import entry_of
+from steelyard.simulator.games.codex.state import AREA, CLOSED
+
+CELLS = AREA["cells"].shape[0]
+SURVEY = layout(
+    fits=("f4", (CELLS + 1, 4)),  # by spot, counted from 1, and kingdom: the worth of such a card there
+    used=("i1", CELLS),  # by cell: whether its card is part of a finished pattern
+)
+_BLOCKED, _OPEN, _FILLED = -2, 0, 1
+
+
+@kernel
+def number_at(area: Record, place: int) -> int:
+    return int(area.index[entry_of(area, place)])
+
+
+@kernel
+def standing(area: Record, survey: Record, number: int, kingdom: int) -> int:
+    cell = area.cells[np.uint16(number)]
+    if cell.spot != CLOSED:
+        return _OPEN
+    return _FILLED if cell.kingdom == kingdom and not survey.used[np.uint16(number)] else _BLOCKED
+
+
+@kernel
+def count_finished(goal: Record, area: Record, survey: Record) -> int:
+    """Counts in playing order, as a player would. Now and then the rules find one more."""
+    for n in range(area.laid_count):
+        survey.used[np.uint16(area.laid[n])] = 0
+    finished = 0
+    for n in range(area.laid_count):
+        first = area.laid[n]
+        cell = area.cells[np.uint16(first)]
+        if cell.kingdom == goal.kingdoms[0] and not survey.used[first]:
+            second = number_at(area, cell.place + goal.offsets[1])
+            if standing(area, survey, second, goal.kingdoms[1]) == _FILLED:
+                third = number_at(area, cell.place + goal.offsets[2])
+                if standing(area, survey, third, goal.kingdoms[2]) == _FILLED:
+                    survey.used[first] = survey.used[second] = survey.used[third] = 1
+                    finished += 1
+    return finished
+
+
+@kernel
+def find_openings(
+    goal: Record, area: Record, survey: Record, second: float, third: float
+) -> tuple[float, float]:
+    """After `count_finished`, adds the worth of a second or third card to `survey.fits`.
+
+    It returns how many single cards and pairs can still grow. A pair counts half while its gap is out of reach.
+    """
+    singles = pairs = 0.0
+    for n in range(area.laid_count):
+        cell = area.cells[np.uint16(area.laid[n])]
+        single = pair = 0.0
+        for role in range(3):
+            if cell.kingdom != goal.kingdoms[role] or survey.used[np.uint16(area.laid[n])]:
+                continue
+            origin, one, other = cell.place - goal.offsets[role], int(role == 0), 2 - (role == 2)
+            a, b = number_at(area, origin + goal.offsets[one]), number_at(area, origin + goal.offsets[other])
+            filled = standing(area, survey, a, goal.kingdoms[one])
+            filled += standing(area, survey, b, goal.kingdoms[other])
+            if filled >= 0:
+                # A pair is met once from each of its cards. Row 0 takes what is not a spot.
+                worth = third / 2 if filled else second
+                at_a, at_b = max(0, area.cells[np.uint16(a)].spot), max(0, area.cells[np.uint16(b)].spot)
+                survey.fits[at_a, goal.kingdoms[one]] += worth
+                survey.fits[at_b, goal.kingdoms[other]] += worth
+                single, pair = 1.0, max(pair, filled * (0.5 if at_a + at_b else 0.25))
+        singles += 0.0 if pair else single
+        pairs += pair
+    return singles, pairs
