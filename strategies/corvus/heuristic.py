@@ -1,112 +1,193 @@
 """A player who scores each move by a weighted sum of its features, and looks no further."""
 
+from typing import Annotated, Any
+
 import numpy as np
+from pydantic import Field
 
 from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.records import MIND_FIELDS, layout
-from steelyard.simulator.compiled.streams import below
-from steelyard.simulator.games.corvus.board import move_at, side_of, squares_of
-from steelyard.simulator.games.corvus.captures import flanks
+from steelyard.simulator.games.corvus.board import move_at, squares_of
+from steelyard.simulator.games.corvus.captures import closed_sides
+from steelyard.simulator.games.corvus.options import Rules
 from steelyard.simulator.games.corvus.state import (
     ATTACKERS,
-    EMPTY,
-    ESCAPE,
-    MARGIN,
-    ON_BOARD,
+    DEFENDERS,
     ROW,
-    STEPS,
+    SQUARES,
+    STRONG,
     WORDS,
+    square_at,
 )
+from steelyard.strategies.corvus import survey as planes
+from steelyard.strategies.corvus.survey import FIRST_SQUARE, PLANES, SURVEY_FIELDS, lies_in, survey
 from steelyard.strategies.family import Family, Parameters
+
+Weight = Annotated[float, Field(ge=-1000, le=1000)]
+MOST_MOVES = 4 * 121
+"""Each square can be reached from four sides at most."""
+THE_KING = 2
+"""The third kind of mover, after the soldiers of each side."""
+_WIN = 1e6
 
 
 class Weights(Parameters):
-    material: float = 0
-    """Soldiers that the move captures."""
-    danger: float = 0
-    """A soldier stops beside an enemy, with an empty square on its other side."""
-    king_distance: float = 0
-    """The change in the king's distance from the nearest corner."""
-    king_lines: float = 0
-    """Open lines to a corner from the square where the king stops."""
-    blocking: float = 0
-    """An attacker steps onto the king's open line to a corner."""
-    corner_guard: float = 0
-    """The change in the number of attackers on the three squares that seal a corner."""
-    approach: float = 0
-    """How many steps nearer to the king an attacker comes."""
-    king_contact: float = 0
-    """The change in the number of attackers beside the king, on an attacker's move."""
+    material: Weight = 0
+    """Soldiers that the move captures by flanking, up to two."""
+    danger: Weight = 0
+    """A soldier stops where the enemy can capture it at once."""
+    rescue: Weight = 0
+    """A soldier leaves such a square."""
+    threat: Weight = 0
+    """A soldier stops beside an enemy whose far side a friend can reach."""
+    blocking: Weight = 0
+    """The change in the attackers on the king's line to an escape."""
+    cutting: Weight = 0
+    """The change in the attackers on his two-move routes to an escape."""
+    king_contact: Weight = 0
+    """The change in the attackers beside the king."""
+    approach: Weight = 0
+    """Steps that an attacker comes nearer to the king."""
+    corner_guard: Weight = 0
+    """The change in the attackers on the three squares that seal a corner."""
+    ring: Weight = 0
+    """The change in an attacker's diagonal links to others, up to two."""
+    fencing: Weight = 0
+    """The change in the attackers on a defender's line to the edge."""
+    clearing: Weight = 0
+    """A defender steps off the king's routes to an escape."""
+    advance: Weight = 0
+    """Steps that a defender comes nearer to an escape."""
+    king_distance: Weight = 0
+    """The change in the king's steps from the nearest escape."""
+    king_routes: Weight = 0
+    """The king stops two moves from an escape."""
+    king_lines: Weight = 0
+    """The king stops on an open line to an escape."""
+    king_breakout: Weight = 0
+    """The king stops on such a line, and no attacker can block it."""
+    king_crowding: Weight = 0
+    """The change in the king's closed sides when he moves."""
+    king_danger: Weight = 0
+    """The change in whether one more attacker would capture the king, when he moves."""
 
 
-def choose(rules: Record, board: Record, private: Record, mind: Record) -> int:
-    best, chosen, ties = -np.inf, 0, 0
+SCORING_FIELDS: dict[str, Any] = SURVEY_FIELDS | {
+    **dict.fromkeys(("approach", "king_distance", "king_crowding", "king_danger"), "f4"),
+    "worth": ("f4", (3, 2, PLANES)),  # by mover: of stopping in each plane, and the cost of leaving it
+    "ground": ("f4", (2, SQUARES)),  # by side: what a soldier's square is worth on an empty board
+    "distance": ("i1", SQUARES),  # to the nearest escape
+    "squares": ("f4", (2, SQUARES)),  # in this position: of stopping, and the cost of leaving
+}
+LIST_FIELDS: dict[str, Any] = {"moves": ("i4", MOST_MOVES), "values": ("f4", MOST_MOVES)}
+
+
+def prime(mind: Record, weights: Weights, rules: Rules) -> None:
+    for name in ("approach", "king_distance", "king_crowding", "king_danger"):
+        mind[name] = getattr(weights, name)
+    attacker, defender, king = worth = mind["worth"]
+    worth[:, 0, planes.TAKES] = worth[:, 0, planes.TAKES_TWO] = weights.material
+    king[0] *= rules.king_armed
+    attacker[0, planes.WINS] = king[0, planes.WINS] = _WIN
+    for soldier in (attacker, defender):
+        soldier[:, planes.EXPOSED] = weights.danger, -weights.rescue
+        soldier[0, planes.THREATENS] = weights.threat
+    attacker[:, planes.BLOCKS], attacker[:, planes.CUTS] = weights.blocking, weights.cutting
+    attacker[:, planes.CONTACT], attacker[:, planes.FENCES] = weights.king_contact, weights.fencing
+    attacker[:, planes.LINKS] = attacker[:, planes.LINKS_TWO] = weights.ring
+    defender[:, planes.BLOCKS] = defender[:, planes.CUTS] = -weights.clearing
+    king[0, planes.OPEN], king[0, planes.ROUTES] = weights.king_lines, weights.king_routes
+    king[0, planes.UNSTOPPABLE] = weights.king_breakout
+
+    files, ranks = np.indices((rules.size, rules.size))
+    inward = np.minimum([files, ranks], [rules.size - 1 - files, rules.size - 1 - ranks])
+    distance, by_corner = mind["distance"], rules.escape == "corner"
+    distance[square_at(files, ranks)] = inward.sum(axis=0) if by_corner else inward.min(axis=0)  # type: ignore[arg-type]
+    mind["ground"][ATTACKERS] = weights.corner_guard * by_corner * (distance == 2)
+    mind["ground"][DEFENDERS] = -weights.advance * distance
+
+
+def choose(rules: Record, board: Record, past: Record, mind: Record) -> int:
+    score_moves(rules, board, mind, mind)
+    begin(mind)
+    for n in range(board.moves):
+        consider(mind, mind.moves[n], mind.values[n])
+    return int(mind.move)
+
+
+@kernel
+def score_moves(rules: Record, board: Record, mind: Record, listed: Record) -> None:
+    """Writes the legal moves and their values to a record with `LIST_FIELDS`."""
+    score_squares(rules, board, mind)
+    n = 0
     for word in range(WORDS):
         reach = board.reach[word]
         while reach:
             move = move_at(board, word, bits.lowest(reach))
-            reach = bits.without_lowest(reach)
             source, target = squares_of(move)
-            if source == board.king and rules.terrain[target] & ESCAPE:
-                return move
-            value = worth(rules, board, mind, source, target)
-            if value > best:
-                best, ties = value, 0
-            if value == best:
-                ties += 1
-                if below(mind, ties) == 0:
-                    chosen = move
-    return chosen
+            listed.moves[n], listed.values[n] = move, mind.squares[0, target] - mind.squares[1, source]
+            if source == board.king:
+                listed.values[n] = score_king(rules, board, mind, target)
+            reach, n = bits.without_lowest(reach), n + 1
 
 
 @kernel
-def worth(rules: Record, board: Record, mind: Record, source: int, target: int) -> float:
-    value, exposed = 0.0, False
-    for step in STEPS:
-        beside, behind = board.cells[target + step], target - step
-        if flanks(rules, board, board.seat, target, step):
-            value += mind.material
-        elif beside != EMPTY and side_of(beside) != board.seat and rules.terrain[behind] & ON_BOARD:
-            exposed |= board.cells[behind] == EMPTY or behind == source
-        if board.seat == ATTACKERS:
-            value += mind.king_contact * (int(target + step == board.king) - int(source + step == board.king))
-            if ray_end(rules, board, target, step) + step == board.king:
-                value += mind.blocking * (rules.terrain[ray_end(rules, board, target, -step)] & ESCAPE != 0)
-        elif source == board.king:
-            value += mind.king_lines * (rules.terrain[ray_end(rules, board, target, step)] & ESCAPE != 0)
-    if board.seat == ATTACKERS:
-        value += mind.corner_guard * (int(distance(rules, target) == 2) - int(distance(rules, source) == 2))
-        value += mind.approach * (steps_apart(source, board.king) - steps_apart(target, board.king))
-    if source == board.king:
-        return float(value + mind.king_distance * (distance(rules, target) - distance(rules, source)))
-    return float(value + mind.danger * exposed)
+def score_squares(rules: Record, board: Record, mind: Record) -> None:
+    """A soldier's move is worth its target less its source, so the work is done by square and not by move."""
+    side, king = board.seat & 1, board.king & 255
+    pull = mind.approach if side == ATTACKERS else np.float32(0)
+    for square in range(SQUARES):
+        value = mind.ground[side, square] - pull * _APART[king, square]
+        mind.squares[0, square] = mind.squares[1, square] = value
+    relevant = survey(rules, board, mind)
+    for plane in range(PLANES):
+        stop, leave = mind.worth[side, 0, plane], mind.worth[side, 1, plane]
+        if stop or leave:
+            for word in range(3):
+                members = mind.planes[plane, word] & relevant[word]
+                while members:
+                    square = FIRST_SQUARE + 64 * word + bits.lowest(members) & 255
+                    mind.squares[0, square] += stop
+                    mind.squares[1, square] += leave
+                    members = bits.without_lowest(members)
+
+
+_RANKS, _FILES = np.divmod(np.arange(SQUARES), ROW)
+_APART = (abs(_RANKS - _RANKS[:, None]) + abs(_FILES - _FILES[:, None])).astype(np.int8)
 
 
 @kernel
-def ray_end(rules: Record, board: Record, square: int, step: int) -> int:
-    """The last empty square in a direction."""
-    while rules.terrain[square + step] & ON_BOARD and board.cells[square + step] == EMPTY:
-        square += step
-    return square
+def score_king(rules: Record, board: Record, mind: Record, target: int) -> float:
+    value = mind.king_distance * (mind.distance[target] - mind.distance[board.king])
+    value += king_unease(rules, board, mind, target) - king_unease(rules, board, mind, board.king)
+    for plane in (
+        planes.WINS,
+        planes.TAKES,
+        planes.TAKES_TWO,
+        planes.OPEN,
+        planes.UNSTOPPABLE,
+        planes.ROUTES,
+    ):
+        value += mind.worth[THE_KING, 0, plane] * lies_in(mind, plane, target)
+    return float(value)
 
 
 @kernel
-def steps_apart(one: int, other: int) -> int:
-    return abs(one % ROW - other % ROW) + abs(one // ROW - other // ROW)
-
-
-@kernel
-def distance(rules: Record, square: int) -> int:
-    file, rank, last = square % ROW - MARGIN, square // ROW - MARGIN, rules.size - 1
-    return int(min(file, last - file) + min(rank, last - rank))
+def king_unease(rules: Record, board: Record, mind: Record, square: int) -> float:
+    closed = closed_sides(rules, board, square)
+    peril = max(0, closed - 2) if rules.terrain[square] & STRONG else lies_in(mind, planes.EXPOSED, square)
+    return float(mind.king_crowding * closed + mind.king_danger * peril)
 
 
 HEURISTIC = Family(
     name="heuristic",
-    meaning="Escapes if it can, and otherwise plays the move with the highest weighted sum of features.",
+    meaning="Escapes or captures the king if it can, or else plays the move whose features weigh most.",
+    version=2,
     parameters=Weights,
     choose=choose,
-    mind=layout(**MIND_FIELDS | dict.fromkeys(Weights.model_fields, "f8")),
-    cost=lambda parameters: 1.5e-3,
+    mind=layout(**MIND_FIELDS | BEST_FIELDS | SCORING_FIELDS | LIST_FIELDS),
+    prime=prime,
+    cost=lambda weights: 2e-4,
 )

@@ -1,0 +1,94 @@
+"""Fits the move prior of Corvus's `alphabeta` to an archive of Copenhagen games.
+
+    python fitting/corvus_humans.py copenhagen.csv
+
+It is a softmax over the legal moves, fitted by AdaGrad and written to strategies/corvus/instinct.json.
+Every fifth line of the archive is held out, and the figures printed at the end come from those games alone.
+"""
+
+import json
+
+import click
+import numba
+import numpy as np
+
+from steelyard.simulator.compiled.records import layout, new
+from steelyard.simulator.games.corvus import GAME
+from steelyard.simulator.games.corvus.board import nth_slide
+from steelyard.simulator.games.corvus.state import BOARD
+from steelyard.simulator.records import read_records
+from steelyard.strategies.corvus.instinct import FILE, INSTINCT_FIELDS, SHAPE, TABLES, instinct_for
+from steelyard.strategies.corvus.survey import SURVEY_FIELDS, survey
+from steelyard.strategies.seating import make_player
+
+CREDIT = (
+    "Fitted to games by Aage Nielsen and the players of aagenielsen.dk, by way of "
+    "github.com/dcampbell24/hnefatafl (CC0). In hundredths, by mover, end of the move and cue."
+)
+RULES = GAME.make_rules({"preset": "copenhagen"})
+HELD_OUT_EVERY = 5
+RATES = (0.1, 0.05, 0.02)
+
+
+def positions(path, held_out):
+    """Each running match with the move that was played in it. The match moves on afterwards."""
+    for line, record in read_records(path):
+        if (line % HELD_OUT_EVERY == 0) == held_out:
+            match = GAME.begin(RULES, None)
+            for move in record.moves:
+                if match.state.public["end"]:
+                    break  # People played on past a third repetition.
+                yield match, move
+                match.play(move)
+
+
+@numba.njit
+def learn(rules, boards, played, order, mind, squares, rate):
+    for at in order:
+        board = boards[at]
+        survey(rules, board, mind)
+        odds, slope = np.zeros(np.int64(board.moves)), np.zeros(len(squares))
+        for n in range(board.moves):
+            odds[n] = np.exp(instinct_for(rules, board, mind, nth_slide(board, n)))
+        chances = odds / odds.sum()
+        for n in range(board.moves):
+            move = nth_slide(board, n)
+            instinct_for(rules, board, mind, move)
+            for cue in mind.cues[: mind.cued]:
+                slope[cue] += (move == played[at]) - chances[n]
+        for cue in range(len(slope)):
+            squares[cue] += slope[cue] ** 2
+            mind.tables[cue] += rate * slope[cue] / np.sqrt(squares[cue])
+
+
+def fit(path):
+    seen = [(match.state.public.tobytes(), move) for match, move in positions(path, held_out=False)]
+    boards = np.frombuffer(bytearray().join(board for board, _ in seen), BOARD)
+    played = np.array([GAME.notation.read_move(RULES, move) for _, move in seen])
+    mind, random = new(layout(**SURVEY_FIELDS | INSTINCT_FIELDS)), np.random.default_rng(0)
+    squares = np.ones(len(mind.tables))
+    for rate in RATES:
+        learn(GAME.packed(RULES), boards, played, random.permutation(len(boards)), mind, squares, rate)
+    hundredths = np.rint(100 * mind.tables).astype(int).reshape(SHAPE)
+    tables = np.split(hundredths, np.cumsum(list(TABLES.values()))[:-1], axis=2)
+    fields = {"credit": CREDIT} | {name: table.tolist() for name, table in zip(TABLES, tables, strict=True)}
+    FILE.write_text(json.dumps(fields, separators=(",", ":")).replace("],", "],\n") + "\n", encoding="utf-8")
+
+
+@click.command(help=__doc__)
+@click.argument("path", type=click.Path(exists=True, dir_okay=False))
+@click.option("--strategy", "specs", multiple=True, help="Only measure these, and fit nothing.")
+@click.option("--every", default=1, show_default=True, help="Measure on every n-th held-out position.")
+def main(path, specs, every):
+    if not specs:
+        fit(path)
+    for spec in specs or ["expert"]:
+        player, tests = make_player(GAME, RULES, spec), enumerate(positions(path, held_out=True))
+        hits = [match.suggest(player, n) == move for n, (match, move) in tests if n % every == 0]
+        click.echo(
+            f"{spec} picks the human's move in {np.mean(hits):.1%} of {len(hits):,} held-out positions."
+        )
+
+
+if __name__ == "__main__":
+    main()

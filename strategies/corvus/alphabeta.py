@@ -1,0 +1,147 @@
+"""A player who proves short wins, and otherwise searches the moves that a person would think of."""
+
+from pydantic import Field
+
+from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
+from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.pointers import copy
+from steelyard.simulator.compiled.records import MIND_FIELDS, layout
+from steelyard.simulator.compiled.streams import uniform
+from steelyard.simulator.games.corvus.board import nth_slide
+from steelyard.simulator.games.corvus.options import Rules
+from steelyard.simulator.games.corvus.rules import make_move
+from steelyard.strategies.corvus import heuristic
+from steelyard.strategies.corvus.evaluation import VALUES, Values
+from steelyard.strategies.corvus.instinct import INSTINCT_FIELDS, fitted_tables, instinct_for
+from steelyard.strategies.corvus.proof import is_lost, win_in_one
+from steelyard.strategies.corvus.search import (
+    DECIDED,
+    DEEPEST,
+    PLY,
+    SEARCH_FIELDS,
+    WIN,
+    bring_forward,
+    exhausted,
+    search,
+)
+from steelyard.strategies.corvus.survey import survey
+from steelyard.strategies.family import Family
+
+_ORDER = heuristic.Weights(
+    material=6,
+    danger=-3,
+    rescue=2,
+    threat=1,
+    blocking=40,
+    cutting=3,
+    king_contact=1.5,
+    approach=0.1,
+    corner_guard=1,
+    ring=0.5,
+    fencing=0.5,
+    clearing=1.5,
+    advance=0.1,
+    king_distance=-0.3,
+    king_routes=3,
+    king_lines=6,
+    king_breakout=30,
+    king_crowding=-0.5,
+    king_danger=-8,
+)
+"""Ranks the moves below the root."""
+_TIE = 1e-6
+
+
+class Search(Values):
+    nodes: int = Field(2000, ge=1, le=10**9)
+    """Positions searched for a move, besides those that prove wins within three plies."""
+    breadth: int = Field(6, ge=1, le=500)
+    """Moves tried in each position. The root tries three times as many."""
+    instinct: float = Field(0.25, ge=0, le=100)
+    """What a move gains for each unit of the log odds that a person would play it."""
+    variety: float = Field(0.5, ge=0, le=100)
+    """The most that chance adds to those log odds, so that games differ."""
+
+
+def prime(mind: Record, parameters: Search, rules: Rules) -> None:
+    heuristic.prime(mind, _ORDER, rules)
+    mind["tables"] = fitted_tables()
+    for name in Values.model_fields:
+        mind["weights"][name] = getattr(parameters, name)
+
+
+def choose(rules: Record, board: Record, past: Record, mind: Record) -> int:
+    # Looking ahead writes to `past` only from the present ply on, which the game has yet to use.
+    root = mind.frames[0]
+    survey(rules, board, mind)
+    for n in range(board.moves):
+        root.moves[n] = nth_slide(board, n)
+        root.values[n] = instinct_for(rules, board, mind, root.moves[n]) + mind.variety * uniform(mind)
+    for n in range(board.moves):
+        bring_forward(root, n, board.moves)
+    if find_short_win(rules, board, past, mind):
+        return int(mind.move)
+
+    mind.spent = 0
+    for depth in range(DEEPEST):
+        # The first pass has no budget, so a move that allows no win in one is found if there is any.
+        mind.budget = mind.nodes if depth else 1 << 62
+        deepen(rules, board, past, mind, depth)
+        if exhausted(mind) or abs(mind.best) > DECIDED:
+            break
+    return int(root.moves[0])
+
+
+@kernel
+def find_short_win(rules: Record, board: Record, past: Record, mind: Record) -> bool:
+    begin(mind)
+    after = mind.frames[1].board
+    for n in range(board.moves):
+        move = mind.frames[0].moves[n]
+        copy(after, board)
+        make_move(rules, after, past, move)
+        if after.winners >> board.seat & 1:
+            consider(mind, move, WIN)
+        elif not (mind.ties or halted(mind)) and is_lost(rules, after, past):
+            consider(mind, move, WIN - PLY)
+    return bool(mind.ties)
+
+
+@kernel
+def deepen(rules: Record, board: Record, past: Record, mind: Record, depth: int) -> None:
+    """Searches the root's moves `depth` plies further, and puts the best first."""
+    root, after, chosen = mind.frames[0], mind.frames[1].board, 0
+    begin(mind)
+    for n in range(board.moves):
+        if n >= 3 * mind.breadth and mind.best > -DECIDED:
+            break
+        copy(after, board)
+        make_move(rules, after, past, root.moves[n])
+        bonus = mind.instinct * root.values[n]
+        value = bonus - search(rules, past, mind, depth, bonus - mind.best + _TIE)
+        if exhausted(mind):
+            break
+        if value >= mind.best - _TIE:
+            if win_in_one(rules, after, past):
+                value = bonus + 2 * PLY - WIN
+            consider(mind, n, value)
+            chosen = mind.move
+    for n in range(chosen, 0, -1):
+        root.moves[n], root.moves[n - 1] = root.moves[n - 1], root.moves[n]
+        root.values[n], root.values[n - 1] = root.values[n - 1], root.values[n]
+
+
+ALPHABETA = Family(
+    name="alphabeta",
+    meaning="Searches ahead by alpha-beta, guided by the moves that people play.",
+    parameters=Search,
+    choose=choose,
+    mind=layout(
+        **MIND_FIELDS | BEST_FIELDS | heuristic.SCORING_FIELDS | INSTINCT_FIELDS | SEARCH_FIELDS,
+        weights=VALUES,
+        instinct="f8",
+        variety="f8",
+    ),
+    prime=prime,
+    cost=lambda search: 0.05 + 1e-4 * search.nodes,
+)
