@@ -35,7 +35,7 @@ OUTLOOK = layout(
         ("farmer", "left", "unknown", "eating", "catch_size", "catches", "catchers", "need"), "i8"
     ),
 )
-_PATIENT_ROUNDS = 3
+_PATIENT_ROUNDS = 1
 
 
 @kernel
@@ -112,7 +112,7 @@ def role_of(table: Record, tile: int) -> int:
 
 @kernel
 def weigh_rivals(rules: Record, table: Record, outlook: Record) -> None:
-    weights = outlook.weights
+    weights, rivals = outlook.weights, rules.players - 2 + outlook.farmer
     for seat in range(1, rules.players):
         if seat == table.seat:
             continue
@@ -121,11 +121,11 @@ def weigh_rivals(rules: Record, table: Record, outlook: Record) -> None:
             known = outlook.kinds[fruit] + shown(table, fruit)
             stock += min(known, table.wanted[seat, fruit])
             lacking += (rules.counts[fruit] - table.found[fruit]) * (table.wanted[seat, fruit] > known)
-        weights.explore += weights.gift * lacking / max(1, outlook.unknown) / max(1, need - stock)
+        weights.explore += weights.gift * lacking / max(1, outlook.unknown) / max(1, need - stock) / rivals
         for ravens in range(_PAIRS + 1):
             # With no fruit in mind, a raven is still worth something: a fruit may turn up.
             fetched = min(np.float64(min(ravens, rules.reveals[seat] // 2)), stock + 0.7)
-            outlook.rivals[ravens] += weights.rivals * min(1.0, fetched / need)
+            outlook.rivals[ravens] += weights.rivals * min(1.0, fetched / need) / rivals
 
 
 @kernel

@@ -37,49 +37,49 @@ _VALUES = layout(after=("f8", (_MOST, _MOST, _MOST)))
 
 
 class Plan(Parameters):
-    farmer_gain: Weight = 1
+    farmer_gain: Weight = 1.6
     """A first catch."""
     farmer_win: Weight = 4
     """The second catch, beyond that."""
-    farmer_explore: Weight = 0.1
+    farmer_explore: Weight = 0.13
     """A new tile revealed."""
     farmer_late: Weight = 0
     """A new tile, by the share of the table that is known, for each raven player."""
-    farmer_gift: Weight = -0.1
+    farmer_gift: Weight = -0.15
     """A new fruit that a raven player lacks, by how little else they lack."""
-    farmer_stock: Weight = 0.2
+    farmer_stock: Weight = 0.14
     """A known catcher left on the table."""
     farmer_next: Weight = 0
     """Such a catcher with a known raven to go with it, up to two."""
     farmer_ravens: Weight = 0
     """A known raven left face down, up to two."""
-    farmer_rivals: Weight = -1
+    farmer_rivals: Weight = -1.1
     """The share of their missing fruit that the raven players could fetch next."""
-    farmer_eating: Weight = 0.1
+    farmer_eating: Weight = 0.21
     """A raven left eating."""
-    farmer_threat: Weight = 0.8
+    farmer_threat: Weight = 0.96
     """All the tiles for the second catch are known. Those for the first count a fifth."""
     raven_gain: Weight = 1
     """A fruit fetched."""
-    raven_win: Weight = 4
+    raven_win: Weight = 3
     """Filling the nest, beyond that."""
-    raven_explore: Weight = -0.08
+    raven_explore: Weight = -0.09
     """A new tile revealed."""
-    raven_late: Weight = -0.4
+    raven_late: Weight = -0.22
     """A new tile, by the share of the table that is known, for each raven player."""
-    raven_gift: Weight = -0.05
+    raven_gift: Weight = -0.1
     """A new fruit that another raven player lacks, by how little else they lack."""
-    raven_stock: Weight = 0.05
+    raven_stock: Weight = 0.08
     """A known fruit that the nest wants, left on the table."""
-    raven_next: Weight = 0.1
+    raven_next: Weight = 0.05
     """Such a fruit with a known raven to fetch it, up to two."""
-    raven_ravens: Weight = 0.2
+    raven_ravens: Weight = 0.25
     """A known raven left face down, up to two."""
-    raven_rivals: Weight = -0.5
+    raven_rivals: Weight = -0.4
     """The share of their missing fruit that the other raven players could fetch next."""
-    raven_eating: Weight = -0.1
+    raven_eating: Weight = -0.18
     """A raven left eating."""
-    raven_threat: Weight = -2.3
+    raven_threat: Weight = -2
     """All the tiles for the second catch are known. Those for the first count a fifth."""
 
 
