@@ -16,7 +16,7 @@ from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.compiled.jit import Record, address, bind, entry
 from steelyard.simulator.compiled.records import MIND_FIELDS, layout, new
-from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Player
 from steelyard.simulator.stream import Stream, Streams
 from steelyard.strategies import adapters
@@ -132,6 +132,10 @@ class CompiledUser(KernelPlayer):
     def address(self, game: CompiledGame, *arguments: Record) -> int:
         try:
             return address(_compile(game.kernels, game.views, self.strategy), *arguments)
+        except KeyError as error:  # How Numba reports a field that a record lacks.
+            fields = [*game.views.VIEW.names, *game.views.MOVE.names]
+            cause = f"A view or a move has no field {error}. {hint(str(error.args[0]), fields)}"
+            raise InputError(f"The strategy {self.name} cannot be compiled.\n{cause}") from None
         except numba.core.errors.NumbaError as error:
             raise InputError(f"The strategy {self.name} cannot be compiled.\n{_tell_typing(error)}") from None
 

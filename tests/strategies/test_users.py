@@ -115,7 +115,8 @@ def test_a_failing_strategy_is_named_with_the_game_and_the_cause(tmp_path, decor
         ("", "return moves[0]._replace(spot=63)", "not one of the legal moves"),
         ("@steelyard.compiled", "moves[0].spot = 63; return moves[0]", "not one of the legal moves"),
         ("@steelyard.compiled", "return 3", "must return one of its moves"),
-        ("@steelyard.compiled", "return moves[view.tern]", "line 4: return moves[view.tern]"),
+        ("@steelyard.compiled", "return moves[view.tern]", "no field 'tern'. Did you mean 'turn'?"),
+        ("@steelyard.compiled", "return moves[helper(view)]", "line 4: return moves[helper(view)]"),
         ("", "return (", "SyntaxError"),
     ],
 )

@@ -82,9 +82,9 @@ def test_unevenly_spaced_lines_along_one_diagonal_score_as_a_search_finds(kingdo
     assert_scored_as_by_search(patterns, kingdoms, lambda spots: max(spots, key=lambda at: at[0] - at[1]))
 
 
-@pytest.mark.parametrize(("cards", "times"), [(20, 0), (21, 1), (41, 10), (60, 20)])
+@pytest.mark.parametrize(("cards", "times"), [(10, 0), (11, 1), (21, 5), (30, 10), (252, 82)])
 def test_pattern_may_span_twenty_spots(cards, times):
-    pattern = of_fungi([(0, 0), (-10, -10), (-20, -20)])
+    pattern = of_fungi([(0, 0), (-5, -5), (-10, -10)])
     assert assert_scored_as_by_search([pattern], ["fungi"] * cards, lambda spots: max(spots, key=sum)) == [
         times
     ]

@@ -144,6 +144,7 @@ def with_cell(table, row, column, value):
         ("objectives", 2, "spec", "fungi@0:0 fungi@1:-1 plant@1:-1", "same spot"),
         ("objectives", 2, "spec", "fungi@0:0 fungi@0:-1 fungi@0:-2", "share a corner"),
         ("objectives", 2, "spec", "fungi@0:0 fungi@1:-1 fungi@21:-21", "-20 to 20"),
+        ("objectives", 2, "spec", "fungi@0:0 fungi@-7:-7 fungi@-20:-20", "more than 10 apart"),
         ("objectives", 17, "spec", "", "empty"),
         ("objectives", 17, "spec", "quill:0", "1 to 99"),
     ],
@@ -205,7 +206,7 @@ def test_table_holds_at_most_256_entries(table, rows, tmp_path):
         ("cards", "cost", "fungi:99 plant:1"),
         ("starters", "centre", "quill:99"),
         ("objectives", "points", "0"),
-        ("objectives", "spec", "fungi@0:0 plant@-20:-20 fungi@20:-20"),
+        ("objectives", "spec", "fungi@0:0 plant@-5:-9 fungi@5:-9"),
     ],
 )
 def test_cell_at_its_limit_is_kept(table, column, value):
