@@ -4,12 +4,24 @@ from importlib import import_module as _import_module
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
+    from steelyard.analysis.cards import cards as cards
     from steelyard.analysis.catalogue import games as games
+    from steelyard.analysis.check import check as check
+    from steelyard.analysis.compare import compare as compare
+    from steelyard.analysis.leads import leads as leads
+    from steelyard.analysis.luck import luck as luck
+    from steelyard.analysis.mechanisms import restrictions as restrictions
+    from steelyard.analysis.mechanisms import usage as usage
     from steelyard.analysis.playback import perft as perft
     from steelyard.analysis.playback import show as show
+    from steelyard.analysis.ranges import ranges as ranges
     from steelyard.analysis.replay import replay as replay
+    from steelyard.analysis.result import Result as Result
     from steelyard.analysis.run import Run as Run
     from steelyard.analysis.simulate import simulate as simulate
+    from steelyard.analysis.sweep import sweep as sweep
+    from steelyard.analysis.tournament import tournament as tournament
+    from steelyard.analysis.tune import tune as tune
     from steelyard.reports.report import report as report
     from steelyard.simulator.errors import InputError as InputError
     from steelyard.strategies.ways import batched as batched
@@ -18,15 +30,27 @@ if _TYPE_CHECKING:
 # Each name is imported when first used, so that `steelyard --help` answers at once.
 _HOMES = {
     "InputError": "simulator.errors",
+    "Result": "analysis.result",
     "Run": "analysis.run",
     "batched": "strategies.ways",
+    "cards": "analysis.cards",
+    "check": "analysis.check",
+    "compare": "analysis.compare",
     "compiled": "strategies.ways",
     "games": "analysis.catalogue",
+    "leads": "analysis.leads",
+    "luck": "analysis.luck",
     "perft": "analysis.playback",
+    "ranges": "analysis.ranges",
     "replay": "analysis.replay",
     "report": "reports.report",
+    "restrictions": "analysis.mechanisms",
     "show": "analysis.playback",
     "simulate": "analysis.simulate",
+    "sweep": "analysis.sweep",
+    "tournament": "analysis.tournament",
+    "tune": "analysis.tune",
+    "usage": "analysis.mechanisms",
 }
 __all__ = list(_HOMES)
 

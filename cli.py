@@ -33,6 +33,15 @@ _FLAGS = {
     "workers": click.option(
         "--workers", type=int, metavar="N", help="Never changes a result. [default: all cores]"
     ),
+    "target": click.option(
+        "--target", multiple=True, metavar="SIDE=RATE", help="A fair share. [default: even]"
+    ),
+    "band": click.option(
+        "--band", metavar="X", help="How far from it is still fair, as a part of it. [default: 0.1]"
+    ),
+    "vary": click.option(
+        "--vary", multiple=True, metavar="NAME=A,B,...", help="Values, or a range: 2..5. Repeatable."
+    ),
     "out": click.option("--out", metavar="DIR", help="Keep the work in this folder."),
 }
 _RULES = "players", "rule", "rules"
@@ -81,6 +90,10 @@ def _arguments(given: dict[str, Any]) -> dict[str, Any]:
             seated.pop(who, None)  # A later flag must also come later in the dict.
             seated[who] = spec
         given["strategy"] = seated or None
+    for name in given.keys() & {"target", "vary", "across", "change"}:
+        given[name] = _pairs(given[name], f"--{name}")
+        if len(given[name]) < len(click.get_current_context().params[name]):
+            raise InputError(f"--{name} names the same thing twice. Give each name once.")
     return {name: value for name, value in given.items() if value is not None}
 
 
@@ -140,6 +153,9 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
 @command(*_PLAYING)
 @click.argument("game")
 @click.option("--records", metavar="FILE", help="Also write every game to this file, as a record.")
+@click.option(
+    "--precision", metavar="X", help="Play until every rate is known to within this, such as 0.002."
+)
 def simulate(as_json: bool, **given: Any) -> None:
     """Play a batch of games (10,000 unless told) and print who won."""
     _print(steelyard.simulate(**given), as_json)
@@ -185,6 +201,63 @@ def perft(as_json: bool, **given: Any) -> None:
     """Count the move sequences of a given length."""
     nodes = steelyard.perft(**given)
     _print_json({"nodes": nodes}) if as_json else _say(nodes)
+
+
+@command(*_PLAYING, "vary", "target", "band")
+@click.argument("game")
+def sweep(as_json: bool, **given: Any) -> None:
+    """Play each combination of rules or strategies.
+
+    NAME is a rule option, strategy, strategy.WHO or strategy.WHO.PARAMETER.
+    """
+    _print(steelyard.sweep(**given), as_json)
+
+
+@command(*_PLAYING)
+@click.argument("game")
+@click.option("--change", multiple=True, metavar="NAME=VALUE", help="NAME is as for sweep. Repeatable.")
+def compare(as_json: bool, **given: Any) -> None:
+    """Measure the effect of a change, on paired deals."""
+    _print(steelyard.compare(**given), as_json)
+
+
+@command(*_PLAYING, "target", "band")
+@click.argument("game")
+@click.option("--playtests", metavar="FILE", help="A CSV file of real games, to set beside each rung.")
+def check(as_json: bool, **given: Any) -> int:
+    """Is it fair? Exit 0 if so, 1 if not, and 3 if --games (100k) are too few to tell."""
+    result = steelyard.check(**given)
+    _print(result, as_json)
+    return {"fair": 0, "unfair": 1, "inconclusive": 3}[result.verdict]
+
+
+@command(*(flag for flag in _PLAYING if flag != "strategy"))
+@click.argument("game")
+@click.option("--entrant", "entrants", multiple=True, metavar="SPEC", help="A strategy. Repeatable.")
+def tournament(as_json: bool, **given: Any) -> None:
+    """Play every entrant against every other, in both roles of a two-player game."""
+    _print(steelyard.tournament(**given), as_json)
+
+
+@command(*_PLAYING)
+@click.argument("game")
+@click.option("--margin", metavar="X", help="The difference in win rate that matters. [default: 0.02]")
+def cards(as_json: bool, **given: Any) -> None:
+    """Measure what each card is worth to the player who is dealt it."""
+    _print(steelyard.cards(**given), as_json)
+
+
+@command(*_PLAYING, "vary", "target", "band")
+@click.argument("game")
+@click.option(
+    "--across", multiple=True, metavar="NAME=A,B,...", help="Look for one change that suits all of these."
+)
+@click.option(
+    "--max-changes", type=int, metavar="N", help="Options changed at once. [default: all of --vary, or 2]"
+)
+def tune(as_json: bool, **given: Any) -> None:
+    """Search for the smallest rule changes that make it fair."""
+    _print(steelyard.tune(**given), as_json)
 
 
 @command(*_RULES, "strategy", "seed", "workers", "out")

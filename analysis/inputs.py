@@ -13,7 +13,7 @@ from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Json, Setup
 from steelyard.simulator.games import find_game
 from steelyard.simulator.text import read_text
-from steelyard.strategies.seating import Strategies, seat_players
+from steelyard.strategies.seating import Strategies, orders_of, seat_players
 
 MAX_GAMES = 10**12
 Rules = Mapping[str, Any] | str | Path | None
@@ -25,6 +25,18 @@ def whole(value: object, what: str, low: int, high: int) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
         raise InputError(f"{what} should be a whole number from {low:,} to {high:,}, not {brief(value)}.")
     return int(value)
+
+
+def fraction(value: object, what: str) -> float:
+    """A number between 0 and 1, or a percentage such as 55%."""
+    text = str(value).strip()
+    try:
+        number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    except ValueError:
+        number = -1
+    if not 0 < number < 1:
+        raise InputError(f"{what} should lie between 0 and 1, as in 0.1 or 10%, and not be {brief(value)}.")
+    return number
 
 
 def read_seed(seed: object) -> int:
@@ -78,4 +90,4 @@ def _beside(folder: Path, value: object) -> object:
 def make_setup(game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> Setup:
     found = find_game(game)
     chosen = found.make_rules(given_rules(rules, players))
-    return Setup(found, chosen, seat_players(found, chosen, strategy), read_seed(seed))
+    return Setup(found, chosen, seat_players(found, chosen, orders_of(strategy)), read_seed(seed))

@@ -1,6 +1,26 @@
 """Interval estimates."""
 
-from scipy.special import betaincinv
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.special import betaincinv, ndtri, stdtrit
+
+from steelyard.simulator.chunk import Array
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    def named(self, name: str) -> dict[str, float]:
+        return {name: self.value, "low": self.low, "high": self.high}
 
 
 def rate_interval(wins: float, games: int, unfinished: int = 0, alpha: float = 0.05) -> tuple[float, float]:
@@ -12,3 +32,64 @@ def rate_interval(wins: float, games: int, unfinished: int = 0, alpha: float = 0
     low = betaincinv(wins, games - wins + 1, alpha / 2) if wins > 0 else 0
     high = betaincinv(most + 1, games - most, 1 - alpha / 2) if most < games else 1
     return float(low), float(high)
+
+
+def difference(one: Estimate, other: Estimate) -> Estimate:
+    """`one` less `other`, by combining their intervals' arms (Newcombe's method).
+
+    It treats the two as independent, which errs on the wide side for runs that share deals.
+    """
+    change = one.value - other.value
+    below = math.hypot(one.value - one.low, other.high - other.value)
+    above = math.hypot(one.high - one.value, other.value - other.low)
+    return Estimate(change, change - below, change + above)
+
+
+def mean_interval(mean: float, variance: float, count: int, alpha: float = 0.05) -> Estimate:
+    """Student's t. `variance` is that of one observation, and needs two of them."""
+    half = stdtrit(count - 1, 1 - alpha / 2) * math.sqrt(max(0, variance) / count) if count > 1 else math.nan
+    return Estimate(float(mean), float(mean - half), float(mean + half))
+
+
+def paired(differences: Mapping[float, int]) -> Estimate:
+    """The mean of paired differences in wins, given as a count of each: Bonett-Price, or t if wins are shared."""
+    count = sum(differences.values())
+    mean = sum(value * times for value, times in differences.items()) / count
+    if set(differences) <= {-1, 0, 1} or count < 2:
+        up, down = ((differences.get(value, 0) + 1) / (count + 2) for value in (1, -1))
+        half = ndtri(0.975) * math.sqrt((up + down - (up - down) ** 2) / (count + 2))
+        low, high = up - down - half, up - down + half
+    else:
+        _, low, high = mean_interval(mean, variance_of(differences) * count / (count - 1), count)
+    return Estimate(mean, float(max(-1, min(low, mean))), float(min(1, max(high, mean))))
+
+
+def variance_of(histogram: Mapping[Any, int]) -> float:
+    count = sum(histogram.values())
+    mean = sum(value * times for value, times in histogram.items()) / count
+    return float(sum((value - mean) ** 2 * times for value, times in histogram.items()) / count)
+
+
+class Moments:
+    """The running mean and covariance of vectors."""
+
+    def __init__(self, size: int) -> None:
+        self.count, self._sums, self._products = 0, np.zeros(size), np.zeros((size, size))
+
+    def add(self, rows: Array) -> None:
+        self.count += len(rows)
+        self._sums += rows.sum(axis=0)
+        self._products += np.einsum("gi,gj->ij", rows, rows)
+
+    @property
+    def mean(self) -> Array:
+        return self._sums / self.count
+
+    @property
+    def covariance(self) -> Array:
+        return (self._products - np.outer(self._sums, self.mean)) / max(1, self.count - 1)
+
+
+def looks(most: int, first: int = 256) -> list[int]:
+    """The sizes at which a sequential question looks at its games. They are fixed before it starts."""
+    return [*(first << n for n in range(64) if first << n < most), most]

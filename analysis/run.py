@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from steelyard.analysis.intervals import rate_interval
+from steelyard.analysis.intervals import Estimate, rate_interval
+from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Json
 from steelyard.simulator.tally import DISTINCT_AMONG, Tally, mean
 
@@ -26,6 +27,10 @@ class Run:
     _about: Json
     _tally: Tally
     _seconds: float = 0.0
+    _alpha: float = 0.05
+    """Less than 0.05 for a run that stopped when it saw fit, since its looks share that error."""
+    _sample: Chunk | None = None
+    _notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         return f"{self._about['title']}, {self.games:,} games\n{self.sides}"
@@ -80,13 +85,14 @@ class Run:
     @property
     def warnings(self) -> list[str]:
         """Reasons not to take the figures at face value."""
-        found = list(self._about["warnings"])
+        found = [*self._about["warnings"], *self._notes]
         if self._unfinished > 0.01 * self.games:
             found.append(
                 f"{self._unfinished / self.games:.1%} of the games were cut off unfinished. They are not "
                 "draws: each interval's low end counts them as lost, and its high end as won."
             )
-        sampled, distinct = min(self.games, DISTINCT_AMONG), len(self._tally.distinct)
+        sampled = min(self.games, DISTINCT_AMONG)
+        distinct = len(set(self._tally.hashes[:sampled].tolist()))
         if 4 * distinct <= sampled:
             found.append(
                 f"Only {distinct:,} of the first {sampled:,} games differ, so the intervals say little "
@@ -131,8 +137,12 @@ class Run:
         sides = self._about["sides"]
         return {side: self._rate([seat for seat, own in enumerate(sides) if own == side]) for side in sides}
 
+    def _win_rate(self, seat: int) -> Estimate:
+        row = self._rate([seat])
+        return Estimate(row["rate"], row["low"], row["high"])
+
     def _rate(self, seats: list[int]) -> Json:
         wins: Fraction = self._tally.wins(seats)
-        low, high = rate_interval(float(wins), self.games, self._unfinished)
+        low, high = rate_interval(float(wins), self.games, self._unfinished, self._alpha)
         count = int(wins) if wins.denominator == 1 else float(wins)
         return {"wins": count, "rate": float(wins / self.games), "low": low, "high": high}

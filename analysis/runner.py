@@ -1,18 +1,20 @@
-"""Plays chunks on all cores, and hands them over in order."""
+"""Plays a command's runs on all cores, each at most once, and keeps them if asked to."""
 
+import copy
 import os
-import sys
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from steelyard.analysis.inputs import whole
+from steelyard.analysis.progress import Progress
 from steelyard.analysis.run import Run
-from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.game import Halt, Setup
 from steelyard.simulator.store import Store
 from steelyard.simulator.tally import Tally
@@ -23,100 +25,148 @@ if TYPE_CHECKING:
 MAX_WORKERS = 1024
 
 
+class Job(NamedTuple):
+    setup: Setup
+    games: int
+    keep: bool = True
+    """False for a run so short that playing it again is cheaper than storing it."""
+
+
+@dataclass
+class _Ledger:
+    """What one configuration has come to so far."""
+
+    setup: Setup
+    tally: Tally
+    store: Store | None = None
+    watch: int = 0
+    seconds: float = 0.0
+    sample: list[Chunk] = field(default_factory=list)
+
+
+_Piece = tuple[_Ledger, int, int]
+
+
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class Runner:
-    """The workers and the progress bar of one command."""
-
-    def __init__(self, workers: int | None = None) -> None:
+    def __init__(self, workers: int | None, folder_of: Callable[[Setup], Path] | None = None) -> None:
         self.workers = (
             all_cores() if workers is None else whole(workers, "The number of workers", 1, MAX_WORKERS)
         )
-        self._halt = Halt()
-        self._stack = ExitStack()
+        self.progress = Progress()
+        self.listener: Callable[[Chunk], None] | None = None
+        """Is given each chunk, in order."""
+        self._folder_of = folder_of
+        self._ledgers: dict[str, _Ledger] = {}
+        self._halt, self._stack, self._clock = Halt(), ExitStack(), 0.0
         self._processes: Processes | None = None
-        self._advance: Callable[[int], None] = lambda games: None
 
     def __enter__(self) -> Self:
         self._pool = ThreadPoolExecutor(self.workers)
         self._stack.callback(self._pool.shutdown, cancel_futures=True)
+        self._stack.callback(self.progress.close)
         return self
 
     def __exit__(self, *error: object) -> None:
         self._halt.set()
         self._stack.close()
 
-    def plan(self, games: int) -> None:
-        """Shows progress towards this many games, on a terminal."""
-        if not sys.stderr.isatty():
-            return
-        from rich.console import Console
-        from rich.progress import Progress
+    def watch(self, setup: Setup, games: int = SAMPLE) -> None:
+        """Has the first games of a configuration leave their stories. Say so before it is played."""
+        ledger = self._ledger(setup)
+        ledger.watch = max(ledger.watch, games)
 
-        bar = self._stack.enter_context(
-            Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
-        )
-        task = bar.add_task(f"Playing {games:,} games", total=games)
-        self._advance = lambda played: bar.advance(task, played)
+    def runs(self, jobs: Sequence[Job]) -> list[Run]:
+        """Plays what is missing. A configuration that already has more games gives them all."""
+        longest = {job.setup.key: job for job in sorted(jobs, key=lambda job: job.games)}
+        pieces = [self._pieces(self._open(job), job.games) for job in longest.values()]
+        for _ in self._play(piece for own in pieces for piece in own):
+            pass
+        return [self.result(job.setup) for job in jobs]
 
-    def chunks(
-        self, setup: Setup, games: int, *, watch: int = 0, store: Store | None = None
-    ) -> Iterator[Chunk]:
-        """The first `games` games. Only a few chunks are ever in flight, so memory stays flat."""
-        size = store.manifest["chunk_size"] if store else setup.chunk_size
-        flying: deque[Future[Chunk]] = deque()
-        for first in range(0, games, size):
-            flying.append(
-                self._pool.submit(self._chunk, setup, first, min(size, games - first), watch, store)
-            )
-            if len(flying) > 2 * self.workers:
-                yield self._land(flying)
-        while flying:
-            yield self._land(flying)
+    def run(self, setup: Setup, games: int) -> Run:
+        return self.runs([Job(setup, games)])[0]
 
-    def _land(self, flying: deque[Future[Chunk]]) -> Chunk:
-        chunk = flying.popleft().result()
-        self._advance(len(chunk))
-        return chunk
+    def together(self, setups: Sequence[Setup], games: int) -> Iterator[list[Chunk]]:
+        """Plays from the first game on, and gives the same stretch of games from each setup at a time."""
+        ledgers = {setup.key: self._open(Job(setup, games)) for setup in setups}
+        for ledger in ledgers.values():
+            ledger.tally, ledger.sample = _blank_tally(ledger.setup), []
+        streams = {key: self._play(self._pieces(ledger, games)) for key, ledger in ledgers.items()}
+        held: dict[str, Chunk] = {}
+        first = 0
+        while first < games:
+            held |= {key: next(streams[key]) for key in streams if key not in held or held[key].stop == first}
+            stop = min(chunk.stop for chunk in held.values())
+            yield [held[setup.key].part(first, stop) for setup in setups]
+            first = stop
 
-    def _chunk(self, setup: Setup, first: int, count: int, watch: int, store: Store | None) -> Chunk:
-        kept = store.read(first) if store else None
-        if kept and len(kept) >= count and watch <= first:
-            return kept.head(count)
-        if self._processes and setup.holds_gil:
-            chunk = self._processes.play(setup, first, count, watch)
-        else:
-            chunk = setup.game.play(setup, first, count, watch=watch, halt=self._halt)
-        if store and count > len(kept or ()):
-            store.write(chunk)
-        return chunk
+    def result(self, setup: Setup) -> Run:
+        ledger = self._ledger(setup)
+        sample = Chunk.join(ledger.sample) if ledger.sample else None
+        return Run(setup.describe(), copy.deepcopy(ledger.tally), ledger.seconds, _sample=sample)
 
-    def _prepare(self, setup: Setup, games: int) -> None:
+    def _ledger(self, setup: Setup) -> _Ledger:
+        if setup.key not in self._ledgers:
+            self._ledgers[setup.key] = _Ledger(setup, _blank_tally(setup))
+        return self._ledgers[setup.key]
+
+    def _open(self, job: Job) -> _Ledger:
+        setup, ledger = job.setup, self._ledger(job.setup)
+        if self._folder_of and job.keep and not ledger.store:
+            ledger.store = Store.create(self._folder_of(setup), setup)
         setup.game.prepare(setup)
-        if setup.holds_gil and not self._processes and self.workers > 1 and games > setup.chunk_size:
+        if setup.holds_gil and not self._processes and self.workers > 1 and job.games > setup.chunk_size:
             from steelyard.analysis.processes import Processes
 
             self._processes = Processes(min(self.workers, all_cores()))
             self._stack.callback(self._processes.close)
             self._processes.prepare(setup)
+        self._clock = time.perf_counter()
+        return ledger
 
-    def run(
-        self,
-        setup: Setup,
-        games: int,
-        *,
-        out: Path | None = None,
-        watch: int = 0,
-        each: Callable[[Chunk], None] = lambda chunk: None,
-    ) -> Run:
-        about = setup.describe()
-        store = Store.create(out, setup) if out else None
-        tally = Tally(len(about["sides"]), len(about["counters"]))
-        self._prepare(setup, games)
-        began = time.perf_counter()
-        for chunk in self.chunks(setup, games, watch=watch, store=store):
-            tally.add(chunk)
-            each(chunk)
-        return Run(about, tally, time.perf_counter() - began)
+    def _pieces(self, ledger: _Ledger, games: int) -> Iterator[_Piece]:
+        """The games still to play, cut where chunks end."""
+        first, size = ledger.tally.games, ledger.store.chunk_size if ledger.store else ledger.setup.chunk_size
+        while first < games:
+            stop = min(games, first - first % size + size)
+            yield ledger, first, stop
+            first = stop
+
+    def _play(self, pieces: Iterable[_Piece]) -> Iterator[Chunk]:
+        """In order. Only a few chunks are ever in flight, so memory stays flat."""
+        flying: deque[tuple[_Ledger, Future[Chunk]]] = deque()
+        for piece in pieces:
+            flying.append((piece[0], self._pool.submit(self._fetch, *piece)))
+            if len(flying) > 4 * self.workers:
+                yield self._land(*flying.popleft())
+        while flying:
+            yield self._land(*flying.popleft())
+
+    def _land(self, ledger: _Ledger, future: Future[Chunk]) -> Chunk:
+        chunk = future.result()
+        ledger.tally.add(chunk)
+        if chunk.first < min(ledger.watch, SAMPLE):
+            ledger.sample.append(chunk.part(chunk.first, min(chunk.stop, SAMPLE)))
+        if self.listener:
+            self.listener(chunk)
+        before, self._clock = self._clock, time.perf_counter()
+        ledger.seconds += self._clock - before
+        self.progress.advance(len(chunk))
+        return chunk
+
+    def _fetch(self, ledger: _Ledger, first: int, stop: int) -> Chunk:
+        def play(first: int, stop: int) -> Chunk:
+            setup = ledger.setup
+            if self._processes and setup.holds_gil:
+                return self._processes.play(setup, first, stop - first, ledger.watch)
+            return setup.game.play(setup, first, stop - first, watch=ledger.watch, halt=self._halt)
+
+        return ledger.store.fetch(first, stop, ledger.watch, play) if ledger.store else play(first, stop)
+
+
+def _blank_tally(setup: Setup) -> Tally:
+    return Tally(len(setup.sides), len(setup.game.counters(setup.rules)))

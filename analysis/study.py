@@ -9,7 +9,7 @@ import pandas as pd
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Runner
 from steelyard.simulator.game import Json, Setup
-from steelyard.strategies.seating import Strategies, roster_of, seat_players
+from steelyard.strategies.seating import Strategies, orders_of, roster_of, seat_players
 
 EFFORTS = {"quick": 0.1, "standard": 1.0, "thorough": 15.0}
 """The nominal seconds of play that each configuration gets, which fix its number of games."""
@@ -27,7 +27,7 @@ def study(setup: Setup, given: Json, strategy: Strategies, effort: str, runner: 
 
     def vary(changes: Json, players: Strategies = strategy) -> Setup:
         rules = game.make_rules(given | changes)
-        return replace(setup, rules=rules, players=seat_players(game, rules, players))
+        return replace(setup, rules=rules, players=seat_players(game, rules, orders_of(players)))
 
     counts = [{}] if "players" in given else [{"players": n} for n in game.player_counts] or [{}]
     cells: list[tuple[str, str, Setup]] = [("headline", "", vary(count)) for count in counts]
@@ -44,7 +44,7 @@ def study(setup: Setup, given: Json, strategy: Strategies, effort: str, runner: 
             cells.append(("pairings", label, vary({}, [roster.levels[level] for level in pair])))
 
     distinct = {repr(cell.describe()): cell for cell in [setup, *(cell for *_, cell in cells)]}
-    runner.plan(sum(_games(cell, effort) for cell in distinct.values()))
+    runner.progress.plan(sum(_games(cell, effort) for cell in distinct.values()), 0)
     runs = {key: runner.run(cell, _games(cell, effort)) for key, cell in distinct.items()}
     rows: dict[str, list[Json]] = {}
     for table, label, cell in cells:

@@ -47,7 +47,7 @@ def report(
     setup = make_setup(game, given, None, strategy, seed)
     folder = Path(out or f"{setup.game.name}-report")
     with Runner(workers) as runner:
-        claim(folder, "report", setup.describe(), ("game", "rules", "players", "seed"))
+        claim(folder, "report", setup.describe())
         found = study(setup, given, strategy, effort, runner)
     sections, images = list(_sections(found)), {}
     for section in sections:

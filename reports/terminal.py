@@ -53,8 +53,14 @@ def tell_outcome(outcome: Json) -> str:
 
 
 @singledispatch
-def print_result(result: object) -> None:
-    raise TypeError(type(result))
+def print_result(result: Any) -> None:
+    """The answer to a question. Its module needs pandas, which `simulate` must not wait for."""
+    from steelyard.reports.answers import sentence, tables
+
+    print(f"{result._about['title']}, seed {result._about['seed']}")
+    for title, rows in tables(result):
+        print_table(rows, title)
+    print(f"\n{sentence(result)}")
 
 
 @print_result.register
@@ -63,7 +69,8 @@ def _(run: Run) -> None:
     print(f"{about['title']}: {run.games:,} games, seed {summary['seed']}")
     names = seat_names(about["sides"])
     rows = [(names[row["seat"]], summary["strategies"][row["seat"]], row) for row in summary["seats"]]
-    rows += [(f"{side}, together", "", row) for side, row in summary["sides"].items() if side not in names]
+    shared = [side for side in summary["sides"] if about["sides"].count(side) > 1]
+    rows += [(f"{side}, together", "", summary["sides"][side]) for side in shared]
     print_table(
         [
             {

@@ -1,24 +1,46 @@
 """Figures and names, as a reader should see them."""
 
 import math
+import re
+from collections.abc import Iterable
 
 
-def percent(rate: float, low: float, high: float) -> str:
+def percent(rate: float | None, low: float, high: float) -> str:
     """A rate with no more digits than its interval supports."""
-    return f"{rate:.{_decimals(low, high)}%}"
+    return "n/a" if rate is None else f"{rate:.{_decimals(low, high)}%}"
 
 
 def interval(low: float, high: float) -> str:
-    decimals = _decimals(low, high)
-    return f"{low:.{decimals}%} to {high:.{decimals}%}"
+    return f"{percent(low, low, high)} to {percent(high, low, high)}"
 
 
-def _decimals(low: float, high: float) -> int:
+def points(change: float | None, low: float, high: float) -> str:
+    """A change in a rate, in percentage points."""
+    return "n/a" if change is None else f"{100 * change:+z.{_decimals(low, high)}f}"
+
+
+def points_interval(low: float, high: float) -> str:
+    return f"{points(low, low, high)} to {points(high, low, high)}"
+
+
+def _decimals(low: float | None, high: float | None) -> int:
     """The last digit shown is the first one that the interval's half-width touches."""
-    half = 50 * (high - low)
+    half = 0 if low is None or high is None else 50 * (high - low)
     return min(4, max(0, -math.floor(math.log10(half)))) if half > 0 else 1
 
 
+def seat_name(seat: int, side: str, shares_its_side: bool) -> str:
+    return f"{side}, seat {seat}" if shares_its_side else re.sub(r"^seat([0-9]+)$", r"seat \1", side)
+
+
 def seat_names(sides: list[str]) -> list[str]:
-    """A side's name for a seat that has the side to itself; else the seat's number too."""
-    return [side if sides.count(side) == 1 else f"{side}, seat {seat}" for seat, side in enumerate(sides)]
+    return [seat_name(seat, side, sides.count(side) > 1) for seat, side in enumerate(sides)]
+
+
+def listed(words: Iterable[object], joint: str = "and") -> str:
+    *first, last = [*map(str, words)] or [""]
+    return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]

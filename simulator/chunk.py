@@ -9,6 +9,9 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
+SAMPLE = 1000
+"""The first games of a run whose stories are kept, for drawing and for questions about their course."""
+
 VERBS = ("dealt", "drew", "kept", "played", "played_back", "shared")
 """What can happen between a seat and a component, such as a card."""
 DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED = (1 << n for n in range(len(VERBS)))
@@ -51,10 +54,34 @@ class Chunk:
     def index(self) -> Array:
         return np.arange(self.first, self.first + len(self))
 
-    def head(self, count: int) -> "Chunk":
-        columns = {name: value[:count] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
-        stories = [story for story in self.stories if story.index < self.first + count]
-        return Chunk(self.first, **columns, stories=stories)
+    @property
+    def stop(self) -> int:
+        return self.first + len(self)
+
+    def part(self, first: int, stop: int) -> "Chunk":
+        """The games with these indices."""
+        columns = {name: column[first - self.first : stop - self.first] for name, column in self._columns()}
+        return Chunk(
+            first, **columns, stories=[story for story in self.stories if first <= story.index < stop]
+        )
+
+    @staticmethod
+    def join(chunks: Sequence["Chunk"]) -> "Chunk":
+        columns = {
+            name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0]._columns()
+        }
+        return Chunk(
+            chunks[0].first, **columns, stories=[story for chunk in chunks for story in chunk.stories]
+        )
+
+    def _columns(self) -> list[tuple[str, Array]]:
+        return [(name, value) for name, value in vars(self).items() if isinstance(value, np.ndarray)]
+
+    def shares(self) -> Array:
+        """By game and seat: its part of the win."""
+        won = self.winners[:, None] >> np.arange(self.scores.shape[1], dtype=np.int32) & 1
+        shares: Array = won / np.maximum(1, np.bitwise_count(self.winners))[:, None]
+        return shares
 
     def result(self, row: int, endings: Sequence[str]) -> dict[str, Any]:
         """One game's result, as a record stores it."""

@@ -1,10 +1,13 @@
 """What the layers above know of any game: how to play chunks of it, and how to step through one."""
 
+import hashlib
+import json
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -15,6 +18,16 @@ from steelyard.simulator.options import Options
 
 Json = dict[str, Any]
 T = TypeVar("T")
+
+
+DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
+"""The parts of a setup's description on which its games depend."""
+
+
+def key_of(about: Json) -> str:
+    return hashlib.sha256(
+        json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()
+    ).hexdigest()[:16]
 
 
 class IllegalMove(Exception):
@@ -99,6 +112,15 @@ class Setup:
             "warnings": game.warnings(self.rules),
         }
 
+    @cached_property
+    def key(self) -> str:
+        """The same for two setups that play the same games."""
+        return key_of(self.describe())
+
+    @property
+    def cost(self) -> float:
+        return sum(player.cost for player in self.players) / len(self.players)
+
     @property
     def holds_gil(self) -> bool:
         """Whether it takes processes, and not threads, to use more cores."""
@@ -107,8 +129,7 @@ class Setup:
     @property
     def chunk_size(self) -> int:
         """Games in a chunk: a power of two that takes about a tenth of a second."""
-        cost = sum(player.cost for player in self.players) / len(self.players)
-        return 1 << min(15, max(2, int(math.log2(0.15 / cost))))
+        return 1 << min(15, max(2, int(math.log2(0.15 / self.cost))))
 
     def deal(self, index: int) -> "Match":
         return self.game.deal(self.rules, self.seed, index // self.repeats)
@@ -158,7 +179,7 @@ class Match(ABC):
         return None
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class Game(ABC):
     """What a game declares about itself."""
 
@@ -186,6 +207,15 @@ class Game(ABC):
     readings: Callable[[Any], Mapping[str, Json]] = field(default=lambda rules: {})
     """Other plausible readings of the rulebook: a label and the options that differ."""
 
+    levers: Callable[[Any], Mapping[str, Sequence[Any]]] = lambda rules: {}
+    """The values of each option that a designer might try, to mend the balance of given rules."""
+    phrases: Mapping[str, str] = field(default_factory=dict)
+    """A change in words, by `NAME=VALUE`, or by `NAME` with `{}` for the value."""
+    rule_counters: Mapping[str, str] = field(default_factory=dict)
+    """The counters that show a rule at work, each with a label."""
+    progress: str | None = None
+    """What a seat's visible progress is, if the game has any."""
+    has_deal: bool = True
     read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None
     """Reads records from numbered lines in the game's own customary notation."""
 
@@ -197,6 +227,12 @@ class Game(ABC):
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         advice = f"Run `steelyard games {self.name}` to list its rules."
         return self.options.read(given, self.name, "rule", advice)
+
+    def tell_change(self, name: str, value: object) -> str:
+        text = str(value).lower() if isinstance(value, bool) else str(value)
+        return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace(
+            "{}", text
+        )
 
     def blank_chunk(self, rules: Any, first: int, count: int) -> Chunk:
         seats = len(self.sides(rules))

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from steelyard.simulator.chunk import VERBS, Array, Chunk
+from steelyard.simulator.chunk import SAMPLE, VERBS, Array, Chunk, Story
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
@@ -28,6 +28,14 @@ def write(chunk: Chunk, about: Json, path: Path) -> None:
         **dict(zip(about["counters"], chunk.counters.T, strict=True)),
         "trace": chunk.trace,
     }
+    # Stories run from the start of the chunk. Later games have none, which is not the same as no moves.
+    stories = [story for story in chunk.stories if story.index < SAMPLE]
+    for name, kind, values in [
+        ("moves", pa.string(), [story.moves for story in stories]),
+        ("progress", pa.float32(), [story.progress.ravel() for story in stories]),
+    ]:
+        untold = pa.nulls(len(chunk) - len(stories), pa.list_(kind))
+        columns[name] = pa.concat_arrays([pa.array(values, pa.list_(kind)), untold])
     for seat in seats if len(names) else ():
         rows, components = np.nonzero(chunk.marks[:, seat])
         marks = chunk.marks[rows, seat, components]
@@ -59,6 +67,11 @@ def read(first: int, about: Json, path: Path) -> Chunk:
         for n, verb in enumerate(VERBS):
             lists = table[f"{verb}_{seat}"].combine_chunks()
             marks[pc.list_parent_indices(lists), seat, pc.index_in(lists.flatten(), names)] |= 1 << n
+    told = zip(table["moves"].drop_null().to_pylist(), table["progress"], strict=False)
+    stories = [
+        Story(index, moves, progress.values.to_numpy().reshape(-1, len(seats)))
+        for index, (moves, progress) in enumerate(told, first)
+    ]
     return Chunk(
         first,
         winners=block([f"won_{seat}" for seat in seats]) @ (1 << np.array(seats, np.int32)),
@@ -68,4 +81,5 @@ def read(first: int, about: Json, path: Path) -> Chunk:
         counters=block(about["counters"]),
         marks=marks,
         trace=table["trace"].to_numpy(),
+        stories=stories,
     )

@@ -37,7 +37,7 @@ class GameRecord(BaseModel):
     moves: list[str]
     result: Result | None = None
     final: str | None = None
-    illegal: int | None = Field(None, ge=1)
+    illegal: int | None = Field(default=None, ge=1)
 
     def line_of(self, move: int) -> int | None:
         """The line that holds a move, counted from 1, if the record spans several."""

@@ -2,18 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json, Setup
+from steelyard.simulator.game import DECIDING, Json, Setup
 
 FORMAT = 1
 MANIFEST = "steelyard.json"
-_DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
 
 
 @contextmanager
@@ -57,13 +56,15 @@ def read_manifest(folder: Path) -> Json:
     return manifest
 
 
-def claim(folder: Path, kind: str, about: Json, deciding: tuple[str, ...]) -> Json:
+def claim(folder: Path, kind: str, about: Json) -> Json:
     """Makes sure that a folder is empty or holds this same work, and returns its manifest."""
     fresh = {"format": FORMAT, "kind": kind, "steelyard": version("steelyard"), **about}
     if (folder / MANIFEST).exists():
         kept = read_manifest(folder)
         if changes := [
-            change for key in ("kind", *deciding) for change in _differences(key, kept.get(key), fresh[key])
+            change
+            for key in ("kind", *DECIDING, "asked")
+            for change in _differences(key, kept.get(key), fresh.get(key))
         ]:
             listed = "".join(f"\n  {change}" for change in changes[:8])
             raise InputError(
@@ -107,7 +108,7 @@ class Store:
     """The folder of one run."""
 
     def __init__(self, folder: Path, manifest: Json) -> None:
-        self.folder, self.manifest = folder, manifest
+        self.folder, self.manifest, self.chunk_size = folder, manifest, manifest["chunk_size"]
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
@@ -119,7 +120,7 @@ class Store:
     @classmethod
     def create(cls, folder: Path, setup: Setup) -> "Store":
         about = setup.describe() | {"chunk_size": setup.chunk_size}
-        store = cls(folder, claim(folder, "run", about, _DECIDING))
+        store = cls(folder, claim(folder, "run", about))
         for name, text in setup.game.files(setup.rules).items():
             if not (folder / name).exists():
                 write_text(folder / name, text)
@@ -127,6 +128,20 @@ class Store:
 
     def _path(self, first: int) -> Path:
         return self.folder / "games" / f"{first:013d}.parquet"
+
+    def fetch(self, first: int, stop: int, watch: int, play: Callable[[int, int], Chunk]) -> Chunk:
+        """These games, which lie within one chunk. Those that are not kept yet are played and kept."""
+        start = first - first % self.chunk_size
+        kept = self.read(start)
+        if kept and len(kept.stories) < min(watch, kept.stop) - start:
+            chunk = play(start, stop)
+        elif kept and kept.stop >= stop:
+            chunk = kept
+        else:
+            chunk = Chunk.join([kept, play(kept.stop, stop)]) if kept else play(start, stop)
+        if not kept or chunk.stop > kept.stop:
+            self.write(chunk)
+        return chunk.part(first, stop)
 
     def write(self, chunk: Chunk) -> None:
         from steelyard.simulator import parquet  # Slow to import, and only kept runs need it.

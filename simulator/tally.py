@@ -21,23 +21,24 @@ class Tally:
         self.counter_sums = np.zeros(counters, np.int64)
         self.counter_games = np.zeros(counters, np.int64)
         """Games in which each counter was not zero."""
-        self.distinct: set[int] = set()
+        self.hashes = np.zeros(DISTINCT_AMONG, np.uint64)
+        """Of the moves and the result of each of the first games."""
         self.digest = 0
 
     def add(self, chunk: Chunk) -> None:
         seats = len(self.scores)
         self.games += len(chunk)
-        for key, count in _histogram(chunk.end << seats | chunk.winners).items():
+        for key, count in histogram(chunk.end << seats | chunk.winners).items():
             self.outcomes[divmod(key, 1 << seats)] += count
-        self.lengths.update(_histogram(chunk.length))
+        self.lengths.update(histogram(chunk.length))
         for scores, column in zip(self.scores, chunk.scores.T, strict=True):
-            scores.update(_histogram(column))
+            scores.update(histogram(column))
         self.counter_sums += np.einsum("ij->j", chunk.counters, dtype=np.int64)
         self.counter_games += np.einsum("ij->j", chunk.counters != 0, dtype=np.int64)
         hashes = chunk.trace
         for column in (chunk.winners, chunk.end, chunk.length, *chunk.scores.T):
             hashes = _mix(hashes, column)
-        self.distinct.update(hashes[: max(0, DISTINCT_AMONG - chunk.first)].tolist())
+        self.hashes[chunk.first : chunk.stop] = hashes[: max(0, DISTINCT_AMONG - chunk.first)]
         self.digest = (self.digest + int(_mix(hashes, chunk.index).sum())) % 2**64
 
     def wins(self, seats: list[int]) -> Fraction:
@@ -56,11 +57,11 @@ class Tally:
         return sum(count for (_, mask), count in self.outcomes.items() if not mask)
 
 
-def mean(histogram: Counter[int]) -> float:
-    return sum(value * count for value, count in histogram.items()) / histogram.total()
+def mean(counts: Counter[int]) -> float:
+    return sum(value * count for value, count in counts.items()) / counts.total()
 
 
-def _histogram(column: Array) -> dict[int, int]:
+def histogram(column: Array) -> dict[int, int]:
     values, counts = np.unique(column, return_counts=True)
     return dict(zip(values.tolist(), counts.tolist(), strict=True))
 

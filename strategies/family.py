@@ -15,7 +15,7 @@ LADDER = ("random", "novice", "casual", "expert")
 
 
 class Parameters(Options):
-    noise: float = Field(0, ge=0, le=1)
+    noise: float = Field(default=0, ge=0, le=1)
     """The chance of a slip: a move made at random."""
 
 

@@ -122,7 +122,7 @@ class _Batched:
             cause = f"It chose move {picks[row]}, and the legal moves are 0 to {counts[row] - 1}."
             _fail(self.strategy, batch, slots[row], cause)
         batch.streams(seat)[slots] = rng.counters
-        return codes[np.arange(len(slots)), picks]
+        return np.take_along_axis(codes, picks[:, None].astype(np.int64), axis=1)[:, 0]
 
 
 @dataclass(frozen=True, kw_only=True)

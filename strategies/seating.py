@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from steelyard.simulator.compiled.driver import KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
@@ -16,8 +17,11 @@ DEFAULT, EVERYONE = "casual", "all"
 Spec = str | Callable[..., Any]
 Strategies = Spec | Sequence[Spec] | Mapping[Any, Spec] | None
 """One spec for all, a spec per seat, or specs by side, seat number or "all", of which later ones win."""
+Order = tuple[Any, Spec | dict[str, str]]
+"""For whom, and either a strategy or parameters to set in the one that they have."""
 
 
+@lru_cache(maxsize=32)
 def roster_of(game: Game) -> Roster:
     roster: Roster = import_module(f"steelyard.strategies.{game.name}").ROSTER
     assert isinstance(game, CompiledGame)
@@ -45,9 +49,10 @@ def write_spec(name: str, parameters: Mapping[str, Any]) -> str:
     return ",".join([name, *(f"{key}={value}" for key, value in parameters.items())])
 
 
-def make_player(game: Game, rules: Any, spec: Spec) -> Player:
+def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | None = None) -> Player:
     roster = roster_of(game)
     name, given = ("", {}) if callable(spec) else parse_spec(spec)
+    given |= more or {}
     label = write_spec(name, given)
     if callable(spec) or ":" in name:
         from steelyard.strategies.hosting import host
@@ -93,16 +98,22 @@ def seats_of(who: object, sides: list[str]) -> list[int]:
     return seats
 
 
-def seat_players(game: Game, rules: Any, strategies: Strategies) -> tuple[Player, ...]:
-    sides = game.sides(rules)
+def orders_of(strategies: Strategies) -> tuple[Order, ...]:
     if isinstance(strategies, list | tuple):
-        if len(strategies) != len(sides):
-            raise InputError(f"A list of strategies needs one for each of the {len(sides)} seats.")
-        strategies = dict(enumerate(strategies))
-    chosen: Mapping[Any, Any] = (
-        strategies if isinstance(strategies, Mapping) else {EVERYONE: strategies or DEFAULT}
-    )
-    seated: dict[int, Player] = {}
-    for who, spec in chosen.items():
-        seated |= dict.fromkeys(seats_of(who, sides), make_player(game, rules, spec))
-    return tuple(seated.get(seat) or make_player(game, rules, DEFAULT) for seat in range(len(sides)))
+        return tuple(enumerate(strategies))
+    if isinstance(strategies, Mapping):
+        return tuple(strategies.items())
+    return () if strategies is None else ((EVERYONE, cast(Spec, strategies)),)
+
+
+def seat_players(game: Game, rules: Any, orders: Sequence[Order]) -> tuple[Player, ...]:
+    sides = game.sides(rules)
+    seated: list[tuple[Spec, dict[str, str]]] = [(DEFAULT, {})] * len(sides)
+    for who, order in orders:
+        for seat in seats_of(who, sides):
+            seated[seat] = (
+                (seated[seat][0], seated[seat][1] | order) if isinstance(order, dict) else (order, {})
+            )
+        if not isinstance(order, dict):
+            make_player(game, rules, order)  # A wrong spec is refused even if a later one replaces it.
+    return tuple(make_player(game, rules, spec, more) for spec, more in seated)

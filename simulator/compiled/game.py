@@ -34,7 +34,7 @@ class Notation(Protocol):
     def frame(self, rules: Any, state: Record) -> Json: ...
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False)
 class CompiledGame(Game):
     kernels: ModuleType
     """The rules, in the form that `loop` describes."""

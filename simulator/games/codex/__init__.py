@@ -20,6 +20,18 @@ GAME = CompiledGame(
     files=Rules.files,
     player_counts=(2, 3, 4),
     readings=Rules.readings,
+    levers=Rules.levers,
+    phrases={
+        "target_points": "the end is triggered at {} points",
+        "extra_round=true": "an extra round is played",
+        "extra_round=false": "no extra round is played",
+    },
+    rule_counters={
+        "tie_breaks": "Objective points break a tie",
+        "skipped_turns": "A player cannot place a card",
+        "refills_from_other_deck": "The market is refilled from the other deck",
+    },
+    progress="a seat's points before objectives",
     kernels=rules,
     state=state.STATE,
     pack=packing.pack,

@@ -79,6 +79,12 @@ class Rules(Options):
             *(("objective", objective.id) for objective in self.objective_list),
         ]
 
+    def levers(self) -> dict[str, list[Any]]:
+        return {
+            "extra_round": [False, True],
+            "target_points": [self.target_points + n for n in (-4, -2, 2, 4)],
+        }
+
     def readings(self) -> dict[str, dict[str, Any]]:
         """The publisher's rules have an extra round, and the summary that we play by does not."""
         return {

@@ -16,6 +16,26 @@ GAME = CompiledGame(
     warnings=Rules.warnings,
     player_counts=(2, 3, 4, 5),
     readings=Rules.readings,
+    levers=Rules.levers,
+    phrases={
+        "farmer_reveals": "the farmer reveals {} tiles",
+        "raven_reveals": "the ravens reveal {} tiles",
+        "nest_size": "each nest has {} cards",
+        "catch_size": "a catch is {} ravens",
+        "starting_seat": "seat {} starts",
+        **{
+            f"{tile}_tiles": f"the table has {{}} of the {tile} tiles"
+            for tile in ("raven", "cat", "worm", "wind", "leaf")
+        },
+    },
+    rule_counters={
+        "cat_turns": "A cat ends a turn",
+        "worm_meals": "A raven eats a worm",
+        "ravens_chased": "A cat chases an eating raven",
+        "eating_ravens_caught": "An eating raven is caught",
+        "leaves_blown": "The wind blows a leaf away",
+    },
+    progress="the share of its goal that a seat has reached",
     kernels=rules,
     state=state.STATE,
     pack=state.pack,

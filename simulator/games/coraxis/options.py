@@ -114,6 +114,22 @@ class Rules(Options):
             f"{self.farmer_reveals} reveals needs {eating} eating, and there are {self.worm_tiles} worms."
         ]
 
+    def levers(self) -> dict[str, list[int]]:
+        steps: dict[str, tuple[int, ...]]
+        steps = {
+            "farmer_reveals": (-1, 1, 2),
+            "raven_reveals": (-2, -1, 1),
+            "nest_size": (-2, -1, 1, 2, 3, 4),
+        }
+        steps |= {
+            "catch_size": (-1,),
+            "raven_tiles": (1, 2),
+            "cat_tiles": (-1, 1),
+            "worm_tiles": (-2, -1, 1, 2),
+        }
+        steps |= {"leaf_tiles": (-2, 2), "starting_seat": (1,)}
+        return {name: [getattr(self, name) + step for step in own] for name, own in steps.items()}
+
     def readings(self) -> dict[str, dict[str, Any]]:
         """The rulebook picks the nest cards by icons that its text does not show."""
         fewest = [min(self.fruit_tiles, max(0, self.nest_cards - self.fruit_tiles * n)) for n in range(4)]

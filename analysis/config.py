@@ -1,0 +1,89 @@
+"""A configuration as the user put it, which a question can vary before it becomes a setup."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from steelyard.analysis.inputs import Rules, given_rules, read_seed
+from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.game import Game, Json, Setup
+from steelyard.simulator.games import find_game
+from steelyard.strategies.family import Roster
+from steelyard.strategies.seating import EVERYONE, Order, Spec, Strategies, orders_of, roster_of, seat_players
+
+_FEWEST_GAMES = 24
+
+
+@dataclass(frozen=True)
+class Config:
+    game: Game
+    given: Json
+    """The rule options that were set. The others keep their defaults, which may follow these."""
+    orders: tuple[Order, ...]
+    seed: int
+
+    @classmethod
+    def read(cls, game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> "Config":
+        return cls(find_game(game), given_rules(rules, players), orders_of(strategy), read_seed(seed))
+
+    @cached_property
+    def rules(self) -> Any:
+        return self.game.make_rules(self.given)
+
+    @cached_property
+    def setup(self) -> Setup:
+        return Setup(self.game, self.rules, seat_players(self.game, self.rules, self.orders), self.seed)
+
+    @property
+    def roster(self) -> Roster:
+        return roster_of(self.game)
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        """Each name is a rule option, `strategy`, `strategy.WHO` or `strategy.WHO.PARAMETER`."""
+        given, orders = dict(self.given), list(self.orders)
+        for name, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
+            head, *parts = name.split(".")
+            if head != "strategy":
+                given[name] = value
+            elif len(parts) > 2:
+                raise InputError(
+                    f"Write strategy, strategy.WHO or strategy.WHO.PARAMETER, not {brief(name)}."
+                )
+            elif len(parts) == 2:
+                orders.append((parts[0], {parts[1]: str(value)}))
+            else:
+                orders = [*orders, (parts[0], value)] if parts else [(EVERYONE, value)]
+        return replace(self, given=given, orders=tuple(orders))
+
+    def played_by(self, everyone: Spec, seat: int | None = None, own: Spec = "") -> "Config":
+        return self.changed({"strategy": everyone} | ({} if seat is None else {f"strategy.{seat}": own}))
+
+    def checked(self) -> "Config":
+        """Itself, once its rules and players have been read."""
+        _ = self.setup
+        return self
+
+    def playable(self) -> bool:
+        try:
+            return bool(self.checked())
+        except InputError:
+            return False
+
+    def affordable(self, seconds: float, most: int) -> int:
+        """Games for about that many seconds of one core. It goes by declared costs, so no clock changes it."""
+        return min(most, max(_FEWEST_GAMES, round_down(seconds / self.setup.cost)))
+
+    def games_for(self, other: "Config", games: int) -> int:
+        """Slower players get fewer games: at most twice the time that these players take for `games`."""
+        return other.affordable(2 * games * self.setup.cost, games)
+
+    @property
+    def roles(self) -> list[int]:
+        """The first seat of each side."""
+        return sorted({self.setup.sides.index(side) for side in self.setup.sides})
+
+
+def round_down(games: float) -> int:
+    """To two digits."""
+    return int(str(int(games))[:2].ljust(len(str(int(games))), "0"))

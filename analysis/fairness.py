@@ -1,0 +1,107 @@
+"""What fair means, and whether a run shows it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from scipy.special import betainc
+
+from steelyard.analysis.inputs import fraction
+from steelyard.analysis.intervals import rate_interval
+from steelyard.analysis.run import Run
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+from steelyard.strategies.seating import seats_of
+
+FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
+Targets = Mapping[Any, float | str] | None
+
+
+@dataclass(frozen=True)
+class Standard:
+    """Each seat's share of the decided games should be its target, give or take `band` of that target."""
+
+    band: float = 0.1
+    wanted: Mapping[str, float] = field(default_factory=dict)
+
+    @classmethod
+    def read(cls, target: Targets, band: float | str) -> "Standard":
+        wanted = {str(who): fraction(rate, f"The target for {who}") for who, rate in (target or {}).items()}
+        return cls(fraction(band, "The band"), wanted)
+
+    def describe(self) -> Json:
+        return {"band": self.band, "target": dict(self.wanted)}
+
+    def targets(self, sides: list[str]) -> list[float]:
+        """A side's target is split evenly among its seats, and so is what is left among the others."""
+        named: dict[int, float] = {}
+        for who, rate in self.wanted.items():
+            seats = seats_of(who, sides)
+            named |= dict.fromkeys(seats, rate / len(seats))
+        left, others = 1 - sum(named.values()), len(sides) - len(named)
+        if left < 1e-9 if others else abs(left) > 0.011:
+            raise InputError(f"The targets add up to {1 - left:.3g}, but all seats' shares add up to 1.")
+        return [named[seat] if seat in named else left / others for seat in range(len(sides))]
+
+    def shares(self, run: Run, alpha: float = 0.05) -> list[Json]:
+        """A row per seat. The intervals hold for all seats at once."""
+        sides, decided, rows = run._about["sides"], run.games - run._draws, []
+        for seat, target in enumerate(self.targets(sides)):
+            wins = float(run._tally.wins([seat]))
+            low, high = rate_interval(wins, decided, run._unfinished, alpha / _tests(sides))
+            floor, ceiling = target * (1 - self.band), target * (1 + self.band)
+            inside, outside = floor <= low and high <= ceiling, high < floor or ceiling < low
+            rows.append(
+                {
+                    "seat": seat,
+                    "side": sides[seat],
+                    "games": run.games,
+                    "share": wins / decided if decided else None,
+                }
+                | {"low": low, "high": high, "target": target, "fair_low": floor, "fair_high": ceiling}
+                | {"verdict": FAIR if inside else UNFAIR if outside else INCONCLUSIVE}
+            )
+        return rows
+
+    def evidence(self, run: Run) -> tuple[str, float]:
+        """The verdict that a run leans to, and the least `alpha` at which `shares` would give it."""
+        decided, fair, unfair = run.games - run._draws, 0.0, 1.0
+        for row in self.shares(run):
+            least = float(run._tally.wins([row["seat"]]))
+            most = least + run._unfinished
+            fair = max(
+                fair, _at_least(least, decided, row["fair_low"]), _at_most(most, decided, row["fair_high"])
+            )
+            unfair = min(
+                unfair, _at_most(most, decided, row["fair_low"]), _at_least(least, decided, row["fair_high"])
+            )
+        return (FAIR if fair < unfair else UNFAIR), min(
+            1, 2 * _tests(run._about["sides"]) * min(fair, unfair)
+        )
+
+
+def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:
+    verdicts = {row["verdict"] for row in shares}
+    return UNFAIR if UNFAIR in verdicts else INCONCLUSIVE if INCONCLUSIVE in verdicts else FAIR
+
+
+def miss(shares: Sequence[Json]) -> float:
+    """How far the worst seat is from its target, in bands: up to 1 is fair. Unfinished games count against it."""
+    if shares[0]["share"] is None:
+        return 1e6
+    undecided = max(0, 1 - sum(row["share"] for row in shares))
+    gaps = [max(row["target"] - row["share"], row["share"] + undecided - row["target"]) for row in shares]
+    return float(max(gap / (row["fair_high"] - row["target"]) for gap, row in zip(gaps, shares, strict=True)))
+
+
+def _tests(sides: list[str]) -> int:
+    """With two seats, one's interval is the other's mirror image."""
+    return 1 if len(sides) == 2 else len(sides)
+
+
+def _at_least(wins: float, games: int, rate: float) -> float:
+    return float(betainc(wins, games - wins + 1, min(1, rate))) if wins > 0 else 1.0
+
+
+def _at_most(wins: float, games: int, rate: float) -> float:
+    return _at_least(games - wins, games, max(0, 1 - rate))

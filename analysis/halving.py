@@ -1,0 +1,28 @@
+"""Successive halving: many candidates get a few games, and the better half twice as many."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
+FINALISTS = 5
+_FEWEST_GAMES = 100
+
+
+def schedule(candidates: int, games: int) -> list[tuple[int, int]]:
+    """The number of candidates and the games for each, round by round. The last round has half of `games`."""
+    sizes = []
+    while candidates > FINALISTS:
+        sizes.append(candidates)
+        candidates = max(FINALISTS, (candidates + 1) // 2)
+    return [(size, min(games, max(_FEWEST_GAMES, games >> len(sizes) - n))) for n, size in enumerate(sizes)]
+
+
+def finalists(
+    candidates: Sequence[T], games: int, badness: Callable[[Sequence[T], int], list[float]]
+) -> list[T]:
+    """Their scores so far flatter them, since they were chosen for them. Measure them again before saying any."""
+    left = list(candidates)
+    for _, count in schedule(len(left), games):
+        ranked = sorted(zip(badness(left, count), range(len(left)), strict=True))
+        left = [left[n] for _, n in ranked[: max(FINALISTS, (len(left) + 1) // 2)]]
+    return left

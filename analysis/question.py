@@ -1,0 +1,77 @@
+"""What every question shares: planning its games, playing them, and keeping the answer."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypedDict
+
+from steelyard.analysis.config import Config
+from steelyard.analysis.inputs import Rules, read_path
+from steelyard.analysis.result import Result, save
+from steelyard.analysis.runner import Job, Runner
+from steelyard.simulator.game import Json
+from steelyard.simulator.store import claim
+from steelyard.strategies.seating import Strategies
+
+
+class Common(TypedDict, total=False):
+    """The keyword arguments that every question takes, as `simulate` does."""
+
+    players: int | None
+    rules: Rules
+    strategy: Strategies
+    seed: int
+    workers: int | None
+    out: str | Path | None
+
+
+@dataclass
+class Question:
+    """Checked and planned, but not yet played."""
+
+    kind: str
+    config: Config
+    jobs: Sequence[Job]
+    solve: Callable[[Runner], Result]
+    asked: Json = field(default_factory=dict)
+    """What sets it apart from other questions of its kind, besides the configuration and the number of games."""
+    more: int | None = None
+    """If it decides as it goes what to play: the most games that it may add to its jobs."""
+
+    def answer(self, runner: Runner) -> Result:
+        result = self.solve(runner)
+        result._kind, result._about = self.kind, self.config.setup.describe() | {"asked": self.asked}
+        return result
+
+
+def ask(
+    game: str,
+    pose: Callable[[Config], Question],
+    *,
+    players: int | None = None,
+    rules: Rules = None,
+    strategy: Strategies = None,
+    seed: int = 0,
+    workers: int | None = None,
+    out: str | Path | None = None,
+) -> Result:
+    question, folder = pose(Config.read(game, rules, players, strategy, seed)), read_path(out, "--out")
+    with working(question, folder, workers) as runner:
+        result = question.answer(runner)
+        if folder:
+            save(result, folder)
+    return result
+
+
+@contextmanager
+def working(question: Question, folder: Path | None, workers: int | None) -> Iterator[Runner]:
+    runner = Runner(workers, (lambda setup: folder / "runs" / setup.key) if folder else None)
+    if folder:
+        claim(folder, question.kind, question.config.setup.describe() | {"asked": question.asked})
+    with runner:
+        longest = {job.setup.key: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
+        runner.progress.plan(
+            sum(longest.values()) + (question.more or 0), 0, at_most=question.more is not None
+        )
+        yield runner

@@ -1,0 +1,94 @@
+"""How far can a headline be trusted? Sampling error, the ladder and the readings, apart."""
+
+from typing import Unpack
+
+from steelyard.analysis.config import Config
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, Standard, Targets, verdict_of
+from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.intervals import Estimate, difference
+from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.result import Result, answer
+from steelyard.analysis.runner import Job, Runner
+from steelyard.simulator.game import Json
+from steelyard.strategies.family import LADDER
+
+SAMPLING, SKILL, READINGS = "sampling", "ladder", "readings"
+
+
+def ranges(
+    game: str, *, games: Count = 10_000, target: Targets = None, band: float = 0.1, **common: Unpack[Common]
+) -> Result:
+    """Each seat's share as played, at each rung and under each other reading. See `.ranges` and `.shares`."""
+    standard = Standard.read(target, band)
+    return ask(game, lambda config: plan_ranges(config, count_games(games), standard), **common)
+
+
+def readings_of(config: Config) -> dict[str, Config]:
+    readings = {label: config.changed(change) for label, change in config.game.readings(config.rules).items()}
+    return {label: reading for label, reading in readings.items() if reading.playable()}
+
+
+def plan_ranges(config: Config, games: int, standard: Standard) -> Question:
+    standard.targets(config.setup.sides)
+    cases = {(SAMPLING, "as played"): config} | {(SKILL, rung): config.played_by(rung) for rung in LADDER}
+    cases |= {(READINGS, label): reading for label, reading in readings_of(config).items()}
+    jobs = [Job(case.setup, config.games_for(case, games)) for case in cases.values()]
+
+    def solve(runner: Runner) -> Result:
+        runs = runner.runs(jobs)
+        headline, shares = standard.shares(runs[0]), []
+        for (source, label), run in zip(cases, runs, strict=True):
+            own = standard.shares(run)
+            case = {"case_verdict": verdict_of(own), "disagrees": disagree(headline, own)}
+            shares += [{"source": source, "label": label} | row | case for row in own]
+        return answer(
+            {"ranges": _spans(headline, shares), "shares": shares}, runs, verdict=verdict_of(headline)
+        )
+
+    return Question("ranges", config, jobs, solve, standard.describe())
+
+
+def disagree(one: list[Json], other: list[Json]) -> bool:
+    """Whether two runs point to different verdicts, and surely differ.
+
+    A run with few games may be inconclusive, but that alone is no disagreement.
+    """
+    if INCONCLUSIVE in (verdict_of(one), verdict_of(other)):
+        return False
+    if verdict_of(one) == verdict_of(other):
+        pairs = zip(one, other, strict=True)
+        return any(_side(a) * _side(b) < 0 for a, b in pairs)
+    return any(
+        difference(*(Estimate(row["share"], row["low"], row["high"]) for row in pair)).excludes_zero
+        for pair in zip(one, other, strict=True)
+    )
+
+
+def _side(row: Json) -> int:
+    """1 for a seat that is surely above its band, -1 for one surely below, else 0."""
+    return 0 if row["verdict"] in (FAIR, INCONCLUSIVE) else 1 if row["low"] > row["fair_high"] else -1
+
+
+def _spans(headline: list[Json], shares: list[Json]) -> list[Json]:
+    """Random play is left out of the ladder's range, since it says nothing about people."""
+    rows = []
+    for row in headline:
+        head = {name: row[name] for name in ("seat", "side", "share")}
+        rows.append(head | {"source": SAMPLING, "low": row["low"], "high": row["high"], "disagrees": False})
+        for source in (SKILL, READINGS):
+            cases = [
+                c
+                for c in shares
+                if (c["seat"], c["source"]) == (row["seat"], source) and c["label"] != "random"
+            ]
+            values = [
+                case["share"] for case in [*cases, *[row] * (source == READINGS)] if case["share"] is not None
+            ]
+            if cases and values:
+                span = {
+                    "low": min(values),
+                    "high": max(values),
+                    "disagrees": any(c["disagrees"] for c in cases),
+                }
+                rows.append(head | {"source": source} | span)
+    return rows

@@ -1,0 +1,84 @@
+"""How does the balance move with the rules and the players?"""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from typing import Any, Unpack
+
+from statsmodels.stats.multitest import multipletests
+
+from steelyard.analysis.config import Config
+from steelyard.analysis.fairness import INCONCLUSIVE, Standard, Targets
+from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.result import Result, answer
+from steelyard.analysis.run import Run
+from steelyard.analysis.runner import Job, Runner
+from steelyard.analysis.values import MAX_CELLS, Vary, as_played, read_vary
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+
+
+def sweep(
+    game: str,
+    *,
+    vary: Vary,
+    games: Count = 10_000,
+    target: Targets = None,
+    band: float = 0.1,
+    **common: Unpack[Common],
+) -> Result:
+    """One run for each combination of `vary`, the last changing fastest. See `.cells`, `.seats` and `.sides`."""
+    standard, values = Standard.read(target, band), read_vary(vary)
+    if not values:
+        raise InputError("Say what to vary, as in --vary players=2..5.")
+    if (size := math.prod(map(len, values.values()))) > MAX_CELLS:
+        raise InputError(f"That makes {size:,} combinations, and the limit is {MAX_CELLS:,}.")
+    changes = [dict(zip(values, cell, strict=True)) for cell in product(*values.values())]
+    return ask(game, lambda config: plan_sweep(config, changes, count_games(games), standard), **common)
+
+
+def plan_sweep(config: Config, changes: Sequence[Json], games: int, standard: Standard) -> Question:
+    cells = [checked(config, change, standard) for change in changes]
+    labels = [
+        {name: as_played(cell, name, value) for name, value in own.items()}
+        for cell, own in zip(cells, changes, strict=True)
+    ]
+    jobs = [Job(cell.setup, games) for cell in cells]
+
+    def solve(runner: Runner) -> Result:
+        runs = runner.runs(jobs)
+        tables: dict[str, list[Json]] = {"cells": [], "seats": [], "sides": []}
+        summaries = []
+        for label, run, verdict in zip(labels, runs, verdicts(runs, standard), strict=True):
+            summary: Json = run.to_dict() | {"changes": label, "verdict": verdict}
+            summaries.append(summary)
+            figures = ("games", "verdict", "mean_length", "draws", "unfinished", "digest")
+            tables["cells"].append(label | {name: summary[name] for name in figures})
+            tables["sides"] += [label | {"side": side} | row for side, row in summary["sides"].items()]
+            for row, share in zip(summary["seats"], standard.shares(run), strict=True):
+                fair = {name: share[name] for name in ("share", "target", "fair_low", "fair_high")}
+                tables["seats"].append(
+                    label | row | fair | {"share_low": share["low"], "share_high": share["high"]}
+                )
+        return answer(tables, runs, cells=summaries, varied=list(changes[0]))
+
+    return Question("sweep", cells[0], jobs, solve, {"cells": labels} | standard.describe())
+
+
+def checked(config: Config, change: dict[str, Any], standard: Standard) -> Config:
+    """The changed configuration, or an error that names the change."""
+    try:
+        cell = config.changed(change)
+        standard.targets(cell.setup.sides)
+    except InputError as error:
+        told = ", ".join(f"{name}={value}" for name, value in change.items())
+        raise InputError(f"With {told}: {error}" if told else str(error)) from None
+    return cell
+
+
+def verdicts(runs: Sequence[Run], standard: Standard) -> list[str]:
+    """A verdict for each run, with Holm's correction for their number."""
+    leanings, p_values = zip(*map(standard.evidence, runs), strict=True)
+    sure = multipletests(p_values, method="holm")[0]
+    return [leaning if known else INCONCLUSIVE for leaning, known in zip(leanings, sure, strict=True)]

@@ -1,0 +1,260 @@
+"""What is the smallest change that makes it fair?"""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, islice, product
+from typing import Any, Unpack
+
+from steelyard.analysis.config import Config
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, Standard, Targets, miss, verdict_of
+from steelyard.analysis.halving import FINALISTS, finalists, schedule
+from steelyard.analysis.inputs import Count, count_games, whole
+from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.result import Result, answer
+from steelyard.analysis.run import Run
+from steelyard.analysis.runner import Job, Runner
+from steelyard.analysis.sweep import checked
+from steelyard.analysis.values import MAX_CELLS, Vary, as_played, read_vary
+from steelyard.simulator.errors import InputError, hint
+from steelyard.simulator.game import Json
+
+_FRESH = 1_000_003
+"""Added to the seed for the games that confirm a finalist."""
+_MOST_IN_SEARCH = 20_000
+_WORTH_KEEPING = 0.5
+"""Seconds of play."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    changes: Json
+    size: float
+    """1 for each option changed, and a little more for each step beyond the first."""
+    configs: list[Config]
+    """The changed configuration, for each value of `across`."""
+
+
+def tune(
+    game: str,
+    *,
+    vary: Vary | None = None,
+    across: Vary | None = None,
+    max_changes: int | None = None,
+    games: Count | None = None,
+    target: Targets = None,
+    band: float = 0.1,
+    **common: Unpack[Common],
+) -> Result:
+    """Searches the values in `vary`, or else the game's own list, for small changes that make it fair.
+
+    Each finalist is confirmed on `games` fresh games: unless told, up to 100,000, and fewer for slow players.
+    With `across`, such as `{"players": "2..5"}`, it
+    looks for one change that suits every value, and for the best at each. See `.candidates` and `.shares`.
+    """
+    standard, values, spread = Standard.read(target, band), read_vary(vary or {}), read_vary(across or {})
+    most = len(values) or 2 if max_changes is None else whole(max_changes, "The most changes", 1, 99)
+    if len(spread) > 1 or spread.keys() & values.keys():
+        raise InputError("Give --across one option, and not one that is also varied.")
+
+    def pose(config: Config) -> Question:
+        count = config.affordable(3, 100_000) if games is None else count_games(games)
+        return plan_tune(config, values, spread, most, count, standard)
+
+    return ask(game, pose, **common)
+
+
+def plan_tune(
+    config: Config, vary: Json, across: Json, most: int, games: int, standard: Standard
+) -> Question:
+    bases = {
+        f"{name}={value}": checked(config, {name: value}, standard)
+        for name, values in across.items()
+        for value in values
+    } or {"": checked(config, {}, standard)}
+    for name in vary:
+        if name not in config.game.options.model_fields:
+            raise InputError(
+                f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}"
+            )
+    scopes = {"all": list(bases.values())} | (
+        {label: [base] for label, base in bases.items()} if across else {}
+    )
+    fields = {scope: _candidates(own, vary, most) for scope, own in scopes.items()}
+    if len(fields["all"]) == 1 and not across:
+        _explain_no_candidates(config, vary, standard)
+    rung = _other_rung(next(iter(bases.values())))
+
+    def search(runner: Runner, left: Sequence[Candidate], count: int) -> list[float]:
+        jobs = [
+            [Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in own.configs] for own in left
+        ]
+        runs = iter(runner.runs([job for own in jobs for job in own]))
+        misses = [max(miss(standard.shares(next(runs))) for _ in own) for own in jobs]
+        # Among those that look safely fair, only the size of the change counts.
+        return [max(0.6, missed) + 0.2 * own.size for missed, own in zip(misses, left, strict=True)]
+
+    def solve(runner: Runner) -> Result:
+        found = {}
+        for scope, (unchanged, *others) in fields.items():
+            best = finalists(
+                others, min(games, _MOST_IN_SEARCH), lambda left, count: search(runner, left, count)
+            )
+            confirmed = [_confirm(runner, own, games, standard, rung) for own in [unchanged, *best]]
+            found[scope] = sorted(confirmed, key=lambda own: own.rank)
+        return _result(found, list(bases), rung)
+
+    searched = sum(
+        len(scopes[scope]) * size * count
+        for scope, own in fields.items()
+        for size, count in schedule(len(own) - 1, min(games, _MOST_IN_SEARCH))
+    )
+    confirmed = sum(2 * games * len(own) * (FINALISTS + 1) for own in scopes.values())
+    asked = {
+        "candidates": [own.changes for own in fields["all"]],
+        "across": list(bases),
+    } | standard.describe()
+    return Question("tune", next(iter(bases.values())), [], solve, asked, more=searched + confirmed)
+
+
+def _candidates(bases: list[Config], vary: Json, most: int) -> list[Candidate]:
+    """The printed rules, then every playable change, smallest first."""
+    levers = vary or bases[0].game.levers(bases[0].rules)
+    steps = {name: _steps(bases, name, values) for name, values in levers.items()}
+
+    def combined() -> Iterator[list[tuple[str, Any, float]]]:
+        for count in range(min(most, len(steps)) + 1):
+            for names in combinations(steps, count):
+                yield from map(list, product(*(steps[name] for name in names)))
+
+    if len(mixes := list(islice(combined(), MAX_CELLS + 1))) > MAX_CELLS:
+        raise InputError(
+            f"That makes more than the limit of {MAX_CELLS:,} candidates. Vary less, or lower --max-changes."
+        )
+    found = []
+    for mix in sorted(mixes, key=lambda mix: sum(size for *_, size in mix)):
+        configs = [base.changed({name: value for name, value, _ in mix}) for base in bases]
+        if all(config.playable() for config in configs):
+            changes = {name: as_played(configs[0], name, value) for name, value, _ in mix}
+            found.append(Candidate(changes, sum(size for *_, size in mix), configs))
+    return found
+
+
+def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[str, Any, float]]:
+    """Each value that is a change, with its size."""
+    now, found = [getattr(base.rules, name) for base in bases], dict[Any, Any]()
+    for value in values:
+        try:
+            read = getattr(bases[0].changed({name: value}).rules, name)
+        except InputError:
+            # It may yet be playable with another change, if it is a number at all.
+            if not re.fullmatch(r"-?[0-9]+", str(value).strip()):
+                raise
+            read = int(value)
+        if any(read != own for own in now):
+            found.setdefault(read, value)
+    if not all(type(value) in (int, float) for value in [*now, *found]):
+        return [(name, value, 1.0) for value in found.values()]
+    line = sorted({*now, *found})
+    far = {read: max(abs(line.index(read) - line.index(own)) for own in now) for read in found}
+    return [(name, value, 2 - 1 / math.sqrt(far[read])) for read, value in found.items()]
+
+
+def _explain_no_candidates(config: Config, vary: Json, standard: Standard) -> None:
+    for name, values in vary.items():
+        for value in values:
+            checked(config, {name: value}, standard)
+    raise InputError("There is no change to try. Say what may change, as in --vary NAME=A,B.")
+
+
+def _other_rung(config: Config) -> str:
+    """The best other rung that is not far slower."""
+    others = {rung: config.played_by(rung).setup for rung in ("expert", "casual", "novice", "random")}
+    return next(
+        rung
+        for rung, own in others.items()
+        if own.key != config.setup.key and (own.cost <= 100 * config.setup.cost or rung == "novice")
+    )
+
+
+@dataclass
+class _Confirmed:
+    candidate: Candidate
+    runs: list[Run]
+    shares: list[list[Json]]
+    other_runs: list[Run]
+    other_shares: list[list[Json]]
+
+    @property
+    def verdict(self) -> str:
+        return verdict_of([row for own in self.shares for row in own])
+
+    @property
+    def misses(self) -> list[float]:
+        return list(map(miss, self.shares))
+
+    @property
+    def rank(self) -> tuple[float, float]:
+        return self.candidate.size if self.verdict == FAIR else math.inf, max(self.misses)
+
+
+def _confirm(runner: Runner, candidate: Candidate, games: int, standard: Standard, rung: str) -> _Confirmed:
+    fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in candidate.configs]
+    jobs = [Job(config.setup, games) for config in fresh]
+    jobs += [
+        Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh
+    ]
+    runs = runner.runs(jobs)
+    # The finalists share the error, since the one to be named first is picked from them.
+    shares = [standard.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run in runs]
+    return _Confirmed(
+        candidate, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :]
+    )
+
+
+def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str) -> Result:
+    candidates, shares, summaries = [], [], dict[str, list[Json]]()
+    for scope, ranked in found.items():
+        for place, own in enumerate(ranked, 1):
+            changes, game = own.candidate.changes, own.candidate.configs[0].game
+            words = (
+                " and ".join(game.tell_change(name, value) for name, value in changes.items()) or "no change"
+            )
+            head = {"scope": scope, "rank": place, "change": words}
+            rules = " ".join(
+                f"{name}={str(value).lower() if isinstance(value, bool) else value}"
+                for name, value in changes.items()
+            )
+            other = verdict_of([row for rows in own.other_shares for row in rows])
+            candidates.append(
+                head
+                | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}
+            )
+            for who, tables in (("asked", own.shares), (rung, own.other_shares)):
+                at = labels if scope == "all" else [scope]
+                shares += [
+                    head | {"at": label, "players": who} | row
+                    for label, rows in zip(at, tables, strict=True)
+                    for row in rows
+                ]
+            worst = own.misses.index(max(own.misses))
+            summaries.setdefault(scope, []).append(
+                {
+                    "changes": changes,
+                    "change": words,
+                    "verdict": own.verdict,
+                    "run": own.runs[worst].to_dict(),
+                }
+                | {"runs": [run.to_dict() for run in own.runs], "other_verdict": other}
+                | {"other_run": own.other_runs[worst].to_dict()}
+            )
+    verdicts = {own.verdict for own in found["all"]}
+    return answer(
+        {"candidates": candidates, "shares": shares},
+        [run for ranked in found.values() for run in ranked[0].runs],
+        candidates=summaries.pop("all"),
+        best_at={scope: own[0] for scope, own in summaries.items()},
+        verdict=next(verdict for verdict in (FAIR, INCONCLUSIVE, UNFAIR) if verdict in verdicts),
+        other_rung=rung,
+    )
