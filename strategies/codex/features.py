@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.jit import Record, kernel, signed
 from steelyard.simulator.compiled.records import layout
 from steelyard.simulator.games.codex.area import count_of, points_for, spot
 from steelyard.simulator.games.codex.objectives import count_sets
@@ -24,7 +24,7 @@ _USUAL_CORNERS = 1.5
 
 @kernel
 def goal_of(own: Record, n: int) -> int:
-    return int(own.secret if n == 2 else own.common[n])
+    return signed(own.secret if n == 2 else own.common[n])
 
 
 @kernel
@@ -80,7 +80,7 @@ def price_symbols(
     for kingdom in range(KINGDOMS):
         prices.kingdoms[kingdom] = 0
     for n in range(HAND):
-        if hand[n] != NOTHING and rules.faces[hand[n]].cost[0] and may_show(rules, weights, hand[n]):
+        if hand[n] != NOTHING and rules.faces[hand[n]].cost[0] and may_show(rules, weights, signed(hand[n])):
             face = rules.faces[hand[n]]
             worth = weights.gold_progress * prospects(face, area, weights.readiness)
             for symbol in range(KINGDOMS):
@@ -124,7 +124,7 @@ def price_spots(rules: Record, area: Record, own: Record, weights: Record, price
 
 @kernel
 def face_of(rules: Record, card: int, side: int) -> int:
-    return int(BACKS + rules.backs[card] if side else card)
+    return signed(BACKS + rules.backs[card] if side else card)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A player who scores each move by a weighted sum of its features, and looks no further."""
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider
-from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.jit import Record, kernel, signed
 from steelyard.simulator.compiled.pointers import scratch
 from steelyard.simulator.compiled.records import MIND_FIELDS, layout
 from steelyard.simulator.games.codex.area import can_pay, count_of, spot
@@ -28,6 +28,7 @@ def choose(rules: Record, public: Record, own: Record, mind: Record) -> int:
     features.price_symbols(rules, area, own, own.hand, mind, prices)
     begin(mind)
     if public.table.phase == PLACE:
+        features.price_spots(rules, area, own, mind, prices)
         weigh_placements(rules, area, own, prices, mind)
     elif public.table.phase == DRAW:
         weigh_draws(rules, public.table, area, prices, mind)
@@ -38,9 +39,8 @@ def choose(rules: Record, public: Record, own: Record, mind: Record) -> int:
 
 @kernel
 def weigh_placements(rules: Record, area: Record, own: Record, prices: Record, mind: Record) -> None:
-    features.price_spots(rules, area, own, mind, prices)
     for way in range(2 * HAND):
-        card, side = own.hand[way >> 1], way & 1
+        card, side = signed(own.hand[way >> 1]), way & 1
         if card == NOTHING:
             continue
         face = rules.faces[features.face_of(rules, card, side)]
@@ -48,7 +48,7 @@ def weigh_placements(rules: Record, area: Record, own: Record, prices: Record, m
             anywhere = features.value_anywhere(rules, area, card, side, mind, prices)
             for n in range(area.spot_count):
                 value = anywhere + features.value_at(area, face, n, mind, prices)
-                consider(mind, move_of(PLACE, card, side, spot(area, n).place), value)
+                consider(mind, move_of(PLACE, card, side, signed(spot(area, n).place)), value)
 
 
 @kernel
@@ -65,7 +65,7 @@ def weigh_draws(rules: Record, table: Record, area: Record, prices: Record, mind
             value = mind.draw_blind + mind.draw_points * points + mind.draw_symbols * symbols
             consider(mind, move_of(DRAW, DECK_TOP + deck, 0, 0), value)
     for slot in range(MARKET if mind.market or not mind.ties else 0):
-        card = table.market[slot]
+        card = signed(table.market[slot])
         if card != NOTHING:
             face = rules.faces[features.face_of(rules, card, 1 - features.may_show(rules, mind, card))]
             symbols = features.total(face.shows, prices.gain) + prices.kingdoms[face.kingdom]
@@ -83,22 +83,20 @@ def weigh_set_up(
             move = move_of(STARTER, 0, n, 0)
             value = features.face_value(face, weights, prices) + weights.starter_centre * (n == BACK)
         else:
-            move = move_of(OBJECTIVE, own.offers[n], 0, 0)
+            move = move_of(OBJECTIVE, signed(own.offers[n]), 0, 0)
             value = secret_value(rules, rules.goals[own.offers[n]], public.areas[own.seat], own, weights)
         consider(mind, move, value)
 
 
 @kernel
 def secret_value(rules: Record, goal: Record, area: Record, own: Record, weights: Record) -> float:
-    size, supplied = 3 if goal.is_pattern else features.set_size(goal), 0.0
-    for symbol in range(features.SYMBOLS):
-        supplied += count_of(area.shows, symbol) * (goal.needs[symbol] > 0)
+    size = 3 if goal.is_pattern else features.set_size(goal)
+    supplied = features.total(area.shows, goal.needs) / size
     for n in range(HAND):
         face = rules.faces[own.hand[n]]
-        for symbol in range(features.SYMBOLS):
-            supplied += count_of(face.shows, symbol) * (goal.needs[symbol] > 0)
         for role in range(3 * goal.is_pattern):
             supplied += 0.5 * (goal.kingdoms[role] == face.kingdom)
+        supplied += features.total(face.shows, goal.needs) / size
     kind = weights.secret_pattern if goal.is_pattern else weights.secret_symbols / size
     return float(goal.points * (kind + weights.secret_match * supplied / size))
 
@@ -111,5 +109,5 @@ HEURISTIC = Family(
     choose=choose,
     mind=layout(**MIND_FIELDS, **WEIGHT_FIELDS, **BEST_FIELDS),
     prime=lambda mind, parameters, rules: learn_backs(mind, rules),
-    cost=lambda parameters: 4e-5,
+    cost=lambda parameters: 3.3e-5,
 )

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.jit import Record, kernel, signed
 from steelyard.simulator.compiled.records import layout
 from steelyard.simulator.games.codex.area import entry_of
 from steelyard.simulator.games.codex.state import AREA, CLOSED
@@ -17,7 +17,7 @@ _BLOCKED, _OPEN, _FILLED = -2, 0, 1
 
 @kernel
 def number_at(area: Record, place: int) -> int:
-    return int(area.index[entry_of(area, place)])
+    return signed(area.index[entry_of(area, place)])
 
 
 @kernel
@@ -62,7 +62,7 @@ def find_openings(
         for role in range(3):
             if cell.kingdom != goal.kingdoms[role] or survey.used[np.uint16(area.laid[n])]:
                 continue
-            origin, one, other = cell.place - goal.offsets[role], int(role == 0), 2 - (role == 2)
+            origin, one, other = cell.place - goal.offsets[role], 1 if role == 0 else 0, 2 - (role == 2)
             a, b = number_at(area, origin + goal.offsets[one]), number_at(area, origin + goal.offsets[other])
             filled = standing(area, survey, a, goal.kingdoms[one])
             filled += standing(area, survey, b, goal.kingdoms[other])

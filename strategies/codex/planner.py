@@ -34,7 +34,7 @@ _VARIETY = 0.7
 class Plan(Outlook):
     depth: int = Field(3, ge=1, le=4)
     """Placements looked ahead. A draw looks one fewer, and at least one."""
-    width: int = Field(8, ge=1, le=_WIDEST)
+    width: int = Field(6, ge=1, le=_WIDEST)
     """Placements tried for the present turn. Each later turn tries half as many."""
     samples: int = Field(5, ge=1, le=LIMIT)
     """Unseen cards tried as the top of a deck."""
@@ -218,7 +218,10 @@ def prime(mind: Record, plan: Plan, rules: Rules) -> None:
 
 
 def cost(plan: Plan) -> float:
-    return 3e-3
+    """In proportion to the positions judged in a turn."""
+    widths = [max(1, plan.width >> ply) for ply in range(max(2, plan.depth))]
+    placing, drawing = np.cumprod(widths[: plan.depth]).sum(), np.cumprod(widths[1:]).sum()
+    return 1.4e-5 * float(placing + (MARKET + 2 * min(plan.samples, 8)) * drawing)
 
 
 PLANNER = Family(

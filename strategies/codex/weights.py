@@ -60,23 +60,24 @@ class Weights(Parameters):
 
 CASUAL: dict[str, Any] = {
     "points": 1,
-    "objectives": 0.674,
-    "pattern_pair": 0.179,
-    "pattern_start": 0.166,
-    "pattern_block": 0.103,
-    "gold_progress": 0.466,
-    "readiness": 0.527,
-    "keep": 0.308,
-    "symbols": 0.0766,
-    "open_corners": 0.097,
-    "draw_points": 0.622,
-    "draw_symbols": 0.819,
-    "draw_blind": 0.0529,
-    "starter_centre": 0.224,
+    "objectives": 0.62,
+    "pattern_pair": 0.06,
+    "pattern_start": 0.23,
+    "pattern_block": 0.12,
+    "gold_progress": 0.42,
+    "readiness": 0.59,
+    "keep": 0.36,
+    "symbols": 0.095,
+    "open_corners": 0.084,
+    "draw_points": 0.5,
+    "draw_symbols": 0.71,
+    "draw_blind": 0.07,
+    "starter_centre": 0.22,
     "secret_match": 1,
-    "secret_pattern": 0.119,
-    "secret_symbols": 2.14,
+    "secret_pattern": 0.14,
+    "secret_symbols": 2.8,
 }
+"""Fitted by self-play, as docs/games/codex.md shows."""
 
 WEIGHT_FIELDS: dict[str, Any] = {name: "f8" for name in Weights.model_fields if name != "noise"} | {
     # By back, the average card's points, and what its cost and its corners hold of its own kingdom.

@@ -18,6 +18,11 @@ ROSTER = Roster(
         "expert": Preset(
             "planner", "Remembers every tile, and plans when to explore, cash in, feed worms or wake a cat."
         ),
+        "selfish": Preset(
+            "planner,raven_explore=-0.055,raven_gift=0.016,raven_stock=0,raven_next=0.033,raven_ravens=0.053,"
+            "raven_rivals=-0.63,raven_eating=0.036,raven_threat=-1.45",
+            "An expert who, as a raven player, leaves it to the others to hold the farmer back.",
+        ),
     },
     restrictions={"memory": "casual,capacity=0"},
     scale="memory",

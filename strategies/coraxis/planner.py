@@ -171,5 +171,5 @@ PLANNER = Family(
     choose=choose,
     mind=layout(**MIND_FIELDS, **BEST_FIELDS, weights=(WEIGHTS, 2), unknown="i8", changed="i8"),
     prime=prime,
-    cost=lambda parameters: 1.5e-4,
+    cost=lambda parameters: 1e-4,
 )
