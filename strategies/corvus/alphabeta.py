@@ -3,17 +3,15 @@
 from pydantic import Field
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
-from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.pointers import copy
+from steelyard.simulator.compiled.jit import Record, kernel, signed
 from steelyard.simulator.compiled.records import MIND_FIELDS, layout
 from steelyard.simulator.compiled.streams import uniform
 from steelyard.simulator.games.corvus.board import nth_slide
 from steelyard.simulator.games.corvus.options import Rules
-from steelyard.simulator.games.corvus.rules import make_move
 from steelyard.strategies.corvus import heuristic
 from steelyard.strategies.corvus.evaluation import VALUES, Values
 from steelyard.strategies.corvus.instinct import INSTINCT_FIELDS, fitted_tables, instinct_for
-from steelyard.strategies.corvus.proof import is_lost, win_in_one
+from steelyard.strategies.corvus.proof import can_win, is_lost, try_move
 from steelyard.strategies.corvus.search import (
     DECIDED,
     DEEPEST,
@@ -61,6 +59,8 @@ class Search(Values):
     """What a move gains for each unit of the log odds that a person would play it."""
     variety: float = Field(0.5, ge=0, le=100)
     """The most that chance adds to those log odds, so that games differ."""
+    restlessness: float = Field(0.05, ge=0, le=100)
+    """What each ply since the last capture adds to `variety`, so that a stand-off comes to an end."""
 
 
 def prime(mind: Record, parameters: Search, rules: Rules) -> None:
@@ -74,9 +74,10 @@ def choose(rules: Record, board: Record, past: Record, mind: Record) -> int:
     # Looking ahead writes to `past` only from the present ply on, which the game has yet to use.
     root = mind.frames[0]
     survey(rules, board, mind)
+    whim = mind.variety + mind.restlessness * (board.length - board.last_capture)
     for n in range(board.moves):
         root.moves[n] = nth_slide(board, n)
-        root.values[n] = instinct_for(rules, board, mind, root.moves[n]) + mind.variety * uniform(mind)
+        root.values[n] = instinct_for(rules, board, mind, root.moves[n]) + whim * uniform(mind)
     for n in range(board.moves):
         bring_forward(root, n, board.moves)
     if find_short_win(rules, board, past, mind):
@@ -97,9 +98,8 @@ def find_short_win(rules: Record, board: Record, past: Record, mind: Record) -> 
     begin(mind)
     after = mind.frames[1].board
     for n in range(board.moves):
-        move = mind.frames[0].moves[n]
-        copy(after, board)
-        make_move(rules, after, past, move)
+        move = signed(mind.frames[0].moves[n])
+        try_move(rules, board, past, after, move)
         if after.winners >> board.seat & 1:
             consider(mind, move, WIN)
         elif not (mind.ties or halted(mind)) and is_lost(rules, after, past):
@@ -115,14 +115,13 @@ def deepen(rules: Record, board: Record, past: Record, mind: Record, depth: int)
     for n in range(board.moves):
         if n >= 3 * mind.breadth and mind.best > -DECIDED:
             break
-        copy(after, board)
-        make_move(rules, after, past, root.moves[n])
+        try_move(rules, board, past, after, signed(root.moves[n]))
         bonus = mind.instinct * root.values[n]
         value = bonus - search(rules, past, mind, depth, bonus - mind.best + _TIE)
         if exhausted(mind):
             break
         if value >= mind.best - _TIE:
-            if win_in_one(rules, after, past):
+            if can_win(rules, after, past):
                 value = bonus + 2 * PLY - WIN
             consider(mind, n, value)
             chosen = mind.move
@@ -141,6 +140,7 @@ ALPHABETA = Family(
         weights=VALUES,
         instinct="f8",
         variety="f8",
+        restlessness="f8",
     ),
     prime=prime,
     cost=lambda search: 0.05 + 1e-4 * search.nodes,

@@ -47,6 +47,8 @@ class Values(Parameters):
     """To the defenders: each square that one of them can reach, and again if it is on the edge."""
     territory: Weight = 0.03
     """To the defenders: each square within ten steps of the king that attackers do not wall off."""
+    outlets: Weight = 0.03
+    """To the defenders: each of those squares that is on the edge."""
 
 
 VALUES = layout(**dict.fromkeys(Values.model_fields, "f8"))
@@ -80,7 +82,7 @@ def evaluate(rules: Record, board: Record, mind: Record) -> float:
     ground, land = without(region(rules.on_board), attackers), king
     for _ in range(_SPREAD):
         land = either(land, both(around(land), ground))
-    defence += values.territory * count(land)
+    defence += values.territory * count(land) + values.outlets * count(both(land, region(rules.edge)))
 
     if board.seat == ATTACKERS:
         lead, prey, prize = siege - defence, without(defenders, king), values.defender

@@ -1,28 +1,22 @@
-"""Wins within three plies, found by playing every move, so that they hold under every rule option."""
+"""Wins within three plies. The rules judge every move that might win, so these hold under every option."""
 
 from steelyard.simulator.compiled import bits
-from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.jit import Record, kernel, recursive
 from steelyard.simulator.compiled.pointers import copy, scratch
-from steelyard.simulator.games.corvus.board import move_at, nth_slide
+from steelyard.simulator.games.corvus.board import ROYAL, move_at, nth_slide, squares_of
+from steelyard.simulator.games.corvus.captures import closed_sides
+from steelyard.simulator.games.corvus.region import Region, anywhere, around, both, either, region, without
 from steelyard.simulator.games.corvus.rules import make_move
-from steelyard.simulator.games.corvus.state import BOARD, WORDS
+from steelyard.simulator.games.corvus.state import ATTACKERS, BITS, BOARD, DEFENDERS, EDGE, WORDS
+from steelyard.strategies.corvus.survey import anvils, beyond, count, empty_squares, seen, sight
 
-NO_WIN = 0
+_LONG_AGO = 200
 
 
-@kernel
-def win_in_one(rules: Record, board: Record, past: Record) -> int:
-    after = scratch(BOARD)
-    for word in range(0 if board.end else WORDS):
-        reach = board.reach[word]
-        while reach:
-            move = move_at(board, word, bits.lowest(reach))
-            copy(after, board)
-            make_move(rules, after, past, move)
-            if after.winners >> board.seat & 1:
-                return move
-            reach = bits.without_lowest(reach)
-    return NO_WIN
+@recursive
+def try_move(rules: Record, board: Record, past: Record, after: Record, move: int) -> None:
+    copy(after, board)
+    make_move(rules, after, past, move)
 
 
 @kernel
@@ -30,8 +24,59 @@ def is_lost(rules: Record, board: Record, past: Record) -> bool:
     """Whether every move loses at once or allows a win in one."""
     after = scratch(BOARD)
     for n in range(0 if board.end else board.moves):
-        copy(after, board)
-        make_move(rules, after, past, nth_slide(board, n))
-        if not (after.winners >> after.seat & 1 or win_in_one(rules, after, past)):
+        try_move(rules, board, past, after, nth_slide(board, n))
+        if not (after.winners >> after.seat & 1 or can_win(rules, after, past)):
             return False
     return not board.end
+
+
+@recursive
+def can_win(rules: Record, board: Record, past: Record) -> bool:
+    """Whether the side to move can win in one."""
+    after, targets = scratch(BOARD), decisive_squares(rules, board, past)
+    for word in range(0 if board.end else WORDS):
+        reach = board.reach[word]
+        while reach:
+            move = move_at(board, word, bits.lowest(reach))
+            if anywhere(both(targets, region(BITS[squares_of(move)[1]]))):
+                try_move(rules, board, past, after, move)
+                if after.winners >> board.seat & 1:
+                    return True
+            reach = bits.without_lowest(reach)
+    return False
+
+
+@kernel
+def decisive_squares(rules: Record, board: Record, past: Record) -> Region:
+    """Where a winning move could stop. Too many squares only cost time, but a new ending must be added here."""
+    free, edge, king = empty_squares(rules, board), region(rules.edge), region(board.pieces[ROYAL])
+    enemy = region(board.pieces[1 - board.seat])
+    # A move that captures nothing fills one square, so it leaves a move to an enemy that had two.
+    if count(both(around(enemy), both(free, region(rules.stops[0])))) < 2:
+        return free
+    flanks = seen(beyond(anvils(rules, board, board.seat), enemy), free)
+    captures = either(flanks, both(around(both(enemy, edge)), edge))
+    if board.seat == DEFENDERS:
+        if rules.exit_fort and rules.terrain[board.king] & EDGE:
+            return free
+        return either(captures, seen(sight(king, free), edge))
+    if closed_sides(rules, board, board.king) == 4 or (rules.repetition_winners and may_repeat(board, past)):
+        return free
+    if rules.encirclement and not anywhere(both(enemy, edge)):
+        ground = without(region(rules.on_board), region(board.pieces[ATTACKERS]))
+        # One attacker stands across four straight lines to the edge at most.
+        if count(seen(sight(enemy, ground), both(edge, ground))) <= 4:
+            return free
+    return either(captures, around(king))
+
+
+@kernel
+def may_repeat(board: Record, past: Record) -> bool:
+    """Whether a position with the other side to move may already have stood twice."""
+    if board.length - board.last_capture > _LONG_AGO:
+        return True
+    for later in range(board.length - 1, board.last_capture - 1, -2):
+        for earlier in range(later - 2, board.last_capture - 1, -2):
+            if past.hashes[earlier] == past.hashes[later]:
+                return True
+    return False

@@ -6,12 +6,11 @@ import numpy as np
 
 from steelyard.simulator.compiled.choosing import halted
 from steelyard.simulator.compiled.jit import Record, kernel, signed
-from steelyard.simulator.compiled.pointers import copy
 from steelyard.simulator.compiled.records import layout
-from steelyard.simulator.games.corvus.rules import make_move
 from steelyard.simulator.games.corvus.state import BOARD, DEFENDERS
 from steelyard.strategies.corvus.evaluation import evaluate, king_can_escape
 from steelyard.strategies.corvus.heuristic import LIST_FIELDS, score_moves
+from steelyard.strategies.corvus.proof import try_move
 
 WIN, PLY = 1e9, 1e7
 """A win is worth `WIN`, less `PLY` for each ply until it comes."""
@@ -63,8 +62,7 @@ def search(rules: Record, past: Record, mind: Record, depth: int, beta: float) -
         if exhausted(mind):
             return 0.0
         child = mind.frames[ply + 1]
-        copy(child.board, frame.board)
-        make_move(rules, child.board, past, bring_forward(frame, frame.tried, frame.board.moves))
+        try_move(rules, frame.board, past, child.board, bring_forward(frame, frame.tried, frame.board.moves))
         child.alpha, child.beta, child.depth = -frame.beta, -max(frame.alpha, frame.best), frame.depth - 1
         frame.tried += 1
         frame, ply = child, ply + 1
@@ -135,4 +133,4 @@ def bring_forward(listed: Record, place: int, count: int) -> int:
             best, top = n, listed.values[n]
     listed.moves[place], listed.moves[best] = listed.moves[best], listed.moves[place]
     listed.values[place], listed.values[best] = top, listed.values[place]
-    return int(listed.moves[place])
+    return signed(listed.moves[place])

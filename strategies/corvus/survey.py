@@ -5,9 +5,11 @@ They guide a choice and decide nothing, so they leave out shieldwalls and what a
 
 from typing import Any
 
+import numpy as np
+
 from steelyard.simulator.compiled import bits
-from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.games.corvus.board import ROYAL
+from steelyard.simulator.compiled.jit import Record, Word, kernel, recursive
+from steelyard.simulator.games.corvus.board import ROYAL, slides
 from steelyard.simulator.games.corvus.captures import closed_sides, fights_for, is_empty_corner
 from steelyard.simulator.games.corvus.region import (
     Region,
@@ -29,7 +31,6 @@ from steelyard.simulator.games.corvus.state import (
     BITS,
     CLOSES,
     KING,
-    LARGEST,
     STEPS,
     STRONG,
     square_at,
@@ -42,6 +43,8 @@ SURVEY_FIELDS: dict[str, Any] = {"planes": ("u8", (PLANES, 3))}
 FIRST_SQUARE = square_at(0, 0)
 """The square of a region's lowest bit."""
 
+_STRIDES = tuple(np.uint64(stride) for stride in (1, 2, 4, 8))
+
 Sight = tuple[Region, Region]
 """The squares seen along ranks, and those seen along files."""
 
@@ -51,14 +54,26 @@ def count(a: Region) -> int:
     return bits.size(a[0]) + bits.size(a[1]) + bits.size(a[2])
 
 
-@kernel
+@recursive
 def sight(start: Region, free: Region) -> Sight:
     """The squares in a straight line from `start`, up to and including the first that is not free."""
-    right, left, up, down = east(start), west(start), north(start), south(start)
-    for _ in range(LARGEST - 2):
-        right, left = either(right, east(both(right, free))), either(left, west(both(left, free)))
-        up, down = either(up, north(both(up, free))), either(down, south(both(down, free)))
-    return either(right, left), either(up, down)
+    ranks = along_ranks(start[0], free[0]), along_ranks(start[1], free[1]), along_ranks(start[2], free[2])
+    up, down = north(start), south(start)
+    files = either(up, down)
+    while anywhere(either(up, down)):
+        up, down = north(both(up, free)), south(both(down, free))
+        files = either(files, either(up, down))
+    return ranks, files
+
+
+@kernel
+def along_ranks(start: Word, free: Word) -> Word:
+    """Eastward a carry does the work. Westward the stride doubles."""
+    eastward = (start | slides(start, free)) << bits.ONE
+    for stride in _STRIDES:
+        start |= free & start >> stride
+        free &= free >> stride
+    return eastward | start >> bits.ONE
 
 
 @kernel
@@ -123,7 +138,7 @@ def lies_in(mind: Record, plane: int, square: int) -> bool:
     return bits.has(mind.planes[plane, place >> 6], place & 63)
 
 
-@kernel
+@recursive
 def survey(rules: Record, board: Record, mind: Record) -> Region:
     """Fills `mind.planes` for the side to move, and returns the squares that it holds or can reach."""
     side, king, free = board.seat, region(board.pieces[ROYAL]), empty_squares(rules, board)
@@ -140,7 +155,7 @@ def survey(rules: Record, board: Record, mind: Record) -> Region:
     note(mind, THREATENS, seen(beyond(seen(own_sight, stops), victims), free))
     note(mind, CONTACT, around(king))
 
-    king_sight, goal_sight = sight(king, free), sight(both(goals, free), either(free, king))
+    king_sight, goal_sight = sight(king, free), sight(both(goals, free), free)
     king_reach, lines = seen(king_sight, free), seen(goal_sight, free)
     gates, next_sight = both(king_reach, lines), sight(king_reach, free)
     note(mind, BLOCKS, either(joining(king_sight, goal_sight), seen(king_sight, goals)))
@@ -156,7 +171,7 @@ def survey(rules: Record, board: Record, mind: Record) -> Region:
     note(mind, FENCES, joining(defenders_sight, sight(both(edge, free), free)))
 
     note(mind, OPEN, lines)
-    unguarded = without(either(free, king), enemy_reach)
+    unguarded = without(free, enemy_reach)
     note(mind, UNSTOPPABLE, seen(sight(both(goals, unguarded), unguarded), free))
     note(mind, ROUTES, seen(sight(lines, free), free))
     return either(own, seen(own_sight, free))
