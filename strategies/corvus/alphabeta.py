@@ -51,15 +51,15 @@ _TIE = 1e-6
 
 
 class Search(Values):
-    nodes: int = Field(2000, ge=1, le=10**9)
+    nodes: int = Field(1000, ge=1, le=10**9)
     """Positions searched for a move, besides those that prove wins within three plies."""
     breadth: int = Field(6, ge=1, le=500)
     """Moves tried in each position. The root tries three times as many."""
-    instinct: float = Field(0.25, ge=0, le=100)
+    instinct: float = Field(0.35, ge=0, le=100)
     """What a move gains for each unit of the log odds that a person would play it."""
     variety: float = Field(0.5, ge=0, le=100)
     """The most that chance adds to those log odds, so that games differ."""
-    restlessness: float = Field(0.05, ge=0, le=100)
+    restlessness: float = Field(0.03, ge=0, le=100)
     """What each ply since the last capture adds to `variety`, so that a stand-off comes to an end."""
 
 
@@ -143,5 +143,5 @@ ALPHABETA = Family(
         restlessness="f8",
     ),
     prime=prime,
-    cost=lambda search: 0.05 + 1e-4 * search.nodes,
+    cost=lambda search: 0.02 + 2e-4 * search.nodes,
 )

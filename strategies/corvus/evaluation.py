@@ -25,15 +25,15 @@ _SPREAD = 10
 
 
 class Values(Parameters):
-    attacker: Weight = 1
+    attacker: Weight = 2.5
     """An attacker, to the attackers."""
-    defender: Weight = 1.6
+    defender: Weight = 3.2
     """A defending soldier, to the defenders."""
     initiative: Weight = 0.6
     """A capture that the side to move can make, as a share of the soldier."""
-    links: Weight = 0.04
+    links: Weight = 0.1
     """To the attackers: each diagonal pair of them, of which a ring is made."""
-    corner_guard: Weight = 0.15
+    corner_guard: Weight = 0.7
     """To the attackers: each of them on the squares that seal a corner."""
     king_contact: Weight = 0.08
     """To the attackers: the square of the king's closed sides."""
@@ -41,14 +41,14 @@ class Values(Parameters):
     """To the defenders: each square that the king can reach within two moves."""
     king_routes: Weight = 0.8
     """To the defenders: each square in the king's reach with an open line to an escape."""
+    king_prospects: Weight = 0.3
+    """To the defenders: each such square that he can reach within two moves."""
     king_distance: Weight = -0.08
     """To the defenders: each step between the king and the nearest escape."""
     freedom: Weight = 0.02
     """To the defenders: each square that one of them can reach, and again if it is on the edge."""
-    territory: Weight = 0.03
+    territory: Weight = 0.015
     """To the defenders: each square within ten steps of the king that attackers do not wall off."""
-    outlets: Weight = 0.03
-    """To the defenders: each of those squares that is on the edge."""
 
 
 VALUES = layout(**dict.fromkeys(Values.model_fields, "f8"))
@@ -76,13 +76,14 @@ def evaluate(rules: Record, board: Record, mind: Record) -> float:
     king_reach, reach = seen(sight(king, free), free), seen(sight(defenders, free), stops)
     lines = seen(sight(both(escapes(rules), free), free), free)
     defence = values.defender * (count(defenders) - 1) + values.king_distance * mind.distance[board.king]
-    defence += values.king_room * count(either(king_reach, seen(sight(king_reach, free), free)))
+    room = either(king_reach, seen(sight(king_reach, free), free))
+    defence += values.king_room * count(room) + values.king_prospects * count(both(room, lines))
     defence += values.king_routes * count(both(king_reach, lines))
     defence += values.freedom * (count(reach) + count(both(reach, region(rules.edge))))
     ground, land = without(region(rules.on_board), attackers), king
     for _ in range(_SPREAD):
         land = either(land, both(around(land), ground))
-    defence += values.territory * count(land) + values.outlets * count(both(land, region(rules.edge)))
+    defence += values.territory * count(land)
 
     if board.seat == ATTACKERS:
         lead, prey, prize = siege - defence, without(defenders, king), values.defender

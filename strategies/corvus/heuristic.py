@@ -189,5 +189,5 @@ HEURISTIC = Family(
     choose=choose,
     mind=layout(**MIND_FIELDS | BEST_FIELDS | SCORING_FIELDS | LIST_FIELDS),
     prime=prime,
-    cost=lambda weights: 2e-4,
+    cost=lambda weights: 3.5e-4,
 )

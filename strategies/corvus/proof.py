@@ -7,10 +7,17 @@ from steelyard.simulator.games.corvus.board import ROYAL, move_at, nth_slide, sq
 from steelyard.simulator.games.corvus.captures import closed_sides
 from steelyard.simulator.games.corvus.region import Region, anywhere, around, both, either, region, without
 from steelyard.simulator.games.corvus.rules import make_move
-from steelyard.simulator.games.corvus.state import ATTACKERS, BITS, BOARD, DEFENDERS, EDGE, WORDS
+from steelyard.simulator.games.corvus.state import (
+    ATTACKER,
+    ATTACKERS,
+    BITS,
+    BOARD,
+    DEFENDERS,
+    EDGE,
+    HASHES,
+    WORDS,
+)
 from steelyard.strategies.corvus.survey import anvils, beyond, count, empty_squares, seen, sight
-
-_LONG_AGO = 200
 
 
 @recursive
@@ -33,12 +40,15 @@ def is_lost(rules: Record, board: Record, past: Record) -> bool:
 @recursive
 def can_win(rules: Record, board: Record, past: Record) -> bool:
     """Whether the side to move can win in one."""
-    after, targets = scratch(BOARD), decisive_squares(rules, board, past)
+    after, targets = scratch(BOARD), decisive_squares(rules, board)
+    repeating_wins = rules.repetition_winners >> board.seat & 1
     for word in range(0 if board.end else WORDS):
         reach = board.reach[word]
         while reach:
             move = move_at(board, word, bits.lowest(reach))
-            if anywhere(both(targets, region(BITS[squares_of(move)[1]]))):
+            source, target = squares_of(move)
+            decisive = anywhere(both(targets, region(BITS[target])))
+            if decisive or (repeating_wins and repeats(board, past, source, target)):
                 try_move(rules, board, past, after, move)
                 if after.winners >> board.seat & 1:
                     return True
@@ -47,8 +57,8 @@ def can_win(rules: Record, board: Record, past: Record) -> bool:
 
 
 @kernel
-def decisive_squares(rules: Record, board: Record, past: Record) -> Region:
-    """Where a winning move could stop. Too many squares only cost time, but a new ending must be added here."""
+def decisive_squares(rules: Record, board: Record) -> Region:
+    """Where a move could stop to win, other than by repetition. A new ending must be added here."""
     free, edge, king = empty_squares(rules, board), region(rules.edge), region(board.pieces[ROYAL])
     enemy = region(board.pieces[1 - board.seat])
     # A move that captures nothing fills one square, so it leaves a move to an enemy that had two.
@@ -57,10 +67,12 @@ def decisive_squares(rules: Record, board: Record, past: Record) -> Region:
     flanks = seen(beyond(anvils(rules, board, board.seat), enemy), free)
     captures = either(flanks, both(around(both(enemy, edge)), edge))
     if board.seat == DEFENDERS:
+        lines = sight(king, free)
         if rules.exit_fort and rules.terrain[board.king] & EDGE:
-            return free
-        return either(captures, seen(sight(king, free), edge))
-    if closed_sides(rules, board, board.king) == 4 or (rules.repetition_winners and may_repeat(board, past)):
+            # No fort is sealed while an attacker faces the king along an open line.
+            return either(captures, seen(lines, free)) if anywhere(seen(lines, enemy)) else free
+        return either(captures, seen(lines, edge))
+    if closed_sides(rules, board, board.king) == 4:
         return free
     if rules.encirclement and not anywhere(both(enemy, edge)):
         ground = without(region(rules.on_board), region(board.pieces[ATTACKERS]))
@@ -71,12 +83,9 @@ def decisive_squares(rules: Record, board: Record, past: Record) -> Region:
 
 
 @kernel
-def may_repeat(board: Record, past: Record) -> bool:
-    """Whether a position with the other side to move may already have stood twice."""
-    if board.length - board.last_capture > _LONG_AGO:
-        return True
-    for later in range(board.length - 1, board.last_capture - 1, -2):
-        for earlier in range(later - 2, board.last_capture - 1, -2):
-            if past.hashes[earlier] == past.hashes[later]:
-                return True
-    return False
+def repeats(board: Record, past: Record, source: int, target: int) -> bool:
+    """Whether an attacker's move, unless it captures, brings back an earlier position."""
+    after, found = board.hash ^ HASHES[ATTACKER, source] ^ HASHES[ATTACKER, target], False
+    for ply in range(board.length - 3, board.last_capture - 1, -2):
+        found |= past.hashes[ply] == after
+    return found
