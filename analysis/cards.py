@@ -6,10 +6,15 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
-from statsmodels.stats.multitest import multipletests
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.inputs import Count, count_games, fraction
+from steelyard.analysis.intervals import (
+    benjamini_hochberg,
+    chance_of_at_least,
+    chance_of_at_most,
+    rate_interval,
+)
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.runner import Job, Runner
@@ -97,19 +102,24 @@ class Worth:
             deck = np.array([-1 / deck_dealt, deck_wins / deck_dealt**2])
             variance = np.einsum("ic,jc,ijc->c", own, np.vstack([own, 2 * deck]), self._products)
             variance += np.einsum("ic,jc,ijc->c", deck, deck, self._deck_products[..., self._decks])
-            error = np.sqrt(
-                np.maximum(0, variance) + 1 / dealt**2
-            )  # A card dealt a few times is never certain.
+            error = np.sqrt(np.maximum(0, variance))
+            p_values = np.nan_to_num(np.minimum(1, 2 * ndtr((margin - np.abs(effect)) / error)), nan=1)
+            usual = deck_wins / deck_dealt
             rates = {
                 "pick_rate": self._picks(),
                 "play_rate": self._count(PLAYED) / self._count(DEALT | DREW),
             }
-        p_values = np.nan_to_num(np.minimum(1, 2 * ndtr((margin - np.abs(effect)) / error)), nan=1)
-        half, kinds = ndtri(0.975) * error, self._components["deck"]
+        # The normal approximation is too sure of a card that is seldom dealt, so exact figures bound it.
+        low, high, exact_p = np.array(
+            [_exact(*own, margin) for own in zip(wins, dealt, usual, strict=True)]
+        ).T
+        half, kinds, p_values = ndtri(0.975) * error, self._components["deck"], np.maximum(p_values, exact_p)
         table = self._components.assign(
-            effect=effect, low=np.maximum(-1, effect - half), high=np.minimum(1, effect + half)
+            effect=effect,
+            low=np.maximum(-1, np.minimum(low, effect - half)),
+            high=np.minimum(1, np.maximum(high, effect + half)),
         )
-        table = table.assign(flagged=multipletests(p_values, method="fdr_bh")[0], dealt=dealt.astype(int))
+        table = table.assign(flagged=benjamini_hochberg(p_values), dealt=dealt.astype(int))
         for name, rate in rates.items():  # A rate is left out for a deck to which it does not apply.
             table[name] = pd.Series(rate).where(pd.Series(rate).groupby(kinds).transform("max") > 0)
         return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
@@ -126,3 +136,10 @@ class Worth:
             offered, kept / self._count(DEALT), self._count(DREW) / (self._games - self._count(DEALT))
         )
         return picks
+
+
+def _exact(wins: float, dealt: int, usual: float, margin: float) -> tuple[float, float, float]:
+    """An effect's interval, and the p-value of its lying within the margin, if its deck's rate were known."""
+    low, high = rate_interval(wins, dealt)
+    tails = chance_of_at_least(wins, dealt, usual + margin), chance_of_at_most(wins, dealt, usual - margin)
+    return low - usual, high - usual, min(1, 2 * min(tails))

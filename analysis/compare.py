@@ -9,7 +9,7 @@ import numpy as np
 from steelyard.analysis.config import Config
 from steelyard.analysis.fairness import Standard
 from steelyard.analysis.inputs import Count, count_games
-from steelyard.analysis.intervals import Estimate, mean_interval, paired, variance_of
+from steelyard.analysis.intervals import Estimate, mean_interval, mean_of, paired, variance_of
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.runner import Job, Runner
@@ -86,11 +86,15 @@ class Pairs:
     def _row(self, before: Callable[[Outcome], float], after: Callable[[Outcome], float]) -> Json:
         old, new = self._count(lambda a, _: before(a)), self._count(lambda _, b: after(b))
         changes = self._count(lambda a, b: after(b) - before(a))
-        means = [sum(value * count for value, count in own.items()) / own.total() for own in (old, new)]
         spread = variance_of(changes)
         # How many times the games two unpaired runs would need, for the same precision.
         saving = (variance_of(old) + variance_of(new)) / spread if spread else None
-        return {"before": means[0], "after": means[1], **paired(changes).named("change"), "saving": saving}
+        return {
+            "before": mean_of(old),
+            "after": mean_of(new),
+            **paired(changes).named("change"),
+            "saving": saving,
+        }
 
     def wins(self, old_seats: list[int], new_seats: list[int]) -> Json:
         """Unfinished games count against the change for its low end, and for it for its high end."""
@@ -111,6 +115,5 @@ class Pairs:
         return self._row(*[lambda game: int(game[0] == name)] * 2)
 
     def length(self) -> Estimate:
-        count = self._lengths.total()
-        mean = sum(change * times for change, times in self._lengths.items()) / count
+        count, mean = self._lengths.total(), mean_of(self._lengths)
         return mean_interval(mean, variance_of(self._lengths) * count / max(1, count - 1), count)

@@ -4,10 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from scipy.special import betainc
-
 from steelyard.analysis.inputs import fraction
-from steelyard.analysis.intervals import rate_interval
+from steelyard.analysis.intervals import chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.analysis.run import Run
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
@@ -70,10 +68,14 @@ class Standard:
             least = float(run._tally.wins([row["seat"]]))
             most = least + run._unfinished
             fair = max(
-                fair, _at_least(least, decided, row["fair_low"]), _at_most(most, decided, row["fair_high"])
+                fair,
+                chance_of_at_least(least, decided, row["fair_low"]),
+                chance_of_at_most(most, decided, row["fair_high"]),
             )
             unfair = min(
-                unfair, _at_most(most, decided, row["fair_low"]), _at_least(least, decided, row["fair_high"])
+                unfair,
+                chance_of_at_most(most, decided, row["fair_low"]),
+                chance_of_at_least(least, decided, row["fair_high"]),
             )
         return (FAIR if fair < unfair else UNFAIR), min(
             1, 2 * _tests(run._about["sides"]) * min(fair, unfair)
@@ -97,11 +99,3 @@ def miss(shares: Sequence[Json]) -> float:
 def _tests(sides: list[str]) -> int:
     """With two seats, one's interval is the other's mirror image."""
     return 1 if len(sides) == 2 else len(sides)
-
-
-def _at_least(wins: float, games: int, rate: float) -> float:
-    return float(betainc(wins, games - wins + 1, min(1, rate))) if wins > 0 else 1.0
-
-
-def _at_most(wins: float, games: int, rate: float) -> float:
-    return _at_least(games - wins, games, max(0, 1 - rate))

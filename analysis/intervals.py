@@ -1,11 +1,12 @@
 """Interval estimates."""
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betaincinv, ndtri, stdtrit
+from scipy.special import betainc, betaincinv, ndtri, stdtrit
 
 from steelyard.simulator.chunk import Array
 
@@ -34,6 +35,15 @@ def rate_interval(wins: float, games: int, unfinished: int = 0, alpha: float = 0
     return float(low), float(high)
 
 
+def chance_of_at_least(wins: float, games: int, rate: float) -> float:
+    """The exact binomial tail, which is the test that goes with `rate_interval`."""
+    return float(betainc(wins, games - wins + 1, min(1, max(0, rate)))) if wins > 0 else 1.0
+
+
+def chance_of_at_most(wins: float, games: int, rate: float) -> float:
+    return chance_of_at_least(games - wins, games, 1 - rate)
+
+
 def difference(one: Estimate, other: Estimate) -> Estimate:
     """`one` less `other`, by combining their intervals' arms (Newcombe's method).
 
@@ -52,21 +62,26 @@ def mean_interval(mean: float, variance: float, count: int, alpha: float = 0.05)
 
 
 def paired(differences: Mapping[float, int]) -> Estimate:
-    """The mean of paired differences in wins, given as a count of each: Bonett-Price, or t if wins are shared."""
-    count = sum(differences.values())
-    mean = sum(value * times for value, times in differences.items()) / count
-    if set(differences) <= {-1, 0, 1} or count < 2:
-        up, down = ((differences.get(value, 0) + 1) / (count + 2) for value in (1, -1))
-        half = ndtri(0.975) * math.sqrt((up + down - (up - down) ** 2) / (count + 2))
-        low, high = up - down - half, up - down + half
+    """The mean of paired differences in wins, given as a count of each: Bonett-Price, or t if wins are shared.
+
+    Both add one gain and one loss. Without them, t is far too narrow when few games differ.
+    """
+    mean, padded = mean_of(differences), Counter(differences) + Counter({1: 1, -1: 1})
+    centre, variance, count = mean_of(padded), variance_of(padded), padded.total()
+    if set(differences) <= {-1, 0, 1}:
+        half = ndtri(0.975) * math.sqrt(variance / count)
+        low, high = centre - half, centre + half
     else:
-        _, low, high = mean_interval(mean, variance_of(differences) * count / (count - 1), count)
+        _, low, high = mean_interval(centre, variance * count / (count - 1), count)
     return Estimate(mean, float(max(-1, min(low, mean))), float(min(1, max(high, mean))))
 
 
+def mean_of(histogram: Mapping[Any, int]) -> float:
+    return float(sum(value * times for value, times in histogram.items()) / sum(histogram.values()))
+
+
 def variance_of(histogram: Mapping[Any, int]) -> float:
-    count = sum(histogram.values())
-    mean = sum(value * times for value, times in histogram.items()) / count
+    count, mean = sum(histogram.values()), mean_of(histogram)
     return float(sum((value - mean) ** 2 * times for value, times in histogram.items()) / count)
 
 
@@ -88,6 +103,23 @@ class Moments:
     @property
     def covariance(self) -> Array:
         return (self._products - np.outer(self._sums, self.mean)) / max(1, self.count - 1)
+
+
+def holm(p_values: Sequence[float], alpha: float = 0.05) -> Array:
+    """Which findings stand, with at most `alpha` chance that any is false.
+
+    That of statsmodels runs the garbage collector on each call, which can take longer than the games.
+    """
+    ordered = np.sort(p_values).astype(float)
+    failing = ordered[ordered * np.arange(len(ordered), 0, -1) > alpha]
+    return np.asarray(np.less(p_values, failing.min(initial=np.inf)))
+
+
+def benjamini_hochberg(p_values: Array, alpha: float = 0.05) -> Array:
+    """Which findings stand, with at most `alpha` of them false on average."""
+    ordered = np.sort(p_values)
+    passing = ordered[ordered <= alpha * np.arange(1, len(ordered) + 1) / len(ordered)]
+    return np.asarray(p_values <= passing.max(initial=-1))
 
 
 def looks(most: int, first: int = 256) -> list[int]:

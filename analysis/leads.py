@@ -60,9 +60,14 @@ def course(progress: Array, shares: Array) -> dict[str, list[Json]]:
             surely = rate_interval(wins.sum(), len(wins), alpha=0.05 / 3)[0]
             leaders.append(
                 {"at": quarter / 4, "games": len(wins), "rate": wins.mean(), "low": low, "high": high}
-                | {"baseline": expected.mean(), "runaway": bool(surely > expected.mean())}
+                | {
+                    "baseline": expected.mean(),
+                    "runaway": bool(surely > max(expected.mean(), 1 / shares.shape[1])),
+                }
             )
-    changes, close = _lead_changes(progress), _is_close(progress)
+    gains = np.diff(progress, axis=1, prepend=0)
+    step = gains[gains > 1e-6].min() if (gains > 1e-6).any() else 0
+    changes, close = _lead_changes(progress), _is_close(progress, step)
     counted = mean_interval(
         changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes)
     )
@@ -74,7 +79,7 @@ def course(progress: Array, shares: Array) -> dict[str, list[Json]]:
             "value": close.mean(),
             "low": low,
             "high": high,
-            "baseline": _is_close(imagined).mean(),
+            "baseline": _is_close(imagined, step).mean(),
         },
     ]
     return {"leaders": leaders, "course": rows}
@@ -124,5 +129,7 @@ def _lead_changes(progress: Array) -> Array:
     return changes
 
 
-def _is_close(progress: Array) -> Any:
-    return _margins(progress[:, -1]).max(axis=1) <= CLOSE * np.abs(progress[:, -1].max(axis=1)) + 1e-6
+def _is_close(progress: Array, step: float) -> Any:
+    """Within `CLOSE` of the best, or one step behind: where the goal is nine cards, nobody can come closer."""
+    final = progress[:, -1]
+    return _margins(final).max(axis=1) <= np.maximum(step, CLOSE * np.abs(final.max(axis=1))) + 1e-4

@@ -28,19 +28,22 @@ def fit_ratings(
     to_ratings = np.eye(count + 1)[:, 1:]
     to_ratings[:count, :-1] -= 1 / count
     design = np.array([[*(np.eye(count)[a] - np.eye(count)[b]), 1] for a, b in cells]) @ to_ratings
-    # Half a win and half a loss in each cell keep a clean sweep finite, and bring their own doubt.
+    # Half a win and half a loss in each cell keep a clean sweep finite.
     with warnings.catch_warnings(
         action="ignore"
     ):  # With two strategies the model fits exactly, which it warns of.
         fit = GLM(np.column_stack([points + 0.5, games - points + 0.5]), design, Binomial()).fit()
     rates = fit.predict()
     bread = np.linalg.inv(design.T * ((games + 1) * rates * (1 - rates)) @ design)
-    meat = design.T @ (covariance + np.diag((rates**2 + (1 - rates) ** 2) / 2)) @ design
+    # A cell with few upsets understates its own variance, so each gets that of one more upset.
+    meat = design.T @ (covariance + np.eye(len(cells))) @ design
     errors = _ELO * np.sqrt(np.diag(to_ratings @ bread @ meat @ bread @ to_ratings.T))
     values, z = _ELO * to_ratings @ fit.params, ndtri(0.975)
+    # The added halves pull each rating towards zero, so its interval reaches further on the other side.
+    pulls = _ELO * to_ratings @ bread @ design.T @ (rates - 0.5)
     return [
-        Estimate(value, value - z * error, value + z * error)
-        for value, error in zip(values, errors, strict=True)
+        Estimate(value, value - z * error + min(0, pull), value + z * error + max(0, pull))
+        for value, error, pull in zip(values, errors, pulls, strict=True)
     ]
 
 

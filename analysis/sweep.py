@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Any, Unpack
 
-from statsmodels.stats.multitest import multipletests
-
 from steelyard.analysis.config import Config
 from steelyard.analysis.fairness import INCONCLUSIVE, Standard, Targets
 from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.intervals import holm
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.run import Run
@@ -80,5 +79,5 @@ def checked(config: Config, change: dict[str, Any], standard: Standard) -> Confi
 def verdicts(runs: Sequence[Run], standard: Standard) -> list[str]:
     """A verdict for each run, with Holm's correction for their number."""
     leanings, p_values = zip(*map(standard.evidence, runs), strict=True)
-    sure = multipletests(p_values, method="holm")[0]
+    sure = holm(p_values)
     return [leaning if known else INCONCLUSIVE for leaning, known in zip(leanings, sure, strict=True)]

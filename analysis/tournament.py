@@ -6,11 +6,10 @@ from typing import Unpack
 
 import numpy as np
 from scipy.special import stdtr
-from statsmodels.stats.multitest import multipletests
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.inputs import Count, count_games
-from steelyard.analysis.intervals import Estimate, Moments, mean_interval, rate_interval
+from steelyard.analysis.intervals import Estimate, Moments, holm, mean_interval, rate_interval
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.ratings import equilibrium, find_cycles, fit_ratings
 from steelyard.analysis.result import Result, answer
@@ -119,20 +118,18 @@ class League:
             least[[there, back, size + back]] = 0.5, -0.5, 0.5
             most = least.copy()
             most[[size + there, size + back]] -= 0.5
-            # The added 1 / deals keeps a clean sweep from looking certain.
+            # The added 3 / deals keeps a clean sweep from looking certain.
             low, high = (
-                mean_interval(float(base + own @ mean), float(own @ covariance @ own) + 1 / deals, deals)
+                mean_interval(float(base + own @ mean), float(own @ covariance @ own) + 3 / deals, deals)
                 for base, own in ((0, least), (1, most))
             )
             ended = mean[[size + there, size + back]].mean()
             score = low.value / ended if ended else None
             rows[a, b] = {"score": score, "low": np.maximum(0, low.low), "high": np.minimum(1, high.high)}
             gap, own = max((low.value - 0.5, 0), (0.5 - high.value, 1))
-            error = np.sqrt(((least, most)[own] @ covariance @ (least, most)[own] + 1 / deals) / deals)
+            error = np.sqrt(((least, most)[own] @ covariance @ (least, most)[own] + 3 / deals) / deals)
             p_values.append(min(1, 2 * stdtr(deals - 1, -gap / error)) if deals > 1 else 1)
-        sure = [
-            pair for pair, known in zip(rows, multipletests(p_values, method="holm")[0], strict=True) if known
-        ]
+        sure = [pair for pair, known in zip(rows, holm(p_values), strict=True) if known]
         return rows, {(a, b) if rows[a, b]["score"] > 0.5 else (b, a) for a, b in sure}
 
 
