@@ -6,8 +6,9 @@ from steelyard.strategies.family import Preset, Roster, random_family
 
 _CASUAL = (
     "heuristic,material=5.7,danger=-2.1,rescue=2.3,threat=0.4,blocking=40,cutting=5.4,king_contact=0.2,"
-    "approach=0.37,corner_guard=4.9,ring=0.5,fencing=0.85,clearing=1.2,advance=0.53,king_distance=-0.11,"
-    "king_routes=3.3,king_lines=2.3,king_breakout=30,king_crowding=0.14,king_danger=-10,noise=0.02"
+    "approach=0.37,corner_guard=4.9,ring=0.5,fencing=0.85,clearing=1.2,advance=0.37,king_distance=-0.25,"
+    "king_routes=3.3,king_lines=4,king_breakout=30,king_crowding=-1,king_danger=-10,"
+    "repetition=-15,noise=0.02"
 )
 
 ROSTER = Roster(
@@ -15,7 +16,7 @@ ROSTER = Roster(
     presets={
         "novice": Preset(
             "heuristic,material=4,danger=-1,blocking=20,king_contact=2,approach=0.1,king_distance=-0.5,"
-            "king_lines=5,king_danger=-5,noise=0.1",
+            "king_lines=5,king_danger=-5,repetition=-10,noise=0.1",
             "Grabs pieces, runs with the king or crowds him, and sees only immediate threats.",
         ),
         "casual": Preset(
@@ -30,7 +31,7 @@ ROSTER = Roster(
             "Plays for the king: attackers crowd him, and defenders run with him early.",
         ),
         "slow_ring": Preset(
-            f"{_CASUAL},ring=1,fencing=1.5,approach=0.45,advance=0.7,king_distance=0",
+            f"{_CASUAL},ring=1,fencing=1.5,approach=0.45,advance=0.5,king_distance=-0.1",
             "Plays for space: attackers link up and close in, and defenders get out before the king does.",
         ),
         "material": Preset(

@@ -22,7 +22,7 @@ from steelyard.simulator.games.corvus.state import (
     square_at,
 )
 from steelyard.strategies.corvus import survey as planes
-from steelyard.strategies.corvus.survey import FIRST_SQUARE, PLANES, SURVEY_FIELDS, lies_in, survey
+from steelyard.strategies.corvus.survey import FIRST_SQUARE, PLANES, SURVEY_FIELDS, lies_in, repeats, survey
 from steelyard.strategies.family import Family, Parameters
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
@@ -72,6 +72,8 @@ class Weights(Parameters):
     """The change in the king's closed sides when he moves."""
     king_danger: Weight = 0
     """The change in whether one more attacker would capture the king, when he moves."""
+    repetition: float = Field(0, ge=-1000, le=0)
+    """The move brings back an earlier position, under a rule by which repeating would lose or draw."""
 
 
 SCORING_FIELDS: dict[str, Any] = SURVEY_FIELDS | {
@@ -112,8 +114,14 @@ def prime(mind: Record, weights: Weights, rules: Rules) -> None:
 def choose(rules: Record, board: Record, past: Record, mind: Record) -> int:
     score_moves(rules, board, mind, mind)
     begin(mind)
+    wary = rules.repetition and not rules.repetition_winners >> board.seat & 1
     for n in range(board.moves):
-        consider(mind, mind.moves[n], mind.values[n])
+        move, value = mind.moves[n], mind.values[n]
+        # The weight is never positive, so only a move that could be chosen needs the look back.
+        if wary and value >= mind.best:
+            source, target = squares_of(move)
+            value += mind.repetition * repeats(board, past, source, target)
+        consider(mind, move, value)
     return int(mind.move)
 
 
@@ -187,7 +195,7 @@ HEURISTIC = Family(
     version=2,
     parameters=Weights,
     choose=choose,
-    mind=layout(**MIND_FIELDS | BEST_FIELDS | SCORING_FIELDS | LIST_FIELDS),
+    mind=layout(**MIND_FIELDS | BEST_FIELDS | SCORING_FIELDS | LIST_FIELDS, repetition="f8"),
     prime=prime,
     cost=lambda weights: 3.5e-4,
 )

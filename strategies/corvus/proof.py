@@ -8,16 +8,14 @@ from steelyard.simulator.games.corvus.captures import closed_sides
 from steelyard.simulator.games.corvus.region import Region, anywhere, around, both, either, region, without
 from steelyard.simulator.games.corvus.rules import make_move
 from steelyard.simulator.games.corvus.state import (
-    ATTACKER,
     ATTACKERS,
     BITS,
     BOARD,
     DEFENDERS,
     EDGE,
-    HASHES,
     WORDS,
 )
-from steelyard.strategies.corvus.survey import anvils, beyond, count, empty_squares, seen, sight
+from steelyard.strategies.corvus.survey import anvils, beyond, count, empty_squares, repeats, seen, sight
 
 
 @recursive
@@ -80,12 +78,3 @@ def decisive_squares(rules: Record, board: Record) -> Region:
         if count(seen(sight(enemy, ground), both(edge, ground))) <= 4:
             return free
     return either(captures, around(king))
-
-
-@kernel
-def repeats(board: Record, past: Record, source: int, target: int) -> bool:
-    """Whether an attacker's move, unless it captures, brings back an earlier position."""
-    after, found = board.hash ^ HASHES[ATTACKER, source] ^ HASHES[ATTACKER, target], False
-    for ply in range(board.length - 3, board.last_capture - 1, -2):
-        found |= past.hashes[ply] == after
-    return found

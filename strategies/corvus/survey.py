@@ -30,6 +30,7 @@ from steelyard.simulator.games.corvus.state import (
     ATTACKERS,
     BITS,
     CLOSES,
+    HASHES,
     KING,
     STEPS,
     STRONG,
@@ -125,6 +126,16 @@ def last_sides(rules: Record, board: Record) -> Region:
         if fatal:
             squares = either(squares, region(BITS[board.king + step]))
     return squares
+
+
+@kernel
+def repeats(board: Record, past: Record, source: int, target: int) -> bool:
+    """Whether a move, unless it captures, brings back an earlier position."""
+    piece = board.cells[source]
+    after, found = board.hash ^ HASHES[piece, source] ^ HASHES[piece, target], False
+    for ply in range(board.length - 3, board.last_capture - 1, -2):
+        found |= past.hashes[ply] == after
+    return found
 
 
 @kernel
