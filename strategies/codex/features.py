@@ -20,6 +20,7 @@ PRICES = layout(
     survey=SURVEY,
 )
 _USUAL_CORNERS = 1.5
+_DEAREST_RESOURCE = 3.0
 
 
 @kernel
@@ -59,7 +60,8 @@ def prospects(face: Record, area: Record, readiness: float) -> float:
     lacking = 0
     for symbol in range(KINGDOMS):
         lacking += max(0, count_of(face.cost, symbol) - count_of(area.shows, symbol))
-    return likely * power(readiness, lacking)
+    # However much a rich card lacks, it is worth the turns that it takes to gather that.
+    return max(likely * power(readiness, lacking), likely - _DEAREST_RESOURCE * lacking)
 
 
 @kernel
@@ -143,7 +145,10 @@ def value_anywhere(
     face = rules.faces[face_of(rules, card, side)]
     value = face_value(face, weights, prices) + prices.kingdoms[face.kingdom]
     if may_show(rules, weights, card):
-        value -= weights.keep * prospects(rules.faces[card], area, weights.readiness)
+        # The resource on a card's back is no progress towards its own front.
+        front, kingdom = rules.faces[card], signed(face.kingdom)
+        short = count_of(area.shows, kingdom) < count_of(front.cost, kingdom)
+        value -= (weights.keep + weights.gold_progress * short) * prospects(front, area, weights.readiness)
     return float(value)
 
 

@@ -104,7 +104,7 @@ def secret_value(rules: Record, goal: Record, area: Record, own: Record, weights
 HEURISTIC = Family(
     name="heuristic",
     meaning="Plays the move with the highest weighted sum of features.",
-    version=2,
+    version=3,
     parameters=Weights,
     choose=choose,
     mind=layout(**MIND_FIELDS, **WEIGHT_FIELDS, **BEST_FIELDS),

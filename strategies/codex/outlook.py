@@ -19,27 +19,27 @@ POSITION = layout(area=AREA, cards=("i2", HAND + MARKET))
 class Outlook(Parameters):
     objectives: Weight = 1
     """A point from an objective, where a point scored is 1."""
-    pair: Weight = 0.45
+    pair: Weight = 0.52
     """Two cards of a pattern that can be finished, as a share of its points."""
-    single: Weight = 0.1
+    single: Weight = 0.099
     """One such card."""
-    part_set: Weight = 0.7
+    part_set: Weight = 0.82
     """The symbols of an unfinished set, as a share of their part of its points."""
-    hand: Weight = 0.5
+    hand: Weight = 0.62
     """The prospects of a card in hand."""
-    market: Weight = 0.15
+    market: Weight = 0.2
     """The prospects of a card in the market."""
-    readiness: Share = 0.55
+    readiness: Share = 0.47
     """Prospects are a card's likely points, times this for each resource that its cost lacks."""
-    resources: Weight = 0.15
+    resources: Weight = 0.29
     """A resource, up to five of a kind."""
-    triples: Weight = 0.3
+    triples: Weight = 0.4
     """A kingdom with three resources, which pay for most of its gold cards."""
     items: Weight = 0.1
     """An item."""
-    spots: Weight = 0.05
+    spots: Weight = 0.11
     """A free spot, up to ten."""
-    horizon: float = Field(3, ge=0.1, le=100)
+    horizon: float = Field(4.4, ge=0.1, le=100)
     """With fewer turns left than this, all that is not yet scored fades in proportion."""
     pace: float = Field(2.2, ge=0.1, le=1000)
     """The points that a turn is expected to bring anyone."""

@@ -40,9 +40,9 @@ class Plan(Outlook):
     """Unseen cards tried as the top of a deck."""
     trust: Share = 0.8
     """How far a planned turn counts, since the cards to come may change the plan."""
-    turn: Weight = 1.5
+    turn: Weight = 1
     """What a turn is expected to add to the outlook. A plan counts for what it adds beyond that."""
-    risk: Weight = 0.7
+    risk: Weight = 1
     """The cost of planning on a market card, which a rival may take first."""
     blind: Weight = 0
     """Drawing the top of a deck."""
@@ -221,7 +221,7 @@ def cost(plan: Plan) -> float:
     """In proportion to the positions judged in a turn."""
     widths = [max(1, plan.width >> ply) for ply in range(max(2, plan.depth))]
     placing, drawing = np.cumprod(widths[: plan.depth]).sum(), np.cumprod(widths[1:]).sum()
-    return 1.4e-5 * float(placing + (MARKET + 2 * min(plan.samples, 8)) * drawing)
+    return 2.4e-5 * float(placing + (MARKET + 2 * min(plan.samples, 8)) * drawing)
 
 
 PLANNER = Family(

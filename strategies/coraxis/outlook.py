@@ -161,7 +161,12 @@ def judge(outlook: Record, gain: int, new_keys: int, explored: int, ravens: int,
     catchers, catches = (
         (stock, outlook.catches - gain) if outlook.farmer else (outlook.catchers, outlook.catches)
     )
-    value = weights.gain * gain + weights.explore * explored + weights.stock * stock + weights.eating * eating
+    value = (
+        weights.gain * gain
+        + weights.explore * explored
+        + weights.stock * stock
+        + weights.eating * min(eating, 4)
+    )
     value += weights.ravens * min(ravens, 2) + outlook.rivals[min(ravens, _PAIRS)]
     value += weights.next * min(stock, ravens, 2)
     if catchers and ravens + eating >= outlook.catch_size:

@@ -56,7 +56,7 @@ class Plan(Parameters):
     farmer_rivals: Weight = -1.1
     """The share of their missing fruit that the raven players could fetch next."""
     farmer_eating: Weight = 0.21
-    """A raven left eating."""
+    """A raven left eating, up to four."""
     farmer_threat: Weight = 0.96
     """All the tiles for the second catch are known. Those for the first count a fifth."""
     raven_gain: Weight = 1
@@ -78,7 +78,7 @@ class Plan(Parameters):
     raven_rivals: Weight = -0.4
     """The share of their missing fruit that the other raven players could fetch next."""
     raven_eating: Weight = -0.18
-    """A raven left eating."""
+    """A raven left eating, up to four."""
     raven_threat: Weight = -2
     """All the tiles for the second catch are known. Those for the first count a fifth."""
 
