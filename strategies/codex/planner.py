@@ -221,7 +221,7 @@ def cost(plan: Plan) -> float:
     """In proportion to the positions judged in a turn."""
     widths = [max(1, plan.width >> ply) for ply in range(max(2, plan.depth))]
     placing, drawing = np.cumprod(widths[: plan.depth]).sum(), np.cumprod(widths[1:]).sum()
-    return 2.4e-5 * float(placing + (MARKET + 2 * min(plan.samples, 8)) * drawing)
+    return 2e-5 * float(placing + (MARKET + 2 * min(plan.samples, 8)) * drawing)
 
 
 PLANNER = Family(

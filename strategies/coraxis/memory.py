@@ -59,5 +59,5 @@ MEMORY = Family(
     choose=choose,
     mind=layout(**MIND_FIELDS, **RECALL_FIELDS),
     prime=prime,
-    cost=lambda parameters: 9e-6,
+    cost=lambda parameters: 8e-6,
 )

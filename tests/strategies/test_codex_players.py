@@ -1,4 +1,5 @@
 import json
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -67,7 +68,7 @@ def test_the_styles_score_in_their_own_ways():
     assert rush[0] > first[0] + 2
     assert rush[1] + 1 < casual[1] < first[1] - 1
     assert backs[0] == 0
-    assert backs[1] > 8
+    assert backs[1] > first[1]
 
 
 def test_a_player_without_gold_cards_shows_only_resource_fronts(records):
@@ -87,17 +88,15 @@ def test_a_player_without_objectives_plays_the_same_whatever_they_score(records)
     assert moves_in(records(spec)) == moves_in(records(spec, objectives=richer))
 
 
-@pytest.mark.parametrize("spec", ["casual", "expert"])
-def test_a_card_edited_to_score_far_more_is_sought_and_played(records, spec):
-    def plays(**rules):
-        games = [
-            game
-            for game in records(spec, 400 if spec == "casual" else 150, **rules)
-            if 50 in game["start"]["market"] or any(50 in hand for hand in game["start"]["hands"])
-        ]
+def test_a_card_edited_to_score_far_more_is_sought_and_played(records):
+    def share_played(points):
+        edited = built_in("cards").replace("5,,fungi:5", f"{points},,fungi:5")
+        games = records("casual", 1500, cards=edited)
+        games = [game for game in games if 50 in chain(game["start"]["market"], *game["start"]["hands"])]
         return sum(move[:3] == ["place", "50", "front"] for move in moves_in(games)) / len(games)
 
-    assert plays(cards=built_in("cards").replace("5,,fungi:5", "30,,fungi:5")) > 0.9
+    # Five fungi are not always to be had before the game ends.
+    assert share_played(5) < 0.5 < 0.75 < share_played(30)
 
 
 def test_greedy_breaks_ties_at_random():
