@@ -10,7 +10,7 @@ READY := .venv/ready-$(FILES)
 .PHONY: demo test faults lint benchmark install
 
 demo: install
-	@for game in $(GAMES); do $(BIN)/steelyard report $$game --effort quick --out out/$$game || exit; done
+	@for game in $(GAMES); do rm -rf out/$$game; $(BIN)/steelyard report $$game --effort quick --out out/$$game || exit; done
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadfile

@@ -13,7 +13,9 @@ if _TYPE_CHECKING:
     from steelyard.analysis.mechanisms import restrictions as restrictions
     from steelyard.analysis.mechanisms import usage as usage
     from steelyard.analysis.playback import perft as perft
-    from steelyard.analysis.playback import show as show
+    from steelyard.reports.show import show as show
+    from steelyard.analysis.load import load as load
+    from steelyard.reports.plots import plot as plot
     from steelyard.analysis.ranges import ranges as ranges
     from steelyard.analysis.replay import replay as replay
     from steelyard.analysis.result import Result as Result
@@ -39,13 +41,15 @@ _HOMES = {
     "compiled": "strategies.ways",
     "games": "analysis.catalogue",
     "leads": "analysis.leads",
+    "load": "analysis.load",
     "luck": "analysis.luck",
     "perft": "analysis.playback",
+    "plot": "reports.plots",
     "ranges": "analysis.ranges",
     "replay": "analysis.replay",
     "report": "reports.report",
     "restrictions": "analysis.mechanisms",
-    "show": "analysis.playback",
+    "show": "reports.show",
     "simulate": "analysis.simulate",
     "sweep": "analysis.sweep",
     "tournament": "analysis.tournament",

@@ -188,9 +188,18 @@ def replay(as_json: bool, file: str, **given: Any) -> int:
 @command()
 @click.argument("folder", metavar="DIR")
 @click.argument("index", type=int)
-def show(as_json: bool, **given: Any) -> None:
+@click.option(
+    "--html",
+    metavar="FILE",
+    is_flag=False,
+    flag_value="",
+    help="Write a page with a viewer. [default: game-INDEX.html]",
+)
+def show(as_json: bool, html: str | None = None, **given: Any) -> None:
     """Play one game of a kept run again, move by move. The first has INDEX 0."""
-    _print(steelyard.show(**given), as_json)
+    html = f"game-{given['index']}.html" if html == "" else html
+    playback = steelyard.show(html=html, **given)
+    _say(f"The game is at {html}") if html and not as_json else _print(playback, as_json)
 
 
 @command("rule", "rules")
@@ -260,11 +269,11 @@ def tune(as_json: bool, **given: Any) -> None:
     _print(steelyard.tune(**given), as_json)
 
 
-@command(*_RULES, "strategy", "seed", "workers", "out")
-@click.argument("game")
+@command(*_PLAYING, "target", "band")
+@click.argument("game", metavar="GAME|DIR")
 @click.option("--effort", type=click.Choice(["quick", "standard", "thorough"]), help="[default: standard]")
 def report(as_json: bool, **given: Any) -> None:
-    """Write a balance report, as index.html in --out (GAME-report unless told)."""
+    """Write a balance report, as index.html in --out (GAME-report unless told), or draw kept work."""
     path = steelyard.report(**given)
     _print_json({"path": str(path)}) if as_json else _say(f"The report is at {path}")
 

@@ -74,9 +74,9 @@ class Config:
         """Games for about that many seconds of one core. It goes by declared costs, so no clock changes it."""
         return min(most, max(_FEWEST_GAMES, round_down(seconds / self.setup.cost)))
 
-    def games_for(self, other: "Config", games: int) -> int:
-        """Slower players get fewer games: at most twice the time that these players take for `games`."""
-        return other.affordable(2 * games * self.setup.cost, games)
+    def games_for(self, other: "Config", games: int, times: float = 2) -> int:
+        """Slower players get fewer games: at most `times` the time that these players take for `games`."""
+        return other.affordable(times * games * self.setup.cost, games)
 
     @property
     def roles(self) -> list[int]:

@@ -24,6 +24,7 @@ class Playback:
     """One game of a run, move by move."""
 
     _about: Json
+    _index: int
     _record: Json
     _frames: list[Json]
     """The game before each move, and after the last."""
@@ -47,15 +48,6 @@ class Playback:
         return self._record
 
 
-def frames_of(setup: Setup, index: int, moves: list[str]) -> list[Json]:
-    match = setup.deal(index)
-    frames = [match.frame()]
-    for move in moves:
-        match.play(move)
-        frames.append(match.frame())
-    return frames
-
-
 def _setup_again(folder: Path, about: Json) -> Setup:
     if None in about["specs"]:
         raise InputError(
@@ -66,19 +58,18 @@ def _setup_again(folder: Path, about: Json) -> Setup:
             raise InputError(
                 f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run."
             )
-    setup = make_setup(about["game"], about["rules"], None, about["specs"], about["seed"])
+    setup = make_setup(about["game_spec"], about["rules"], None, about["specs"], about["seed"])
     return replace(setup, repeats=about["repeats"])
 
 
-def show(folder: str | Path, index: int) -> Playback:
-    """Plays one game of a kept run again. Games are counted from 0."""
-    store, index = Store.open(Path(folder)), whole(index, "A game's index", 0, MAX_GAMES)
+def play_again(folder: Path, index: int) -> Playback:
+    store, index = Store.open(folder), whole(index, "A game's index", 0, MAX_GAMES)
     about = store.manifest
     first = index - index % about["chunk_size"]
     kept = store.read(first)
     if not kept or index - first >= len(kept):
         raise InputError(f"{folder} does not hold game {index}. Its games are counted from 0.")
-    setup = _setup_again(Path(folder), about)
+    setup = _setup_again(folder, about)
     chunk = interruptibly(lambda halt: setup.game.play(setup, index, 1, watch=index + 1, halt=halt))
     [record] = records_of(setup, chunk)
     result = kept.result(index - first, list(about["endings"]))
@@ -88,7 +79,7 @@ def show(folder: str | Path, index: int) -> Playback:
             "This game no longer plays as it did when the run was kept: the rules or a strategy have "
             f"changed since. Its kept result is {result}."
         )
-    return Playback(about, record, frames_of(setup, index, record["moves"]), warnings)
+    return Playback(about, index, record, setup.frames(index, record["moves"]), warnings)
 
 
 def perft(game: str, depth: int, *, position: str | None = None, rules: Rules = None) -> int:

@@ -11,7 +11,7 @@ from steelyard.analysis.inputs import Rules, read_path
 from steelyard.analysis.result import Result, save
 from steelyard.analysis.runner import Job, Runner
 from steelyard.simulator.game import Json
-from steelyard.simulator.store import claim
+from steelyard.simulator.store import claim, copy_files
 from steelyard.strategies.seating import Strategies
 
 
@@ -41,7 +41,10 @@ class Question:
 
     def answer(self, runner: Runner) -> Result:
         result = self.solve(runner)
-        result._kind, result._about = self.kind, self.config.setup.describe() | {"asked": self.asked}
+        result._kind, result._about = self.kind, self.config.setup.describe_fully() | {"asked": self.asked}
+        if change := self.asked.get("change"):
+            told = (self.config.game.tell_change(name, value) for name, value in change.items())
+            result._about["change_in_words"] = " and ".join(told)
         return result
 
 
@@ -69,9 +72,11 @@ def working(question: Question, folder: Path | None, workers: int | None) -> Ite
     runner = Runner(workers, (lambda setup: folder / "runs" / setup.key) if folder else None)
     if folder:
         claim(folder, question.kind, question.config.setup.describe() | {"asked": question.asked})
+        copy_files(question.config.setup, folder)
     with runner:
         longest = {job.setup.key: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
         runner.progress.plan(
             sum(longest.values()) + (question.more or 0), 0, at_most=question.more is not None
         )
+        runner.expect(question.jobs)
         yield runner

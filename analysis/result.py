@@ -1,5 +1,6 @@
 """The answer to a question: tidy tables, and what they were made from."""
 
+import html
 import json
 import re
 from collections.abc import Iterable
@@ -38,6 +39,12 @@ class Result:
 
     def __repr__(self) -> str:
         return "\n\n".join(f"{name}\n{table}" for name, table in self.tables.items())
+
+    def _repr_html_(self) -> str:
+        verdict = f"<p>Verdict: {html.escape(self.verdict)}</p>" if "verdict" in self._figures else ""
+        return verdict + "".join(
+            f"<b>{name}</b>{table.to_html(max_rows=30)}" for name, table in self.tables.items()
+        )
 
     def to_dict(self) -> Json:
         """What `--json` prints."""

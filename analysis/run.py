@@ -1,5 +1,6 @@
 """The figures of one run."""
 
+import html
 from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
@@ -34,6 +35,9 @@ class Run:
 
     def __repr__(self) -> str:
         return f"{self._about['title']}, {self.games:,} games\n{self.sides}"
+
+    def _repr_html_(self) -> str:
+        return f"<b>{html.escape(self._about['title'])}, {self.games:,} games</b>{self.seats.to_html()}"
 
     @property
     def games(self) -> int:

@@ -42,6 +42,17 @@ class _Ledger:
     watch: int = 0
     seconds: float = 0.0
     sample: list[Chunk] = field(default_factory=list)
+    earlier: dict[int, Tally | None] = field(default_factory=dict)
+    """The tally as it stood at each size that a question will ask for."""
+
+    def add(self, chunk: Chunk) -> None:
+        if chunk.first < min(self.watch, SAMPLE):
+            self.sample.append(chunk.part(chunk.first, min(chunk.stop, SAMPLE)))
+        for size in sorted(size for size in self.earlier if chunk.first < size <= chunk.stop):
+            self.tally.add(chunk.part(self.tally.games, size))
+            self.earlier[size] = copy.deepcopy(self.tally)
+        if self.tally.games < chunk.stop:
+            self.tally.add(chunk.part(self.tally.games, chunk.stop))
 
 
 _Piece = tuple[_Ledger, int, int]
@@ -79,13 +90,18 @@ class Runner:
         ledger = self._ledger(setup)
         ledger.watch = max(ledger.watch, games)
 
+    def expect(self, jobs: Iterable[Job]) -> None:
+        """Lets a short run be answered exactly, even if a longer one of the same setup is played first."""
+        for job in jobs:
+            self._ledger(job.setup).earlier.setdefault(job.games)
+
     def runs(self, jobs: Sequence[Job]) -> list[Run]:
-        """Plays what is missing. A configuration that already has more games gives them all."""
+        """Plays what is missing. A job that was not expected may get more games than it asks for."""
         longest = {job.setup.key: job for job in sorted(jobs, key=lambda job: job.games)}
         pieces = [self._pieces(self._open(job), job.games) for job in longest.values()]
         for _ in self._play(piece for own in pieces for piece in own):
             pass
-        return [self.result(job.setup) for job in jobs]
+        return [self.result(job.setup, job.games) for job in jobs]
 
     def run(self, setup: Setup, games: int) -> Run:
         return self.runs([Job(setup, games)])[0]
@@ -104,10 +120,11 @@ class Runner:
             yield [held[setup.key].part(first, stop) for setup in setups]
             first = stop
 
-    def result(self, setup: Setup) -> Run:
+    def result(self, setup: Setup, games: int = 0) -> Run:
         ledger = self._ledger(setup)
-        sample = Chunk.join(ledger.sample) if ledger.sample else None
-        return Run(setup.describe(), copy.deepcopy(ledger.tally), ledger.seconds, _sample=sample)
+        tally = ledger.earlier.get(games) or copy.deepcopy(ledger.tally)
+        sample = Chunk.join(ledger.sample).part(0, tally.games) if ledger.sample else None
+        return Run(setup.describe(), tally, ledger.seconds, _sample=sample)
 
     def _ledger(self, setup: Setup) -> _Ledger:
         if setup.key not in self._ledgers:
@@ -148,9 +165,7 @@ class Runner:
 
     def _land(self, ledger: _Ledger, future: Future[Chunk]) -> Chunk:
         chunk = future.result()
-        ledger.tally.add(chunk)
-        if chunk.first < min(ledger.watch, SAMPLE):
-            ledger.sample.append(chunk.part(chunk.first, min(chunk.stop, SAMPLE)))
+        ledger.add(chunk)
         if self.listener:
             self.listener(chunk)
         before, self._clock = self._clock, time.perf_counter()

@@ -9,11 +9,12 @@ from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, count_games, frac
 from steelyard.analysis.intervals import looks, rate_interval
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Runner
+from steelyard.analysis.sample import SAMPLE_FILE, look_into
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Setup
 from steelyard.simulator.records import records_of
-from steelyard.simulator.store import belongs_to_a_run
+from steelyard.simulator.store import belongs_to_a_run, write_json
 from steelyard.strategies.seating import Strategies
 
 
@@ -50,9 +51,12 @@ def simulate(
         runner.progress.plan(count, count * setup.cost, at_most=precision is not None, always=False)
         runner.watch(setup, count if write else SAMPLE if out else 0)
         runner.listener = write
-        return (
+        run = (
             runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
         )
+        if out:
+            write_json(out / SAMPLE_FILE, look_into(setup, run))
+    return run
 
 
 def games_for_precision(precision: float) -> int:

@@ -1,63 +1,136 @@
-"""The runs behind a balance report."""
+"""All the questions of a balance report, asked together so that they share their runs."""
 
-import math
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import replace
 
 import pandas as pd
 
+from steelyard.analysis.cards import plan_cards
+from steelyard.analysis.compare import _plan as plan_compare
+from steelyard.analysis.config import Config, round_down
+from steelyard.analysis.fairness import FAIR, Standard
+from steelyard.analysis.leads import plan_leads
+from steelyard.analysis.luck import plan_luck
+from steelyard.analysis.mechanisms import plan_restrictions, plan_usage
+from steelyard.analysis.question import Question
+from steelyard.analysis.ranges import plan_ranges, readings_of
+from steelyard.analysis.result import Result, answer
 from steelyard.analysis.run import Run
-from steelyard.analysis.runner import Runner
-from steelyard.simulator.game import Json, Setup
-from steelyard.strategies.seating import Strategies, orders_of, roster_of, seat_players
+from steelyard.analysis.runner import Job, Runner
+from steelyard.analysis.sample import look_into
+from steelyard.analysis.sweep import plan_sweep
+from steelyard.analysis.tournament import plan_tournament
+from steelyard.analysis.tune import plan_tune
+from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.game import Json
 
-EFFORTS = {"quick": 0.1, "standard": 1.0, "thorough": 15.0}
-"""The nominal seconds of play that each configuration gets, which fix its number of games."""
-
-
-@dataclass
-class Study:
-    about: Json
-    tables: dict[str, pd.DataFrame]
-    headline: Run
+EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
+"""The nominal seconds that the headlines may take together, and the most games for each."""
 
 
-def study(setup: Setup, given: Json, strategy: Strategies, effort: str, runner: Runner) -> Study:
-    game, roster = setup.game, roster_of(setup.game)
+def plan_study(config: Config, effort: str, asked: int | None, standard: Standard) -> Question:
+    if effort not in EFFORTS:
+        raise InputError(f"There is no effort {brief(effort)}. {hint(str(effort), EFFORTS)}")
+    standard.targets(config.setup.sides)
+    counts, left_out = _player_counts(config, standard)
+    seconds, most = EFFORTS[effort]
+    games = asked or config.affordable(seconds / len(counts), most)
+    fewer = max(24, round_down(games / 4))
+    game, roster = config.game, config.roster
 
-    def vary(changes: Json, players: Strategies = strategy) -> Setup:
-        rules = game.make_rules(given | changes)
-        return replace(setup, rules=rules, players=seat_players(game, rules, orders_of(players)))
+    # Questions that read games one by one come first: the later ones then find those games played.
+    parts: dict[str, tuple[Question, int]] = {}
+    if game.components(config.rules):
+        many = 5 * games
+        parts["cards"] = plan_cards(config, many, 0.02), many
+    if two := next((own for own in counts if len(own.setup.sides) == 2), None):
+        entrants = ["casual", *roster.styles] if roster.styles else ["random", "novice", "casual"]
+        parts["tournament"] = plan_tournament(replace(two, orders=()), entrants, fewer), fewer
+    for own in counts:
+        parts[f"ranges {len(own.setup.sides)}"] = plan_ranges(own, games, standard), games
+    if roster.scale != "skill":
+        players = [{"players": len(own.setup.sides)} for own in counts] if game.player_counts else [{}]
+        cells = [count | {"strategy": spec} for count in players for spec in roster.levels.values()]
+        parts["levels"] = plan_sweep(config, cells, fewer, standard), fewer
+    parts["luck"] = plan_luck(config, fewer), fewer
+    if game.progress:
+        parts["leads"] = plan_leads(config, games), games
+    if roster.restrictions:
+        parts["restrictions"] = plan_restrictions(config, fewer), fewer
+    parts["usage"] = plan_usage(config, games), games
+    fix = _plan_fix(config, counts if effort != "quick" else [config], min(games, 100_000), standard)
 
-    counts = [{}] if "players" in given else [{"players": n} for n in game.player_counts] or [{}]
-    cells: list[tuple[str, str, Setup]] = [("headline", "", vary(count)) for count in counts]
-    cells += [
-        ("levels", label, vary(count, spec)) for count in counts for label, spec in roster.levels.items()
-    ]
-    for count in counts:
-        readings = game.readings(vary(count).rules)
-        cells += [("readings", "As played", vary(count))] if readings else []
-        cells += [("readings", label, vary(count | change)) for label, change in readings.items()]
-    if len(setup.sides) == 2 and not game.player_counts:
-        for pair in product(roster.levels, repeat=2):
-            label = " v ".join(f"{level} {side}" for level, side in zip(pair, setup.sides, strict=True))
-            cells.append(("pairings", label, vary({}, [roster.levels[level] for level in pair])))
+    def solve(runner: Runner) -> Result:
+        runner.watch(config.setup)
+        found = {name: _answered(question, count, runner) for name, (question, count) in parts.items()}
+        if fix and any(found[f"ranges {len(own.setup.sides)}"].verdict != FAIR for own in counts):
+            found["tune"] = _answered(fix, min(games, 100_000), runner)
+            found["tune"]._about["own_levers"] = True
+        if change := _change_to_compare(config, found):
+            # On other deals, since pairing needs both arms game by game, and the headline is played already.
+            other_deals = replace(config, seed=(config.seed + 1) % 2**63)
+            found["compare"] = _answered(plan_compare(other_deals, change, fewer), fewer, runner)
+        run = runner.run(config.setup, games)
+        run._about = config.setup.describe_fully()
+        found["run"] = portrait(run, look_into(config.setup, run), standard)
+        strategies = {name: vars(preset) for name, preset in roster.presets.items()}
+        facts = {"effort": effort, "left_out": left_out, "scale": roster.scale, "levels": dict(roster.levels)}
+        warnings = [warning for name, own in found.items() if name != "tune" for warning in own.warnings]
+        packed = {name: own._pack() for name, own in found.items()}
+        return Result({}, facts | {"presets": strategies, "parts": packed}, list(dict.fromkeys(warnings)))
 
-    distinct = {repr(cell.describe()): cell for cell in [setup, *(cell for *_, cell in cells)]}
-    runner.progress.plan(sum(_games(cell, effort) for cell in distinct.values()), 0)
-    runs = {key: runner.run(cell, _games(cell, effort)) for key, cell in distinct.items()}
-    rows: dict[str, list[Json]] = {}
-    for table, label, cell in cells:
-        run = runs[repr(cell.describe())]
-        shared = {"label": label, "players": len(cell.sides), "games": run.games}
-        rows.setdefault(table, []).extend(shared | seat for seat in run.to_dict()["seats"])
-    about = setup.describe() | {"scale": roster.scale, "levels": dict(roster.levels)}
-    about["warnings"] = list(dict.fromkeys(warning for run in runs.values() for warning in run.warnings))
-    return Study(
-        about, {name: pd.DataFrame(table) for name, table in rows.items()}, runs[repr(setup.describe())]
+    jobs = [Job(config.setup, games), *(job for question, _ in parts.values() for job in question.jobs)]
+    return Question(
+        "report", config, jobs, solve, standard.describe(), more=2 * fewer + (fix.more or 0 if fix else 0)
     )
 
 
-def _games(setup: Setup, effort: str) -> int:
-    affordable = max(1000, EFFORTS[effort] / max(player.cost for player in setup.players))
-    return int(round(affordable, -int(math.log10(affordable))))
+def _answered(question: Question, games: int, runner: Runner) -> Result:
+    result = question.answer(runner)
+    result._about["games"] = games
+    return result
+
+
+def _player_counts(config: Config, standard: Standard) -> tuple[list[Config], list[str]]:
+    """Every count, unless one was asked for; and why any is left out."""
+    counts, left_out = [], []
+    for players in () if "players" in config.given else config.game.player_counts:
+        try:
+            own = config.changed({"players": players})
+            standard.targets(own.setup.sides)
+            counts.append(own)
+        except InputError as error:
+            left_out.append(f"{players} players are left out, since {error}")
+    return counts or [config], left_out
+
+
+def _plan_fix(config: Config, counts: list[Config], games: int, standard: Standard) -> Question | None:
+    across = {"players": [len(own.setup.sides) for own in counts]} if len(counts) > 1 else {}
+    try:
+        return plan_tune(config, {}, across, 2, games, standard)
+    except InputError:
+        return None  # The game names nothing that could be changed.
+
+
+def _change_to_compare(config: Config, found: dict[str, Result]) -> Json | None:
+    """The best fix, or else another reading."""
+    if "tune" in found:
+        figures = found["tune"]._figures
+        best = figures["best_at"].get(f"players={len(config.setup.sides)}") or figures["candidates"][0]
+        if best["changes"]:
+            return dict(best["changes"])
+    return next((config.game.readings(config.rules)[label] for label in readings_of(config)), None)
+
+
+def portrait(run: Run, sample: Json, standard: Standard) -> Result:
+    """All that is drawn of one run."""
+    scores = run.scores.rename(columns=str).reset_index()
+    tables = {
+        "shares": pd.DataFrame(standard.shares(run)),
+        "lengths": run.lengths.reset_index(),
+        "scores": scores,
+    }
+    result = answer(
+        tables | {"ends": run.ends.reset_index()}, [], summary=run.to_dict() | {"seconds": 0}, **sample
+    )
+    result.warnings, result._kind, result._about = run.warnings, "run", run._about | {"games": run.games}
+    return result

@@ -1,119 +1,249 @@
-"""The charts, in one look. Each is narrow enough to be read on a phone."""
+"""The kinds of chart, in one look. Each is narrow enough to be read on a phone."""
 
 import io
+import textwrap
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 import matplotlib
 import numpy as np
-import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
-
-from steelyard.reports.words import percent
+from matplotlib.font_manager import fontManager
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Each also has its own marker.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "os^DvP*X"
-WIDTH = 5.4
-_STYLE: Any = {
-    "font.size": 10,
-    "text.parse_math": False,
-    "svg.fonttype": "none",
-    "svg.hashsalt": "steelyard",
-    "axes.spines.top": False,
-    "axes.spines.right": False,
-    "axes.edgecolor": "#888888",
-    "axes.axisbelow": True,
-    "axes.titlesize": 10,
-    "axes.titleweight": "bold",
-    "axes.titlelocation": "left",
-    "grid.color": "#E4E4E4",
-    "legend.frameon": False,
-}
+INK, BAND = "#1C2430", "#DCE5DC"
+WIDTH = 5.0
+_FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Arial Unicode MS", "Noto Sans")
+
+
+@cache
+def _style() -> Any:
+    installed = {font.name for font in fontManager.ttflist}
+    return {
+        "font.family": [
+            "DejaVu Sans",
+            *(name for name in _FALLBACK_FONTS if name in installed),
+            "sans-serif",
+        ],
+        "font.size": 10,
+        "text.color": INK,
+        "text.parse_math": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "steelyard",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": "#888888",
+        "axes.axisbelow": True,
+        "axes.titlesize": 10,
+        "axes.titleweight": "bold",
+        "axes.titlelocation": "left",
+        "grid.color": "#E8E8E8",
+        "legend.frameon": False,
+        "legend.handletextpad": 0.4,
+        "legend.columnspacing": 1.0,
+    }
+
+
+@contextmanager
+def _styled() -> Iterator[None]:
+    with matplotlib.rc_context(_style()), warnings.catch_warnings():
+        # In a page the browser picks the font, so a glyph that ours lack is missing only from the PNG.
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+class _Figure(Figure):
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it even if pyplot was never imported."""
+        return render(self, "png")
 
 
 @contextmanager
 def canvas(height: float) -> Iterator[Figure]:
-    with matplotlib.rc_context(_STYLE):
-        yield Figure((WIDTH, height), layout="constrained")
+    with _styled():
+        yield _Figure((WIDTH, height), layout="constrained")
 
 
 def render(figure: Figure, kind: str) -> bytes:
     image = io.BytesIO()
-    with matplotlib.rc_context(_STYLE):
+    with _styled():
         figure.savefig(image, format=kind, dpi=200, metadata={"Date": None} if kind == "svg" else None)
     return image.getvalue()
 
 
-def rates(table: pd.DataFrame, panel: str, row: str, series: str, axis: str = "Win rate") -> Figure:
-    """Dots with intervals: a panel, a row and a colour for each value of those columns."""
-    panels, names = list(table.groupby(panel, sort=False)), list(dict.fromkeys(table[series]))
-    heights = [part[row].nunique() + 0.6 for _, part in panels]
-    with canvas(1.0 + 0.3 * len(panels) + 0.32 * sum(heights)) as figure:
-        grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)
-        handles = {}
-        for axes, (title, part) in zip(grid[:, 0], panels, strict=True):
-            rows = list(dict.fromkeys(part[row]))
-            for name, own in part.groupby(series, sort=False):
-                n = names.index(name)
-                places = np.array([rows.index(label) for label in own[row]]) + 0.1 * (
-                    n - (len(names) - 1) / 2
-                )
-                axes.hlines(places, own["low"], own["high"], color=COLOURS[n % 8], linewidth=2)
-                [handles[name]] = axes.plot(
-                    own["rate"], places, MARKERS[n % 8], color=COLOURS[n % 8], clip_on=False
-                )
-            axes.set(
-                title=title,
-                xlim=(0, 1),
-                ylim=(len(rows) - 0.4, -0.6),
-                yticks=range(len(rows)),
-                yticklabels=rows,
-            )
+def wrap(label: object, width: int = 22) -> str:
+    return "\n".join(
+        textwrap.wrap(str(label).replace(",", ", ").replace(",  ", ", "), width, max_lines=4, placeholder="…")
+    )
+
+
+PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.4g}%")
+POINTS = FuncFormatter(lambda value, _: f"{round(100 * value, 6):+z.4g}" if value else "0")
+
+
+class Dot(NamedTuple):
+    row: str
+    value: float | None
+    low: float | None
+    high: float | None
+    text: str = ""
+    """Written beside it, in rows that have no other dot."""
+    series: str = ""
+    panel: str = ""
+    band: tuple[float, float] | None = None
+    mark: float | None = None
+    """Something to compare it with."""
+
+
+def dots(
+    given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = ""
+) -> Figure:
+    """Values with their intervals. `scale` is percent, points or plain; the last two get a line at zero."""
+    panels: dict[str, dict[str, list[Dot]]] = {}
+    for dot in given:
+        panels.setdefault(dot.panel, {}).setdefault(dot.row, []).append(dot)
+    series = list(dict.fromkeys(dot.series for dot in given))
+    crowd = max(len(own) for rows in panels.values() for own in rows.values())
+    tall = max(0.26, 0.075 * crowd + 0.1, *(0.17 * wrap(dot.row).count("\n") + 0.24 for dot in given))
+    heights = [len(rows) + 0.2 for rows in panels.values()]
+    with canvas(
+        1.1 + 0.3 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)
+    ) as figure:
+        grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+        limits, key = _limits(given, scale, labelled=crowd == 1), dict[str, Any]()
+        for axes, (title, rows) in zip(grid, panels.items(), strict=True):
+            for place, own in enumerate(rows.values()):
+                for n, dot in enumerate(own):
+                    at, step = place + 0.8 * ((n + 0.5) / len(own) - 0.5), 1 / len(own)
+                    if dot.band:
+                        centre = place - 0.5 + (n + 0.5) * step
+                        axes.barh(
+                            centre, np.ptp(dot.band), step, dot.band[0], color=BAND, linewidth=0, zorder=0.7
+                        )
+                    if dot.mark is not None:
+                        [key[mark]] = axes.plot(
+                            dot.mark, at, "|", color=INK, markersize=11, markeredgewidth=1.6
+                        )
+                    key[dot.series] = _draw(
+                        axes, dot, at, series.index(dot.series), limits, labelled=crowd == 1
+                    )
+            axes.set(title=wrap(title, 34), xlim=limits, ylim=(len(rows) - 0.4, -0.6))
+            axes.set_yticks(range(len(rows)), list(map(wrap, rows)))
+            axes.tick_params(axis="y", length=0)
             axes.grid(axis="x")
-        axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
-        axes.set_xlabel(f"{axis}, with its 95% interval")
-        if len(names) > 1:
-            figure.legend(
-                handles.values(), map(str, handles), loc="outside upper center", ncols=min(3, len(names))
-            )
+            if scale != "percent":
+                axes.axvline(0, color=INK, linewidth=0.8)
+        _label_axis(figure, axes, axis, scale, limits)
+        rows_named = all(dot.series in dot.row for dot in given)
+        entries = {
+            name: key[name]
+            for name in [*series * (not rows_named and len(series) > 1), mark]
+            if name and name in key
+        }
+        entries |= {band: Patch(color=BAND)} if any(dot.band for dot in given) else {}
+        if entries:
+            columns = 3 if max(map(len, entries)) <= 16 else 2
+            figure.legend(entries.values(), map(wrap, entries), loc="outside upper center", ncols=columns)
     return figure
 
 
-def bars(table: pd.DataFrame, labels: Sequence[str], axis: str) -> Figure:
-    with canvas(0.8 + 0.36 * len(table)) as figure:
-        axes = figure.subplots()
-        errors = [table["rate"] - table["low"], table["high"] - table["rate"]]
-        drawn = axes.barh(range(len(table)), table["rate"], xerr=errors, color=COLOURS[0], height=0.6)
-        axes.bar_label(drawn, list(map(percent, table["rate"], table["low"], table["high"])), padding=4)
-        axes.set(
-            xlim=(0, 1.2),
-            xticks=np.linspace(0, 1, 5),
-            xlabel=axis,
-            yticks=range(len(table)),
-            yticklabels=labels,
+def _limits(given: Sequence[Dot], scale: str, labelled: bool) -> tuple[float, float]:
+    values = [
+        v
+        for dot in given
+        for v in (dot.value, dot.low, dot.high, dot.mark, *(dot.band or ()))
+        if v is not None
+    ]
+    low, high = (
+        min([*values, *[0] * (scale != "percent" or not values)]),
+        max([*values, *[0] * (scale != "percent" or not values)]),
+    )
+    span = max(high - low, 0.02)
+    low, high = low - 0.06 * span, high + (0.3 if labelled else 0.06) * span
+    return (max(low, -0.03 * span), high) if scale == "percent" else (low, high)
+
+
+def _label_axis(figure: Figure, axes: Axes, label: str, scale: str, limits: tuple[float, float]) -> None:
+    ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(*limits)
+    least, most = (max(0, limits[0]), min(1, limits[1])) if scale == "percent" else limits
+    axes.set_xticks([tick for tick in ticks if least - 1e-9 <= tick <= most + 1e-9])
+    if scale != "plain":
+        axes.xaxis.set_major_formatter(PERCENT if scale == "percent" else POINTS)
+    figure.supxlabel(wrap(label, 60), fontsize=10)
+
+
+def _draw(axes: Axes, dot: Dot, at: float, look: int, limits: tuple[float, float], labelled: bool) -> Any:
+    colour = COLOURS[look % len(COLOURS)]
+    if dot.low is not None and dot.high is not None:
+        axes.hlines(at, dot.low, dot.high, color=colour, linewidth=2)
+    value = np.nan if dot.value is None else dot.value
+    [drawn] = axes.plot(
+        value, at, MARKERS[look % len(MARKERS)], color=colour, markersize=6 if labelled else 5
+    )
+    if labelled and dot.text:
+        right = max([limits[0], *(v for v in (dot.value, dot.high, dot.mark) if v is not None)])
+        axes.annotate(
+            dot.text, (right, at), (7, 0), textcoords="offset points", va="center", annotation_clip=False
         )
-        axes.xaxis.set_major_formatter(PercentFormatter(1, 0))
+    return drawn
+
+
+def grid(
+    values: Any,
+    texts: Sequence[Sequence[str]],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    axes_names: tuple[str, str],
+) -> Figure:
+    """A table of rates, shaded by `values`: orange at -1, white at 0 and blue at 1."""
+    shades = matplotlib.colors.LinearSegmentedColormap.from_list("", ["#F0A46B", "#FFFFFF", "#79B8E0"])
+    with canvas(1.3 + 0.52 * len(rows)) as figure:
+        axes = figure.subplots()
+        axes.pcolormesh(
+            np.array(values, float), cmap=shades, vmin=-1, vmax=1, edgecolors="#D0D0D0", linewidth=0.5
+        )
+        for (row, column), text in np.ndenumerate(np.array(texts, object)):
+            axes.text(
+                column + 0.5,
+                row + 0.5,
+                str(text),
+                ha="center",
+                va="center",
+                fontsize=min(9, 40 / len(columns)),
+            )
+        labels = [
+            wrap(name.replace("_", "_ "), max(6, 40 // len(columns))).replace("_ ", "_") for name in columns
+        ]
+        axes.set_xticks(np.arange(len(columns)) + 0.5, labels, fontsize=min(9, 40 / len(columns)))
+        axes.set_yticks(np.arange(len(rows)) + 0.5, [wrap(name, 16) for name in rows], fontsize=9)
+        axes.set(ylabel=wrap(axes_names[0], 30), xlabel=wrap(axes_names[1], 40))
         axes.invert_yaxis()
+        axes.tick_params(length=0)
+        axes.spines[:].set_visible(False)
     return figure
 
 
-def histogram(counts: pd.DataFrame, axis: str) -> Figure:
-    """The spread of a whole number, the index, with a column of game counts per series."""
-    values = counts.index.to_numpy()
-    width = max(1, int(np.ceil((values.max() - values.min() + 1) / 80)))
-    edges = np.arange(values.min(), values.max() + width + 1, width) - 0.5
-    with canvas(2.8) as figure:
+def histogram(values: Any, games: dict[str, Any], axis: str) -> Figure:
+    """The spread of a whole number, from each series' count of games at each value."""
+    width = max(1, int(np.ceil((max(values) - min(values) + 1) / 60)))
+    edges = np.arange(min(values), max(values) + width + 1, width) - 0.5
+    with canvas(2.7 + 0.25 * (len(games) > 1)) as figure:
         axes = figure.subplots()
-        for n, (name, games) in enumerate(counts.items()):
-            shares = np.histogram(values, edges, weights=games / games.sum())[0]
-            axes.stairs(
-                shares, edges, fill=counts.shape[1] == 1, color=COLOURS[n % 8], label=name, linewidth=1.6
-            )
-        axes.set(xlabel=axis, ylabel="Share of games")
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        if counts.shape[1] > 1:
-            axes.legend()
+        for n, (name, counts) in enumerate(games.items()):
+            shares = np.histogram(values, edges, weights=np.array(counts) / sum(counts))[0]
+            look: Any = {"color": COLOURS[n % len(COLOURS)], "linestyle": ("-", "--", ":", "-.")[n % 4]}
+            axes.stairs(shares, edges, fill=len(games) == 1, label=wrap(name), linewidth=1.6, **look)
+        axes.set(xlabel=wrap(axis, 50), ylabel="Share of games")
+        axes.yaxis.set_major_formatter(PERCENT)
+        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        if len(games) > 1:
+            figure.legend(axes.patches, map(wrap, games), loc="outside upper center", ncols=3)
     return figure

@@ -23,7 +23,7 @@ def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
         figure = isinstance(first, int | float) or str(first).endswith("%")
         table.add_column(name, justify="right" if figure and name != "default" else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(_cell, row.values()))
+        table.add_row(*map(as_cell, row.values()))
     console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
     with console.capture() as drawn:
         console.print(f"\n{title}" if title else "", style="bold")
@@ -31,7 +31,7 @@ def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
     print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
 
 
-def _cell(value: object) -> str:
+def as_cell(value: object) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
@@ -103,7 +103,7 @@ def _(manual: GameManual) -> None:
 @print_result.register
 def _(playback: Playback) -> None:
     record, frames = playback.to_dict(), playback._frames
-    drawing, names = drawing_of(record["game"]), seat_names(playback._about["sides"])
+    drawing, names = drawing_of(playback._about), seat_names(playback._about["sides"])
     print(f"{playback._about['title']}, {record['name']}\n\n{drawing.as_text(frames[0])}\n")
     for number, (move, before, after) in enumerate(zip(record["moves"], frames, frames[1:], strict=False), 1):
         scores = f"   scores {after['scores']}" if after["scores"] != before["scores"] else ""

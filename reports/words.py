@@ -37,6 +37,16 @@ def seat_names(sides: list[str]) -> list[str]:
     return [seat_name(seat, side, sides.count(side) > 1) for seat, side in enumerate(sides)]
 
 
+def phrase(seat: int, sides: list[str]) -> str:
+    """A seat's name within a sentence."""
+    side = sides[seat]
+    if sides.count(side) > 1:
+        return f"seat {seat} ({side})"
+    return (
+        f"the {side}" if side.isalpha() and side.islower() and len(side) > 2 else seat_name(seat, side, False)
+    )
+
+
 def listed(words: Iterable[object], joint: str = "and") -> str:
     *first, last = [*map(str, words)] or [""]
     return f"{', '.join(first)} {joint} {last}" if first else last

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
+from importlib.metadata import version
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
@@ -96,6 +97,7 @@ class Setup:
         game = self.game
         return {
             "game": game.name,
+            "game_spec": game.spec or game.name,
             "title": game.title,
             "rules_version": game.version,
             "rules": self.rules.model_dump(mode="json"),
@@ -111,6 +113,10 @@ class Setup:
             "components": [list(component) for component in game.components(self.rules)],
             "warnings": game.warnings(self.rules),
         }
+
+    def describe_fully(self) -> Json:
+        """With what only readers need, which takes longer to work out."""
+        return self.describe() | {"changed": self.rules.changed(), "steelyard": version("steelyard")}
 
     @cached_property
     def key(self) -> str:
@@ -133,6 +139,15 @@ class Setup:
 
     def deal(self, index: int) -> "Match":
         return self.game.deal(self.rules, self.seed, index // self.repeats)
+
+    def frames(self, index: int, moves: Sequence[str]) -> list[Json]:
+        """A game of this run before each of these moves, and after the last."""
+        match = self.deal(index)
+        frames = [match.frame()]
+        for move in moves:
+            match.play(move)
+            frames.append(match.frame())
+        return frames
 
 
 class Match(ABC):
@@ -184,6 +199,8 @@ class Game(ABC):
     """What a game declares about itself."""
 
     name: str
+    spec: str | None = None
+    """What finds it again, if its name does not."""
     title: str
     version: int
     """Raised whenever a seed would give other games than before."""
@@ -216,6 +233,8 @@ class Game(ABC):
     progress: str | None = None
     """What a seat's visible progress is, if the game has any."""
     has_deal: bool = True
+    places: Callable[[Match, Sequence[str]], Iterator[tuple[str, str]]] | None = None
+    """Plays moves, and gives each event that a map of the board should show, with its place."""
     read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None
     """Reads records from numbered lines in the game's own customary notation."""
 

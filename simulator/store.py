@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError, brief
@@ -34,8 +35,15 @@ def write_text(path: Path, text: str) -> None:
         draft.write_text(text, encoding="utf-8", newline="\n")
 
 
-def write_json(path: Path, data: object) -> None:
-    write_text(path, json.dumps(data, indent=1, allow_nan=False) + "\n")
+def write_json(path: Path, data: object, indent: int | None = None) -> None:
+    write_text(path, json.dumps(data, indent=indent, allow_nan=False) + "\n")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        return json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {error}.") from None
 
 
 def read_manifest(folder: Path) -> Json:
@@ -77,7 +85,7 @@ def claim(folder: Path, kind: str, about: Json) -> Json:
         raise InputError(
             f"{folder} already holds something else, and is left as it is. Choose another --out."
         )
-    write_json(folder / MANIFEST, fresh)
+    write_json(folder / MANIFEST, fresh, indent=1)
     return fresh
 
 
@@ -98,10 +106,16 @@ def _differences(place: str, kept: object, asked: object) -> Iterator[str]:
 
 
 def belongs_to_a_run(path: Path, folder: Path, setup: Setup) -> bool:
-    parts = (folder / name for name in (MANIFEST, "games", *setup.game.files(setup.rules)))
+    parts = (folder / name for name in (MANIFEST, "games", "sample.json", *setup.game.files(setup.rules)))
     return path.resolve() == folder.resolve() or any(
         path.resolve().is_relative_to(part.resolve()) for part in parts
     )
+
+
+def copy_files(setup: Setup, folder: Path) -> None:
+    for name, text in setup.game.files(setup.rules).items():
+        if not (folder / name).exists():
+            write_text(folder / name, text)
 
 
 class Store:
@@ -119,11 +133,9 @@ class Store:
 
     @classmethod
     def create(cls, folder: Path, setup: Setup) -> "Store":
-        about = setup.describe() | {"chunk_size": setup.chunk_size}
+        about = setup.describe_fully() | {"chunk_size": setup.chunk_size}
         store = cls(folder, claim(folder, "run", about))
-        for name, text in setup.game.files(setup.rules).items():
-            if not (folder / name).exists():
-                write_text(folder / name, text)
+        copy_files(setup, folder)
         return store
 
     def _path(self, first: int) -> Path:
@@ -142,6 +154,13 @@ class Store:
         if not kept or chunk.stop > kept.stop:
             self.write(chunk)
         return chunk.part(first, stop)
+
+    def chunks(self) -> Iterator[Chunk]:
+        """From the first game, as far as there is no gap."""
+        first = 0
+        while first % self.chunk_size == 0 and (chunk := self.read(first)):
+            yield chunk
+            first = chunk.stop
 
     def write(self, chunk: Chunk) -> None:
         from steelyard.simulator import parquet  # Slow to import, and only kept runs need it.

@@ -1,18 +1,44 @@
-"""How each game is drawn, in a module of its name."""
+"""How each built-in game is drawn, in a module of its name. Any other game is drawn as its text."""
 
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
-from typing import Protocol, cast
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, Protocol, cast
+
+from markupsafe import Markup
 
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import NAMES
+
+if TYPE_CHECKING:
+    from steelyard.analysis.result import Result
+    from steelyard.reports.section import Section
+
+Pictures = tuple[tuple[float, float], list[list[str]]]
+"""A width and a height, and for each frame a list of SVG shapes."""
 
 
 class Drawing(Protocol):
+    """A game's module needs only those in which it differs from `plain`."""
+
     def caption(self, move: str, before: Json, after: Json) -> str:
         """A move, in words."""
 
     def as_text(self, frame: Json) -> str:
         """The game as it lies, for a terminal."""
 
+    def pictures(self, about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures: ...
 
-def drawing_of(game: str) -> Drawing:
-    return cast(Drawing, import_module(f"{__name__}.{game}"))
+    def components(self, about: Json) -> Mapping[str, Markup]:
+        """A picture of each card, by its deck and id."""
+
+    def sections(self, run: "Result") -> Iterator["Section"]:
+        """What only this game shows of a run."""
+
+
+def drawing_of(about: Json) -> Drawing:
+    modules = ["plain", *[about["game"]] * (about["game_spec"] in NAMES)]
+    parts = {
+        name: part for module in modules for name, part in vars(import_module(f"{__name__}.{module}")).items()
+    }
+    return cast(Drawing, SimpleNamespace(**parts))

@@ -1,7 +1,7 @@
 """Corvus: a tafl game, in which attackers besiege a king and his defenders."""
 
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.games.corvus import notation, packing, rules, state, transcripts, views
+from steelyard.simulator.games.corvus import notation, packing, places, rules, state, transcripts, views
 from steelyard.simulator.games.corvus.options import SIDES, Rules
 
 GAME = CompiledGame(
@@ -60,6 +60,7 @@ GAME = CompiledGame(
     },
     progress="the share of the enemy's soldiers that a side has captured",
     has_deal=False,
+    places=places.places,
     kernels=rules,
     state=state.STATE,
     pack=packing.pack,

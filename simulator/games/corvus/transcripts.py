@@ -11,8 +11,8 @@ from typing import cast
 from steelyard.simulator.compiled.game import CompiledMatch
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import IllegalMove, Json, Match
-from steelyard.simulator.games.corvus.notation import name_of
 from steelyard.simulator.games.corvus.options import SIDES
+from steelyard.simulator.games.corvus.places import play_and_capture
 from steelyard.simulator.records import GameRecord
 
 _SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"
@@ -41,12 +41,7 @@ class Transcript(GameRecord):
         return self.lines[move - 1]
 
     def play(self, match: Match, move: int) -> None:
-        board = cast(CompiledMatch, match).state["public"]
-        cells = board["cells"]
-        before = cells.copy()
-        super().play(match, move)
-        emptied = ((before != 0) & (cells == 0)).nonzero()[0].tolist()
-        captured = set(map(name_of, emptied)) - {self.moves[move - 1].split("-")[0]}
+        captured = play_and_capture(match, self.moves[move - 1])
         written = self.captures[move - 1]
         # Archives sometimes name a captured square twice.
         if written is not None and set(written) != captured:

@@ -1,0 +1,58 @@
+"""What is kept of a run's first games, so that drawing them needs none of the game's code."""
+
+from collections import Counter
+
+import numpy as np
+
+from steelyard.analysis.run import Run
+from steelyard.simulator.chunk import Chunk, Story
+from steelyard.simulator.game import Json, Setup
+
+SAMPLE_FILE = "sample.json"
+_MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
+
+
+def look_into(setup: Setup, run: Run) -> Json:
+    """`examples` are a few games frame by frame, and `places` count where on the board things happened."""
+    if not run._sample:
+        return {"examples": [], "places": {}, "surveyed": 0}
+    sample, endings = run._sample, list(setup.game.endings)
+    examples = [
+        {"label": label, "index": story.index, "result": sample.result(story.index, endings)}
+        | {
+            "moves": list(story.moves[:_MOST_FRAMES]),
+            "frames": setup.frames(story.index, story.moves[:_MOST_FRAMES]),
+        }
+        for label, story in _examples(sample).items()
+    ]
+    places, surveyed, moves = dict[str, Counter[str]](), 0, 0
+    for story in sample.stories if setup.game.places else ():
+        if moves < _MOST_MOVES_SURVEYED and setup.game.places:
+            surveyed, moves = surveyed + 1, moves + len(story.moves)
+            for event, place in setup.game.places(setup.deal(story.index), story.moves):
+                places.setdefault(event, Counter())[place] += 1
+    return {
+        "examples": examples,
+        "places": {event: dict(own) for event, own in places.items()},
+        "surveyed": surveyed,
+    }
+
+
+def _examples(sample: Chunk) -> dict[str, Story]:
+    stories = [story for story in sample.stories if len(story.moves) <= _MOST_FRAMES] or sample.stories
+    by_length = sorted(stories, key=lambda story: sample.length[story.index])
+    usual = Counter(sample.end[story.index] for story in stories).most_common(1)[0][0]
+    typical = [story for story in by_length if sample.end[story.index] == usual]
+    picks = {
+        "A typical game": typical[len(typical) // 2],
+        "A short game": by_length[len(stories) // 50],
+        "A long game": by_length[-1 - len(stories) // 50],
+    }
+
+    def closeness(story: Story) -> tuple[float, float]:
+        second, best = np.sort(story.progress[-1])[-2:]
+        return (best - second) / (abs(best) or 1) if best else 1, -best
+
+    if others := [story for story in stories if all(story is not pick for pick in picks.values())]:
+        picks["A close game"] = min(others, key=closeness)
+    return picks

@@ -1,0 +1,85 @@
+"""Where kings escape and soldiers fall, with people's games beside ours."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from steelyard.analysis.intervals import rate_interval
+from steelyard.analysis.result import Result
+from steelyard.reports import charts
+from steelyard.reports.answers import rows_of
+from steelyard.reports.section import Section, command
+from steelyard.reports.words import interval, percent
+from steelyard.simulator.games.corvus.position import read_position, square_name
+
+_EVENTS = {"escapes": "The king's last move starts", "falls": "Soldiers fall"}
+
+
+def section(run: Result) -> Section:
+    size, ours = len(read_position(run._about["rules"]["setup"])), rows_of(run, "shares")[1]
+    people = json.loads(Path(__file__).with_name("corvus.json").read_text(encoding="utf-8")).get(str(size))
+    sources = {"our players": run.places} | ({"people": people["places"]} if people else {})
+    events = [event for event in _EVENTS if run.places.get(event)]
+    rows = [
+        {
+            "players": source,
+            "event": event,
+            "square": square,
+            "count": count,
+            "share": count / sum(places[event].values()),
+        }
+        for source, places in sources.items()
+        for event in events
+        for square, count in sorted(places[event].items(), key=lambda entry: (-entry[1], entry[0]))
+    ]
+    with charts.canvas(0.2 + (2.35 if people else 4.2) * len(events)) as figure:
+        for strip, event in zip(figure.subfigures(len(events), squeeze=False)[:, 0], events, strict=True):
+            own = [row for row in rows if row["event"] == event]
+            grid = strip.subplots(1, len(sources), squeeze=False)[0]
+            for axes, source in zip(grid, sources, strict=True):
+                shares = {row["square"]: row["share"] for row in own if row["players"] == source}
+                board = [
+                    [shares.get(square_name(file, rank), 0) for file in range(size)] for rank in range(size)
+                ]
+                mesh = axes.pcolormesh(
+                    board,
+                    cmap="Blues",
+                    vmin=0,
+                    vmax=max(row["share"] for row in own),
+                    edgecolors="#DDDDDD",
+                    linewidth=0.3,
+                )
+                axes.set_xticks(np.arange(size) + 0.5, "abcdefghijk"[:size], fontsize=8)
+                axes.set_yticks(np.arange(size) + 0.5, map(str, range(1, size + 1)), fontsize=8)
+                axes.set_title(
+                    f"{source} ({sum(sources[source][event].values()):,})", fontweight="normal", fontsize=9
+                )
+                axes.set_aspect("equal")
+                axes.tick_params(length=0)
+            strip.colorbar(mesh, ax=grid, format=charts.PERCENT, shrink=0.8).ax.tick_params(labelsize=8)
+            strip.suptitle(_EVENTS[event], fontsize=10, fontweight="bold")
+
+    share = percent(ours["share"], ours["low"], ours["high"])
+    title, text = "Where kings escape and soldiers fall", [f"From our first {run.surveyed:,} games."]
+    if people:
+        wins, decided = people["wins"]["defenders"], sum(people["wins"].values())
+        span = rate_interval(wins, decided)
+        title = f"Our players give the defenders {share}, and people {percent(wins / decided, *span)}"
+        text.append(
+            f"The people played {people['games']:,} games of {people['rules'].title()}, so their rules may differ from these. They gave the "
+            f"defenders {interval(*span)} of the decided games, and most resigned before the end. Credit: {people['credit']}."
+        )
+    table = [row | {"share": f"{row['share']:.1%}"} for row in rows if row["share"] >= 0.02]
+    how = "The darker a square, the more often it happens there. The number of cases is in brackets."
+    again = command("simulate", run._about, "--out", "run") + "\nsteelyard report run"
+    return Section(
+        "places",
+        title,
+        text,
+        [(figure, how)],
+        [("The commonest squares", table)] * bool(table),
+        {"": pd.DataFrame(rows)},
+        again,
+    )

@@ -1,0 +1,45 @@
+"""Drawing a game that is known only by its text."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from steelyard.reports.games import Pictures, svg
+from steelyard.simulator.game import Json
+
+_MOST_LINES, _WIDEST = 60, 80
+
+
+def caption(move: str, before: Json, after: Json) -> str:
+    return move
+
+
+def as_text(frame: Json) -> str:
+    return str(frame["text"])
+
+
+def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
+    pages = [
+        [
+            line[at : at + _WIDEST]
+            for line in as_text(frame).splitlines()
+            for at in range(0, len(line) or 1, _WIDEST)
+        ][:_MOST_LINES]
+        for frame in frames
+    ]
+    size = (
+        20 + 10 * max([36, *(len(line) for page in pages for line in page)]),
+        20 + 22 * max(map(len, pages)),
+    )
+    lines = [
+        [svg.text(10, 21 + 22 * n, line, 16, class_="left mono") for n, line in enumerate(page)]
+        for page in pages
+    ]
+    return size, [[svg.box(0, 0, *size, svg.PAPER), *page] for page in lines]
+
+
+def components(about: Json) -> Json:
+    return {}
+
+
+def sections(run: object) -> Iterator[Any]:
+    yield from ()

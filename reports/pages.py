@@ -1,0 +1,84 @@
+"""Writing sections as one HTML page, with their charts, tables and a summary beside it."""
+
+import base64
+import re
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from steelyard.analysis.playback import Playback
+from steelyard.analysis.result import write_csv
+from steelyard.reports import charts
+from steelyard.reports.section import Section, setting
+from steelyard.reports.terminal import as_cell
+from steelyard.reports.viewer import TEMPLATES, viewer
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+from steelyard.simulator.store import write_text, writing
+
+_SIGNATURE = '<meta name="generator" content="steelyard">'
+
+
+def write_page(
+    folder: Path, about: Json, sections: Sequence[Section], notes: Sequence[str], presets: Json
+) -> Path:
+    images: dict[str, list[tuple[str, str, str]]] = {}
+    for section in sections:
+        drawn = [(chart, how) for chart, how in section.charts if chart]
+        for number, (chart, how) in enumerate(drawn, 1):
+            name = f"{section.name}-{number}" if number > 1 else section.name
+            for kind in ("png", "svg"):
+                with writing(folder / "charts" / f"{name}.{kind}") as draft:
+                    draft.write_bytes(image := charts.render(chart, kind))
+            images.setdefault(section.name, []).append((name, base64.b64encode(image).decode(), how))
+        for name, table in section.data.items():
+            if len(table):
+                write_csv(
+                    folder / "tables" / f"{'-'.join(dict.fromkeys(filter(None, (section.name, name))))}.csv",
+                    table,
+                )
+    write_text(folder / "summary.md", _summary(about, sections, notes, images))
+    write_text(folder / "index.html", _html(about, "balance report", sections, images, notes, presets))
+    return (folder / "index.html").resolve()
+
+
+def write_viewer(playback: Playback, path: Path) -> None:
+    if path.exists() and (
+        not path.is_file() or _SIGNATURE.encode() + b"<!-- game -->" not in path.read_bytes()[:400]
+    ):
+        raise InputError(f"{path} already holds something else, and is left as it is. Choose another --html.")
+    record, about = playback.to_dict(), playback._about
+    example = record | {"label": record["name"], "index": playback._index, "frames": playback._frames}
+    section = Section("viewer", f"Game {playback._index:,}", html=viewer(about, [example]))
+    page = _html(about, "one game", [section], {}, playback.warnings, {})
+    write_text(path, page.replace(_SIGNATURE, f"{_SIGNATURE}<!-- game -->", 1))
+
+
+def _html(
+    about: Json, kind: str, sections: Sequence[Section], images: Json, notes: Sequence[str], presets: Json
+) -> str:
+    rules = [
+        setting(name, "a table of your own" if "\n" in str(value) else value)
+        for name, value in about["rules"].items()
+    ]
+    facts = {
+        "about": about,
+        "kind": kind,
+        "rules": rules,
+        "version": about.get("steelyard") or version("steelyard"),
+    }
+    template = TEMPLATES.get_template("page.html")
+    return template.render(
+        sections=sections, images=images, notes=notes, presets=presets, cell=as_cell, **facts
+    )
+
+
+def _summary(about: Json, sections: Sequence[Section], notes: Sequence[str], images: Json) -> str:
+    def text(words: str) -> str:
+        return re.sub(r"([\\`*_\[\]<>&$|#~])", r"\\\1", " ".join(words.split()))
+
+    blocks = [f"# {text(about['title'])}: balance report", *(f"> {text(note)}" for note in notes)]
+    for section in (section for section in sections if section.name in images):
+        blocks += [f"## {text(section.title)}", *map(text, section.text)]
+        blocks += [f"![{text(how)}](charts/{name}.png)" for name, _, how in images[section.name]]
+    return "\n\n".join(blocks) + "\n"
