@@ -40,7 +40,10 @@ def check(
             shares = standard.shares(run, run._alpha)
             result = answer({"shares": shares}, [], **run.to_dict(), verdict=verdict_of(shares))
             result.warnings = result._figures.pop("warnings")
-            result.tables |= real.answer(runner).tables if real else {}
+            if real:
+                beside = real.answer(runner)
+                result.tables |= beside.tables
+                result.warnings += beside.warnings
             return result
 
         jobs = [Job(config.setup, most), *(real.jobs if real else ())]

@@ -23,6 +23,7 @@ from steelyard.strategies.family import LADDER
 
 MAX_PLAYTESTS = 100_000
 DRAW, SHARED = "draw", "shared"
+_NOT_NOTED = ("", "-", "?", "na", "n/a", "#n/a")
 
 
 def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
@@ -37,7 +38,8 @@ def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
             tables[players] = _for_players(config, players, row), Counter(), []
         own, outcomes, lengths = tables[players]
         outcomes[_outcome(row, own.setup.sides)] += 1
-        lengths += [row.whole("length", 0, 10**6)] if row.cells.get("length") else []
+        if row.cells.get("length", "") not in _NOT_NOTED:
+            lengths.append(row.whole("length", 0, 10**6))
 
     rungs = {(n, rung): tables[n][0].played_by(rung) for n in sorted(tables) for rung in LADDER}
     jobs = [Job(own.setup, config.played_by("casual").games_for(own, games)) for own in rungs.values()]
