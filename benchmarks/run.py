@@ -3,11 +3,17 @@
 The two sides of a row take turns, and the row shows the pair whose ratio is the median.
 """
 
+import io
 import sys
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import redirect_stderr
+from dataclasses import dataclass, replace
+from functools import cache
 
 from measure import COMMAND, EXAMPLES, process, speed, yardstick
+
+import steelyard
 
 
 @dataclass
@@ -43,9 +49,53 @@ def peak_memory(games):
     return process([*COMMAND, "simulate", "coraxis", "--strategy", "random", "--games", games])[1]
 
 
+def compare_memory(games):
+    change = ["--strategy", "random", "--change", "farmer_reveals=5"]
+    return process([*COMMAND, "compare", "coraxis", *change, "--games", games])[1]
+
+
+def core_seconds(question, game, games, **options):
+    ask, began = getattr(steelyard, question), time.process_time()
+    with redirect_stderr(io.StringIO()):
+        ask(game, games=games, workers=1, **options)
+    return time.process_time() - began
+
+
+def analysis(question, game, games, arms=({},), **options):
+    """A question's time, against that of simulating each of its arms."""
+
+    def base():
+        return sum(core_seconds("simulate", game, games, rules=rules) for rules in arms)
+
+    name = f"analysis: {question} {game} / simulate"
+    return Row(name, "s", lambda: core_seconds(question, game, games, **options), base, 1.2, True)
+
+
+def endless_check(games):
+    """With the true shares as targets and next to no band, it never knows, and so plays every game."""
+
+    @cache
+    def shares():
+        return steelyard.simulate("coraxis", games=games).seats["rate"].to_dict()
+
+    def ours():
+        return core_seconds("check", "coraxis", games, target=shares(), band=1e-6)
+
+    return replace(analysis("check", "coraxis", games), ours=ours)
+
+
 # Rows that start processes come first: a child's peak memory is never reported below its parent's.
 ROWS = [
     Row("memory, 10M games / 1M", "MB", lambda: peak_memory("10M"), lambda: peak_memory("1M"), 1.2, True, 1),
+    Row(
+        "memory of compare, 4M games / 1M",
+        "MB",
+        lambda: compare_memory("4M"),
+        lambda: compare_memory("1M"),
+        1.1,
+        True,
+        1,
+    ),
     Row("--help / one second", "s", lambda: process([*COMMAND, "--help"])[0], lambda: 1, 0.3, True),
     against_c("corvus", "random", 15_000, 0.5, "plies"),
     against_c("corvus", "random", 8_000, 0.15, "plies", preset="copenhagen"),
@@ -61,6 +111,9 @@ ROWS = [
         lambda: speed("corvus", 2_000, "plies", strategy="heuristic,material=1"),
         0.5,
     ),
+    analysis("cards", "codex", 20_000),
+    analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
+    endless_check(60_000),
     *(expert_pace(game, games) for game, games in [("coraxis", 4096), ("codex", 1024), ("corvus", 32)]),
     Row(
         "two workers / one",
