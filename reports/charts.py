@@ -151,7 +151,12 @@ def dots(
         entries |= {band: Patch(color=BAND)} if any(dot.band for dot in given) else {}
         if entries:
             columns = 3 if max(map(len, entries)) <= 16 else 2
-            figure.legend(entries.values(), map(wrap, entries), loc="outside upper center", ncols=columns)
+            figure.legend(
+                entries.values(),
+                [wrap(name, 34) for name in entries],
+                loc="outside upper center",
+                ncols=columns,
+            )
     return figure
 
 
@@ -167,12 +172,13 @@ def _limits(given: Sequence[Dot], scale: str, labelled: bool) -> tuple[float, fl
         max([*values, *[0] * (scale != "percent" or not values)]),
     )
     span = max(high - low, 0.02)
-    low, high = low - 0.06 * span, high + (0.3 if labelled else 0.06) * span
-    return (max(low, -0.03 * span), high) if scale == "percent" else (low, high)
+    room_left = any((dot.mark or 0) > (dot.value or 0) for dot in given if dot.mark is not None)
+    low, high = low - (0.3 if room_left else 0.06) * span, high + (0.3 if labelled else 0.06) * span
+    return (-0.03 * span if scale == "percent" and low < 0.15 * span and not room_left else low), high
 
 
 def _label_axis(figure: Figure, axes: Axes, label: str, scale: str, limits: tuple[float, float]) -> None:
-    ticks = MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]).tick_values(*limits)
+    ticks = MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(*limits)
     least, most = (max(0, limits[0]), min(1, limits[1])) if scale == "percent" else limits
     axes.set_xticks([tick for tick in ticks if least - 1e-9 <= tick <= most + 1e-9])
     if scale != "plain":
@@ -189,9 +195,12 @@ def _draw(axes: Axes, dot: Dot, at: float, look: int, limits: tuple[float, float
         value, at, MARKERS[look % len(MARKERS)], color=colour, markersize=6 if labelled else 5
     )
     if labelled and dot.text:
-        right = max([limits[0], *(v for v in (dot.value, dot.high, dot.mark) if v is not None)])
+        # It goes on the side away from the mark, so that it cannot be taken for the mark's figure.
+        ends = [end for end in (dot.low, dot.value, dot.high) if end is not None] or [limits[0]]
+        left = dot.mark is not None and dot.mark > value
+        beside, side = (min(ends), "right") if left else (max(ends), "left")
         axes.annotate(
-            dot.text, (right, at), (7, 0), textcoords="offset points", va="center", annotation_clip=False
+            dot.text, (beside, at), (-7 if left else 7, 0), textcoords="offset points", va="center", ha=side
         )
     return drawn
 

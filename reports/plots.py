@@ -11,7 +11,7 @@ from steelyard.analysis.run import Run
 from steelyard.reports import charts
 from steelyard.reports.answers import rows_of, who
 from steelyard.reports.charts import Dot
-from steelyard.reports.words import percent, points, upper_first
+from steelyard.reports.words import percent, points, seat_names, upper_first
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
@@ -106,7 +106,7 @@ def matrix(result: Result) -> Figure:
     table = [[row for row in rows if row["first"] == name] for name in names]
     values = [[0 if row["score"] is None else 2 * row["score"] - 1 for row in line] for line in table]
     texts = [[cell_text(row["score"], row["low"], row["high"]) for row in line] for line in table]
-    first, second = (upper_first(name) for name in result._about["sides"])
+    first, second = (upper_first(name) for name in seat_names(result._about["sides"]))
     return charts.grid(values, texts, names, names, (first, second))
 
 

@@ -24,6 +24,8 @@ class Section:
     data: Mapping[str, pd.DataFrame] = field(default_factory=dict)
     """The unrounded tables, for CSV files."""
     command: str = ""
+    notes: Sequence[str] = ()
+    """Warnings about the runs behind it."""
     html: Markup | None = None
     sortable: tuple[str, list[Json]] | None = None
     """A table in full view: a caption, and rows whose cells are a text and a key to sort by."""

@@ -30,7 +30,8 @@ def _section(
     tables: list[answers.Table] | None = None,
 ) -> Section:
     text, tables = text or [answers.sentence(result)], answers.tables(result) if tables is None else tables
-    return Section(result._kind, title, text, [(plots.chart_of(result), how)], tables, result.tables, again)
+    drawn = [(plots.chart_of(result), how)]
+    return Section(result._kind, title, text, drawn, tables, result.tables, again, notes=result.warnings)
 
 
 def _rate(row: Json, name: str = "rate") -> str:
@@ -77,8 +78,8 @@ def _compare(result: Result) -> Iterator[Section]:
     clear = [row for row in rows if row["low"] > 0 or row["high"] < 0]
     title = f"If {about['change_in_words']}, no seat clearly gains"
     if clear:
-        row = max(clear, key=lambda row: (row["change"] > 0, abs(row["change"])))
-        amount = points(row["change"], row["low"], row["high"])[1:]
+        row = max(clear, key=lambda row: (round(abs(row["change"]), 9), row["change"]))
+        amount = points(row["change"], row["low"], row["high"]).lstrip("+-")
         title = f"If {about['change_in_words']}, that {'gives' if row['change'] > 0 else 'costs'} {phrase(row['seat'], about['sides'])} {amount} points"
     [length] = rows_of(result, "length")
     text = [
@@ -245,7 +246,7 @@ def _restrictions(result: Result) -> Iterator[Section]:
     rows = rows_of(result, "restrictions")
     row = min(rows, key=lambda row: row["high"])
     title = (
-        f"Doing without {row['mechanism']} costs up to {points(row['change'], row['low'], row['high'])[1:]} points"
+        f"Doing without {row['mechanism']} costs up to {points(row['change'], row['low'], row['high']).lstrip('-')} points"
         if row["high"] < 0
         else "No mechanism is shown to be needed"
     )
@@ -265,7 +266,7 @@ def _restrictions(result: Result) -> Iterator[Section]:
 
 def _usage(result: Result) -> Iterator[Section]:
     rules, readings = rows_of(result, "rules"), rows_of(result, "readings")
-    used, unused = [row for row in rules if row["rate"]], [row["rule"] for row in rules if not row["rate"]]
+    used = [row for row in rules if row["rate"]]
     if not used and not readings:
         return
     title = "Other readings change some games"
@@ -277,7 +278,6 @@ def _usage(result: Result) -> Iterator[Section]:
         if used
         else ["The chart gives the share of games that each reading changes."]
     )
-    text += [f"Never seen under these rules: {'; '.join(unused)}."] if unused else []
     tables = [
         (
             "Rules",

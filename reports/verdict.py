@@ -124,7 +124,10 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
         for name, cases in (("skill", ladder), ("the reading", readings))
         if any(c["disagrees"] for c in cases)
     ]
-    count = f" with {len(sides)} players" if len(by_count) > 1 else ""
+
+    def for_this_count(title: str) -> str:
+        return f"With {len(sides)} players, {title[0].lower()}{title[1:]}" if len(by_count) > 1 else title
+
     calls = "\n".join(
         call("ranges", part._about) for name, part in parts.items() if name.startswith("ranges ")
     )
@@ -143,14 +146,16 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
             calls,
         )
 
-    title = verdict_title(own, sides) + count + (f", but that depends on {listed(doubts)}" if doubts else "")
+    title = for_this_count(verdict_title(own, sides)) + (
+        f", but that depends on {listed(doubts)}" if doubts else ""
+    )
     yield section(
         "verdict", title, [*text, *tell_fix(parts.get("tune"), len(sides))], (SAMPLING,), HOW_TO_READ
     )
     how = "In each row, all seats play at that level. Slower players get fewer games, and so longer lines."
     yield section(
         "skill",
-        skill + count,
+        for_this_count(skill),
         [told_skill, "Random play is shown, but says nothing about people."],
         (SKILL,),
         how,
@@ -163,7 +168,7 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
             told_readings,
         ]
         how = "Each row reads the rules in one other way. The further its dots move, the more that assumption matters."
-        yield section("assumptions", reading + count, told, (SAMPLING, READINGS), how)
+        yield section("assumptions", for_this_count(reading), told, (SAMPLING, READINGS), how)
 
 
 def _levels(sweep: Result, report: Result, name: str) -> Section:

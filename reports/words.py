@@ -16,7 +16,11 @@ def interval(low: float, high: float) -> str:
 
 def points(change: float | None, low: float, high: float) -> str:
     """A change in a rate, in percentage points."""
-    return "n/a" if change is None else f"{100 * change:+z.{_decimals(low, high)}f}"
+    return (
+        "n/a"
+        if change is None
+        else re.sub(r"^\+(?=[0.]+$)", "", f"{100 * change:+z.{_decimals(low, high)}f}")
+    )
 
 
 def points_interval(low: float, high: float) -> str:
