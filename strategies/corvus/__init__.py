@@ -26,7 +26,7 @@ ROSTER = Roster(
             "alphabeta", "Searches the moves that people play, and misses no win within three plies."
         ),
         "king_hunt": Preset(
-            f"{_CASUAL},king_contact=1.5,cutting=8,corner_guard=7,ring=0.3,"
+            f"{_CASUAL},king_contact=1,cutting=7,corner_guard=6,"
             "king_distance=-0.6,king_routes=4,king_lines=4,clearing=2",
             "Plays for the king: attackers crowd him, and defenders run with him early.",
         ),
