@@ -143,5 +143,5 @@ ALPHABETA = Family(
         restlessness="f8",
     ),
     prime=prime,
-    cost=lambda search: 0.02 + 2e-4 * search.nodes,
+    cost=lambda search: 0.03 + 3e-4 * search.nodes,
 )
