@@ -57,14 +57,17 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
     if roster.restrictions:
         parts["restrictions"] = plan_restrictions(config, fewer), fewer
     parts["usage"] = plan_usage(config, games), games
-    fix = _plan_fix(config, counts if effort != "quick" else [config], min(games, 100_000), standard)
+    # A quick report searches at one player count, and tries changes in pairs only if games are cheap.
+    quick, confirming = effort == "quick", min(games, config.affordable(seconds / 2, 100_000))
+    pairs = not quick or confirming > 10_000
+    fix = _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, standard)
 
     def solve(runner: Runner) -> Result:
         runner.watch(config.setup)
         found = {name: _answered(question, count, runner) for name, (question, count) in parts.items()}
         if fix and any(found[f"ranges {len(own.setup.sides)}"].verdict != FAIR for own in counts):
-            found["tune"] = _answered(fix, min(games, 100_000), runner)
-            found["tune"]._about["own_levers"] = True
+            found["tune"] = _answered(fix, confirming, runner)
+            found["tune"]._about["own_levers"] = ["--max-changes", str(1 + pairs)]
         if change := _change_to_compare(config, found):
             # On other deals, since pairing needs both arms game by game, and the headline is played already.
             other_deals = replace(config, seed=(config.seed + 1) % 2**63)
@@ -74,9 +77,8 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
         found["run"] = portrait(run, look_into(config.setup, run), standard)
         strategies = {name: vars(preset) for name, preset in roster.presets.items()}
         facts = {"effort": effort, "left_out": left_out, "scale": roster.scale, "levels": dict(roster.levels)}
-        warnings = [warning for name, own in found.items() if name != "tune" for warning in own.warnings]
         packed = {name: own._pack() for name, own in found.items()}
-        return Result({}, facts | {"presets": strategies, "parts": packed}, list(dict.fromkeys(warnings)))
+        return Result({}, facts | {"presets": strategies, "parts": packed}, run.warnings)
 
     jobs = [Job(config.setup, games), *(job for question, _ in parts.values() for job in question.jobs)]
     return Question(
@@ -103,10 +105,12 @@ def _player_counts(config: Config, standard: Standard) -> tuple[list[Config], li
     return counts or [config], left_out
 
 
-def _plan_fix(config: Config, counts: list[Config], games: int, standard: Standard) -> Question | None:
+def _plan_fix(
+    config: Config, counts: list[Config], most: int, games: int, standard: Standard
+) -> Question | None:
     across = {"players": [len(own.setup.sides) for own in counts]} if len(counts) > 1 else {}
     try:
-        return plan_tune(config, {}, across, 2, games, standard)
+        return plan_tune(config, {}, across, most, games, standard)
     except InputError:
         return None  # The game names nothing that could be changed.
 

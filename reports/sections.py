@@ -161,6 +161,7 @@ def _tune(result: Result) -> Iterator[Section]:
         title = f"It is fair{everywhere} if {best['change']}" if best["rules"] else "It needs no change"
     across = [label.split("=") for label in result.best_at]
     flags = ["--across", f"{across[0][0]}={','.join(value for _, value in across)}"] if across else []
+    flags += about.get("own_levers", [])
     if "own_levers" not in about:
         tried = about["asked"]["candidates"]
         for name in dict.fromkeys(name for changes in tried for name in changes):

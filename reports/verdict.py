@@ -112,7 +112,7 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
     if len(by_count) > 1:
         counts = _by([row for row in headline if row["seat"] == 0], "case_verdict")
         told = (f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items())
-        text.append(f"It is {listed(told)} players.")
+        text.append(f"In all, it is {listed(told)} players.")
     told_skill = f"{upper_first(_spread(ladder, first, 'for {} players'))}."
     text.append(f"{skill}. {told_skill}")
     told_readings = f"{upper_first(_spread(readings, first, 'under “{}”'))}." if readings else ""
@@ -132,6 +132,8 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
         call("ranges", part._about) for name, part in parts.items() if name.startswith("ranges ")
     )
 
+    notes = [note for name, part in parts.items() if name.startswith("ranges ") for note in part.warnings]
+
     def section(name: str, title: str, told: list[str], sources: tuple[str, ...], how: str) -> Section:
         shown = [row for row in everything if row["source"] in sources]
         table = share_rows(shown, *["players"] * (len(by_count) > 1), *["label"] * (name != "verdict"))
@@ -144,6 +146,7 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
             [("Shares of the wins", table)],
             {"": pd.DataFrame(shown)},
             calls,
+            notes=notes * (name == "skill"),
         )
 
     title = for_this_count(verdict_title(own, sides)) + (

@@ -43,8 +43,12 @@ def write(chunk: Chunk, about: Json, path: Path) -> None:
             did = marks >> n & 1 == 1
             starts = np.searchsorted(rows[did], np.arange(len(chunk) + 1)).astype(np.int32)
             columns[f"{verb}_{seat}"] = pa.ListArray.from_arrays(starts, names.take(components[did]))
+    worded = [
+        "end",
+        *(f"{name}.list.element" for name, column in columns.items() if isinstance(column, pa.ListArray)),
+    ]
     pq.write_table(
-        pa.table(columns), path, use_dictionary=["end"], compression="zstd", write_page_checksum=True
+        pa.table(columns), path, use_dictionary=worded, compression="zstd", write_page_checksum=True
     )
 
 

@@ -25,7 +25,7 @@ STEPS = (1, -1, ROW, -ROW)
 ON_BOARD, THRONE, ESCAPE, HOSTILE, CORNER, EDGE, STRONG, CLOSES = (1 << n for n in range(8))
 
 ENDINGS = {
-    "king_escaped": "The king reached a corner or, with escape=edge, the edge.",
+    "king_escaped": "The king escaped.",
     "king_captured": "The attackers captured the king.",
     "no_move": "The side to move had no legal move, and lost.",
     "exit_fort": "The defenders built an unbreakable fort around the king, on the edge.",
