@@ -53,7 +53,9 @@ def count_of(row: Json, rows: Sequence[Json]) -> str:
 
 
 def seats(rows: Sequence[Json]) -> Figure:
-    return charts.dots([share_dot(row, *[who(row, rows)] * 2, count_of(row, rows)) for row in rows], SHARE)
+    return charts.dots(
+        [share_dot(row, who(row, rows), who(row, rows), count_of(row, rows)) for row in rows], SHARE
+    )
 
 
 def cases(rows: Sequence[Json]) -> Figure:

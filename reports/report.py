@@ -45,14 +45,14 @@ def report(
             raise InputError(f"{game} is drawn as it was played, so it takes no flag but --out.")
         return _draw_kept(Path(game), out)
     standard = Standard.read(target, 0.1 if band is None else band)
-    out = common["out"] = out or Path(f"{find_game(game).name}-report")
+    out = common["out"] = out or Path(f"{find_game(str(game)).name}-report")
 
     def pose(config: Config) -> Question:
         return plan_study(
             config, effort or "standard", None if games is None else count_games(games), standard
         )
 
-    return _draw(ask(game, pose, **common), out)
+    return _draw(ask(str(game), pose, **common), out)
 
 
 def _draw_kept(folder: Path, out: Path | None) -> Path:

@@ -2,18 +2,17 @@
 
 from collections.abc import Callable, Iterator
 
-import numpy as np
 from markupsafe import Markup
 
 from steelyard.analysis.fairness import FAIR
 from steelyard.analysis.result import Result
-from steelyard.reports import answers, charts, plots
+from steelyard.reports import answers, plots
 from steelyard.reports.answers import change_cells, rate_cells, rows_of, share_rows, who
 from steelyard.reports.games import drawing_of
+from steelyard.reports.portrait import run_sections
 from steelyard.reports.section import Section, call, command, setting
 from steelyard.reports.verdict import HOW_TO_READ, tell_shares, verdict_title
-from steelyard.reports.viewer import viewer
-from steelyard.reports.words import interval, listed, percent, phrase, points, seat_names
+from steelyard.reports.words import interval, listed, percent, phrase, points
 from steelyard.simulator.game import Json
 
 
@@ -80,7 +79,8 @@ def _compare(result: Result) -> Iterator[Section]:
     if clear:
         row = max(clear, key=lambda row: (round(abs(row["change"]), 9), row["change"]))
         amount = points(row["change"], row["low"], row["high"]).lstrip("+-")
-        title = f"If {about['change_in_words']}, that {'gives' if row['change'] > 0 else 'costs'} {phrase(row['seat'], about['sides'])} {amount} points"
+        verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], about["sides"])
+        title = f"If {about['change_in_words']}, that {verb} {name} {amount} points of win rate"
     [length] = rows_of(result, "length")
     text = [
         answers.sentence(result),
@@ -113,7 +113,8 @@ def _tournament(result: Result) -> Iterator[Section]:
     section = _section(
         result, title, "Two players, in both roles. A lead of 100 means about 64% of the points.", again
     )
-    how = f"Each cell is the score of {phrase(0, result._about['sides'])}, over its 95% interval. Blue is above half, and orange below."
+    first = phrase(0, result._about["sides"])
+    how = f"Each cell is the score of {first}, over its 95% interval. Blue is above half, and orange below."
     section.charts = [*section.charts, (plots.matrix(result), how)]
     yield section
 
@@ -126,7 +127,7 @@ def _cards(result: Result) -> Iterator[Section]:
         if flagged
         else "No card is shown to be too strong or too weak"
     )
-    how = "A dot is what being dealt that card does to a player's chance, beside its deck's mean. The band is the margin."
+    how = "A dot is what being dealt a card does to a player's chance. Inside the band, it is too small to matter."
     again = command("cards", result._about | {"games": result.games}, "--margin", str(result.margin))
     section = _section(result, title, how, again)
     pictures = drawing_of(result._about).components(result._about)
@@ -207,11 +208,14 @@ def _luck(result: Result) -> Iterator[Section]:
     for row in deals:
         title += f", and the deal decides {_rate(row, 'share')} of the outcome"
         text.append(
-            f"Playing each of {row['deals']:,} deals {row['replays']} times shows that {_rate(row, 'share')} of the variation in "
-            f"who wins ({interval(row['low'], row['high'])}) comes with the deal. The rest comes from the players' choices, lucky guesses included."
+            f"Playing each of {row['deals']:,} deals {row['replays']} times shows that {_rate(row, 'share')} "
+            f"of the variation in who wins ({interval(row['low'], row['high'])}) comes with the deal. "
+            "The rest comes from the players' choices, lucky guesses included."
         )
         tables.append(("The deal's part", [{"deals": row["deals"]} | rate_cells(row, "share")]))
-    how = "One seat plays a rung better than the others. The gap between the tick and the dot is what that step is worth."
+    how = (
+        "One seat plays a level better than the others. The gap from tick to dot is what that step is worth."
+    )
     yield _section(
         result, title, how, call("luck", result._about), text or ["The table gives each step's gain."], tables
     )
@@ -227,9 +231,11 @@ def _leads(result: Result) -> Iterator[Section]:
         else "Early leads are not shown to run away"
     )
     text = [
-        f"The leader {row['at']:.0%} of the way through wins {_rate(row)} of the time. If a lead earned nothing further, that would be "
-        f"{percent(row['baseline'], row['low'], row['high'])}. Progress here is {result.progress}.",
-        f"The lead changes {changes['value']:.1f} times a game, and in {_rate(close, 'value')} of games the runner-up ends within a tenth of the leader.",
+        f"The leader {row['at']:.0%} of the way through wins {_rate(row)} of the time. If a lead earned nothing "
+        f"further, that would be {percent(row['baseline'], row['low'], row['high'])}. "
+        f"Progress here is {result.progress}.",
+        f"The lead changes {changes['value']:.1f} times a game, and in {_rate(close, 'value')} of games "
+        "the runner-up ends within a tenth of the leader.",
     ]
     table = [
         {"at": f"{row['at']:.0%}", "games": row["games"]}
@@ -246,8 +252,9 @@ def _leads(result: Result) -> Iterator[Section]:
 def _restrictions(result: Result) -> Iterator[Section]:
     rows = rows_of(result, "restrictions")
     row = min(rows, key=lambda row: row["high"])
+    cost = points(row["change"], row["low"], row["high"]).lstrip("-")
     title = (
-        f"Doing without {row['mechanism']} costs up to {points(row['change'], row['low'], row['high']).lstrip('-')} points"
+        f"Doing without {row['mechanism']} costs up to {cost} points of win rate"
         if row["high"] < 0
         else "No mechanism is shown to be needed"
     )
@@ -292,75 +299,8 @@ def _usage(result: Result) -> Iterator[Section]:
             [{"reading": row["reading"]} | rate_cells(row, "rate") for row in readings],
         ),
     ]
-    how = "For a rule, the share of games in which it applies. For a reading, the share in which any move or the result differs."
+    how = "For a rule, how often it applies. For another reading, how often any move or the result differs."
     yield _section(result, title, how, call("usage", result._about), text, [own for own in tables if own[1]])
-
-
-def _run(result: Result) -> Iterator[Section]:
-    about, summary, again = result._about, result.summary, command("simulate", result._about)
-    rows, lengths, ends = rows_of(result, "shares"), result.lengths, rows_of(result, "ends")
-    tables = [("Shares of the wins", share_rows(rows))]
-    yield Section(
-        "verdict",
-        verdict_title(rows, about["sides"]),
-        [tell_shares(rows, about)],
-        [(plots.seats(rows), HOW_TO_READ)],
-        tables,
-        {"": result.shares},
-        again,
-    )
-
-    short, middle, long = lengths["length"].to_numpy()[
-        np.searchsorted(lengths["games"].cumsum(), np.array([0.05, 0.5, 0.95]) * about["games"])
-    ]
-    usual = max(ends, key=lambda row: row["rate"])
-    text = [
-        f"Nine games in ten last {short:,} to {long:,} {about['unit']}. The commonest ending, in {_rate(usual)} of games: {about['endings'][usual['end']]}"
-    ]
-    seen = [plots.rate_dot(row, row["end"].replace("_", " ")) for row in ends if row["games"]]
-    drawn = [
-        (
-            charts.histogram(lengths["length"], {"": lengths["games"]}, f"Length in {about['unit']}"),
-            "The taller the bar, the more games last that long.",
-        ),
-        (charts.dots(seen, "Share of games, with its 95% interval"), "How the games end."),
-    ]
-    scores = result.scores.set_index("score").set_axis(seat_names(about["sides"]), axis=1)
-    if len(scores) > 1:
-        drawn.append(
-            (
-                charts.histogram(scores.index, scores.to_dict("list"), "Final score"),
-                "Each line is one seat's final scores.",
-            )
-        )
-    tables = [
-        (
-            "Endings",
-            [
-                {"ending": row["end"], "games": row["games"]} | rate_cells(row, "rate")
-                for row in ends
-                if row["games"]
-            ],
-        ),
-        (
-            "Means",
-            [
-                {"length": round(summary["mean_length"], 1)}
-                | {
-                    f"score of {name}": round(row["mean_score"], 1)
-                    for name, row in zip(scores, summary["seats"], strict=True)
-                }
-            ],
-        ),
-    ]
-    data = {name: result.tables[name] for name in ("lengths", "ends", "scores")}
-    yield Section(
-        "games", f"A typical game lasts {middle:,} {about['unit']}", text, drawn, tables, data, again
-    )
-    yield from drawing_of(about).sections(result)
-    if result.examples:
-        text = ["Step through real games of this run, with the buttons or the arrow keys."]
-        yield Section("viewer", "See how the players play", text, html=viewer(about, result.examples))
 
 
 _SECTIONS: dict[str, Callable[[Result], Iterator[Section]]] = {
@@ -375,5 +315,5 @@ _SECTIONS: dict[str, Callable[[Result], Iterator[Section]]] = {
     "leads": _leads,
     "restrictions": _restrictions,
     "usage": _usage,
-    "run": _run,
+    "run": run_sections,
 }

@@ -49,7 +49,8 @@ def tell_shares(rows: Sequence[Json], about: Json) -> str:
     cut_off = (
         " with the unfinished games counted both ways" if sum(row["share"] for row in rows) < 0.999 else ""
     )
-    return f"{players}, {listed(parts)}. A fair share is {fair}. The error is at most {100 * error:.1f} points{cut_off}."
+    doubt = f"The error is at most {100 * error:.1f} points{cut_off}"
+    return f"{players}, {listed(parts)}. A fair share is {fair}. {doubt}."
 
 
 def _by(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
@@ -111,7 +112,7 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
     text = [tell_shares(own, about)]
     if len(by_count) > 1:
         counts = _by([row for row in headline if row["seat"] == 0], "case_verdict")
-        told = (f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items())
+        told = [f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items()]
         text.append(f"In all, it is {listed(told)} players.")
     told_skill = f"{upper_first(_spread(ladder, first, 'for {} players'))}."
     text.append(f"{skill}. {told_skill}")

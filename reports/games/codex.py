@@ -113,7 +113,7 @@ def _plain_side(kingdom: str | None, corners: Sequence[str], centre: Sequence[st
 def _objective(goal: Objective) -> str:
     shapes = _blank(None, []) + svg.text(20, 13, f"{goal.points} pt", 13, font_weight="bold")
     shapes += _symbols(_HEIGHT / 2 + 6, _each(goal.symbols), 11, _WIDTH - 12)
-    xs, ys = ([card[axis] for card in goal.pattern] or [0] for axis in (1, 2))
+    xs, ys = [x for _, x, _ in goal.pattern] or [0], [y for _, _, y in goal.pattern] or [0]
     step = min(14, 46 / max(1, max(ys) - min(ys)), 30 / max(1, max(xs) - min(xs)))
     for kingdom, x, y in goal.pattern:
         across, down = (

@@ -68,8 +68,9 @@ def section(run: Result) -> Section:
         span = rate_interval(wins, decided)
         title = f"Our players give the defenders {share}, and people {percent(wins / decided, *span)}"
         text.append(
-            f"The people played {people['games']:,} games of {people['rules'].title()}, so their rules may differ from these. They gave the "
-            f"defenders {interval(*span)} of the decided games, and most resigned before the end. Credit: {people['credit']}."
+            f"The people played {people['games']:,} games of {people['rules'].title()}, so their rules may "
+            f"differ from these. The defenders won {interval(*span)} of their decided games, and most games "
+            f"ended in resignation. Credit: {people['credit']}."
         )
     table = [row | {"share": f"{row['share']:.1%}"} for row in rows if row["share"] >= 0.02]
     how = "The darker a square, the more often it happens there. The number of cases is in brackets."
