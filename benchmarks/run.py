@@ -50,7 +50,7 @@ def peak_memory(games):
 
 
 def compare_memory(games):
-    change = ["--strategy", "random", "--change", "farmer_reveals=5"]
+    change = ["--strategy", "random", "--rule", "nest_size=1", "--change", "farmer_reveals=5"]  # Short games.
     return process([*COMMAND, "compare", "coraxis", *change, "--games", games])[1]
 
 
