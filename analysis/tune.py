@@ -102,7 +102,7 @@ def plan_tune(
                 others, min(games, _MOST_IN_SEARCH), lambda left, count: search(runner, left, count)
             )
             confirmed = [_confirm(runner, own, games, standard, rung) for own in [unchanged, *best]]
-            found[scope] = sorted(confirmed, key=lambda own: own.rank)
+            found[scope] = sorted(_without_idle_changes(confirmed), key=lambda own: own.rank)
         return _result(found, list(bases), rung)
 
     searched = sum(
@@ -211,6 +211,16 @@ def _confirm(runner: Runner, candidate: Candidate, games: int, standard: Standar
     return _Confirmed(
         candidate, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :]
     )
+
+
+def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
+    """Drops a finalist that only adds to another some change that altered none of their games."""
+
+    def pads(own: _Confirmed, other: _Confirmed) -> bool:
+        same = [run.digest for run in own.runs] == [run.digest for run in other.runs]
+        return same and own.candidate.changes.items() > other.candidate.changes.items()
+
+    return [own for own in confirmed if not any(pads(own, other) for other in confirmed)]
 
 
 def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str) -> Result:

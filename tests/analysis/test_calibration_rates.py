@@ -38,7 +38,7 @@ def made_up(wins, *, draws=0, unfinished=0, shared=0):
     tally.outcomes.update({(ENDED, 1 << seat): int(count) for seat, count in enumerate(wins)})
     tally.outcomes.update({(ENDED, 0): draws, (UNFINISHED, 0): int(unfinished), (ENDED, 3): int(shared)})
     tally.games = tally.outcomes.total()
-    tally.hashes = np.arange(16)
+    tally.hashes, tally.digest = np.arange(16), int(wins[0])
     for counts in (tally.lengths, *tally.scores):
         counts[1] = tally.games
     about = {"game": "made up", "rules": {}, "strategies": ["any"], "seed": 0, "warnings": []}

@@ -67,8 +67,9 @@ def test_one_game_is_answered_in_words_and_kept_as_tables(command, tmp_path, lin
     assert told.code == again.code == (3 if line.startswith("check") else 0)
     assert not re.search(r"\b(nan|inf|None(?! of))\b", told.out)
     tables = {path.stem: pd.read_csv(path) for path in (tmp_path / "kept").glob("*.csv")}
-    assert tables
-    assert tables.keys() <= again.json().keys()
+    kept = steelyard.load(tmp_path / "kept").tables
+    assert kept
+    assert all(list(tables[name]) == list(table) for name, table in kept.items())
 
 
 def test_kept_tables_are_those_of_the_answer_and_a_second_run_agrees(tmp_path):
@@ -197,6 +198,14 @@ def test_tune_makes_two_player_coraxis_fair_and_another_run_agrees():
 def test_tune_says_when_nothing_allowed_is_fair(command):
     told = command("tune corvus --strategy random --vary first_move=attackers,defenders --games 200").out
     assert "No change that was tried" in " ".join(told.split())
+
+
+def test_tune_leaves_out_a_change_that_alters_no_game():
+    vary = {"farmer_reveals": [5], "max_turns": [4999]}
+    assert set(steelyard.tune("coraxis", vary=vary, games=100).candidates["rules"]) == {
+        "",
+        "farmer_reveals=5",
+    }
 
 
 def test_the_three_ranges_stand_apart():
