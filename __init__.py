@@ -9,13 +9,12 @@ if _TYPE_CHECKING:
     from steelyard.analysis.check import check as check
     from steelyard.analysis.compare import compare as compare
     from steelyard.analysis.leads import leads as leads
+    from steelyard.analysis.load import load as load
     from steelyard.analysis.luck import luck as luck
     from steelyard.analysis.mechanisms import restrictions as restrictions
     from steelyard.analysis.mechanisms import usage as usage
+    from steelyard.analysis.new import new as new
     from steelyard.analysis.playback import perft as perft
-    from steelyard.reports.show import show as show
-    from steelyard.analysis.load import load as load
-    from steelyard.reports.plots import plot as plot
     from steelyard.analysis.ranges import ranges as ranges
     from steelyard.analysis.replay import replay as replay
     from steelyard.analysis.result import Result as Result
@@ -24,7 +23,10 @@ if _TYPE_CHECKING:
     from steelyard.analysis.sweep import sweep as sweep
     from steelyard.analysis.tournament import tournament as tournament
     from steelyard.analysis.tune import tune as tune
+    from steelyard.analysis.verify import verify as verify
+    from steelyard.reports.plots import plot as plot
     from steelyard.reports.report import report as report
+    from steelyard.reports.show import show as show
     from steelyard.simulator.errors import InputError as InputError
     from steelyard.strategies.ways import batched as batched
     from steelyard.strategies.ways import compiled as compiled
@@ -43,6 +45,7 @@ _HOMES = {
     "leads": "analysis.leads",
     "load": "analysis.load",
     "luck": "analysis.luck",
+    "new": "analysis.new",
     "perft": "analysis.playback",
     "plot": "reports.plots",
     "ranges": "analysis.ranges",
@@ -55,6 +58,7 @@ _HOMES = {
     "tournament": "analysis.tournament",
     "tune": "analysis.tune",
     "usage": "analysis.mechanisms",
+    "verify": "analysis.verify",
 }
 __all__ = list(_HOMES)
 

@@ -278,6 +278,27 @@ def report(as_json: bool, **given: Any) -> None:
     _print_json({"path": str(path)}) if as_json else _say(f"The report is at {path}")
 
 
+@command(*_RULES, "seed")
+@click.argument("game")
+@click.option("--games", metavar="N", help="Games to try. [default: 100]")
+@click.option(
+    "--out", metavar="DIR", default=".", help="Where to write a game that shows a fault. [default: here]"
+)
+def verify(as_json: bool, **given: Any) -> int:
+    """Search for a game that breaks the rules' own promises. Exit 1 if there is one."""
+    found = steelyard.verify(**given)
+    _print_json(found.to_dict()) if as_json else _say(found)
+    return int(not found)
+
+
+@command()
+@click.argument("file", metavar="FILE.py")
+def new(as_json: bool, file: str) -> None:
+    """Write a small working game to start from."""
+    path = steelyard.new(file)
+    _print_json({"path": str(path)}) if as_json else _say(f"Wrote {path}. Try: steelyard simulate {path}")
+
+
 def main(arguments: list[str] | None = None) -> int:
     try:
         return int(cli.main(arguments, prog_name="steelyard", standalone_mode=False) or 0)

@@ -30,10 +30,10 @@ def compare(
     """The effect of a change of rules or strategies. See `.sides`, `.seats`, `.length` and `.ends`."""
     if not change or not isinstance(change, Mapping):
         raise InputError("Say what to change, as in --change farmer_reveals=5.")
-    return ask(game, lambda config: _plan(config, dict(change), count_games(games)), **common)
+    return ask(game, lambda config: plan_compare(config, dict(change), count_games(games)), **common)
 
 
-def _plan(config: Config, change: Json, games: int) -> Question:
+def plan_compare(config: Config, change: Json, games: int) -> Question:
     setups = config.setup, (changed := checked(config, change, Standard())).setup
     told = {name: as_played(changed, name, value) for name, value in change.items()}
 

@@ -53,12 +53,17 @@ def _setup_again(folder: Path, about: Json) -> Setup:
         raise InputError(
             f"{folder} was played by a function that lives in no file, so it cannot be played again."
         )
-    for path in (spec.split(",")[0].rpartition(":")[0] for spec in about["specs"]):
+    for path in [
+        about["game_path"] or "",
+        *(spec.split(",")[0].rpartition(":")[0] for spec in about["specs"]),
+    ]:
         if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
             raise InputError(
                 f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run."
             )
-    setup = make_setup(about["game_spec"], about["rules"], None, about["specs"], about["seed"])
+    setup = make_setup(
+        about["game_path"] or about["game"], about["rules"], None, about["specs"], about["seed"]
+    )
     return replace(setup, repeats=about["repeats"])
 
 
@@ -72,6 +77,7 @@ def play_again(folder: Path, index: int) -> Playback:
     setup = _setup_again(folder, about)
     chunk = interruptibly(lambda halt: setup.game.play(setup, index, 1, watch=index + 1, halt=halt))
     [record] = records_of(setup, chunk)
+    record["game"] = about["game_spec"]
     result = kept.result(index - first, list(about["endings"]))
     warnings = []
     if chunk.trace[0] != kept.trace[index - first] or record["result"] != result:

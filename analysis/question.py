@@ -72,7 +72,7 @@ def working(question: Question, folder: Path | None, workers: int | None) -> Ite
     runner = Runner(workers, (lambda setup: folder / "runs" / setup.key) if folder else None)
     if folder:
         claim(folder, question.kind, question.config.setup.describe() | {"asked": question.asked})
-        copy_files(question.config.setup, folder)
+        copy_files(question.config.setup, folder / "rules")
     with runner:
         longest = {job.setup.key: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
         runner.progress.plan(

@@ -32,7 +32,7 @@ def plan_ranges(config: Config, games: int, standard: Standard) -> Question:
     standard.targets(config.setup.sides)
     cases = {(SAMPLING, "as played"): config} | {(SKILL, rung): config.played_by(rung) for rung in LADDER}
     cases |= {(READINGS, label): reading for label, reading in readings_of(config).items()}
-    jobs = [Job(case.setup, config.games_for(case, games)) for case in cases.values()]
+    jobs = [Job(case.setup, config.games_for(case, games, times=10)) for case in cases.values()]
 
     def solve(runner: Runner) -> Result:
         runs = runner.runs(jobs)

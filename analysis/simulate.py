@@ -5,7 +5,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, count_games, fraction, make_setup, read_path
+from steelyard.analysis.config import Config
+from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, count_games, fraction, read_path
 from steelyard.analysis.intervals import looks, rate_interval
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Runner
@@ -31,15 +32,13 @@ def simulate(
     out: str | Path | None = None,
     records: str | Path | None = None,
 ) -> Run:
-    """Plays a batch of games: 10,000 unless told.
+    """Plays a batch of games: unless told, 10,000, or fewer for slow players.
 
     With `precision`, it plays until every seat's interval is within that much of its rate, or until `games`.
     `out` keeps the run in a folder, and `records` writes every game to a file.
     """
-    setup, count = (
-        make_setup(game, rules, players, strategy, seed),
-        count_games(10_000 if games is None else games),
-    )
+    config = Config.read(game, rules, players, strategy, seed)
+    setup, count = config.setup, config.affordable(30, 10_000) if games is None else count_games(games)
     if precision is not None:
         precision = fraction(precision, "The precision")
         count = min(games_for_precision(precision), MAX_GAMES if games is None else count)

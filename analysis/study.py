@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from steelyard.analysis.cards import plan_cards
-from steelyard.analysis.compare import _plan as plan_compare
+from steelyard.analysis.compare import plan_compare
 from steelyard.analysis.config import Config, round_down
 from steelyard.analysis.fairness import FAIR, Standard
 from steelyard.analysis.leads import plan_leads

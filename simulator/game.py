@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -98,6 +99,7 @@ class Setup:
         return {
             "game": game.name,
             "game_spec": game.spec or game.name,
+            "game_path": game.spec and os.path.abspath(os.path.expanduser(game.spec)),
             "title": game.title,
             "rules_version": game.version,
             "rules": self.rules.model_dump(mode="json"),
@@ -189,6 +191,21 @@ class Match(ABC):
     def suggest(self, player: Player, seed: int = 0) -> str:
         """The move that a player would make now, in a game that is still running."""
 
+    @abstractmethod
+    def contents(self) -> object:
+        """The whole state, in a form that can be compared."""
+
+    @abstractmethod
+    def copy(self) -> "Match": ...
+
+    @abstractmethod
+    def redealt(self, seed: int) -> "Match | None":
+        """A copy with all that the seat to move cannot see dealt again, if the game can do that."""
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raises `InputError` if one of the game's own invariants does not hold."""
+
     def final(self) -> str | None:
         """The position in the game's own notation, if it has one."""
         return None
@@ -202,7 +219,7 @@ class Game(ABC):
     spec: str | None = None
     """What finds it again, if its name does not."""
     title: str
-    version: int
+    version: int | str
     """Raised whenever a seed would give other games than before."""
     options: type[Options]
     endings: Mapping[str, str]
@@ -278,9 +295,13 @@ class Game(ABC):
     def begin(self, rules: Any, start: Json | None) -> Match:
         """The game that a record's `start` describes."""
 
-    @abstractmethod
+    def start_of(self, match: Match, moves: Sequence[str]) -> Json | None:
+        """The `start` of the record of a fresh match and these moves."""
+        return match.start
+
     def perft(self, rules: Any, start: Json | None, depth: int) -> int:
         """The number of move sequences of that length."""
+        raise InputError(f"perft needs a built-in game without a deal, and {self.name} is not one.")
 
     @abstractmethod
     def prepare(self, setup: Setup) -> None:

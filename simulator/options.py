@@ -65,14 +65,53 @@ class Options(BaseModel):
         return kept
 
     @classmethod
+    def _limits(cls, name: str) -> list[Any]:
+        return [
+            getattr(m, bound)
+            for m in cls.model_fields[name].metadata
+            for bound in ("ge", "le")
+            if hasattr(m, bound)
+        ]
+
+    @classmethod
+    def is_bounded(cls, name: str) -> bool:
+        """Whether an option says what values it may take."""
+        return name in cls.model_fields and (
+            len(cls._limits(name)) == 2 or bool(get_args(cls.model_fields[name].annotation))
+        )
+
+    @classmethod
+    def choices(cls, near: "Options | None" = None) -> dict[str, list[Any]]:
+        """The values of each option that are worth trying: all of a few, or whole numbers near the present one."""
+        found: dict[str, list[Any]] = {}
+        for name, value in near or cls():
+            if (
+                values := (False, True)
+                if isinstance(value, bool)
+                else get_args(cls.model_fields[name].annotation)
+            ):
+                found[name] = list(values)
+            elif (
+                isinstance(value, int)
+                and (name != "players" or cls.is_bounded(name))
+                and not name.startswith("max_")
+            ):
+                low, high = cls._limits(name) if cls.is_bounded(name) else (min(value, 1), value + 3 + value)
+                steps = (
+                    range(low - value, high - value + 1)
+                    if high - low < 8
+                    else [n * max(1, value // 10) for n in range(-3, 4)]
+                )
+                found[name] = [value + step for step in steps if low <= value + step <= high]
+        return found
+
+    @classmethod
     def manual(cls) -> list[dict[str, Any]]:
         """Each option's name, default, allowed values and meaning."""
         rows = []
         for name, default in cls().model_dump(mode="json").items():
             field = cls.model_fields[name]
-            limits = [
-                getattr(m, bound) for m in field.metadata for bound in ("ge", "le") if hasattr(m, bound)
-            ]
+            limits = cls._limits(name)
             values = " to ".join(f"{limit:,}" for limit in limits) if len(limits) == 2 else ""
             if get_origin(field.annotation) is Literal:
                 values = ", ".join(map(str, get_args(field.annotation)))

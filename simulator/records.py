@@ -109,9 +109,9 @@ def parse_record(line: str) -> GameRecord:
 
 def records_of(setup: Setup, chunk: Chunk) -> Iterator[Json]:
     """A record for each game of the chunk that left a story."""
-    head = {"game": setup.game.name, "rules": setup.rules.changed()}
+    head = {"game": setup.game.spec or setup.game.name, "rules": setup.rules.changed()}
     for story in chunk.stories:
-        start = setup.deal(story.index).start
+        start = setup.game.start_of(setup.deal(story.index), story.moves)
         yield {
             **head,
             "name": f"seed {setup.seed}, game {story.index}",

@@ -34,8 +34,21 @@ class Stream(random.Random):
         return sum(self._draw() << shift for shift in range(0, k, 64)) & (1 << k) - 1
 
     def _randbelow(self, n: int) -> int:
-        """What `choice`, `randrange`, `sample` and `shuffle` all draw on."""
-        return (self._draw() >> 32) * n >> 32 if n < 1 << 20 else self.getrandbits(n.bit_length() + 32) % n
+        """What `choice`, `randrange`, `sample` and `shuffle` all draw on. It is the hot path of plain games."""
+        if n >= 1 << 20:
+            return Stream.getrandbits(self, n.bit_length() + 32) % n
+        word = self.counter = self.counter + _STEP & _MASK
+        word = (word ^ word >> 30) * _FIRST & _MASK
+        word = (word ^ word >> 27) * _SECOND & _MASK
+        return (word >> 32 ^ word >> 63) * n >> 32
+
+
+def keys_of(seed: int, indices: Array, owner: int) -> Array:
+    """Where the streams of these games start: the deal's for owner -1, else a seat's."""
+    keys = np.zeros(len(indices), np.uint64)
+    for value in (seed, indices, owner + 1):
+        keys = _scramble(keys + (np.full(len(keys), value, np.uint64) + np.uint64(1)) * np.uint64(_STEP))
+    return keys
 
 
 class Streams:

@@ -3,14 +3,11 @@
 `game` is the module of rules and `views` the game's module of that name: see `jit.entry`.
 """
 
-from typing import Any, NamedTuple
-
-from numba import types
-from numba.extending import overload_method
+from typing import Any
 
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.pointers import clear, copy, record_at, same, scratch, where
-from steelyard.simulator.compiled.streams import STREAM, below, uniform
+from steelyard.simulator.compiled.pointers import clear, copy, same, scratch, where
+from steelyard.simulator.compiled.rng import Rng
 
 game: Any = None
 views: Any = None
@@ -23,34 +20,10 @@ class NotAMove(Exception):
     pass
 
 
-class Rng(NamedTuple):
-    """The part of `random.Random` that compiled strategies have."""
-
-    address: int
-
-
-@overload_method(types.BaseNamedTuple, "random", strict=False)  # type: ignore[untyped-decorator]
-def _random(rng: Any) -> Any:
-    return lambda rng: uniform(record_at(rng.address, STREAM))
-
-
-@overload_method(types.BaseNamedTuple, "randrange")  # type: ignore[untyped-decorator]
-def _randrange(rng: Any, stop: Any) -> Any:
-    def randrange(rng: Any, stop: Any) -> Any:
-        if stop < 1:
-            raise ValueError("there is nothing to choose from")
-        return below(record_at(rng.address, STREAM), stop)
-
-    return randrange
-
-
-@overload_method(types.BaseNamedTuple, "choice", strict=False)  # type: ignore[untyped-decorator]
-def _choice(rng: Any, items: Any) -> Any:
-    return lambda rng, items: items[rng.randrange(len(items))]
-
-
 def ask_compiled(rules: Record, public: Record, private: Record, mind: Record) -> int:
     menu, count = scratch(MENU), game.count_moves(rules, public, private)
+    if count > len(menu.kept):
+        raise ValueError("there are more legal moves than a compiled strategy can be shown")
     copy(menu.shown, mind.blank)
     views.look(rules, public, private, menu.shown)
     for n in range(count):

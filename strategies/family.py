@@ -21,7 +21,7 @@ class Parameters(Options):
 
 @dataclass(frozen=True, kw_only=True)
 class Family:
-    """A compiled strategy with parameters."""
+    """A strategy with parameters."""
 
     name: str
     meaning: str
@@ -29,7 +29,10 @@ class Family:
     """Raised whenever the same parameters would give other moves than before."""
     parameters: type[Parameters]
     choose: Callable[..., int] | None
-    """A kernel of (rules, public, private, mind) that returns a legal move."""
+    """A kernel of (rules, public, private, mind) that returns a legal move.
+
+    For a plain Python game it is a function of (turn, parameters) that returns a move's index.
+    """
     mind: np.dtype[np.void] = MIND
     """Fields named like a parameter are given its value. The others start each game as zero."""
     prime: Callable[[Record, Any, Any], None] = lambda mind, parameters, rules: None

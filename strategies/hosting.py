@@ -1,7 +1,6 @@
 """Seating a user's strategy at a compiled game, in each of the ways that it can be written."""
 
 import inspect
-import re
 from collections import namedtuple
 from dataclasses import dataclass
 from functools import cache
@@ -14,14 +13,14 @@ from steelyard.simulator.chunk import Array
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.compiled.jit import Record, address, bind, entry
+from steelyard.simulator.compiled.jit import Record, address, bind, checked_kernel, entry, tell_typing
 from steelyard.simulator.compiled.records import MIND_FIELDS, layout, new
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Player
 from steelyard.simulator.stream import Stream, Streams
 from steelyard.strategies import adapters
 from steelyard.strategies.users import UserStrategy
-from steelyard.strategies.ways import register, way_of
+from steelyard.strategies.ways import way_of
 
 
 def host(game: CompiledGame, strategy: UserStrategy, random_cost: float) -> Player:
@@ -61,6 +60,10 @@ def _show(batch: Batch, slots: Array) -> tuple[Array, Array, Array, Array]:
 
 @cache
 def _readable(name: str, dtype: np.dtype[np.void]) -> Any:
+    if any(
+        dtype[field].names for field in dtype.names or ()
+    ):  # Records within a record keep their own fields.
+        return lambda values: np.array([tuple(values)], dtype).view(np.recarray)[0]
     return namedtuple(name, dtype.names or ())._make  # type: ignore[attr-defined]
 
 
@@ -137,7 +140,7 @@ class CompiledUser(KernelPlayer):
             cause = f"A view or a move has no field {error}. {hint(str(error.args[0]), fields)}"
             raise InputError(f"The strategy {self.name} cannot be compiled.\n{cause}") from None
         except numba.core.errors.NumbaError as error:
-            raise InputError(f"The strategy {self.name} cannot be compiled.\n{_tell_typing(error)}") from None
+            raise InputError(f"The strategy {self.name} cannot be compiled.\n{tell_typing(error)}") from None
 
     def blame(self, batch: Batch, seat: int, slot: int, error: Exception) -> NoReturn:
         if isinstance(error, adapters.NotAMove):
@@ -156,7 +159,7 @@ class CompiledUser(KernelPlayer):
 def _compile(kernels: Any, views: Any, strategy: UserStrategy) -> Any:
     """Never cached on disk, since the user's function may call code that we cannot see change."""
     function, values = strategy.function, dict(strategy.parameters)
-    register(function)  # Again, in case it reached this process as a pickle.
+    checked_kernel(function)  # Again, in case it reached this process as a pickle.
     extras = list(inspect.signature(function).parameters.values())[3:]
     moves = views.MOVE, views.MOST_MOVES
     return bind(
@@ -167,17 +170,3 @@ def _compile(kernels: Any, views: Any, strategy: UserStrategy) -> Any:
         PARAMETERS=tuple(values.get(extra.name, extra.default) for extra in extras),
         MENU=layout(shown=views.VIEW, kept=moves, given=moves),
     )
-
-
-def _tell_typing(error: Exception) -> str:
-    """The innermost of Numba's nested messages, and the user's line in it."""
-    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    if "intrinsic same" in text.lower():
-        return "It must return one of its moves, on every path."
-    place = re.search(r'File "([^"]*)", line ([0-9]+):\s*\n.*?\n\s*(\S[^\n]*)\n\s*\^', text, re.DOTALL)
-    lines = [
-        line.strip()
-        for line in text[: place.start() if place else None].split("Failed in nopython")[-1].splitlines()
-    ]
-    cause = next((line for line in lines[1:] if line), lines[0])[:300]
-    return f"{place[1]}, line {place[2]}: {place[3]}\n{cause}" if place else cause

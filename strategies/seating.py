@@ -10,8 +10,14 @@ from steelyard.simulator.compiled.driver import KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Game, Player
+from steelyard.simulator.own.contract import OwnGame
+from steelyard.simulator.own.plain import PlainGame
+from steelyard.strategies import hosting
 from steelyard.strategies.family import Roster
 from steelyard.strategies.mcts import mcts_family
+from steelyard.strategies.own import hosting as plain_hosting
+from steelyard.strategies.own import own_roster, refuse_open_cards
+from steelyard.strategies.users import find_strategy, is_strategy
 
 DEFAULT, EVERYONE = "casual", "all"
 Spec = str | Callable[..., Any]
@@ -23,9 +29,14 @@ Order = tuple[Any, Spec | dict[str, str]]
 
 @lru_cache(maxsize=32)
 def roster_of(game: Game) -> Roster:
-    roster: Roster = import_module(f"steelyard.strategies.{game.name}").ROSTER
-    assert isinstance(game, CompiledGame)
-    return replace(roster, families=[*roster.families, mcts_family(game.state, _random_cost(roster))])
+    roster: Roster = (
+        own_roster(game)
+        if isinstance(game, OwnGame)
+        else import_module(f"steelyard.strategies.{game.name}").ROSTER
+    )
+    if isinstance(game, CompiledGame):
+        return replace(roster, families=[*roster.families, mcts_family(game.state, _random_cost(roster))])
+    return roster
 
 
 def _random_cost(roster: Roster) -> float:
@@ -54,12 +65,13 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
     name, given = ("", {}) if callable(spec) else parse_spec(spec)
     given |= more or {}
     label = write_spec(name, given)
-    if callable(spec) or ":" in name:
-        from steelyard.strategies.hosting import host
-        from steelyard.strategies.users import find_strategy
-
-        assert isinstance(game, CompiledGame)
-        return host(game, find_strategy(spec if callable(spec) else name, label, given), _random_cost(roster))
+    in_its_file = isinstance(game, OwnGame) and is_strategy(getattr(game.source.module, name, None))
+    if callable(spec) or ":" in name or in_its_file:
+        named = spec if callable(spec) else (cast(OwnGame, game).source, name) if in_its_file else name
+        strategy = find_strategy(named, label, given)
+        if isinstance(game, PlainGame):
+            return plain_hosting.host(game, strategy, _random_cost(roster))
+        return hosting.host(cast(CompiledGame, game), strategy, _random_cost(roster))
     if name.lower().endswith(".py"):
         raise InputError(f"Name the function too, as in {name}:choose.")
     name = name.lower()
@@ -74,18 +86,21 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
         )
     family = families[name]
     parameters = family.parameters.read(given, name, "parameter", advice)
-    return KernelPlayer(
-        name=label,
-        spec=write_spec(name, parameters.model_dump(mode="json", exclude_unset=True)),
-        identity={
+    if isinstance(game, OwnGame) and family.choose:
+        refuse_open_cards(game, label)
+    common: dict[str, Any] = {
+        "name": label,
+        "spec": write_spec(name, parameters.model_dump(mode="json", exclude_unset=True)),
+        "identity": {
             "family": name,
             "version": family.version,
             "parameters": parameters.model_dump(mode="json"),
         },
-        cost=family.cost(parameters),
-        choose=family.choose,
-        mind=family.new_mind(parameters, rules),
-    )
+        "cost": family.cost(parameters),
+    }
+    if isinstance(game, PlainGame):
+        return plain_hosting.host_family(family, parameters, **common)
+    return KernelPlayer(**common, choose=family.choose, mind=family.new_mind(parameters, rules))
 
 
 def seats_of(who: object, sides: list[str]) -> list[int]:

@@ -65,8 +65,16 @@ def _fingerprint(home: Source | Callable[..., Any]) -> str:
     ).hexdigest()[:16]
 
 
-def find_strategy(named: str | Callable[..., Any], label: str, given: Mapping[str, str]) -> UserStrategy:
-    """`named` is FILE.py:NAME, module:NAME or the function."""
+def is_strategy(thing: object) -> bool:
+    return inspect.isfunction(thing) and list(inspect.signature(thing).parameters)[1:2] == ["moves"]
+
+
+def find_strategy(
+    named: str | tuple[Source, str] | Callable[..., Any], label: str, given: Mapping[str, str]
+) -> UserStrategy:
+    """`named` is FILE.py:NAME, module:NAME, a game's file with a name, or the function."""
+    if isinstance(named, tuple):
+        return _with_parameters(UserStrategy(label, named[1], named[0], named[1]), given)
     if not isinstance(named, str):
         name, module = (
             getattr(named, "__name__", type(named).__name__),

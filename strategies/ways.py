@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from steelyard.simulator.compiled.jit import checked_kernel
+
 F = TypeVar("F", bound=Callable[..., Any])
 
 
 def compiled(function: F) -> F:
     """Compiles a strategy, or a function that one calls, with Numba and with bounds checks."""
     vars(function)["steelyard_way"] = "compiled"
-    register(function)
+    checked_kernel(function)
     return function
 
 
@@ -21,9 +23,3 @@ def batched(function: F) -> F:
 
 def way_of(function: object) -> str:
     return str(getattr(function, "steelyard_way", "plain"))
-
-
-def register(function: Callable[..., Any]) -> None:
-    from numba.extending import register_jitable
-
-    register_jitable(boundscheck=True, _nrt=True, error_model="python")(function)

@@ -1,7 +1,7 @@
 """A game whose rules are kernels."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import ModuleType
 from typing import Any, Protocol
 
@@ -44,6 +44,8 @@ class CompiledGame(Game):
     notation: Notation
     views: ModuleType
     """What users' strategies are shown: VIEW, MOVE, MOST_MOVES, CONSTANTS, `look` and `describe`."""
+    invariants: Callable[[Any, Record], Mapping[str, bool]] = lambda rules, state: {}
+    """What must hold of any state, each in words."""
     position_start: Callable[[str], Json] | None = None
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
@@ -73,7 +75,7 @@ class CompiledGame(Game):
 
     def perft(self, rules: Any, start: Json | None, depth: int) -> int:
         if not self.position_start:
-            raise InputError(f"perft needs a game without a deal, and {self.name} has one.")
+            return super().perft(rules, start, depth)
         match = self.begin(rules, start)
         if depth == 0:
             return 1
@@ -145,6 +147,24 @@ class CompiledMatch(Match):
         return bytes(
             self.state.public.tobytes() + self.game.step(loop.private_of, self.state, seat).tobytes()
         )
+
+    def contents(self) -> bytes:
+        return bytes(self.state.tobytes())
+
+    def copy(self) -> "CompiledMatch":
+        state = np.frombuffer(bytearray(self.contents()), self.game.state).view(np.recarray)[0]
+        return replace(self, state=state)
+
+    def redealt(self, seed: int) -> "CompiledMatch":
+        twin, stream = self.copy(), new(STREAM)
+        stream.counter = seed
+        self._step(loop.redeal, stream, twin.state)
+        return twin
+
+    def check(self) -> None:
+        for promise, holds in self.game.invariants(self.rules, self.state).items():
+            if not holds:
+                raise InputError(f"It no longer holds that {promise}.")
 
     def suggest(self, player: Player, seed: int = 0) -> str:
         setup = Setup(self.game, self.rules, (player,) * len(self.game.sides(self.rules)), seed)

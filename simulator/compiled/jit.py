@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 import threading
 from collections.abc import Callable
@@ -33,6 +34,11 @@ _lock = threading.RLock()
 def kernel(function: F) -> F:
     """Makes a function callable from compiled code, where it is inlined."""
     return cast(F, register_jitable(forceinline=True, **_FLAGS)(function))
+
+
+def checked_kernel(function: Callable[..., Any]) -> None:
+    """Makes a user's function callable from compiled code, with its indices and divisions checked."""
+    register_jitable(boundscheck=True, _nrt=True, error_model="python", forceinline=True)(function)
 
 
 def intrinsic(definition: Callable[..., Any]) -> Any:
@@ -124,3 +130,17 @@ def _cache_folder(*sources: Path) -> Path:
             key.update(path.read_bytes())
     root = os.environ.get("STEELYARD_CACHE") or user_cache_path("steelyard")
     return Path(root, key.hexdigest()[:16])
+
+
+def tell_typing(error: Exception) -> str:
+    """The innermost of Numba's nested messages, and the user's line in it."""
+    text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
+    if "intrinsic same" in text.lower():
+        return "It must return one of its moves, on every path."
+    place = re.search(r'File "([^"]*)", line ([0-9]+):\s*\n.*?\n\s*(\S[^\n]*)\n\s*\^', text, re.DOTALL)
+    lines = [
+        line.strip()
+        for line in text[: place.start() if place else None].split("Failed in nopython")[-1].splitlines()
+    ]
+    cause = next((line for line in lines[1:] if line), lines[0])[:300]
+    return f"{place[1]}, line {place[2]}: {place[3]}\n{cause}" if place else cause

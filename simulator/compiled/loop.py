@@ -124,6 +124,14 @@ def deal(rules: Record, state: Record, chance: Record, seed: int, index: int) ->
     game.set_up(rules, state, chance)
 
 
+def set_up(rules: Record, state: Record, chance: Record) -> None:
+    game.set_up(rules, state, chance)
+
+
+def redeal(rules: Record, state: Record, stream: Record, other: Record) -> None:
+    game.imagine(rules, state.public, game.private(state, game.status(state.public).seat), stream, other)
+
+
 def status_of(state: Record) -> tuple[int, int, int, int]:
     status = game.status(state.public)
     return status.seat, status.end, status.winners, status.length

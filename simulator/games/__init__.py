@@ -1,16 +1,23 @@
 """The built-in games, a folder each, found by name."""
 
 from importlib import import_module
+from pathlib import Path
 from pkgutil import iter_modules
 
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Game
+from steelyard.simulator.usercode import Source
 
 NAMES = sorted(module.name for module in iter_modules(__path__) if module.ispkg)
 
 
-def find_game(name: str) -> Game:
+def find_game(name: str | Path) -> Game:
+    """A built-in game, or the path of a designer's own."""
     folded = str(name).strip().lower()
+    if folded.endswith(".py"):
+        from steelyard.simulator.own import load_game
+
+        return load_game(Source.read(name), str(name))
     if folded not in NAMES:
         raise InputError(f"There is no game {brief(name)}. {hint(folded, NAMES)}")
     game: Game = import_module(f"{__name__}.{folded}").GAME

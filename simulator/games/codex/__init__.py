@@ -32,6 +32,7 @@ GAME = CompiledGame(
         "refills_from_other_deck": "The market is refilled from the other deck",
     },
     progress="a seat's points before objectives",
+    invariants=packing.invariants,
     kernels=rules,
     state=state.STATE,
     pack=packing.pack,

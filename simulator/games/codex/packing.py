@@ -53,3 +53,19 @@ def _fill(face: Record, corners: tuple[str, ...], centre: Symbols, kingdom: int)
 def _counts(symbols: Symbols) -> list[int]:
     both = sum(symbols.get(symbol, 0) << 16 * n for n, symbol in enumerate(SYMBOLS))
     return [both % 2**64, both >> 64]
+
+
+def invariants(rules: Rules, state: Record) -> dict[str, bool]:
+    table, deal = state["public"]["table"], state["deal"]
+    decks = [deck[:size] for deck, size in zip(deal["decks"], table["deck_sizes"], strict=True)]
+    laid = state["public"]["areas"]["laid_count"][: rules.players]
+    hands = [
+        own if count else dealt
+        for own, dealt, count in zip(state["private"]["hand"], deal["hands"], laid, strict=False)
+    ]
+    loose = [card for pile in (*decks, *hands, table["market"]) for card in pile.tolist() if card != NOTHING]
+    return {
+        "no card is in two places": len(set(loose)) == len(loose),
+        "each card is in a deck, a hand, the market or a play area": len(loose) + table["length"]
+        == len(rules.card_list),
+    }

@@ -36,6 +36,7 @@ GAME = CompiledGame(
         "leaves_blown": "The wind blows a leaf away",
     },
     progress="the share of its goal that a seat has reached",
+    invariants=state.invariants,
     kernels=rules,
     state=state.STATE,
     pack=state.pack,

@@ -66,3 +66,15 @@ def pack(rules: Rules) -> Record:
     packed.unshuffled_tiles[: len(tiles)], packed.unshuffled_cards[: len(cards)] = tiles, cards
     packed.reveals = [rules.farmer_reveals] + [rules.raven_reveals] * 4
     return packed
+
+
+def invariants(rules: Rules, state: Record) -> dict[str, bool]:
+    table = state["public"]
+    lying = state["tiles"][table["known"] != EMPTY].tolist()
+    caught, *fetched = table["scores"].tolist()
+    return {
+        "each raven is on the table or caught": lying.count(RAVEN) + caught == rules.raven_tiles,
+        "each fruit is on the table or in a nest": sum(t < FRUITS for t in lying) + sum(fetched)
+        == 4 * rules.fruit_tiles,
+        "each nest card is free or filled": table["wanted"].sum() + sum(fetched) == rules.nest_cards,
+    }

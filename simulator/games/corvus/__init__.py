@@ -61,6 +61,7 @@ GAME = CompiledGame(
     progress="the share of the enemy's soldiers that a side has captured",
     has_deal=False,
     places=places.places,
+    invariants=packing.invariants,
     kernels=rules,
     state=state.STATE,
     pack=packing.pack,

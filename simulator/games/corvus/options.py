@@ -2,7 +2,7 @@
 
 from itertools import product
 from pathlib import Path
-from typing import Any, Literal, Self, get_args
+from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
@@ -102,11 +102,7 @@ class Rules(Options):
         return abs(file - self.size // 2) + abs(rank - self.size // 2)
 
     def levers(self) -> dict[str, list[Any]]:
-        kinds = {
-            name: field.annotation for name, field in type(self).model_fields.items() if name != "preset"
-        }
-        choices = {name: (True, False) if kind is bool else get_args(kind) for name, kind in kinds.items()}
-        return {name: list(values) for name, values in choices.items() if values}
+        return {name: values for name, values in self.choices().items() if name != "preset"}
 
     def readings(self) -> dict[str, dict[str, Any]]:
         """What Corvus's rulebook does not say outright."""

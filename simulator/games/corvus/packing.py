@@ -72,3 +72,14 @@ def _terrain(rules: Rules, file: int, rank: int) -> int:
 
 def _bitboard(squares: Record) -> Record:
     return np.bitwise_or.reduce(BITS[squares != 0], axis=0)
+
+
+def invariants(rules: Rules, state: Record) -> dict[str, bool]:
+    board = state["public"]
+    cells, (defenders_lost, attackers_lost) = board["cells"], board["scores"]
+    soldiers = [np.sum(cells == ATTACKER) + attackers_lost, np.sum(cells == DEFENDER) + defenders_lost]
+    return {
+        "each soldier is on the board or captured": soldiers == [rules.setup.count(piece) for piece in "tT"],
+        "there is one king": np.flatnonzero(cells == KING).tolist() == [board["king"]],
+        "the bitboards show the board": bool((board["pieces"][0] == _bitboard(cells == ATTACKER)).all()),
+    }

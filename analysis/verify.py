@@ -1,0 +1,243 @@
+"""Searching for a game that breaks the rules' own promises."""
+
+import json
+import os
+import random
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from hypothesis import HealthCheck, Phase, Verbosity, assume, errors, given, settings
+from hypothesis import seed as seeded
+from hypothesis import strategies as st
+
+from steelyard.analysis.inputs import Count, Rules, count_games, given_rules, read_path, read_seed
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Game, IllegalMove, Json, Match
+from steelyard.simulator.games import find_game
+from steelyard.simulator.store import write_text
+
+_LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
+
+
+@dataclass(repr=False)
+class Verification:
+    """True if nothing was found, so a test can `assert steelyard.verify("mygame.py")`."""
+
+    games: int = 0
+    problem: str | None = None
+    record: Json | None = None
+    """The smallest game found that shows the problem."""
+    path: str | None = None
+    """Where that record was written."""
+    unreached: list[str] = field(default_factory=list)
+    """Endings and counters that no game showed, so that nothing is known of them."""
+
+    def __bool__(self) -> bool:
+        return self.problem is None
+
+    def __repr__(self) -> str:
+        if self.problem is None:
+            missed = f"\nNever reached: {', '.join(self.unreached)}." if self.unreached else ""
+            return f"No fault was found in {self.games:,} games.{missed}"
+        told = f"A fault was found. {self.problem}"
+        if self.record:
+            moves = self.record["moves"]
+            told += f"\nRules: {self.record['rules'] or 'the defaults'}."
+            told += f"\nMoves: {', '.join(moves[:30]) or 'none'}{f' and {len(moves) - 30:,} more' * (len(moves) > 30)}."
+        return told + (f"\nThe game is in {self.path}, for `steelyard replay`." if self.path else "")
+
+    def to_dict(self) -> Json:
+        return {"ok": bool(self), **vars(self)}
+
+
+class _Fault(Exception):
+    pass
+
+
+def verify(
+    game: str,
+    *,
+    games: Count = 100,
+    players: int | None = None,
+    rules: Rules = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+) -> Verification:
+    """Plays drawn rule options, deals and moves, and checks each game. Options that are given stay fixed.
+
+    If it finds a fault, it writes the game into the folder `out`, if there is one.
+    """
+    found, fixed, folder = find_game(game), given_rules(rules, players), read_path(out, "--out")
+    base = found.make_rules(fixed)
+    choices = {name: values for name, values in found.options.choices(base).items() if name not in fixed}
+    outcome, reached = Verification(), set[str]()
+
+    @seeded(read_seed(seed))
+    @settings(
+        max_examples=count_games(games),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        phases=[Phase.generate, Phase.shrink],
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @given(_some_of(choices), st.integers(0, 2**32), st.lists(st.integers(0, 255), max_size=30))
+    def holds(options: Json, deal: int, picks: list[int]) -> None:
+        try:
+            chosen = found.make_rules(fixed | options)
+        except InputError as error:
+            assume(
+                " failed while" in str(error) and "\nValueError" not in str(error)
+            )  # Else they are refused.
+            outcome.problem, outcome.record = f"With {options}: {error}", None
+            raise _Fault from None
+        trial = _Trial(found, chosen, deal)
+        try:
+            reached.update(trial.run(picks))
+        except (_Fault, InputError, IllegalMove) as error:
+            outcome.problem, outcome.record = str(error), trial.record()
+            raise _Fault from None
+        outcome.games += 1
+
+    with suppress(_Fault, errors.Flaky):
+        holds()
+    if outcome and found.spec:
+        outcome.problem = _differs_between_starts(found, fixed)
+    outcome.unreached = [
+        name for name in (*found.endings, *found.rule_counters) if name not in {*reached, "unfinished"}
+    ]
+    if outcome.record and folder:
+        names = (folder / f"{found.name}-fault{f'-{n}' * (n > 1)}.jsonl" for n in count(1))
+        text = json.dumps(outcome.record) + "\n"
+        path = next(name for name in names if not name.exists() or name.read_bytes() == text.encode())
+        write_text(path, text)
+        outcome.path = str(path)
+    return outcome
+
+
+def _some_of(choices: dict[str, list[Any]]) -> st.SearchStrategy[Json]:
+    changes = [(name, value) for name, values in choices.items() for value in values]
+    return st.lists(st.sampled_from(changes), max_size=4).map(dict) if changes else st.just({})
+
+
+class _Trial:
+    """One game, checked as it goes."""
+
+    def __init__(self, game: Game, rules: Any, deal: int) -> None:
+        self.game, self.rules, self.deal, self.moves = game, rules, deal, list[str]()
+        self.match: Match | None = None
+
+    def record(self) -> Json:
+        start = self.match.start if self.match else None
+        head = {"game": self.game.spec or self.game.name, "rules": self.rules.changed()}
+        return head | ({"start": start} if start else {}) | {"moves": self.moves}
+
+    def run(self, picks: list[int]) -> set[str]:
+        """Plays the picks and then at random. Returns the ending and the counters that were not zero."""
+        globals_before, rng = _global_streams(), random.Random(self.deal)
+        match = self.match = self.game.deal(self.rules, 0, self.deal)
+        while legal := match.moves():
+            match.check()
+            if len(self.moves) < _THOROUGH_MOVES or rng.random() < 4 / len(self.moves):
+                self._inspect(match, legal, rng)
+                if _global_streams() != globals_before:
+                    raise _Fault(
+                        "The game draws on the global `random` or `numpy.random`. Draw only on its `rng`."
+                    )
+            self.moves.append(
+                legal[picks[len(self.moves)] % len(legal)]
+                if len(self.moves) < len(picks)
+                else rng.choice(legal)
+            )
+            match.play(self.moves[-1])
+            if len(self.moves) == _LONGEST:
+                break
+        match.check()
+        result = self._judge(match)
+        for name, again in (
+            ("seed", self.game.deal(self.rules, 0, self.deal)),
+            ("record", self.game.begin(self.rules, match.start)),
+        ):
+            with suppress(IllegalMove):
+                for move in self.moves:
+                    again.play(move)
+            if (again.result(), again.frame()) != (result, match.frame()):
+                raise _Fault(
+                    f"The same {name} and moves gave another game. Does it keep something between games?"
+                )
+        counted = zip(self.game.counters(self.rules), match.counters(), strict=True)
+        return {result["end"], *(name for name, number in counted if number)}
+
+    def _judge(self, match: Match) -> Json:
+        result = match.result()
+        if len(self.moves) == _LONGEST or (result["end"] == "unfinished" and self.game.spec):
+            raise _Fault(
+                f"The game has not ended after {len(self.moves):,} moves. If it may be so long, raise max_moves."
+            )
+        if not result["end"]:
+            raise _Fault("The game is not over, but the seat to move has no move.")
+        if not self.moves or not set(result["winners"]) <= set(range(len(self.game.sides(self.rules)))):
+            raise _Fault(f"The result {result} comes before any move, or names a winner who has no seat.")
+        return result
+
+    def _inspect(self, match: Match, legal: list[str], rng: random.Random) -> None:
+        before = match.contents()
+        for move in rng.sample(legal, min(len(legal), _MOVES_TRIED)):
+            twin = match.copy()
+            if twin.contents() != before:
+                raise _Fault("A copy of the game differs from the game. Does copy() leave something out?")
+            try:
+                twin.play(move)
+                twin.check()
+            except (InputError, IllegalMove):
+                if match.contents() == before:  # Play it for real, so that the record ends on it.
+                    self.moves.append(move)
+                    match.play(move)
+                    match.check()
+                    self.moves.pop()
+                    raise
+            if match.contents() != before:
+                raise _Fault(
+                    f"Playing {move} on a copy changed the game itself. Does copy() share a list with it?"
+                )
+        if twin_view := match.redealt(rng.getrandbits(62)):
+            twin_view.check()
+            if (twin_view.view(match.seat), twin_view.moves()) != (match.view(match.seat), legal):
+                raise _Fault(
+                    f"Seat {match.seat}'s view or moves changed when what it cannot see was dealt again. "
+                    "Either the view holds something hidden, or the sampling changes something that the seat knows."
+                )
+
+
+def _global_streams() -> tuple[Any, ...]:
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), state[2]
+
+
+def _differs_between_starts(game: Game, fixed: Json) -> str | None:
+    """The order of a set of words is fixed within one start of Python, so it takes two to see it matter."""
+    code = "import json, sys, steelyard; print(steelyard.simulate(**json.load(sys.stdin), strategy='random', workers=1).digest)"
+    asked = json.dumps({"game": game.spec, "rules": fixed, "games": 30}, default=str)
+    runs = [
+        subprocess.run(
+            [sys.executable, "-P", "-c", code],
+            input=asked,
+            env=os.environ | {"PYTHONHASHSEED": seed},
+            capture_output=True,
+            text=True,
+        )
+        for seed in "12"
+    ]
+    if failed := next((run for run in runs if run.returncode), None):
+        return failed.stderr.rpartition("InputError: ")[2].strip()
+    if len({run.stdout.split()[-1] for run in runs}) > 1:
+        return "A seed gives other games each time Python starts. Does the game loop over a set, or read the clock?"
+    return None

@@ -1,0 +1,141 @@
+"""One game of a plain Python class, stepped through by hand."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from steelyard.simulator.errors import brief
+from steelyard.simulator.game import IllegalMove, Json, Match, Player, interruptibly
+from steelyard.simulator.own.contract import Broken
+from steelyard.simulator.own.dice import Dice, Taped
+from steelyard.simulator.own.plain import PlainGame, PlainPlayer, Turn, pick_move
+from steelyard.simulator.stream import Stream, keys_of
+
+
+class PlainMatch(Match):
+    def __init__(self, game: PlainGame, rules: Any, dice: Taped) -> None:
+        self.game, self.rules, self.dice, self.seats, self.length = (
+            game,
+            rules,
+            dice,
+            len(game.sides(rules)),
+            0,
+        )
+        with self._blaming():
+            self.state = game.new(dict(rules), dice)
+
+    def _blaming(self) -> Any:
+        return self.game.blaming(lambda: f" after {self.length} moves")
+
+    @property
+    def start(self) -> Json | None:  # type: ignore[override]
+        return {"chance": self.dice.tape.copy()} if self.dice.tape else None
+
+    @property
+    def seat(self) -> int:
+        with self._blaming():
+            return self.game.seat_of(self.state, self.seats) if self._running() else 0
+
+    def _running(self) -> bool:
+        return self.game.winners_of(self.state, self.seats) is None and self.length < self.rules.max_moves
+
+    def moves(self) -> list[str]:
+        with self._blaming():
+            return list(map(str, self.game.moves_of(self.state))) if self._running() else []
+
+    def play(self, move: str) -> None:
+        with self._blaming():
+            if not self._running():
+                raise IllegalMove("the game has already ended")
+            legal = [own for own in self.game.moves_of(self.state) if str(own).strip() == move.strip()]
+            if not legal:
+                raise IllegalMove(f"the legal moves are {brief(self.moves())}")
+            if any(own != legal[0] for own in legal):
+                raise Broken(f"Two different moves are both written {brief(move)}. Give each its own str().")
+            self.game.move(self.state, legal[0], self.dice)
+        self.length += 1
+
+    def result(self) -> Json:
+        with self._blaming():
+            winners = self.game.winners_of(self.state, self.seats)
+            end = None if self._running() else self.game.ending_of(self.state, winners)
+            scores = self.game.scores_of(self.state, self.seats)
+        return {"winners": winners or [], "end": end, "length": self.length, "scores": scores}
+
+    def counters(self) -> list[int]:
+        with self._blaming():
+            return self.game.counters_of(self.state, self.game.counters(self.rules))
+
+    def frame(self) -> Json:
+        with self._blaming():
+            text = str(self.state) if type(self.state).__str__ is not object.__str__ else _fields(self.state)
+        return {"seat": self.seat, "scores": self.result()["scores"], "text": text}
+
+    def view(self, seat: int) -> object:
+        with self._blaming():
+            return _contents(self.state.view(seat) if hasattr(self.state, "view") else self.state)
+
+    def contents(self) -> object:
+        return _contents(self.state)
+
+    def copy(self) -> "PlainMatch":
+        twin = cast(PlainMatch, object.__new__(PlainMatch))
+        vars(twin).update(vars(self), dice=Taped(self.length))
+        with self._blaming():
+            twin.state = self.game.copier(self.state, twin.dice)()
+        return twin
+
+    def redealt(self, seed: int) -> "PlainMatch | None":
+        if not hasattr(self.state, "sample"):
+            return None
+        twin = self.copy()
+        with self._blaming():
+            twin.state.sample(self.seat, Dice(seed))
+        return twin
+
+    def check(self) -> None:
+        with self._blaming():
+            getattr(self.state, "check", lambda: None)()
+
+    def suggest(self, player: Player, seed: int = 0) -> str:
+        with self._blaming():
+            moves, rng = self.game.moves_of(self.state), Dice(int(keys_of(seed, np.array([0]), self.seat)[0]))
+            head = self.game, self.state, self.seat, self.seats, moves, rng
+            return str(
+                moves[
+                    interruptibly(
+                        lambda halt: pick_move(cast(PlainPlayer, player), Turn(*head, halt, 0, self.length))
+                    )
+                ]
+            )
+
+
+def _attributes(thing: Any) -> Json:
+    slots = {name: getattr(thing, name, None) for name in getattr(thing, "__slots__", ())}
+    return {
+        name: value
+        for name, value in (slots | getattr(thing, "__dict__", {})).items()
+        if not isinstance(value, Stream)
+    }
+
+
+def _fields(state: Any) -> str:
+    return "\n".join(f"{name}: {value}" for name, value in _attributes(state).items())
+
+
+def _contents(thing: Any, depth: int = 12) -> Any:
+    """Nested plain values, which compare equal if two things hold the same."""
+    if isinstance(thing, np.ndarray):
+        return thing.tolist()
+    if isinstance(thing, set | frozenset):
+        return sorted(repr(_contents(own, depth)) for own in thing)
+    if isinstance(thing, str | int | float | bytes) or thing is None:
+        return thing
+    if not depth or callable(thing):
+        return None
+    if isinstance(thing, Mapping):
+        return {repr(_contents(key, depth - 1)): _contents(value, depth - 1) for key, value in thing.items()}
+    if isinstance(thing, Sequence):
+        return [_contents(own, depth - 1) for own in thing]
+    return _contents(_attributes(thing), depth - 1)

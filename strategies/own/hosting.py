@@ -1,0 +1,44 @@
+"""Seating strategies at a plain Python game."""
+
+from dataclasses import dataclass
+from types import SimpleNamespace
+from typing import Any
+
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Player
+from steelyard.simulator.own.dice import copier
+from steelyard.simulator.own.plain import PlainGame, PlainPlayer, Turn
+from steelyard.strategies.family import Family, Parameters
+from steelyard.strategies.users import UserStrategy
+from steelyard.strategies.ways import way_of
+
+
+def host_family(family: Family, parameters: Parameters, **common: Any) -> Player:
+    choose, settings = family.choose, SimpleNamespace(**dict(parameters))
+    return PlainPlayer(
+        **common, noise=parameters.noise, choose=choose and (lambda turn: choose(turn, settings))
+    )
+
+
+def host(game: PlainGame, strategy: UserStrategy, random_cost: float) -> Player:
+    if way_of(strategy.function) == "batched":
+        raise InputError(f"{strategy.label} is a batch strategy, which needs a compiled game.")
+    common: dict[str, Any] = {"name": strategy.label, "identity": strategy.identity, "spec": strategy.spec}
+    return PlainPlayer(**common, cost=10 * random_cost, noise=strategy.noise, choose=_Ask(strategy))
+
+
+@dataclass(frozen=True)
+class _Ask:
+    strategy: UserStrategy
+
+    def __call__(self, turn: Turn) -> int:
+        turn.halt.check()
+        view, strategy = turn.game.view_of(turn.state, turn.seat, turn.rng), self.strategy
+        moves, where = copier(list(turn.moves), turn.rng)(), f"as seat {turn.seat}, after {turn.length} moves"
+        try:
+            choice = strategy.function(view, moves.copy(), turn.rng, **dict(strategy.parameters))
+        except (Exception, SystemExit) as error:
+            raise strategy.failure(turn.index, where, error) from None
+        if choice not in moves:
+            raise strategy.failure(turn.index, where, strategy.not_a_move(choice))
+        return int(moves.index(choice))
