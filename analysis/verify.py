@@ -224,7 +224,10 @@ def _global_streams() -> tuple[Any, ...]:
 
 def _differs_between_starts(game: Game, fixed: Json) -> str | None:
     """The order of a set of words is fixed within one start of Python, so it takes two to see it matter."""
-    code = "import json, sys, steelyard; print(steelyard.simulate(**json.load(sys.stdin), strategy='random', workers=1).digest)"
+    code = (
+        "import json, sys, steelyard\n"
+        "print(steelyard.simulate(**json.load(sys.stdin), strategy='random', workers=1).digest)"
+    )
     asked = json.dumps({"game": game.spec, "rules": fixed, "games": 30}, default=str)
     runs = [
         subprocess.run(

@@ -63,7 +63,7 @@ def read_options(parameters: Sequence[inspect.Parameter], source: Source, spec: 
     """Each has a default. Its type may be a `Literal`, or `Annotated` with a `range` and a line of help."""
     fields: dict[str, Any] = {}
     for parameter in parameters:
-        kind, default, notes = parameter.annotation, parameter.default, ()
+        kind, default, notes = parameter.annotation, parameter.default, list[Any]()
         if not isinstance(default, bool | int | float | str):
             raise InputError(
                 f"In {spec}, the rule option {parameter.name!r} needs a default that is a number, a word, "

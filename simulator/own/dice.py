@@ -50,7 +50,7 @@ class Taped(Dice):
         super().__init__(counter or 0)
         self.tape, self.live, self.used, self.shuffled = tape or [], counter is not None, 0, False
 
-    def _next(self, draw: Callable[[], Any], kind: type, limit: int) -> Any:
+    def _next(self, draw: Callable[[], Any], kind: Any, limit: int) -> Any:
         if self.live:
             self.tape.append(draw())
         elif self.used == len(self.tape):

@@ -69,7 +69,7 @@ class PlainMatch(Match):
 
     def frame(self) -> Json:
         with self._blaming():
-            text = str(self.state) if type(self.state).__str__ is not object.__str__ else _fields(self.state)
+            text = _fields(self.state) if self.game.kind.__str__ is object.__str__ else str(self.state)
         return {"seat": self.seat, "scores": self.result()["scores"], "text": text}
 
     def view(self, seat: int) -> object:
@@ -80,7 +80,7 @@ class PlainMatch(Match):
         return _contents(self.state)
 
     def copy(self) -> "PlainMatch":
-        twin = cast(PlainMatch, object.__new__(PlainMatch))
+        twin = object.__new__(PlainMatch)
         vars(twin).update(vars(self), dice=Taped(self.length))
         with self._blaming():
             twin.state = self.game.copier(self.state, twin.dice)()

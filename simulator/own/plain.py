@@ -28,7 +28,7 @@ class Turn(NamedTuple):
     moves: Sequence[Any]
     rng: Stream
     halt: Halt
-    index: int
+    game_index: int
     length: int
 
 

@@ -48,9 +48,8 @@ def plain_game(kind: Any, source: Source, spec: str) -> PlainGame:
         decks = getattr(kind, "components", {})
         piles = decks.items() if isinstance(decks, Mapping) else [("card", decks)]
         components = [(str(deck), id_) for deck, ids in piles for id_ in dict.fromkeys(ids)]
-    if any(not isinstance(id_, int | str) for _, id_ in components) or len(
-        dict(map(reversed, components))
-    ) < len(components):  # type: ignore[arg-type]
+    ids = [id_ for _, id_ in components]
+    if not all(isinstance(id_, int | str) for id_ in ids) or len(set(ids)) < len(ids):
         raise InputError(
             f"In {spec}, each of the components should be a word or a whole number, in one deck only."
         )

@@ -41,7 +41,8 @@ def refuse_open_cards(game: OwnGame, strategy: str) -> None:
         signature = "def imagine(rules, state, rng)"
     if hides and not can_sample:
         raise InputError(
-            f"{game.spec} has a deal or hidden information, and no way to sample it, so {strategy} would see the cards.\n"
-            f"Add `{signature}`, which deals again all that the seat to move cannot see (it may do nothing, if all "
-            "lies open). Or use --strategy random, or a strategy of your own."
+            f"{game.spec} has a deal or hidden information, and no way to sample it, "
+            f"so {strategy} would see the cards.\n"
+            f"Add `{signature}`, which deals again all that the seat to move cannot see "
+            "(it may do nothing, if all lies open). Or use --strategy random, or a strategy of your own."
         )

@@ -38,7 +38,7 @@ class _Ask:
         try:
             choice = strategy.function(view, moves.copy(), turn.rng, **dict(strategy.parameters))
         except (Exception, SystemExit) as error:
-            raise strategy.failure(turn.index, where, error) from None
+            raise strategy.failure(turn.game_index, where, error) from None
         if choice not in moves:
-            raise strategy.failure(turn.index, where, strategy.not_a_move(choice))
+            raise strategy.failure(turn.game_index, where, strategy.not_a_move(choice))
         return int(moves.index(choice))
