@@ -42,10 +42,13 @@ _FLAGS = {
     "vary": click.option(
         "--vary", multiple=True, metavar="NAME=A,B,...", help="Values, or a range: 2..5. Repeatable."
     ),
+    "cluster": click.option(
+        "--cluster", metavar="ADDRESS", help="Play on this Dask cluster, or on a local one."
+    ),
     "out": click.option("--out", metavar="DIR", help="Keep the work in this folder."),
 }
 _RULES = "players", "rule", "rules"
-_PLAYING = (*_RULES, "strategy", "games", "seed", "workers", "out")
+_PLAYING = (*_RULES, "strategy", "games", "seed", "workers", "cluster", "out")
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -65,6 +68,9 @@ def command(*flags: str) -> Callable[[Command], Command]:
             with redirect_stdout(sys.stderr):
                 try:
                     return function(**_arguments(given))
+                except KeyboardInterrupt as stop:
+                    _tell_interruption(stop, given["as_json"])
+                    return 130
                 except BrokenPipeError:  # The reader, such as `head`, has had enough.
                     os.dup2(os.open(os.devnull, os.O_WRONLY), click.get_current_context().obj.fileno())
                     return 141
@@ -102,6 +108,26 @@ def _pairs(flags: tuple[str, ...], name: str) -> dict[str, str]:
         if "=" not in flag:
             raise InputError(f"Write {name} as NAME=VALUE, not as {flag!r}.")
     return {key.strip(): value for key, value in (flag.split("=", 1) for flag in flags)}
+
+
+def _tell_interruption(stop: KeyboardInterrupt, as_json: bool) -> None:
+    runs, folder = getattr(stop, "runs", []), getattr(stop, "folder", None)
+    if as_json and runs:
+        summaries = [run.to_dict() for run in runs]
+        _print_json({"interrupted": True} | (summaries[0] if len(runs) == 1 else {"runs": summaries}))
+    elif runs:
+        from steelyard.reports.terminal import print_so_far
+
+        with _output():
+            print_so_far(runs)
+    if folder:
+        click.echo(
+            f"Interrupted. What is done is kept in {folder}. To go on, run the same command again.", err=True
+        )
+    else:
+        click.echo(
+            f"Interrupted.{' With --out DIR, the same command could go on from here.' * bool(runs)}", err=True
+        )
 
 
 def _output() -> AbstractContextManager[Any]:
@@ -157,7 +183,7 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
     "--precision", metavar="X", help="Play until every rate is known to within this, such as 0.002."
 )
 def simulate(as_json: bool, **given: Any) -> None:
-    """Play a batch of games (10,000 unless told) and print who won."""
+    """Play a batch of games and print who won. Unless told: 10,000, or fewer for slow players."""
     _print(steelyard.simulate(**given), as_json)
 
 
@@ -301,16 +327,19 @@ def new(as_json: bool, file: str) -> None:
 
 def main(arguments: list[str] | None = None) -> int:
     try:
-        return int(cli.main(arguments, prog_name="steelyard", standalone_mode=False) or 0)
+        code = int(cli.main(arguments, prog_name="steelyard", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
-        return error.exit_code
+        code = error.exit_code
     except (InputError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
-        return 2
+        code = 2
     except (click.Abort, KeyboardInterrupt):
-        click.echo("Interrupted.", err=True)
-        return 130
+        code = 130
+    if code == 130 and arguments is None:
+        sys.stdout.flush()
+        os._exit(code)  # Python would wait for the compiler, or for a user's code that never returns.
+    return code
 
 
 if __name__ == "__main__":

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, overload
 
 from steelyard.analysis.run import frame
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.files import write_text
 from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import NAMES, find_game
-from steelyard.simulator.store import write_text
 from steelyard.simulator.text import read_text
 from steelyard.strategies.seating import roster_of
 

@@ -6,7 +6,9 @@ from steelyard.analysis.result import RESULT, Result
 from steelyard.analysis.run import Run
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.store import Store, read_json, read_manifest
+from steelyard.simulator.files import read_json
+from steelyard.simulator.manifest import read_manifest
+from steelyard.simulator.store import Store
 from steelyard.simulator.tally import Tally
 
 
@@ -22,7 +24,12 @@ def load(folder: str | Path) -> Run | Result:
             else "Run its command again to finish it."
         )
         raise InputError(f"{folder} holds no finished result. {advice}")
-    return Result._unpack(read_json(folder / RESULT))
+    try:
+        return Result._unpack(read_json(folder / RESULT))
+    except (KeyError, TypeError, AttributeError):
+        raise InputError(
+            f"{folder / RESULT} is damaged. Run its command again, which writes it anew."
+        ) from None
 
 
 def _load_run(store: Store) -> Run:
@@ -33,4 +40,6 @@ def _load_run(store: Store) -> Run:
         sample += [chunk.part(chunk.first, min(chunk.stop, SAMPLE))] if chunk.stories else []
     if not tally.games:
         raise InputError(f"{store.folder} holds no games yet. Run its command again to play them.")
-    return Run(about, tally, _sample=Chunk.join(sample) if sample else None)
+    gap = f"Games are missing after the first {tally.games:,}, so later ones are left out. Run its command again."
+    notes = (gap,) * store.goes_on_after(tally.games)
+    return Run(about, tally, _sample=Chunk.join(sample) if sample else None, _notes=notes)

@@ -11,6 +11,9 @@ from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Halt, Setup
 
+_IDLE_SECONDS = 120
+"""After which a worker ends by itself, as it must if its parent was killed."""
+
 
 def play(setup: Setup, first: int, count: int, watch: int) -> Chunk:
     return setup.game.play(setup, first, count, watch=watch, halt=Halt())
@@ -29,7 +32,9 @@ class Processes:
         self.workers, was_set = workers, "PYTHONSAFEPATH" in os.environ
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         try:
-            self._pool = ProcessPoolExecutor(workers, initializer=_start, env={"PYTHONSAFEPATH": "1"})
+            self._pool = ProcessPoolExecutor(
+                workers, initializer=_start, timeout=_IDLE_SECONDS, env={"PYTHONSAFEPATH": "1"}
+            )
             self._pool.submit(int)
         finally:
             if not was_set:

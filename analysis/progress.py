@@ -3,16 +3,14 @@
 import sys
 from typing import Any
 
-_LONG_SECONDS = 2
-
 
 class Progress:
     def __init__(self) -> None:
         self._bar: Any = None
 
-    def plan(self, games: int, seconds: float, *, at_most: bool = False, always: bool = True) -> None:
+    def plan(self, games: int, *, at_most: bool = False, aloud: bool = True) -> None:
         plan = f"Playing {'up to ' if at_most else ''}{games:,} games"
-        if always or seconds > _LONG_SECONDS:
+        if aloud:
             print(f"{plan}.", file=sys.stderr)
         if sys.stderr.isatty():
             from rich.console import Console

@@ -1,7 +1,6 @@
 """What every question shares: planning its games, playing them, and keeping the answer."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
@@ -11,7 +10,8 @@ from steelyard.analysis.inputs import Rules, read_path
 from steelyard.analysis.result import Result, save
 from steelyard.analysis.runner import Job, Runner
 from steelyard.simulator.game import Json
-from steelyard.simulator.store import claim, copy_files
+from steelyard.simulator.manifest import claim
+from steelyard.simulator.store import copy_files
 from steelyard.strategies.seating import Strategies
 
 
@@ -23,6 +23,7 @@ class Common(TypedDict, total=False):
     strategy: Strategies
     seed: int
     workers: int | None
+    cluster: str | None
     out: str | Path | None
 
 
@@ -57,26 +58,18 @@ def ask(
     strategy: Strategies = None,
     seed: int = 0,
     workers: int | None = None,
+    cluster: str | None = None,
     out: str | Path | None = None,
 ) -> Result:
     question, folder = pose(Config.read(game, rules, players, strategy, seed)), read_path(out, "--out")
-    with working(question, folder, workers) as runner:
+    with Runner(workers, cluster, folder) as runner:
+        if folder:
+            claim(folder, question.kind, question.config.setup.describe_fully() | {"asked": question.asked})
+            copy_files(question.config.setup, folder / "rules")
+        longest = {job.setup.key: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
+        runner.progress.plan(sum(longest.values()) + (question.more or 0), at_most=question.more is not None)
+        runner.expect(question.jobs)
         result = question.answer(runner)
         if folder:
             save(result, folder)
     return result
-
-
-@contextmanager
-def working(question: Question, folder: Path | None, workers: int | None) -> Iterator[Runner]:
-    runner = Runner(workers, (lambda setup: folder / "runs" / setup.key) if folder else None)
-    if folder:
-        claim(folder, question.kind, question.config.setup.describe() | {"asked": question.asked})
-        copy_files(question.config.setup, folder / "rules")
-    with runner:
-        longest = {job.setup.key: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
-        runner.progress.plan(
-            sum(longest.values()) + (question.more or 0), 0, at_most=question.more is not None
-        )
-        runner.expect(question.jobs)
-        yield runner

@@ -11,8 +11,8 @@ from typing import Any
 import pandas as pd
 
 from steelyard.analysis.run import Run
+from steelyard.simulator.files import write_json, writing
 from steelyard.simulator.game import Json
-from steelyard.simulator.store import write_json, writing
 
 RESULT = "result.json"
 

@@ -5,24 +5,28 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from steelyard.analysis.inputs import whole
 from steelyard.analysis.progress import Progress
 from steelyard.analysis.run import Run
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.game import Halt, Setup
+from steelyard.simulator.manifest import sole_writer
 from steelyard.simulator.store import Store
 from steelyard.simulator.tally import Tally
 
 if TYPE_CHECKING:
+    from steelyard.analysis.cluster import Cluster
     from steelyard.analysis.processes import Processes
 
 MAX_WORKERS = 1024
+_GRACE = 1.0
+T = TypeVar("T")
 
 
 class Job(NamedTuple):
@@ -62,28 +66,71 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the figures so far."""
+
+    def __init__(self, runs: list[Run], folder: Path | None) -> None:
+        super().__init__()
+        self.runs, self.folder = runs, folder
+
+
 class Runner:
-    def __init__(self, workers: int | None, folder_of: Callable[[Setup], Path] | None = None) -> None:
+    """`folder` keeps the runs: each in `runs/KEY` or, if `single`, the one run in the folder itself."""
+
+    def __init__(
+        self,
+        workers: int | None,
+        cluster: str | None = None,
+        folder: Path | None = None,
+        single: bool = False,
+    ) -> None:
         self.workers = (
             all_cores() if workers is None else whole(workers, "The number of workers", 1, MAX_WORKERS)
         )
         self.progress = Progress()
         self.listener: Callable[[Chunk], None] | None = None
         """Is given each chunk, in order."""
-        self._folder_of = folder_of
+        self._address, self._folder, self._single = cluster, folder, single
         self._ledgers: dict[str, _Ledger] = {}
-        self._halt, self._stack, self._clock = Halt(), ExitStack(), 0.0
+        self._halt, self._clock = Halt(), 0.0
+        self._running: set[Future[Any]] = set()
         self._processes: Processes | None = None
+        self._cluster: Cluster | None = None
 
     def __enter__(self) -> Self:
-        self._pool = ThreadPoolExecutor(self.workers)
-        self._stack.callback(self._pool.shutdown, cancel_futures=True)
-        self._stack.callback(self.progress.close)
+        with ExitStack() as stack:
+            if self._address is not None:
+                from steelyard.analysis.cluster import Cluster
+
+                self._cluster = Cluster(self._address, self.workers, self._halt)
+                stack.callback(self._cluster.close)
+                self.workers = min(MAX_WORKERS, 2 * self._cluster.threads)  # They only wait, and write.
+            if self._folder:
+                stack.enter_context(sole_writer(self._folder))
+            # The main thread only ever waits, so it hears Ctrl-C at once, and never leaves a tally half added.
+            self._pool, self._clerk = ThreadPoolExecutor(self.workers), ThreadPoolExecutor(1)
+            self._stack = stack.pop_all()
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._halt.set()
+        self.progress.close()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        if self._processes:
+            self._processes.close()
+        self._clerk.shutdown()
+        # Only the compiler, or a user's code that never returns, outlasts this.
+        wait([future for future in self._running.copy() if not future.cancelled()], timeout=_GRACE)
         self._stack.close()
+        if isinstance(error, KeyboardInterrupt):
+            played = [self.result(ledger.setup) for ledger in self._ledgers.values() if ledger.tally.games]
+            raise Interrupted(played, self._folder) from None
+
+    def _start(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+        future = self._pool.submit(work, *arguments)
+        self._running.add(future)
+        future.add_done_callback(self._running.discard)
+        return future
 
     def watch(self, setup: Setup, games: int = SAMPLE) -> None:
         """Has the first games of a configuration leave their stories. Say so before it is played."""
@@ -133,14 +180,16 @@ class Runner:
 
     def _open(self, job: Job) -> _Ledger:
         setup, ledger = job.setup, self._ledger(job.setup)
-        if self._folder_of and job.keep and not ledger.store:
-            ledger.store = Store.create(self._folder_of(setup), setup)
-        setup.game.prepare(setup)
-        if setup.holds_gil and not self._processes and self.workers > 1 and job.games > setup.chunk_size:
+        self._start(setup.game.prepare, setup).result()
+        if self._folder and job.keep and not ledger.store:
+            ledger.store = Store.create(
+                self._folder if self._single else self._folder / "runs" / setup.key, setup
+            )
+        many = self.workers > 1 and job.games > setup.chunk_size
+        if setup.holds_gil and many and not (self._processes or self._cluster):
             from steelyard.analysis.processes import Processes
 
             self._processes = Processes(min(self.workers, all_cores()))
-            self._stack.callback(self._processes.close)
             self._processes.prepare(setup)
         self._clock = time.perf_counter()
         return ledger
@@ -157,7 +206,7 @@ class Runner:
         """In order. Only a few chunks are ever in flight, so memory stays flat."""
         flying: deque[tuple[_Ledger, Future[Chunk]]] = deque()
         for piece in pieces:
-            flying.append((piece[0], self._pool.submit(self._fetch, *piece)))
+            flying.append((piece[0], self._start(self._fetch, *piece)))
             if len(flying) > 4 * self.workers:
                 yield self._land(*flying.popleft())
         while flying:
@@ -165,7 +214,7 @@ class Runner:
 
     def _land(self, ledger: _Ledger, future: Future[Chunk]) -> Chunk:
         chunk = future.result()
-        ledger.add(chunk)
+        self._clerk.submit(ledger.add, chunk).result()
         if self.listener:
             self.listener(chunk)
         before, self._clock = self._clock, time.perf_counter()
@@ -176,8 +225,8 @@ class Runner:
     def _fetch(self, ledger: _Ledger, first: int, stop: int) -> Chunk:
         def play(first: int, stop: int) -> Chunk:
             setup = ledger.setup
-            if self._processes and setup.holds_gil:
-                return self._processes.play(setup, first, stop - first, ledger.watch)
+            if remote := self._cluster or (self._processes if setup.holds_gil else None):
+                return remote.play(setup, first, stop - first, ledger.watch)
             return setup.game.play(setup, first, stop - first, watch=ledger.watch, halt=self._halt)
 
         return ledger.store.fetch(first, stop, ledger.watch, play) if ledger.store else play(first, stop)

@@ -1,9 +1,12 @@
 """One batch of games."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
+from typing import TextIO, cast
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, count_games, fraction, read_path
@@ -13,10 +16,13 @@ from steelyard.analysis.runner import Runner
 from steelyard.analysis.sample import SAMPLE_FILE, look_into
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.files import write_json, writing
 from steelyard.simulator.game import Setup
 from steelyard.simulator.records import records_of
-from steelyard.simulator.store import belongs_to_a_run, write_json
+from steelyard.simulator.store import belongs_to_a_run
 from steelyard.strategies.seating import Strategies
+
+_LONG_SECONDS = 2
 
 
 def simulate(
@@ -29,6 +35,7 @@ def simulate(
     strategy: Strategies = None,
     seed: int = 0,
     workers: int | None = None,
+    cluster: str | None = None,
     out: str | Path | None = None,
     records: str | Path | None = None,
 ) -> Run:
@@ -45,9 +52,8 @@ def simulate(
     out, records = read_path(out, "--out"), read_path(records, "--records")
     if out and records and belongs_to_a_run(records, out, setup):
         raise InputError(f"{records} is a part of the run that --out keeps. Choose another --records.")
-    write = _recorder(setup, records) if records else None
-    with Runner(workers, (lambda _: out) if out else None) as runner:
-        runner.progress.plan(count, count * setup.cost, at_most=precision is not None, always=False)
+    with _recording(setup, records) as write, Runner(workers, cluster, out, single=True) as runner:
+        runner.progress.plan(count, at_most=precision is not None, aloud=count * setup.cost > _LONG_SECONDS)
         runner.watch(setup, count if write else SAMPLE if out else 0)
         runner.listener = write
         run = (
@@ -84,17 +90,20 @@ def _until_precise(runner: Runner, setup: Setup, most: int, precision: float) ->
     )
 
 
-def _recorder(setup: Setup, path: Path) -> Callable[[Chunk], None]:
-    if path.is_file() and path.stat().st_size:
+@contextmanager
+def _recording(setup: Setup, path: Path | None) -> Iterator[Callable[[Chunk], None] | None]:
+    """The file appears once it is whole, so an interrupted command can simply be run again."""
+    if path and path.exists() and (not path.is_file() or path.stat().st_size):
         raise InputError(f"{path} already holds something, and is left as it is. Choose another --records.")
+    with ExitStack() as stack:
 
-    def write(chunk: Chunk) -> None:
-        # Opened only now, since the file may lie in the folder of --out, which must start empty.
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("a", encoding="utf-8", newline="\n") as file:
-                file.writelines(json.dumps(record) + "\n" for record in records_of(setup, chunk))
-        except OSError as error:
-            raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+        @cache
+        def file() -> TextIO:
+            # Opened late, since it may lie in the folder of --out, which must start empty.
+            draft = stack.enter_context(writing(cast(Path, path)))
+            return stack.enter_context(draft.open("w", encoding="utf-8", newline="\n"))
 
-    return write
+        def write(chunk: Chunk) -> None:
+            file().writelines(json.dumps(record) + "\n" for record in records_of(setup, chunk))
+
+        yield write if path else None

@@ -5,6 +5,7 @@ The two sides of a row take turns, and the row shows the pair whose ratio is the
 
 import io
 import sys
+import tempfile
 import time
 from collections.abc import Callable
 from contextlib import redirect_stderr
@@ -14,6 +15,8 @@ from functools import cache
 from measure import COMMAND, EXAMPLES, process, speed, yardstick
 
 import steelyard
+from steelyard.analysis.inputs import make_setup
+from steelyard.analysis.runner import Runner
 
 
 @dataclass
@@ -43,6 +46,23 @@ def expert_pace(game, games):
         return 60 * speed(game, games, workers=2, strategy="expert")
 
     return Row(f"expert {game}, two cores / 200", "games/min", ours, lambda: 200, 1, repeats=1)
+
+
+def seconds_kept(games, keep):
+    with tempfile.TemporaryDirectory() as folder:
+        began = time.perf_counter()
+        steelyard.simulate("coraxis", games=games, strategy="random", out=folder if keep else None)
+        return time.perf_counter() - began
+
+
+def cluster_cost():
+    """The processor time that the client and its scheduler spend on a chunk. The workers are other processes."""
+    setup, chunks = make_setup("coraxis", {"max_turns": 1}, None, "random", 0), 300
+    with Runner(2, "local") as runner:
+        runner.run(setup, 8 * setup.chunk_size)
+        began = time.process_time()
+        runner.run(setup, (8 + chunks) * setup.chunk_size)
+        return 1000 * (time.process_time() - began) / chunks
 
 
 def peak_memory(games):
@@ -115,6 +135,15 @@ ROWS = [
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
     endless_check(60_000),
     *(expert_pace(game, games) for game, games in [("coraxis", 4096), ("codex", 1024), ("corvus", 32)]),
+    Row(
+        "coraxis with --out / without",
+        "s",
+        lambda: seconds_kept(500_000, True),
+        lambda: seconds_kept(500_000, False),
+        1.2,
+        True,
+    ),
+    Row("a cluster's chunk / chunk's 100 ms", "ms", cluster_cost, lambda: 100, 0.2, True, 1),
     Row(
         "two workers / one",
         "games/s",

@@ -16,6 +16,8 @@ from steelyard.reports.games import drawing_of
 from steelyard.reports.words import interval, percent, seat_names
 from steelyard.simulator.game import Json
 
+_LAST_RUNS = 30
+
 
 def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
@@ -50,6 +52,33 @@ def tell_outcome(outcome: Json) -> str:
     )
     advice = f"; suggested: {outcome['suggestion']}" if outcome.get("suggestion") else ""
     return f"{state}; length {outcome['length']}, scores {outcome['scores']}{advice}"
+
+
+def print_so_far(runs: Sequence[Run]) -> None:
+    """Several runs get a line each, named by the options in which they differ."""
+    if len(runs) == 1:
+        print_result(runs[0])
+        return
+    summaries = [run.to_dict() for run in runs[-_LAST_RUNS:]]
+    varied = [
+        name
+        for name, value in summaries[0]["rules"].items()
+        if any(own["rules"][name] != value for own in summaries)
+    ]
+    rows = [
+        {
+            "rules": " ".join(f"{name}={str(own['rules'][name])[:20]}" for name in varied),
+            "strategies": own["strategies"],
+            "games": own["games"],
+        }
+        | {"win rates by seat": [percent(seat["rate"], seat["low"], seat["high"]) for seat in own["seats"]]}
+        for own in summaries
+    ]
+    print_table(
+        rows,
+        f"So far: {len(runs):,} runs"
+        + f", of which these are the last {_LAST_RUNS}" * (len(runs) > _LAST_RUNS),
+    )
 
 
 @singledispatch

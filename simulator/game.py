@@ -57,11 +57,12 @@ class Halt:
 def interruptibly(work: Callable[[Halt], T]) -> T:
     """Does long work on another thread, so that this one can hear Ctrl-C and halt it."""
     halt = Halt()
-    with ThreadPoolExecutor(1) as pool:
-        try:
-            return pool.submit(work, halt).result()
-        finally:
-            halt.set()
+    pool = ThreadPoolExecutor(1)
+    try:
+        return pool.submit(work, halt).result()
+    finally:
+        halt.set()
+        pool.shutdown(wait=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +119,8 @@ class Setup:
 
     def describe_fully(self) -> Json:
         """With what only readers need, which takes longer to work out."""
-        return self.describe() | {"changed": self.rules.changed(), "steelyard": version("steelyard")}
+        more = {"changed": self.rules.changed(), "key": self.key, "chunk_size": self.chunk_size}
+        return self.describe() | more | {"steelyard": version("steelyard")}
 
     @cached_property
     def key(self) -> str:

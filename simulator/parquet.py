@@ -1,5 +1,7 @@
 """A chunk as a Parquet file, with columns that a person can read."""
 
+import re
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +11,35 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from steelyard.simulator.chunk import SAMPLE, VERBS, Array, Chunk, Story
-from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
 
 def _component_names(about: Json) -> Any:
     return pa.array([f"{deck} {id_}" for deck, id_ in about["components"]], pa.string())
+
+
+def _counter_columns(about: Json) -> list[str]:
+    """A designer's counter may have the name of one of our columns."""
+    ours = rf"index|end|length|trace|moves|progress|counter_.*|(won|score|{'|'.join(VERBS)})_[0-9]+"
+    return [f"counter_{name}" if re.fullmatch(ours, name) else name for name in about["counters"]]
+
+
+def _seal(chunk: Chunk, about: Json) -> bytes:
+    """Ties a file to its run, its place in it and its contents."""
+    checksum = 0
+    for column in (
+        chunk.winners,
+        chunk.end,
+        chunk.length,
+        chunk.scores,
+        chunk.counters,
+        chunk.marks,
+        chunk.trace,
+    ):
+        checksum = zlib.crc32(
+            np.ascontiguousarray(column, column.dtype.newbyteorder("<")).reshape(-1).data, checksum
+        )
+    return f"{about['key']} {chunk.first} {len(chunk)} {checksum:08x}".encode()
 
 
 def write(chunk: Chunk, about: Json, path: Path) -> None:
@@ -25,7 +50,7 @@ def write(chunk: Chunk, about: Json, path: Path) -> None:
         "length": chunk.length,
         **{f"won_{seat}": chunk.winners >> seat & 1 == 1 for seat in seats},
         **{f"score_{seat}": chunk.scores[:, seat] for seat in seats},
-        **dict(zip(about["counters"], chunk.counters.T, strict=True)),
+        **dict(zip(_counter_columns(about), chunk.counters.T, strict=True)),
         "trace": chunk.trace,
     }
     # Stories run from the start of the chunk. Later games have none, which is not the same as no moves.
@@ -47,16 +72,20 @@ def write(chunk: Chunk, about: Json, path: Path) -> None:
         "end",
         *(f"{name}.list.element" for name, column in columns.items() if isinstance(column, pa.ListArray)),
     ]
+    table = pa.table(columns, metadata={"steelyard": _seal(chunk, about)})
     pq.write_table(
-        pa.table(columns), path, use_dictionary=worded, compression="zstd", write_page_checksum=True
+        table,
+        path,
+        use_dictionary=worded,
+        compression="zstd",
+        write_page_checksum=True,
+        write_statistics=False,
     )
 
 
 def read(first: int, about: Json, path: Path) -> Chunk:
-    try:
-        table = pq.ParquetFile(path, page_checksum_verification=True).read(use_threads=False)
-    except (OSError, pa.ArrowException):
-        raise InputError(f"{path} is damaged.") from None
+    with pq.ParquetFile(path, page_checksum_verification=True) as file:
+        table = file.read(use_threads=False)
 
     def block(columns: list[str]) -> Array:
         return (
@@ -76,14 +105,17 @@ def read(first: int, about: Json, path: Path) -> Chunk:
         Story(index, moves, progress.values.to_numpy().reshape(-1, len(seats)))
         for index, (moves, progress) in enumerate(told, first)
     ]
-    return Chunk(
+    chunk = Chunk(
         first,
-        winners=block([f"won_{seat}" for seat in seats]) @ (1 << np.array(seats, np.int32)),
+        winners=block([f"won_{seat}" for seat in seats]) @ (1 << np.array(seats)).astype(np.int32),
         end=pc.index_in(table["end"], pa.array(list(about["endings"]))).to_numpy(),
         length=table["length"].to_numpy(),
         scores=block([f"score_{seat}" for seat in seats]),
-        counters=block(about["counters"]),
+        counters=block(_counter_columns(about)),
         marks=marks,
         trace=table["trace"].to_numpy(),
         stories=stories,
     )
+    if table.schema.metadata[b"steelyard"] != _seal(chunk, about):
+        raise ValueError("the seal does not match")
+    return chunk

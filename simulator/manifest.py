@@ -1,0 +1,123 @@
+"""A folder of kept work: what it says it holds, and who may write to it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.files import read_json, write_json
+from steelyard.simulator.game import DECIDING, Json
+
+FORMAT = 1
+MANIFEST, _LOCK = "steelyard.json", ".lock"
+
+
+class _Manifest(BaseModel):
+    """What readers rely on."""
+
+    model_config = ConfigDict(strict=True, defer_build=True)
+    kind: str
+    game: str
+    game_spec: str
+    game_path: str | None
+    title: str
+    rules_version: int | str
+    rules: dict[str, Any]
+    changed: dict[str, Any]
+    strategies: list[str]
+    specs: list[str | None]
+    players: list[dict[str, Any]]
+    seed: int
+    repeats: int = Field(ge=1)
+    sides: list[str] = Field(min_length=2, max_length=16)
+    endings: dict[str, str] = Field(min_length=1)
+    unit: str
+    counters: list[str]
+    components: list[list[int | str]]
+    warnings: list[str]
+    key: str
+    chunk_size: int = Field(ge=1)
+
+
+def read_manifest(folder: Path) -> Json:
+    if not (path := folder / MANIFEST).is_file():
+        raise InputError(f"{folder} holds no kept run. Make one with --out.")
+    manifest: Json = read_json(path)
+    if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+        raise InputError(f"{path} is not a manifest that steelyard wrote.")
+    if manifest["format"] > FORMAT:
+        raise InputError(f"{folder} was written by a newer steelyard. Upgrade to read it.")
+    try:
+        _Manifest.model_validate(manifest)
+    except ValidationError as error:
+        raise InputError(
+            f"{path} is damaged: its {error.errors()[0]['loc'][0]!r} is missing or wrong."
+        ) from None
+    return manifest
+
+
+def claim(folder: Path, kind: str, about: Json) -> Json:
+    """Makes sure that a folder is empty or holds this same work, and returns its manifest."""
+    fresh = {"format": FORMAT, "kind": kind, **about}
+    if not (folder / MANIFEST).exists():
+        _refuse_if_foreign(folder)
+        write_json(folder / MANIFEST, fresh, indent=1)
+        return fresh
+    kept = read_manifest(folder)
+    for parts in (["kind"], [*DECIDING, "asked"], ["key"]):
+        if changes := [
+            change for part in parts for change in _differences(part, kept.get(part), fresh.get(part))
+        ]:
+            listed = "".join(f"\n  {change}" for change in changes[:8])
+            raise InputError(
+                f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out."
+            )
+    return kept
+
+
+def _refuse_if_foreign(folder: Path) -> None:
+    ours = {_LOCK, f".{MANIFEST}.part"}
+    if folder.exists() and (not folder.is_dir() or any(path.name not in ours for path in folder.iterdir())):
+        raise InputError(
+            f"{folder} already holds something else, and is left as it is. Choose another --out."
+        )
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """The system frees the lock when its holder ends, however it ends."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / _LOCK, timeout=0)
+    try:
+        if not (folder / MANIFEST).exists():
+            _refuse_if_foreign(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(
+            f"Another steelyard is writing to {folder}. Wait for it, or choose another --out."
+        ) from None
+    except OSError as error:
+        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _differences(place: str, kept: object, asked: object) -> Iterator[str]:
+    if isinstance(kept, str) and isinstance(asked, str) and "\n" in kept and "\n" in asked:
+        kept, asked = (
+            {f"line {n}": line for n, line in enumerate(text.split("\n"), 1)} for text in (kept, asked)
+        )
+    if isinstance(kept, list) and isinstance(asked, list) and len(kept) == len(asked):
+        kept, asked = dict(enumerate(kept)), dict(enumerate(asked))
+    if isinstance(kept, dict) and isinstance(asked, dict):
+        for key in kept | asked:
+            yield from _differences(f"{place}.{key}", kept.get(key), asked.get(key))
+    elif kept != asked:
+        yield f"{place}: kept {brief(kept)}, asked for {brief(asked)}"
