@@ -91,7 +91,8 @@ def test_a_worker_killed_part_way_changes_nothing(dask, tmp_path):
         for _ in range(30_000):
             if kept := list(tmp_path.glob("games/[0-9]*.parquet")):
                 dask.workers[0].kill()
-                return kept_at_the_kill.append(len(kept))
+                kept_at_the_kill.append(len(kept))
+                break
             time.sleep(0.01)
 
     threading.Thread(target=kill_one, daemon=True).start()
