@@ -47,3 +47,21 @@ def process(command):
     if child.returncode:
         raise subprocess.CalledProcessError(child.returncode, command)
     return time.perf_counter() - began, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+@cache
+def peers_python():
+    """The peers get an environment of their own. pyhnefatafl needs Python 3.11 or older."""
+    folder = HERE.parent / ".venv-peers"
+    if not (folder / "ready").exists():
+        subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+        install = [folder / "bin" / "python", "-m", "pip", "install", "--quiet", "open_spiel", "pyhnefatafl"]
+        subprocess.run(install, check=True)
+        (folder / "ready").touch()
+    return folder / "bin" / "python"
+
+
+def peer(*arguments):
+    return float(
+        subprocess.run([peers_python(), HERE / "peer.py", *arguments], check=True, capture_output=True).stdout
+    )

@@ -11,12 +11,15 @@ from collections.abc import Callable
 from contextlib import redirect_stderr
 from dataclasses import dataclass, replace
 from functools import cache
+from pathlib import Path
 
-from measure import COMMAND, EXAMPLES, process, speed, yardstick
+from measure import COMMAND, EXAMPLES, peer, process, speed, yardstick
 
 import steelyard
 from steelyard.analysis.inputs import make_setup
 from steelyard.analysis.runner import Runner
+
+TICTACTOE = f"{EXAMPLES}/tictactoe_compiled.py"
 
 
 @dataclass
@@ -39,6 +42,26 @@ def against_c(game, strategy, games, goal, unit="games", **rules):
         lambda: yardstick(game, unit),
         goal,
     )
+
+
+def against_peer(game, strategy, games, *theirs, **rules):
+    """Our unit of length is a move, or in Coraxis and Codex a turn of several."""
+    name = f"peer: {strategy.split(',')[0]} {Path(game).stem} / {theirs[-1]}"
+    return Row(
+        name,
+        "moves/s",
+        lambda: speed(game, games, "plies", strategy=strategy, rules=rules),
+        lambda: peer(*theirs),
+        1,
+        repeats=3,
+    )
+
+
+def start_up():
+    imports = process(
+        [sys.executable, "-c", "import click, numba, pydantic, rich.console, rich.table, scipy.special"]
+    )
+    return process([*COMMAND, "simulate", "coraxis", "--games", "1000"])[0] - imports[0]
 
 
 def expert_pace(game, games):
@@ -117,13 +140,14 @@ ROWS = [
         1,
     ),
     Row("--help / one second", "s", lambda: process([*COMMAND, "--help"])[0], lambda: 1, 0.3, True),
-    against_c("corvus", "random", 15_000, 0.5, "plies"),
+    Row("warm start less its imports / one second", "s", start_up, lambda: 1, 1, True),
+    against_c("corvus", "random", 15_000, 0.8, "plies"),
     against_c("corvus", "random", 8_000, 0.15, "plies", preset="copenhagen"),
-    against_c("coraxis", "random", 100_000, 0.3),
-    against_c("codex", "random", 50_000, 0.3),
-    against_c("codex", "casual", 8_000, 0.05),
-    against_c("coraxis", "casual", 40_000, 0.15),
-    against_c("corvus", "casual", 1_500, 0.01, "plies"),
+    against_c("coraxis", "random", 100_000, 0.5),
+    against_c("codex", "random", 50_000, 0.5),
+    against_c("codex", "casual", 8_000, 0.1),
+    against_c("coraxis", "casual", 40_000, 0.25),
+    against_c("corvus", "casual", 1_500, 0.02, "plies"),
     Row(
         "user's compiled corvus / built in",
         "plies/s",
@@ -149,14 +173,22 @@ ROWS = [
         "games/s",
         lambda: speed("coraxis", 524_288, workers=2, strategy="random"),
         lambda: speed("coraxis", 262_144, strategy="random"),
-        1.7,
+        1.8,
     ),
+    against_peer(TICTACTOE, "random", 1_000_000, "random", "tic_tac_toe"),
+    against_peer(TICTACTOE, "mcts,playouts=200", 300, "mcts", "tic_tac_toe"),
+    against_peer(f"{EXAMPLES}/pig.py", "random", 2_000, "random", "pig(winscore=40)"),
+    against_peer("corvus", "random", 10_000, "random", "breakthrough"),
+    against_peer("corvus", "mcts,playouts=200,horizon=2000", 1, "mcts", "breakthrough"),
+    against_peer("coraxis", "random", 50_000, "random", "go_fish"),
+    against_peer("codex", "random", 30_000, "random", "gin_rummy"),
+    against_peer("corvus", "random", 5_000, "tafl", preset="copenhagen"),
 ]
 
 
 def main(words):
     process([*COMMAND, "simulate", "coraxis", "--games", "1"])  # Compiling is not what is measured.
-    print(f"{'':42}{'ours':>14}{'against':>14} {'':10}{'ratio':>7}  goal")
+    print(f"{'':52}{'ours':>14}{'against':>14} {'':10}{'ratio':>7}  goal")
     for row in ROWS:
         if not words or any(word in row.name for word in words):
             pairs = sorted(((row.ours(), row.base()) for _ in range(row.repeats)), key=lambda p: p[0] / p[1])
@@ -164,7 +196,7 @@ def main(words):
             met = ours / base <= row.goal if row.at_most else ours / base >= row.goal
             figures = "".join(f"{figure:>14,.{0 if figure >= 100 else 2}f}" for figure in (ours, base))
             goal = f"{'<=' if row.at_most else '>='} {row.goal}{'' if met else '  MISSED'}"
-            print(f"{row.name:42}{figures} {row.unit:10}{ours / base:>7.3f}  {goal}", flush=True)
+            print(f"{row.name:52}{figures} {row.unit:10}{ours / base:>7.3f}  {goal}", flush=True)
 
 
 if __name__ == "__main__":

@@ -95,3 +95,11 @@ def nth(word: Word, n: int) -> int:
     for _ in range(n):
         word = without_lowest(word)
     return lowest(word)
+
+
+@kernel
+def first_byte(word: Word, value: int) -> int:
+    """The place of the lowest byte that has this value, or 8."""
+    ones = np.uint64(0x0101_0101_0101_0101)
+    differences = word ^ ones * np.uint64(value)
+    return lowest((differences - ones) & ~differences & ones << np.uint64(7)) >> 3

@@ -41,6 +41,12 @@ def checked_kernel(function: Callable[..., Any]) -> None:
     register_jitable(boundscheck=True, _nrt=True, error_model="python", forceinline=True)(function)
 
 
+@kernel
+def index(value: Any) -> int:
+    """An index that is never negative. Knowing that, the compiler drops its check for one counted from the end."""
+    return signed(np.uint16(value))
+
+
 def intrinsic(definition: Callable[..., Any]) -> Any:
     """A kernel written as LLVM instructions."""
     return numba.extending.intrinsic(definition)

@@ -20,7 +20,7 @@ import numpy as np
 from steelyard.simulator.compiled.jit import Record
 from steelyard.simulator.compiled.pointers import call, peek, record_at
 from steelyard.simulator.compiled.records import MIND, layout
-from steelyard.simulator.compiled.streams import CHANCE, below, key_of, uniform
+from steelyard.simulator.compiled.streams import CHANCE, draw, key_of, scaled, uniform
 
 game: Any = None
 
@@ -63,7 +63,7 @@ def advance(
     It also returns when the log is full or the run is halted, and goes on from there when called again.
     """
     winners, end, length, scores, counters, marks, traces = rows
-    logged, progress = log
+    (logged, progress), halt = log, desk.halt
     for at in range(len(slots)):
         slot, state, own = slots[at], states[at], minds[at]
         status, base = game.status(state.public), np.int64(own.ctypes.data)
@@ -85,21 +85,25 @@ def advance(
 
             watched = desk.first + slot.row < desk.watch
             while not status.end:
-                if peek(desk.halt) or desk.logged == len(logged):
+                if peek(halt) or (watched and desk.logged == len(logged)):
                     return
-                private, player = game.private(state, status.seat), seats[np.uint32(status.seat)]
+                to_move = np.int64(
+                    np.uint32(status.seat)
+                )  # Known not to be negative, an index needs no wrapping.
+                private, player = game.private(state, to_move), seats[to_move]
                 mind = record_at(base + player.mind, MIND)
                 if slot.phase == ANSWERED:
                     move, slot.phase = slot.move, PLAYING
                 elif player.choose == RANDOM or (mind.noise and uniform(mind) < mind.noise):
-                    pick = below(mind, game.count_moves(rules, state.public, private))
+                    word = draw(mind)  # First, so that counting and picking can share their work.
+                    pick = scaled(word, game.count_moves(rules, state.public, private))
                     move = game.nth_move(rules, state.public, private, pick)
                 elif player.choose == OUTSIDE:
                     slot.phase = WAITING
                     break
                 else:
                     move = call(player.choose, rules, state.public, private, mind)
-                    if peek(desk.halt):
+                    if peek(halt):
                         return
                 game.play(rules, state, move)
                 trace = (slot.trace + np.uint64(move + 1)) * _TRACE

@@ -40,9 +40,14 @@ def draw(stream: Record) -> Word:
 
 
 @kernel
+def scaled(word: Word, n: int) -> int:
+    """A draw as a whole number from 0 to n - 1. Its bias, n / 2**32, is far below any sampling error."""
+    return signed((word >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))
+
+
+@kernel
 def below(stream: Record, n: int) -> int:
-    """A whole number from 0 to n - 1. Its bias, n / 2**32, is far below any sampling error."""
-    return signed((draw(stream) >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))
+    return scaled(draw(stream), n)
 
 
 @kernel

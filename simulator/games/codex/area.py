@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.jit import Record, index, kernel
 from steelyard.simulator.games.codex.state import CLOSED, FLAT, INDEX, NO_CORNER, NOTHING, PER_CORNER, STEPS
 
 _GUARDS = np.uint64(0x8000_8000_8000_8000)
@@ -36,19 +36,19 @@ def points_for(area: Record, face: Record, cell: Record) -> int:
 def entry_of(area: Record, place: int) -> int:
     """The entry of the index that holds a place, or the empty one that would."""
     entry = place & (INDEX - 1)
-    while area.index[entry] and area.cells[np.uint16(area.index[entry])].place != place:
+    while area.index[entry] and area.cells[index(area.index[entry])].place != place:
         entry = (entry + 1) & (INDEX - 1)
     return entry
 
 
 @kernel
 def cell_at(area: Record, place: int) -> Record:
-    return area.cells[np.uint16(area.index[entry_of(area, place)])]
+    return area.cells[index(area.index[entry_of(area, place)])]
 
 
 @kernel
 def spot(area: Record, n: int) -> Record:
-    return area.cells[np.uint16(area.spots[n])]
+    return area.cells[index(area.spots[index(n)])]
 
 
 @kernel
@@ -69,10 +69,10 @@ def open_spot(area: Record, place: int) -> int:
     entry = entry_of(area, place)
     if not area.index[entry]:
         number = area.cell_count
-        area.index[entry], area.spots[area.spot_count] = number, number
+        area.index[entry], area.spots[index(area.spot_count)] = number, number
         area.cell_count += 1
         area.spot_count += 1
-        cell = area.cells[np.uint16(number)]
+        cell = area.cells[index(number)]
         cell.under[0] = cell.under[1] = 0
         cell.place, cell.spot, cell.face, cell.covers, cell.kingdom = (
             place,
@@ -88,26 +88,26 @@ def open_spot(area: Record, place: int) -> int:
 def close_spot(area: Record, cell: Record) -> None:
     if cell.spot != CLOSED:
         area.spot_count -= 1
-        last = area.spots[area.spot_count]
-        area.spots[cell.spot - 1], area.cells[np.uint16(last)].spot = last, cell.spot
+        last = area.spots[index(area.spot_count)]
+        area.spots[index(cell.spot - 1)], area.cells[index(last)].spot = last, cell.spot
         cell.spot = CLOSED
 
 
 @kernel
 def lay(rules: Record, area: Record, face_number: int, place: int) -> int:
     """Lays a face on a spot, and returns the points that it scores."""
-    face, number = rules.faces[face_number], area.index[entry_of(area, place)]
-    cell = area.cells[np.uint16(number)]
+    face, number = rules.faces[index(face_number)], area.index[entry_of(area, place)]
+    cell = area.cells[index(number)]
     points = points_for(area, face, cell)
     area.points += points
-    area.laid[area.laid_count] = number
+    area.laid[index(area.laid_count)] = number
     area.laid_count += 1
     cell.face, cell.kingdom = face_number, face.kingdom
     close_spot(area, cell)
     for word in range(2):
         area.shows[word] += face.shows[word] - cell.under[word]
     for corner in range(4):
-        beside = area.cells[np.uint16(open_spot(area, place + STEPS[corner]))]
+        beside = area.cells[index(open_spot(area, place + STEPS[corner]))]
         beside.covers += 1
         for word in range(2):
             beside.under[word] += face.corner_shows[corner, word]

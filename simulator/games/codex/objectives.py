@@ -7,7 +7,7 @@ can overlap in a lattice, and that takes a search.
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, Word, kernel, recursive, signed
+from steelyard.simulator.compiled.jit import Record, Word, index, kernel, recursive, signed
 from steelyard.simulator.compiled.pointers import clear, copy, scratch
 from steelyard.simulator.compiled.records import layout
 from steelyard.simulator.compiled.streams import mix
@@ -48,7 +48,7 @@ def count_patterns(goal: Record, area: Record, memo: Record) -> int:
     web = scratch(_WEB)
     web.count = 0
     for n in range(area.laid_count):
-        first = area.cells[np.uint16(area.laid[n])]
+        first = area.cells[index(area.laid[n])]
         if (
             first.kingdom == goal.kingdoms[0]
             and cell_at(area, first.place + goal.offsets[1]).kingdom == goal.kingdoms[1]

@@ -6,7 +6,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED
 from steelyard.simulator.compiled import bits
-from steelyard.simulator.compiled.jit import Record, kernel, signed
+from steelyard.simulator.compiled.jit import Record, index, kernel, signed
 from steelyard.simulator.games.codex.area import can_pay, lay, spot
 from steelyard.simulator.games.codex.dealing import imagine as imagine
 from steelyard.simulator.games.codex.dealing import pick_up, show_top
@@ -43,11 +43,11 @@ _COUNTERS = len(COUNTERS)
 def playable_sides(rules: Record, public: Record, own: Record) -> Any:
     """A bit for the front and a bit for the back of each card in hand."""
     sides = bits.NONE
-    for n in range(public.table.held[own.seat]):
+    for n in range(HAND):
         # The cost may be paid with a symbol that this card is about to cover.
-        payable = can_pay(public.areas[own.seat], rules.faces[own.hand[n]])
+        payable = can_pay(public.areas[index(own.seat)], rules.faces[own.hand[n] & 255])
         sides |= bits.bit(2 * n + BACK) | (bits.bit(2 * n + FRONT) if payable else bits.NONE)
-    return sides
+    return sides & bits.bit(2 * public.table.held[index(own.seat)]) - bits.ONE
 
 
 @kernel
@@ -64,13 +64,13 @@ def sources(table: Record) -> Any:
 @kernel
 def count_moves(rules: Record, public: Record, own: Record) -> int:
     if public.table.phase == PLACE:
-        return int(bits.size(playable_sides(rules, public, own)) * public.areas[own.seat].spot_count)
+        return int(bits.size(playable_sides(rules, public, own)) * public.areas[index(own.seat)].spot_count)
     return bits.size(sources(public.table)) if public.table.phase == DRAW else 2
 
 
 @kernel
 def nth_move(rules: Record, public: Record, own: Record, n: int) -> int:
-    table, area = public.table, public.areas[own.seat]
+    table, area = public.table, public.areas[index(own.seat)]
     if table.phase == PLACE:
         way, where = divmod(np.uint32(n), np.uint32(area.spot_count))
         side = bits.nth(playable_sides(rules, public, own), signed(way))
@@ -86,12 +86,17 @@ def play(rules: Record, state: Record, move: int) -> None:
     table = state.public.table
     kind, card, side, place = parts_of(move)
     if kind == STARTER:
-        lay(rules, state.public.areas[table.seat], STARTER_FACES + 2 * table.starters[table.seat] + side, 0)
+        lay(
+            rules,
+            state.public.areas[index(table.seat)],
+            STARTER_FACES + 2 * table.starters[index(table.seat)] + side,
+            0,
+        )
         pick_up(state, table.seat)
         table.phase = OBJECTIVE
         return
     if kind == OBJECTIVE:
-        state.private[table.seat].secret = card
+        state.private[index(table.seat)].secret = card
         if table.seat + 1 < rules.players:
             table.seat, table.phase = table.seat + 1, STARTER
             return
@@ -117,8 +122,8 @@ def show_hands(rules: Record, state: Record) -> None:
 
 @kernel
 def place_card(rules: Record, state: Record, card: int, side: int, place: int) -> None:
-    table, seat = state.public.table, state.public.table.seat
-    own, area, back = state.private[seat], state.public.areas[seat], rules.backs[card]
+    table, seat = state.public.table, index(state.public.table.seat)
+    own, area, back = state.private[seat], state.public.areas[seat], index(rules.backs[card])
     state.deal.buried[seat, area.laid_count] = card
     table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
     own.marks[card] |= PLAYED if side == FRONT else PLAYED_BACK
@@ -133,7 +138,7 @@ def place_card(rules: Record, state: Record, card: int, side: int, place: int) -
 
 @kernel
 def hold(state: Record, n: int, card: int, back: int, known: int) -> None:
-    table, seat = state.public.table, state.public.table.seat
+    table, seat = state.public.table, index(state.public.table.seat)
     state.private[seat].hand[n], table.hand_backs[seat, n], table.hand_known[seat, n] = card, back, known
 
 
@@ -147,9 +152,9 @@ def draw_card(rules: Record, state: Record, card: int) -> None:
         for later in range(1, MARKET):
             slot += later * (table.market[later] == card)
         refill(rules, state, slot)
-    hold(state, table.held[table.seat], card, rules.backs[card], known)
-    table.held[table.seat] += 1
-    state.private[table.seat].marks[card] = DREW
+    hold(state, table.held[index(table.seat)], card, rules.backs[card], known)
+    table.held[index(table.seat)] += 1
+    state.private[index(table.seat)].marks[card] = DREW
 
 
 @kernel
@@ -175,7 +180,7 @@ def take_top(rules: Record, state: Record, deck: int) -> int:
 def trigger_end(rules: Record, public: Record) -> None:
     table = public.table
     if not table.trigger:
-        if public.areas[table.seat].points >= rules.target_points:
+        if public.areas[index(table.seat)].points >= rules.target_points:
             table.trigger = POINTS
         elif not table.deck_sizes[RESOURCE] + table.deck_sizes[GOLD]:
             table.trigger = DECKS_EMPTY
@@ -194,7 +199,7 @@ def pass_turn(rules: Record, state: Record) -> None:
             table.rounds_left -= table.trigger > 0
             if table.trigger and not table.rounds_left:
                 break
-        if table.held[table.seat] and state.public.areas[table.seat].spot_count:
+        if table.held[index(table.seat)] and state.public.areas[index(table.seat)].spot_count:
             return
         table.counters[SKIPPED_TURNS] += 1
     table.end = table.trigger if table.trigger else BLOCKED
@@ -246,8 +251,9 @@ def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) 
     for seat in range(rules.players):
         own, area = state.private[seat], state.public.areas[seat]
         scores[seat] = area.points + state.bonus[seat, 0] + state.bonus[seat, 1]
-        for card in range(rules.cards):
-            marks[seat, card] = own.marks[card]
+        row = marks[seat]
+        for card in range(index(rules.cards)):
+            row[card] = own.marks[card]
         for n in range(2):
             counters[_COUNTERS + 4 * seat + n] = table.deck_points[seat, n]
             counters[_COUNTERS + 4 * seat + 2 + n] = state.bonus[seat, n]

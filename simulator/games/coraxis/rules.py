@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from steelyard.simulator.compiled import bits
-from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.jit import Record, index, kernel
 from steelyard.simulator.compiled.pointers import clear, copy
 from steelyard.simulator.compiled.streams import below, shuffle
 from steelyard.simulator.games.coraxis.state import (
@@ -16,6 +16,7 @@ from steelyard.simulator.games.coraxis.state import (
     EMPTY,
     FARMER,
     FARMER_SEAT,
+    FRUITS,
     LEAF,
     LEAVES_BLOWN,
     NEST_FULL,
@@ -70,11 +71,12 @@ def nth_move(rules: Record, table: Record, private: Record, n: int) -> int:
 
 @kernel
 def play(rules: Record, state: Record, spot: int) -> None:
-    table, tile = state.public, state.tiles[spot]
+    table, spot = state.public, index(spot)
+    tile = index(state.tiles[spot])
     reveal(table, spot, tile)
     if tile == CAT:
         chase_ravens(table)
-    elif table.revealed < rules.reveals[table.seat] and table.down:
+    elif table.revealed < rules.reveals[index(table.seat)] and table.down:
         return
     else:
         feed_ravens(state)
@@ -91,7 +93,9 @@ def reveal(table: Record, spot: int, tile: int) -> None:
     table.clock += 1
     table.found[tile] += table.known[spot] == UNKNOWN
     table.known[spot], table.seen[spot], table.seen_turn[spot] = tile, table.clock, table.length
-    table.open[table.revealed] = spot
+    table.open[index(table.revealed)] = spot
+    table.order |= np.uint64(tile + 1) << np.uint64(8 * table.revealed)
+    table.up |= bits.bit(spot)
     table.revealed += 1
     table.down ^= bits.bit(spot)
     table.shown += bits.bit(4 * tile)
@@ -143,19 +147,21 @@ def catch_ravens(rules: Record, state: Record) -> None:
 
 @kernel
 def fetch_fruit(rules: Record, state: Record) -> None:
-    table, seat = state.public, state.public.seat
-    for place in range(table.revealed):
-        if not shown(table, RAVEN):
-            break
-        spot = table.open[place]
-        if spot >= 0 and table.wanted[seat, table.known[spot]]:
-            table.wanted[seat, table.known[spot]] -= 1
-            take(table, place)
-            move_tile(state, take_first(table, RAVEN), spot)
-            table.down |= bits.bit(spot)
-            table.scores[seat] += 1
-            if table.scores[seat] == rules.nest_size:
-                table.end, table.winners = NEST_FULL, 1 << seat
+    table, seat = state.public, index(state.public.seat)
+    while shown(table, RAVEN):
+        place = 8
+        for fruit in range(FRUITS):
+            place = min(place, first(table, fruit) if table.wanted[seat, fruit] else 8)
+        if place == 8:
+            return
+        spot = index(table.open[index(place)])
+        table.wanted[seat, index(table.known[spot])] -= 1
+        take(table, place)
+        move_tile(state, take_first(table, RAVEN), spot)
+        table.down |= bits.bit(spot)
+        table.scores[seat] += 1
+        if table.scores[seat] == rules.nest_size:
+            table.end, table.winners = NEST_FULL, 1 << seat
 
 
 @kernel
@@ -170,10 +176,8 @@ def blow_leaves(state: Record) -> None:
 
 @kernel
 def end_turn(rules: Record, table: Record) -> None:
-    for place in range(table.revealed):
-        if table.open[place] >= 0:
-            table.down |= bits.bit(table.open[place])
-    table.revealed, table.shown = 0, bits.NONE
+    table.down |= table.up
+    table.revealed, table.shown, table.order, table.up = 0, bits.NONE, bits.NONE, bits.NONE
     table.length += 1
     table.seat = table.seat + 1 if table.seat + 1 < rules.players else 0
     if table.length == rules.max_turns and not table.end:
@@ -188,18 +192,16 @@ def shown(table: Record, tile: int) -> int:
 
 @kernel
 def first(table: Record, tile: int) -> int:
-    """The place, in the order of revealing, of the first unused such tile; past the last if there is none."""
-    place = 0
-    while place < table.revealed and (table.open[place] < 0 or table.known[table.open[place]] != tile):
-        place += 1
-    return place
+    """The place, in the order of revealing, of the first unused such tile; 8 if there is none."""
+    return bits.first_byte(table.order, tile + 1)
 
 
 @kernel
 def take(table: Record, place: int) -> int:
     """Marks a revealed tile as used, and returns its spot."""
-    spot: int = table.open[place]
-    table.open[place] = -1
+    spot = index(table.open[index(place)])
+    table.order &= ~(np.uint64(255) << np.uint64(8 * place))
+    table.up ^= bits.bit(spot)
     table.shown -= bits.bit(4 * table.known[spot])
     return spot
 

@@ -37,6 +37,8 @@ TABLE = layout(
     **STATUS,
     down="u8",  # the spots whose tile lies face down
     shown="u8",  # for each kind of tile, four bits that count those revealed in this turn
+    order="u8",  # for each reveal of this turn, a byte: its kind of tile plus one, or zero once it is used
+    up="u8",  # the spots revealed in this turn and not used
     clock="i4",  # reveals so far
     revealed="i4",
     eating="i4",
@@ -44,7 +46,7 @@ TABLE = layout(
     seen=("i4", MAX_TILES),  # by spot: the clock when its tile was last revealed
     seen_turn=("i4", MAX_TILES),  # by spot: the turn in which it was last face up
     found=("i1", 16),  # by kind of tile: how many have ever been revealed
-    open=("i1", 8),  # the spots revealed in this turn, in order; -1 once used
+    open=("i1", 8),  # the spots revealed in this turn, in order
     meals=("i1", MAX_TILES // 2),  # the spots of the eating ravens, oldest first
     wanted=("i1", (5, 16)),  # by seat and kind of tile: free nest cards
     scores=("i4", 5),

@@ -4,10 +4,10 @@ import numpy as np
 
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.jit import Record, Word, kernel
+from steelyard.simulator.compiled.lanes import load, store
 from steelyard.simulator.games.corvus.state import (
     ATTACKER,
     BITS,
-    DEFENDERS,
     EMPTY,
     HASHES,
     KING,
@@ -39,12 +39,10 @@ def slide(board: Record, source: int, target: int) -> None:
     piece, seat = board.cells[source], board.seat & 1
     board.cells[source], board.cells[target] = EMPTY, piece
     board.hash ^= HASHES[piece & 3, source] ^ HASHES[piece & 3, target]
-    for word in range(WORDS):
-        board.pieces[seat, word] ^= BITS[source, word] ^ BITS[target, word]
+    store(board.pieces[seat], load(board.pieces[seat]) ^ load(BITS[source]) ^ load(BITS[target]))
     if piece == KING:
         board.king = target
-        for word in range(WORDS):
-            board.pieces[ROYAL, word] = BITS[target, word]
+        store(board.pieces[ROYAL], load(BITS[target]))
 
 
 @kernel
@@ -55,8 +53,7 @@ def remove(board: Record, square: int) -> None:
     board.scores[1 - side] += 1
     board.last_capture = board.length
     board.cells[square] = EMPTY
-    for word in range(WORDS):
-        board.pieces[side, word] ^= BITS[square, word]
+    store(board.pieces[side], load(board.pieces[side]) ^ load(BITS[square]))
 
 
 @kernel
@@ -71,21 +68,34 @@ def free_squares(rules: Record, board: Record, word: int) -> Word:
 
 
 @kernel
+def targets(movers: Word, king: Word, free: Word, soldier_stops: Word, king_stops: Word) -> Word:
+    """For one word of the bitboards, or for all their lanes at once."""
+    return slides(movers, free) & soldier_stops | slides(king, free) & king_stops
+
+
+@kernel
 def reach_of(rules: Record, board: Record, side: int, word: int) -> Word:
-    free = free_squares(rules, board, word)
-    reach = slides(board.pieces[side & 1, word], free) & rules.stops[0, word]
-    royal = board.pieces[ROYAL, word] if side == DEFENDERS else bits.NONE
-    return reach | slides(royal, free) & rules.stops[1, word]
+    movers, free = board.pieces[side & 1, word], free_squares(rules, board, word)
+    return targets(
+        movers, board.pieces[ROYAL, word] & movers, free, rules.stops[0, word], rules.stops[1, word]
+    )
 
 
 @kernel
 def find_moves(rules: Record, board: Record) -> None:
     """Counts the moves of the side to move, without listing them."""
-    total, seat = 0, board.seat
+    movers, free = (
+        load(board.pieces[board.seat & 1]),
+        load(rules.on_board) ^ load(board.pieces[0]) ^ load(board.pieces[1]),
+    )
+    store(
+        board.reach,
+        targets(movers, load(board.pieces[ROYAL]) & movers, free, load(rules.stops[0]), load(rules.stops[1])),
+    )
+    total = 0
     for word in range(WORDS):
-        reach = reach_of(rules, board, seat, word)
-        board.reach[word], board.before[word] = reach, total
-        total += bits.size(reach)
+        board.before[word] = total
+        total += bits.size(board.reach[word])
     board.moves = total
 
 
