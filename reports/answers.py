@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterable, Sequence
 
 from steelyard.analysis.fairness import FAIR, UNFAIR
 from steelyard.analysis.result import Result, records
-from steelyard.reports.words import interval, listed, percent, points, points_interval, seat_name, upper_first
+from steelyard.reports.words import (
+    interval,
+    listed,
+    percent,
+    phrase,
+    points,
+    points_interval,
+    seat_name,
+    upper_first,
+)
 from steelyard.simulator.game import Json
 
 Table = tuple[str, list[Json]]
@@ -54,6 +63,8 @@ def tell_shares(rows: Sequence[Json], verdict: str) -> str:
     """The verdict on one run, by the seat that is furthest from its fair share."""
     if rows[0]["share"] is None:
         return "Inconclusive: every game was drawn."
+    if not any(row["share"] for row in rows):
+        return "Inconclusive: no game was won before it was cut off."
     suspects = [row for row in rows if row["verdict"] == verdict]
     row = max(suspects, key=lambda row: (round(abs(row["share"] / row["target"] - 1), 9), row["share"]))
     figures = (
@@ -94,7 +105,8 @@ def _check_tables(result: Result) -> Iterable[Table]:
 
 def _sweep(result: Result) -> str:
     counts = result.tables["cells"]["verdict"].value_counts()
-    return f"Of {counts.sum():,} configurations, {listed(f'{count:,} {verdict}' for verdict, count in counts.items())}."
+    told = (f"{count:,} {'is' if count == 1 else 'are'} {verdict}" for verdict, count in counts.items())
+    return f"Of {counts.sum():,} configurations, {listed(told)}."
 
 
 def _sweep_tables(result: Result) -> Iterable[Table]:
@@ -168,7 +180,7 @@ def _tournament(result: Result) -> str:
         )
     value = result.value
     return (
-        f"{told} When both choose their best mix, {seat_name(0, result._about['sides'][0], False)} can secure "
+        f"{told} When both choose their best mix, {phrase(0, result._about['sides'])} can secure "
         f"{percent(value['score'], value['low'], value['high'])} ({interval(value['low'], value['high'])})."
     )
 

@@ -106,7 +106,7 @@ class Dot(NamedTuple):
 def dots(
     given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = ""
 ) -> Figure:
-    """Values with their intervals. `scale` is percent, points or plain; the last two get a line at zero."""
+    """Values with their intervals. `scale` is percent, points or plain; points get a line at zero."""
     panels: dict[str, dict[str, list[Dot]]] = {}
     for dot in given:
         panels.setdefault(dot.panel, {}).setdefault(dot.row, []).append(dot)
@@ -139,7 +139,7 @@ def dots(
             axes.set_yticks(range(len(rows)), list(map(wrap, rows)))
             axes.tick_params(axis="y", length=0)
             axes.grid(axis="x")
-            if scale != "percent":
+            if scale == "points":
                 axes.axvline(0, color=INK, linewidth=0.8)
         _label_axis(figure, axes, axis, scale, limits)
         rows_named = all(dot.series in dot.row for dot in given)

@@ -61,17 +61,22 @@ def seats(rows: Sequence[Json]) -> Figure:
 def cases(rows: Sequence[Json]) -> Figure:
     """Rows of `ranges`: a line for each case, and a dot for each seat."""
     return charts.dots(
-        [share_dot(row, row["label"], who(row, rows), count_of(row, rows)) for row in rows], SHARE
+        [share_dot(row, upper_first(row["label"]), who(row, rows), count_of(row, rows)) for row in rows],
+        SHARE,
     )
 
 
+def sweep_shares(sweep: Result) -> list[Json]:
+    return [row | {"low": row["share_low"], "high": row["share_high"]} for row in rows_of(sweep, "seats")]
+
+
 def _sweep(result: Result) -> Figure:
-    rows, (*outer, inner) = rows_of(result, "seats"), result.varied
+    rows, (*outer, inner) = sweep_shares(result), result.varied
     cells = list(dict.fromkeys(tuple(str(row[name]) for name in result.varied) for row in rows))
     shown = set(cells[:: -(-len(cells) // _MOST_ROWS)])
     given = [
         share_dot(
-            row | {"low": row["share_low"], "high": row["share_high"]},
+            row,
             f"{inner} {row[inner]}",
             who(row, rows),
             ", ".join(f"{name} {row[name]}" for name in outer),
@@ -138,7 +143,7 @@ def _cards(result: Result) -> Figure | None:
             axes.set(title=charts.wrap(upper_first(deck), 40), xlim=(-1, len(rows)))
             axes.yaxis.set(major_formatter=charts.POINTS, major_locator=MaxNLocator(4))
         figure.supylabel("Effect on the win rate, in points", fontsize=10)
-        figure.supxlabel("Best to worst, with 95% intervals. Squares are flagged.", fontsize=10)
+        figure.supxlabel("Best to worst, with 95% intervals. Squares stand out.", fontsize=10)
     return figure
 
 
@@ -159,15 +164,15 @@ def _tune(result: Result) -> Figure:
 
 
 def _luck(result: Result) -> Figure:
-    rows = rows_of(result, "skill")
+    rows, names = rows_of(result, "skill"), seat_names(result._about["sides"])
     given = [
         rate_dot(
-            row, f"{row['rung']} against {row['against']}", "", upper_first(who(row, rows)), row["usual"]
+            row, f"{row['rung']} against {row['against']}", "", upper_first(names[row["seat"]]), row["usual"]
         )
         for row in rows
     ]
     return charts.dots(
-        given, "Win rate of the better player, with its 95% interval", mark="the weaker one in that seat"
+        given, "Win rate of the better player, with its 95% interval", mark="the weaker player in that seat"
     )
 
 
@@ -178,7 +183,7 @@ def _leads(result: Result) -> Figure | None:
     ]
     return (
         charts.dots(
-            given, "How often the leader wins, with its 95% interval", mark="if leads did not feed themselves"
+            given, "How often the leader wins, with its 95% interval", mark="if being ahead did not help"
         )
         if given
         else None
@@ -186,15 +191,18 @@ def _leads(result: Result) -> Figure | None:
 
 
 def _restrictions(result: Result) -> Figure:
-    rows = rows_of(result, "restrictions")
-    given = [change_dot(row, who(row, rows), who(row, rows), f"Without {row['mechanism']}") for row in rows]
+    names = seat_names(result._about["sides"])
+    given = [
+        change_dot(row, names[row["seat"]], names[row["seat"]], f"Without {row['mechanism']}")
+        for row in rows_of(result, "restrictions")
+    ]
     return charts.dots(given, "Change in win rate, in points, with its 95% interval", scale="points")
 
 
 def _usage(result: Result) -> Figure | None:
     given = [rate_dot(row, row["rule"], panel="Rules") for row in rows_of(result, "rules") if row["rate"]]
     given += [
-        rate_dot(row, row["reading"], panel="Goes otherwise if read as")
+        rate_dot(row, row["reading"], panel="Games changed by another reading")
         for row in rows_of(result, "readings")
     ]
     return charts.dots(given, "Share of games, with its 95% interval") if given else None

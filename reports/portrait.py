@@ -34,8 +34,8 @@ def run_sections(result: Result) -> Iterator[Section]:
     usual = max(ends, key=lambda row: row["rate"])
     often = percent(usual["rate"], usual["low"], usual["high"])
     text = [
-        f"Nine games in ten last {short:,} to {long:,} {about['unit']}. "
-        f"The commonest ending, in {often} of games: {about['endings'][usual['end']]}"
+        f"Nine games in ten last {short:,} to {long:,} {about['unit']}. " * bool(short < long)
+        + f"The commonest ending, in {often} of games: {about['endings'][usual['end']]}"
     ]
     seen = [plots.rate_dot(row, row["end"].replace("_", " ")) for row in ends if row["games"]]
     drawn = [
@@ -43,8 +43,9 @@ def run_sections(result: Result) -> Iterator[Section]:
             charts.histogram(lengths["length"], {"": lengths["games"]}, f"Length in {about['unit']}"),
             "The taller the bar, the more games last that long.",
         ),
-        (charts.dots(seen, "Share of games, with its 95% interval"), "How the games end."),
     ]
+    if len(seen) > 1:
+        drawn.append((charts.dots(seen, "Share of games, with its 95% interval"), "How the games end."))
     scores = result.scores.set_index("score").set_axis(seat_names(about["sides"]), axis=1)
     if len(scores) > 1:
         drawn.append(
@@ -79,5 +80,8 @@ def run_sections(result: Result) -> Iterator[Section]:
     )
     yield from drawing_of(about).sections(result)
     if result.examples:
-        text = ["Step through real games of this run, with the buttons or the arrow keys."]
+        text = [
+            "Step through games of this run, with the buttons or the arrow keys. "
+            "The typical one has the commonest ending, and the usual length for that ending."
+        ]
         yield Section("viewer", "See how the players play", text, html=viewer(about, result.examples))

@@ -37,8 +37,12 @@ def _rules(about: Json) -> Json:
 
 
 def _strategies(about: Json) -> dict[int | str, str]:
-    names = about["strategies"]
-    chosen: dict[int | str, str] = {"all": names[0]} if len(set(names)) == 1 else dict(enumerate(names))
+    """By side where it can be, so that a sweep seats them alike at every player count."""
+    names, sides = about["strategies"], about["sides"]
+    by_side: dict[int | str, str] = dict(zip(sides, names, strict=True))
+    chosen = by_side if [by_side[side] for side in sides] == names else dict(enumerate(names))
+    if len(set(names)) == 1:
+        chosen = {"all": names[0]}
     return {who: name for who, name in chosen.items() if name != "casual"}
 
 

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator
 
 from markupsafe import Markup
 
-from steelyard.analysis.fairness import FAIR
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE
 from steelyard.analysis.result import Result
 from steelyard.reports import answers, plots
-from steelyard.reports.answers import change_cells, rate_cells, rows_of, share_rows, who
+from steelyard.reports.answers import change_cells, rate_cells, rows_of, share_rows
 from steelyard.reports.games import drawing_of
 from steelyard.reports.portrait import run_sections
 from steelyard.reports.section import Section, call, command, setting
-from steelyard.reports.verdict import HOW_TO_READ, tell_shares, verdict_title
-from steelyard.reports.words import interval, listed, percent, phrase, points
+from steelyard.reports.verdict import HOW_TO_READ, doubt_of_fix, tell_shares, verdict_title
+from steelyard.reports.words import interval, listed, percent, phrase, points, points_interval, seat_names
 from steelyard.simulator.game import Json
 
 
@@ -38,10 +38,10 @@ def _rate(row: Json, name: str = "rate") -> str:
 
 
 def _check(result: Result) -> Iterator[Section]:
-    rows = rows_of(result, "shares")
-    yield _section(
-        result, verdict_title(rows, result._about["sides"]), HOW_TO_READ, command("check", result._about)
-    )
+    rows, about = rows_of(result, "shares"), result._about
+    most = about["asked"].get("games") or (result.games if result.verdict == INCONCLUSIVE else None)
+    again = command("check", about | ({"games": most} if most else {}))
+    yield _section(result, verdict_title(rows, about["sides"]), HOW_TO_READ, again)
 
 
 def _ranges(result: Result) -> Iterator[Section]:
@@ -64,12 +64,14 @@ def _sweep(result: Result) -> Iterator[Section]:
     }
     vary = [word for name, own in values.items() for word in ("--vary", f"{name}={own}")]
     again = command("sweep", result._about | {"games": cells[0]["games"]}, *vary, without=result.varied)
-    yield _section(
-        result,
-        f"{fair} of {len(cells):,} configurations {'is' if fair == 1 else 'are'} shown to be fair",
-        HOW_TO_READ,
-        again,
-    )
+    title = f"{fair:,} of {len(cells):,} configurations {'is' if fair == 1 else 'are'} shown to be fair"
+    section = _section(result, title, HOW_TO_READ, again)
+    seats = plots.sweep_shares(result)
+    # The chart is of shares, which leave out draws, so the table is too.
+    shares = share_rows([row | {"games": cells[0]["games"], "verdict": ""} for row in seats], *result.varied)
+    shares = [{name: text for name, text in row.items() if name != "verdict"} for row in shares]
+    section.tables = [("Shares of the wins", shares), section.tables[-1]]
+    yield section
 
 
 def _compare(result: Result) -> Iterator[Section]:
@@ -82,8 +84,13 @@ def _compare(result: Result) -> Iterator[Section]:
         verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], about["sides"])
         title = f"If {about['change_in_words']}, that {verb} {name} {amount} points of win rate"
     [length] = rows_of(result, "length")
+    changes = [
+        f"{points(row['change'], row['low'], row['high'])} ({points_interval(row['low'], row['high'])}) "
+        f"for {phrase(row['seat'], about['sides'])}"
+        for row in rows
+    ]
     text = [
-        answers.sentence(result),
+        f"In points of win rate, the change is {listed(changes)}.",
         f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {about['unit']}.",
     ]
     flags = [word for name, value in result.changes.items() for word in ("--change", setting(name, value))]
@@ -110,11 +117,11 @@ def _tournament(result: Result) -> Iterator[Section]:
     again = command(
         "tournament", result._about | {"games": matrix[0]["games"]}, *entrants, without=["strategy"]
     )
-    section = _section(
-        result, title, "Two players, in both roles. A lead of 100 means about 64% of the points.", again
-    )
+    how = "Further right is stronger. A player who is 100 ahead wins about 64% of the time."
+    text = [f"In two-player games, with each way of playing tried in both roles, {answers.sentence(result)}"]
+    section = _section(result, title, how, again, text)
     first = phrase(0, result._about["sides"])
-    how = f"Each cell is the score of {first}, over its 95% interval. Blue is above half, and orange below."
+    how = f"Each cell is the win rate of {first}, counting a draw as half, over its 95% interval. Blue is above 50%."
     section.charts = [*section.charts, (plots.matrix(result), how)]
     yield section
 
@@ -127,14 +134,17 @@ def _cards(result: Result) -> Iterator[Section]:
         if flagged
         else "No card is shown to be too strong or too weak"
     )
-    how = "A dot is what being dealt a card does to a player's chance. Inside the band, it is too small to matter."
+    how = (
+        "A dot is what being dealt that card does to a player's chance, against the rest of its deck. "
+        "Only the orange squares are surely outside the shaded band."
+    )
     again = command("cards", result._about | {"games": result.games}, "--margin", str(result.margin))
     section = _section(result, title, how, again)
     pictures = drawing_of(result._about).components(result._about)
     [(caption, shown)] = section.tables
     keys = {"effect": "effect", "95% interval": "low", "picked": "pick_rate", "played": "play_rate"}
     section.sortable = (
-        caption,
+        f"{caption}. “Picked” is how often players take it, and “played” how often they lay it once it is held",
         [
             {
                 name: (text, row[keys[name]] if name in keys else text)
@@ -177,9 +187,8 @@ def _tune(result: Result) -> Iterator[Section]:
         *flags,
         without=[own[0] for own in across],
     )
-    yield _section(
-        result, title, "These figures come from fresh games, and not from the search. " + HOW_TO_READ, again
-    )
+    how = f"These figures come from fresh games, and not from the search. {HOW_TO_READ}"
+    yield _section(result, title, how, again, [answers.sentence(result), *doubt_of_fix(result, "all")])
 
 
 def _luck(result: Result) -> Iterator[Section]:
@@ -187,6 +196,7 @@ def _luck(result: Result) -> Iterator[Section]:
     steps = {
         row["rung"]: all(own["gain_low"] > 0 for own in skill if own["rung"] == row["rung"]) for row in skill
     }
+    names = seat_names(result._about["sides"])
     paying = [rung for rung, clear in steps.items() if clear]
     title = (
         "Every step in skill pays"
@@ -199,7 +209,7 @@ def _luck(result: Result) -> Iterator[Section]:
         [f"A step up to {listed(paying, 'or')} clearly raises the win rate in every role."] if paying else []
     )
     table = [
-        {"who": who(row, skill), "plays": row["rung"], "against": row["against"], "games": row["games"]}
+        {"who": names[row["seat"]], "plays": row["rung"], "against": row["against"], "games": row["games"]}
         | rate_cells(row, "rate")
         | {"gain": points(row["gain"], row["gain_low"], row["gain_high"])}
         for row in skill
@@ -231,26 +241,26 @@ def _leads(result: Result) -> Iterator[Section]:
         else "Early leads are not shown to run away"
     )
     text = [
-        f"The leader {row['at']:.0%} of the way through wins {_rate(row)} of the time. If a lead earned nothing "
-        f"further, that would be {percent(row['baseline'], row['low'], row['high'])}. "
-        f"Progress here is {result.progress}.",
+        f"Whoever leads {row['at']:.0%} of the way through wins {_rate(row)} of the time. If being ahead made no "
+        f"difference to later gains, that would be {percent(row['baseline'], row['low'], row['high'])}. "
+        f"The lead is judged by {result.progress}.",
         f"The lead changes {changes['value']:.1f} times a game, and in {_rate(close, 'value')} of games "
-        "the runner-up ends within a tenth of the leader.",
+        "the runner-up ends within a tenth of the leader, or one step behind.",
     ]
     table = [
         {"at": f"{row['at']:.0%}", "games": row["games"]}
         | rate_cells(row, "rate")
-        | {"baseline": f"{row['baseline']:.0%}"}
+        | {"if being ahead did not help": percent(row["baseline"], row["low"], row["high"])}
         for row in leaders
     ]
     how = "Leaders usually win even at dice, so compare each dot with its tick. A dot well to the right is a runaway."
-    yield _section(
-        result, title, how, call("leads", result._about), text, [("How often the leader wins", table)]
-    )
+    course = {"lead changes a game": f"{changes['value']:.1f}", "close finishes": _rate(close, "value")}
+    tables = [("How often the leader wins", table), ("The course of a game", [course])]
+    yield _section(result, title, how, call("leads", result._about), text, tables)
 
 
 def _restrictions(result: Result) -> Iterator[Section]:
-    rows = rows_of(result, "restrictions")
+    rows, names = rows_of(result, "restrictions"), seat_names(result._about["sides"])
     row = min(rows, key=lambda row: row["high"])
     cost = points(row["change"], row["low"], row["high"]).lstrip("-")
     title = (
@@ -259,7 +269,7 @@ def _restrictions(result: Result) -> Iterator[Section]:
         else "No mechanism is shown to be needed"
     )
     table = [
-        {"without": row["mechanism"], "who": who(row, rows), "games": row["games"]}
+        {"without": row["mechanism"], "who": names[row["seat"]], "games": row["games"]}
         | {
             name: percent(row[key], row["low"], row["high"])
             for name, key in (("usual", "with"), ("restricted", "without"))
@@ -277,12 +287,12 @@ def _usage(result: Result) -> Iterator[Section]:
     used = [row for row in rules if row["rate"]]
     if not used and not readings:
         return
-    title = "Other readings change some games"
+    title = "How often another reading changes a game"
     if used:
         rarest = min(used, key=lambda row: row["rate"])
-        title = f"The rarest rule in play comes up in {_rate(rarest)} of games"
+        title = f"{rarest['rule']} in {_rate(rarest)} of games"
     text = (
-        [f"That rule: {rarest['rule']}."]
+        ["Of the rules that were counted and came up at all, that is the rarest."]
         if used
         else ["The chart gives the share of games that each reading changes."]
     )

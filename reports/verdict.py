@@ -41,15 +41,16 @@ def tell_shares(rows: Sequence[Json], about: Json) -> str:
     players = f"With {len(rows)} {listed(dict.fromkeys(about['strategies']))} players"
     if rows[0]["share"] is None:
         return f"{players}, every game is drawn."
+    if not any(row["share"] for row in rows):
+        return f"{players}, no game is won before it is cut off."
     first, *others = (phrase(row["seat"], about["sides"]) for row in rows)
     parts = [f"{share(rows[0])} of the wins go to {first}"]
     parts += [f"{share(row)} to {name}" for row, name in zip(rows[1:], others, strict=True)]
-    fair = listed(dict.fromkeys(f"{row['target']:.0%}" for row in rows))
+    bands = [f"{row['fair_low']:.1%} to {row['fair_high']:.1%}".replace(".0%", "%") for row in rows]
+    fair = f"{listed(bands)}, in that order" if len(set(bands)) > 1 else bands[0]
     error = max(max(row["high"] - row["share"], row["share"] - row["low"]) for row in rows)
-    cut_off = (
-        " with the unfinished games counted both ways" if sum(row["share"] for row in rows) < 0.999 else ""
-    )
-    doubt = f"The error is at most {100 * error:.1f} points{cut_off}"
+    cut_off = ", allowing for unfinished games" * (sum(row["share"] for row in rows) < 0.999)
+    doubt = f"The margin of error is {100 * error:.{1 if error > 0.001 else 2}f} points{cut_off}"
     return f"{players}, {listed(parts)}. A fair share is {fair}. {doubt}."
 
 
@@ -72,7 +73,7 @@ def _holds(cases: Sequence[Json], verdict: str, subject: str) -> str:
         return f"The verdict depends on {subject}"
     if verdict != INCONCLUSIVE and all(row["case_verdict"] == verdict for row in cases):
         return f"The verdict does not depend on {subject}"
-    return f"The verdict may depend on {subject}"
+    return f"These games cannot tell whether the verdict depends on {subject}"
 
 
 def _spread(cases: Sequence[Json], name: str, word: str) -> str:
@@ -89,15 +90,27 @@ def tell_fix(tune: Result | None, players: int) -> list[str]:
     rows = rows_of(tune, "candidates")
     best = [row for row in rows if row["rank"] == 1 and row["scope"] in ("all", f"players={players}")][-1]
     shares = [row for row in rows_of(tune, "shares") if (row["scope"], row["rank"]) == (best["scope"], 1)]
-    figures = " / ".join(share(row) for row in shares if row["players"] == "asked")
+    figures = listed(share(row) for row in shares if row["players"] == "asked")
+    fix = f"{best['change']}, which gives the seats {figures}"
     if not best["rules"]:
         return [] if best["verdict"] == FAIR else ["No small change that was tried brings it nearer to fair."]
     if best["verdict"] != FAIR:
-        return [
-            f"No small change that was tried is shown to be fair. The nearest: {best['change']} ({figures})."
-        ]
-    other = f"With {tune.other_rung} players that is {best['other_verdict']}."
-    return [f"The smallest fix found: {best['change']}, which gives {figures}. {other}"]
+        told = f"No small change that was tried is shown to be fair. The nearest: {fix}."
+        return [" ".join([told, *doubt_of_fix(tune, best["scope"])])]
+    return [f"The smallest fix found: {fix}. With {tune.other_rung} players that is {best['other_verdict']}."]
+
+
+def doubt_of_fix(tune: Result, scope: str) -> list[str]:
+    """The nearest of several changes that do nothing still looks like a gain."""
+    rows = [row for row in rows_of(tune, "shares") if (row["scope"], row["players"]) == (scope, "asked")]
+    best, same = (
+        [row for row in rows if row["rank"] == 1],
+        [row for row in rows if row["change"] == "no change"],
+    )
+    if best == same or verdict_of(best) == FAIR:
+        return []
+    apart = any(a["low"] > b["high"] or b["low"] > a["high"] for a, b in zip(best, same, strict=True))
+    return [] if apart else ["These games do not clearly tell that apart from no change."]
 
 
 def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Section]:
@@ -113,13 +126,15 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
     if len(by_count) > 1:
         counts = _by([row for row in headline if row["seat"] == 0], "case_verdict")
         told = [f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items()]
-        text.append(f"In all, it is {listed(told)} players.")
+        text.append(f"By player count, it is {listed(told)} players.")
     told_skill = f"{upper_first(_spread(ladder, first, 'for {} players'))}."
     text.append(f"{skill}. {told_skill}")
-    told_readings = f"{upper_first(_spread(readings, first, 'under “{}”'))}." if readings else ""
+    told_readings = f"{upper_first(_spread(readings, first, 'with the reading “{}”'))}." if readings else ""
     if readings:
         ends = sorted([own[0], *readings], key=lambda row: row["share"] or 0)
-        text.append(f"{reading}, which puts that share between {share(ends[0])} and {share(ends[-1])}.")
+        text.append(
+            f"{reading}. Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}."
+        )
     doubts = [
         name
         for name, cases in (("skill", ladder), ("the reading", readings))
@@ -160,7 +175,7 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
     yield section(
         "skill",
         for_this_count(skill),
-        [told_skill, "Random play is shown, but says nothing about people."],
+        [told_skill, "The chart also shows random play, which says nothing about people."],
         (SKILL,),
         how,
     )
@@ -177,7 +192,7 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
 
 def _levels(sweep: Result, report: Result, name: str) -> Section:
     labels = {spec: label for label, spec in report.levels.items()}
-    seats = [row | {"low": row["share_low"], "high": row["share_high"]} for row in rows_of(sweep, "seats")]
+    seats = plots.sweep_shares(sweep)
     table = list(_by([row for row in seats if row["seat"] == 0], "strategy").values())
     chart = charts.grid(
         [[_excess(row) for row in line] for line in table],
@@ -190,9 +205,8 @@ def _levels(sweep: Result, report: Result, name: str) -> Section:
         next((row for row in line if row.get("players") == len(report._about["sides"])), line[0])
         for line in (table[0], table[-1])
     )
-    title = (
-        f"{upper_first(report.scale)} moves {name} from {share(weakest)} to {share(strongest)} of the wins"
-    )
+    title = f"{report.scale} moves {name} from {share(weakest)} to {share(strongest)} of the wins"
+    title = f"With {weakest['players']} players, {title}" if len(table[0]) > 1 else upper_first(title)
     text = [
         f"Every seat has the same {report.scale}. These levels are assumptions, not measurements of people."
     ]

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 def percent(rate: float | None, low: float, high: float) -> str:
     """A rate with no more digits than its interval supports."""
-    return "n/a" if rate is None else f"{rate:.{_decimals(low, high)}%}"
+    return "n/a" if rate is None else f"{rate:.{0 if rate in (0, 1) else _decimals(low, high)}%}"
 
 
 def interval(low: float, high: float) -> str:

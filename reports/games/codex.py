@@ -13,7 +13,8 @@ _LETTERS = {
     "fungi": "F", "plant": "P", "animal": "A", "insect": "I",
     "quill": "q", "inkwell": "k", "manuscript": "m", "empty": "o", "none": " ",
 }  # fmt: skip
-_KEY = "F fungi, P plant, A animal, I insect, q quill, k inkwell, m manuscript, o an empty corner; (id) is face down."
+_SYMBOLS = "F fungi, P plant, A animal, I insect, q quill, k inkwell, m manuscript"
+_KEY = f"{_SYMBOLS}, o an empty corner; (id) is face down."
 _WIDE, _HIGH = 7, 2
 _WIDTH, _HEIGHT, _CORNER = 108, 72, 24
 _COLOURS = {
@@ -171,7 +172,8 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
             *(goals[goal] for goal in frame["common"]),
         ]
         shapes = [
-            svg.box(0, 0, width, top, svg.PAPER),
+            svg.box(0, 0, width, top + 30, svg.PAPER),
+            svg.text(6, top + 12, _SYMBOLS, 17, class_="left"),
             *row(0, "The market, and the common objectives", common),
         ]
         for seat, (y, left, middle, scale) in enumerate(places):
@@ -190,4 +192,4 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
                     )
                 )
         drawn.append(shapes)
-    return (width, top), drawn
+    return (width, top + 30), drawn

@@ -75,7 +75,9 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
         )
         for seat, nest in enumerate(frame["nests"], 1):
             y, step = top + 16 + 28 * seat, min(28, 300 / most)
-            shapes.append(svg.text(6, y, f"Seat {seat} wants", 15, class_="left"))
+            shapes.append(
+                svg.text(6, y, f"Seat {seat} {'wants' if nest else 'has a full nest'}", 15, class_="left")
+            )
             for n, fruit in enumerate(nest):
                 shapes.append(
                     svg.disc(126 + step * n, y, 12, _LOOKS[fruit][0])

@@ -77,5 +77,5 @@ def sections(run: "Result") -> Iterator["Section"]:
         section,  # It draws charts, which a terminal need not load.
     )
 
-    if run.places:
+    if any(run.places.values()):
         yield section(run)

@@ -14,7 +14,7 @@ from steelyard.reports.section import Section, command
 from steelyard.reports.words import interval, percent
 from steelyard.simulator.games.corvus.position import read_position, square_name
 
-_EVENTS = {"escapes": "The king's last move starts", "falls": "Soldiers fall"}
+_EVENTS = {"escapes": "Where the king's escaping move starts", "falls": "Where soldiers fall"}
 
 
 def section(run: Result) -> Section:
@@ -62,11 +62,16 @@ def section(run: Result) -> Section:
             strip.suptitle(_EVENTS[event], fontsize=10, fontweight="bold")
 
     share = percent(ours["share"], ours["low"], ours["high"])
-    title, text = "Where kings escape and soldiers fall", [f"From our first {run.surveyed:,} games."]
+    title, text = (
+        "Where kings escape and soldiers fall",
+        [f"Our maps are of the first {run.surveyed:,} games."],
+    )
     if people:
         wins, decided = people["wins"]["defenders"], sum(people["wins"].values())
         span = rate_interval(wins, decided)
-        title = f"Our players give the defenders {share}, and people {percent(wins / decided, *span)}"
+        title = (
+            f"The defenders win {share} among our players, and {percent(wins / decided, *span)} among people"
+        )
         text.append(
             f"The people played {people['games']:,} games of {people['rules'].title()}, so their rules may "
             f"differ from these. The defenders won {interval(*span)} of their decided games, and most games "

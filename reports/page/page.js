@@ -25,6 +25,8 @@ for (const viewer of document.querySelectorAll(".viewer")) {
     const inSight = top < innerHeight && bottom > 0 && event.target === document.body && event.key.startsWith("Arrow");
     if ((inSight || viewer.contains(event.target)) && !event.altKey && press(event.key)) event.preventDefault();
   });
+  // On paper, the end of a game says more than its start.
+  addEventListener("beforeprint", () => +slider.value || press("End"));
   draw(0);
 }
 
