@@ -39,8 +39,8 @@ def _rate(row: Json, name: str = "rate") -> str:
 
 def _check(result: Result) -> Iterator[Section]:
     rows, about = rows_of(result, "shares"), result._about
-    most = about["asked"].get("games") or (result.games if result.verdict == INCONCLUSIVE else None)
-    again = command("check", about | ({"games": most} if most else {}))
+    most = {"games": result.games} if result.verdict == INCONCLUSIVE else {}
+    again = command("check", about | most)
     yield _section(result, verdict_title(rows, about["sides"]), HOW_TO_READ, again)
 
 

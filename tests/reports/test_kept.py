@@ -1,0 +1,116 @@
+"""Pages drawn from a kept run or question."""
+
+import csv
+import json
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import steelyard
+from pages import percentages, read_page
+from steelyard.reports.words import percent
+
+NAME = "=<script>alert(1)</script> $x^2$ 鴉 Ворон"
+
+
+def test_a_rate_has_no_more_digits_than_its_interval_supports():
+    assert percent(0.25134, 0.22, 0.28) == "25%"
+    assert percent(0.25134, 0.248, 0.254) == "25.1%"
+    assert percent(0.25134, 0.2511, 0.2516) == "25.13%"
+    assert percent(1, 0.9995, 1) == "100%"
+
+
+@pytest.mark.parametrize(
+    ("game", "games", "verdict", "title"),
+    [
+        ("codex", 2000, "fair", "The game is fair"),
+        ("coraxis", 200, "unfair", "The game favours the ravens"),
+        ("codex", 30, "inconclusive", "These games cannot tell whether it is fair"),
+    ],
+)
+def test_the_sentences_figures_are_the_tables_and_the_runs(tmp_path, game, games, verdict, title):
+    asked = {"players": 2, "games": games, "strategy": "novice", "workers": 1}
+    steelyard.simulate(game, out=tmp_path, **asked)
+    section, seats = read_page(steelyard.report(tmp_path))["verdict"], steelyard.simulate(game, **asked).seats
+    [rows] = section.tables
+    assert section.title == title
+    assert [row["verdict"] for row in rows] == [verdict] * 2
+    assert percentages(section.text) == [*(row["share"] for row in rows), "45%", "55%"]
+    for row, seat in zip(rows, seats.itertuples(), strict=True):
+        assert [row["share"], *percentages(row["95% interval"])] == [
+            f"{rate:.0%}" for rate in (seat.rate, seat.low, seat.high)
+        ]
+    margin = max(seats["high"] - seats["rate"]), max(seats["rate"] - seats["low"])
+    assert f"margin of error is {100 * max(margin):.1f} points" in section.text
+
+
+def test_games_that_nobody_won_give_no_shares(tmp_path):
+    steelyard.simulate("corvus", rules={"preset": "brandubh", "max_plies": 2}, games=20, out=tmp_path)
+    sections = read_page(steelyard.report(tmp_path))
+    assert sections["verdict"].text == "With 2 casual players, no game is won before it is cut off."
+    assert "places" not in sections
+
+
+def test_one_game_is_enough_for_a_page_and_for_a_viewer(command, visit):
+    command("simulate codex --games 1 --out run")
+    assert "cannot tell" in read_page(command("report run --json").json()["path"])["verdict"].title
+    moves = command("show run 0 --json").json()["moves"]
+    assert command("show run 0 --html").code == 0
+    viewer = visit(Path("game-0.html").resolve()).locator(".viewer")
+    viewer.press("End")
+    assert viewer.locator(".caption").inner_text().startswith(f"{len(moves)} of {len(moves)}.")
+
+
+def test_a_sweeps_command_seats_the_players_alike_at_every_count(command):
+    first = command(
+        "sweep coraxis --vary players=2,4 --strategy ravens=novice --games 50 --out kept --json"
+    ).json()
+    again = read_page(steelyard.report("kept"))["sweep"].command.removeprefix("steelyard")
+    assert command(again, "--json").json()["seats"] == first["seats"]
+
+
+def test_kept_work_takes_no_flag_that_would_change_it(command):
+    command("simulate coraxis --games 5 --out run")
+    refused = command("report run --games 10")
+    assert refused.code == 2 and "takes no flag but --out" in refused.err
+
+
+@pytest.fixture(scope="module")
+def named(tmp_path_factory):
+    """The page of a result whose game and first side have an awkward name."""
+    folder = tmp_path_factory.mktemp("named")
+    steelyard.check("coraxis", players=2, games=50, target={"farmer": 0.01}, out=folder, workers=1)
+    kept = folder / "result.json"
+    kept.write_text(
+        re.sub(r'"farmer"|"Coraxis & Co\."', lambda _: json.dumps(NAME), kept.read_text("utf-8")), "utf-8"
+    )
+    return steelyard.report(folder)
+
+
+def test_a_name_stays_text_in_the_page(named, visit):
+    page = visit(named)
+    assert page.title() == f"{NAME}: balance report"
+    assert page.locator("td").first.text_content() == NAME
+    assert page.locator("script").count() == 1
+
+
+def test_a_name_stays_text_in_the_files_beside_the_page(named):
+    chart = ElementTree.parse(named.parent / "charts" / "check.svg")
+    assert NAME.replace(" ", "") in "".join("".join(chart.getroot().itertext()).split())
+    assert not chart.findall(".//{*}script")
+    summary = (named.parent / "summary.md").read_text("utf-8")
+    assert summary.startswith(r"# =\<script\>alert(1)\</script\> \$x^2\$ 鴉 Ворон")
+    assert not re.search(r"(?<!\\)[<$]", summary)
+    with (named.parent / "tables" / "check-shares.csv").open(encoding="utf-8-sig", newline="") as file:
+        assert next(csv.DictReader(file))["side"] == f"'{NAME}"
+
+
+def test_a_name_stays_text_in_the_viewer(tmp_path, visit):
+    steelyard.simulate("coraxis", players=2, games=5, out=tmp_path)
+    manifest = json.loads((tmp_path / "steelyard.json").read_text("utf-8"))
+    (tmp_path / "steelyard.json").write_text(json.dumps(manifest | {"sides": [NAME, "ravens"]}), "utf-8")
+    viewer = visit(steelyard.report(tmp_path)).locator(".viewer")
+    viewer.press("ArrowRight")
+    assert NAME in viewer.locator(".caption").inner_text()
