@@ -115,7 +115,7 @@ def dots(
     tall = max(0.26, 0.075 * crowd + 0.1, *(0.17 * wrap(dot.row).count("\n") + 0.24 for dot in given))
     heights = [len(rows) + 0.2 for rows in panels.values()]
     with canvas(
-        1.1 + 0.3 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)
+        1.1 + 0.4 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)
     ) as figure:
         grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
         limits, key = _limits(given, scale, labelled=crowd == 1), dict[str, Any]()
@@ -139,6 +139,8 @@ def dots(
             axes.set_yticks(range(len(rows)), list(map(wrap, rows)))
             axes.tick_params(axis="y", length=0)
             axes.grid(axis="x")
+            if figure.get_figheight() > 9:  # The foot of the chart is then out of sight.
+                axes.tick_params(labelbottom=True)
             if scale == "points":
                 axes.axvline(0, color=INK, linewidth=0.8)
         _label_axis(figure, axes, axis, scale, limits)
@@ -160,6 +162,11 @@ def dots(
     return figure
 
 
+def _labelled_left(dot: Dot) -> bool:
+    """A figure goes on the side away from the mark or from zero, whose line would run through it."""
+    return dot.value is not None and dot.value < (dot.mark or 0)
+
+
 def _limits(given: Sequence[Dot], scale: str, labelled: bool) -> tuple[float, float]:
     values = [
         v
@@ -172,7 +179,7 @@ def _limits(given: Sequence[Dot], scale: str, labelled: bool) -> tuple[float, fl
         max([*values, *[0] * (scale != "percent" or not values)]),
     )
     span = max(high - low, 0.02)
-    room_left = any((dot.mark or 0) > (dot.value or 0) for dot in given if dot.mark is not None)
+    room_left = any(map(_labelled_left, given))
     low, high = low - (0.3 if room_left else 0.06) * span, high + (0.3 if labelled else 0.06) * span
     return (-0.03 * span if scale == "percent" and low < 0.15 * span and not room_left else low), high
 
@@ -195,9 +202,8 @@ def _draw(axes: Axes, dot: Dot, at: float, look: int, limits: tuple[float, float
         value, at, MARKERS[look % len(MARKERS)], color=colour, markersize=6 if labelled else 5
     )
     if labelled and dot.text:
-        # It goes on the side away from the mark, so that it cannot be taken for the mark's figure.
         ends = [end for end in (dot.low, dot.value, dot.high) if end is not None] or [limits[0]]
-        left = dot.mark is not None and dot.mark > value
+        left = _labelled_left(dot)
         beside, side = (min(ends), "right") if left else (max(ends), "left")
         axes.annotate(
             dot.text, (beside, at), (-7 if left else 7, 0), textcoords="offset points", va="center", ha=side
@@ -229,7 +235,7 @@ def grid(
                 fontsize=min(9, 40 / len(columns)),
             )
         labels = [
-            wrap(name.replace("_", "_ "), max(6, 40 // len(columns))).replace("_ ", "_") for name in columns
+            wrap(name.replace("_", "_ "), max(8, 40 // len(columns))).replace("_ ", "_") for name in columns
         ]
         axes.set_xticks(np.arange(len(columns)) + 0.5, labels, fontsize=min(9, 40 / len(columns)))
         axes.set_yticks(np.arange(len(rows)) + 0.5, [wrap(name, 16) for name in rows], fontsize=9)

@@ -30,6 +30,7 @@ def write_page(
             for kind in ("png", "svg"):
                 with writing(folder / "charts" / f"{name}.{kind}") as draft:
                     draft.write_bytes(image := charts.render(chart, kind))
+                chart.set_layout_engine(None)  # Laying it out is most of the work, and once is enough.
             images.setdefault(section.name, []).append((name, base64.b64encode(image).decode(), how))
         for name, table in section.data.items():
             if len(table):

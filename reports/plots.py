@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from steelyard.analysis.fairness import Standard
+from steelyard.analysis.fairness import Standard, miss
 from steelyard.analysis.result import Result
 from steelyard.analysis.run import Run
 from steelyard.reports import charts
@@ -16,7 +16,7 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
 SHARE = "Share of the wins, with its 95% interval"
-_MOST_ROWS = 60
+_MOST_CELLS = 100
 
 
 def plot(result: Run | Result) -> Figure:
@@ -72,21 +72,19 @@ def sweep_shares(sweep: Result) -> list[Json]:
 
 def _sweep(result: Result) -> Figure:
     rows, (*outer, inner) = sweep_shares(result), result.varied
-    cells = list(dict.fromkeys(tuple(str(row[name]) for name in result.varied) for row in rows))
-    shown = set(cells[:: -(-len(cells) // _MOST_ROWS)])
+    cells: dict[str, list[Json]] = {}
+    for row in rows:
+        cells.setdefault(str([row[name] for name in result.varied]), []).append(row)
+    nearest = set(sorted(cells, key=lambda cell: miss(cells[cell]))[:_MOST_CELLS])
+    shown = [row for cell, own in cells.items() if cell in nearest for row in own]
     given = [
         share_dot(
-            row,
-            f"{inner} {row[inner]}",
-            who(row, rows),
-            ", ".join(f"{name} {row[name]}" for name in outer),
+            row, f"{inner} {row[inner]}", who(row, shown), ", ".join(f"{name} {row[name]}" for name in outer)
         )
-        for row in rows
-        if tuple(str(row[name]) for name in result.varied) in shown
+        for row in shown
     ]
-    return charts.dots(
-        given, SHARE + (f" ({len(shown)} of {len(cells):,} cells)" if len(shown) < len(cells) else "")
-    )
+    left_out = f" (the {_MOST_CELLS} of {len(cells):,} configurations that are nearest to fair)"
+    return charts.dots(given, SHARE + left_out * (len(cells) > _MOST_CELLS))
 
 
 def _compare(result: Result) -> Figure:

@@ -76,10 +76,16 @@ def _holds(cases: Sequence[Json], verdict: str, subject: str) -> str:
     return f"These games cannot tell whether the verdict depends on {subject}"
 
 
+def _is_known(row: Json) -> bool:
+    """It is not if every game was drawn or cut off."""
+    return row["share"] is not None and row["high"] - row["low"] < 1
+
+
 def _spread(cases: Sequence[Json], name: str, word: str) -> str:
     def figure(row: Json) -> str:
         wide = f" ({interval(row['low'], row['high'])})" if row["high"] - row["low"] > 0.1 else ""
-        return f"{share(row)}{wide} {word.format(row['label'][:1].lower() + row['label'][1:])}"
+        known = f"{share(row)}{wide}" if _is_known(row) else "unknown"
+        return f"{known} {word.format(row['label'][:1].lower() + row['label'][1:])}"
 
     return f"the share of {name} is {listed(map(figure, cases))}"
 
@@ -92,7 +98,7 @@ def tell_fix(tune: Result | None, players: int) -> list[str]:
     shares = [row for row in rows_of(tune, "shares") if (row["scope"], row["rank"]) == (best["scope"], 1)]
     figures = listed(share(row) for row in shares if row["players"] == "asked")
     fix = f"{best['change']}, which gives the seats {figures}"
-    if not best["rules"]:
+    if not best["rules"] or not any(row["share"] for row in shares if row["players"] == "asked"):
         return [] if best["verdict"] == FAIR else ["No small change that was tried brings it nearer to fair."]
     if best["verdict"] != FAIR:
         told = f"No small change that was tried is shown to be fair. The nearest: {fix}."
@@ -131,10 +137,13 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
     text.append(f"{skill}. {told_skill}")
     told_readings = f"{upper_first(_spread(readings, first, 'with the reading “{}”'))}." if readings else ""
     if readings:
-        ends = sorted([own[0], *readings], key=lambda row: row["share"] or 0)
-        text.append(
-            f"{reading}. Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}."
+        ends = sorted(filter(_is_known, [own[0], *readings]), key=lambda row: row["share"])
+        span = (
+            f" Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}."
+            if ends
+            else ""
         )
+        text.append(f"{reading}.{span}")
     doubts = [
         name
         for name, cases in (("skill", ladder), ("the reading", readings))

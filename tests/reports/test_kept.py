@@ -53,6 +53,16 @@ def test_games_that_nobody_won_give_no_shares(tmp_path):
     assert "places" not in sections
 
 
+@pytest.mark.parametrize("question", ["simulate", "check", "sweep --vary king_armed=true,false"])
+def test_games_that_are_all_drawn_are_inconclusive(command, question):
+    Path("shuffle.py").write_text("def first(view, moves, rng):\n    return moves[0]\n")
+    rules = "--rule preset=brandubh --rule repetition=draw"
+    command(f"{question} corvus {rules} --strategy shuffle.py:first --games 5 --workers 1 --out kept")
+    [section, *_] = read_page(steelyard.report("kept")).values()
+    assert {row["share"] for row in section.tables[0]} == {"n/a"}
+    assert "every game" in section.text or "2 are inconclusive" in section.text
+
+
 def test_one_game_is_enough_for_a_page_and_for_a_viewer(command, visit):
     command("simulate codex --games 1 --out run")
     assert "cannot tell" in read_page(command("report run --json").json()["path"])["verdict"].title

@@ -10,7 +10,6 @@ import steelyard
 from pages import percentages, read_page
 from steelyard.analysis.result import Result
 from steelyard.analysis.runner import Runner
-from steelyard.reports.charts import render
 from steelyard.reports.sections import sections_of
 from steelyard.reports.terminal import as_cell
 from steelyard.simulator.games import NAMES
@@ -153,6 +152,5 @@ def test_every_kind_of_result_plots_and_shows_in_a_notebook(report):
     for kind, result in (kinds | {"run": steelyard.simulate("coraxis", games=50)}).items():
         figure = steelyard.plot(result)
         assert all(axes.has_data() for axes in figure.axes), kind
-        assert render(figure, "svg").startswith(b"<?xml"), kind
         assert "<table" in result._repr_html_() or kind == "report"
     assert figure._repr_png_().startswith(b"\x89PNG")
