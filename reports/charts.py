@@ -139,7 +139,7 @@ def dots(
             axes.set_yticks(range(len(rows)), list(map(wrap, rows)))
             axes.tick_params(axis="y", length=0)
             axes.grid(axis="x")
-            if figure.get_figheight() > 9:  # The foot of the chart is then out of sight.
+            if figure.get_figheight() > 6:  # The foot of the chart is then out of sight.
                 axes.tick_params(labelbottom=True)
             if scale == "points":
                 axes.axvline(0, color=INK, linewidth=0.8)

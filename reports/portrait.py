@@ -50,8 +50,8 @@ def run_sections(result: Result) -> Iterator[Section]:
     if len(scores) > 1:
         drawn.append(
             (
-                charts.histogram(scores.index, scores.to_dict("list"), "Final score"),
-                "Each line is one seat's final scores.",
+                charts.histogram(scores.index, scores.to_dict("list"), drawing_of(about).SCORE),
+                "Each line shows where one seat stands when the games end.",
             )
         )
     tables = [

@@ -39,10 +39,11 @@ def _rules(about: Json) -> Json:
 def _strategies(about: Json) -> dict[int | str, str]:
     """By side where it can be, so that a sweep seats them alike at every player count."""
     names, sides = about["strategies"], about["sides"]
-    by_side: dict[int | str, str] = dict(zip(sides, names, strict=True))
-    chosen = by_side if [by_side[side] for side in sides] == names else dict(enumerate(names))
+    chosen: dict[int | str, str] = dict(zip(sides, names, strict=True))
     if len(set(names)) == 1:
         chosen = {"all": names[0]}
+    elif [chosen[side] for side in sides] != names:
+        chosen = dict(enumerate(names))
     return {who: name for who, name in chosen.items() if name != "casual"}
 
 

@@ -135,7 +135,7 @@ def _cards(result: Result) -> Iterator[Section]:
         else "No card is shown to be too strong or too weak"
     )
     how = (
-        "A dot is what being dealt that card does to a player's chance, against the rest of its deck. "
+        "A dot is what being dealt that card does to a player's chance, against its deck's mean. "
         "Only the orange squares are surely outside the shaded band."
     )
     again = command("cards", result._about | {"games": result.games}, "--margin", str(result.margin))

@@ -21,6 +21,9 @@ Pictures = tuple[tuple[float, float], list[list[str]]]
 class Drawing(Protocol):
     """A game's module needs only those in which it differs from `plain`."""
 
+    SCORE: str
+    """What a seat's score counts."""
+
     def caption(self, move: str, before: Json, after: Json) -> str:
         """A move, in words."""
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from steelyard.reports.games import Pictures, svg
 from steelyard.simulator.game import Json
 
+SCORE = "Ravens caught, or fruit in the nest"
 _ACROSS = 7
 _LOOKS = {
     "plum": ("#CC79A7", svg.INK),

@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from steelyard.analysis.result import Result
     from steelyard.reports.section import Section
 
+SCORE = "Soldiers captured"
+
 
 def caption(move: str, before: Json, after: Json) -> str:
     captured = sum(after["scores"]) - sum(before["scores"])

@@ -69,9 +69,9 @@ def section(run: Result) -> Section:
     if people:
         wins, decided = people["wins"]["defenders"], sum(people["wins"].values())
         span = rate_interval(wins, decided)
-        title = (
-            f"The defenders win {share} among our players, and {percent(wins / decided, *span)} among people"
-        )
+        if ours["share"] is not None:
+            theirs = percent(wins / decided, *span)
+            title = f"The defenders win {share} among our players, and {theirs} among people"
         text.append(
             f"The people played {people['games']:,} games of {people['rules'].title()}, so their rules may "
             f"differ from these. The defenders won {interval(*span)} of their decided games, and most games "

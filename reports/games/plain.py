@@ -6,6 +6,7 @@ from typing import Any
 from steelyard.reports.games import Pictures, svg
 from steelyard.simulator.game import Json
 
+SCORE = "Final score"
 _MOST_LINES, _WIDEST = 60, 80
 
 
