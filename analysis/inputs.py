@@ -10,10 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json, Setup
-from steelyard.simulator.games import find_game
+from steelyard.simulator.game import Json
 from steelyard.simulator.text import read_text
-from steelyard.strategies.seating import Strategies, orders_of, seat_players
 
 MAX_GAMES = 10**12
 Rules = Mapping[str, Any] | str | Path | None
@@ -85,9 +83,3 @@ def _beside(folder: Path, value: object) -> object:
     """A file that a rules file names is looked for beside it first."""
     is_file = isinstance(value, str) and "." in value and os.path.isfile(folder / value)
     return str(folder / str(value)) if is_file else value
-
-
-def make_setup(game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> Setup:
-    found = find_game(game)
-    chosen = found.make_rules(given_rules(rules, players))
-    return Setup(found, chosen, seat_players(found, chosen, orders_of(strategy)), read_seed(seed))

@@ -27,7 +27,7 @@ CORAXIS = [
     ("rules", "the wife catches no ravens", "FARMER) + shown(table, WIFE)", "FARMER)"),
     ("rules", "eating ravens cannot be caught", "if eating > table.eating or", "if eating > 0 or"),
     ("rules", "one catch wins", "[FARMER_SEAT] == 2 * rules.catch_size", "[FARMER_SEAT] == rules.catch_size"),
-    ("rules", "a fetched fruit is still wanted", "table.known[spot]] -= 1", "table.known[spot]] -= 0"),
+    ("rules", "a fetched fruit is still wanted", "known[spot])] -= 1", "known[spot])] -= 0"),
     ("rules", "the leaf covers the wind", "move_tile(state, wind, leaf)", "move_tile(state, leaf, wind)"),
     ("rules", "the turn never returns to the farmer", "< rules.players else 0", "< rules.players else 1"),
     ("rules", "the cap overrides a win on the last turn", "max_turns and not table.end", "max_turns"),
