@@ -11,7 +11,6 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity, assume, errors, given, settings
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
@@ -20,9 +19,12 @@ from steelyard.analysis.inputs import Count, Rules, count_games, given_rules, re
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.games import find_game
+from steelyard.simulator.own.dice import GLOBAL_CHANCE, global_chance
+from steelyard.simulator.own.plain import PlainGame
 from steelyard.simulator.store import write_text
 
 _LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
+_SHRINKING_MOVES = 10_000
 
 
 @dataclass(repr=False)
@@ -76,7 +78,8 @@ def verify(
     found, fixed, folder = find_game(game), given_rules(rules, players), read_path(out, "--out")
     base = found.make_rules(fixed)
     choices = {name: values for name, values in found.options.choices(base).items() if name not in fixed}
-    outcome, reached = Verification(), set[str]()
+    outcome, reached, spare = Verification(), set[str](), _SHRINKING_MOVES
+    faults: list[tuple[tuple[int, int], str, Json | None]] = []  # Each with its size.
 
     @seeded(read_seed(seed))
     @settings(
@@ -91,26 +94,32 @@ def verify(
     )
     @given(_some_of(choices), st.integers(0, 2**32), st.lists(st.integers(0, 255), max_size=30))
     def holds(options: Json, deal: int, picks: list[int]) -> None:
+        nonlocal spare
+        if spare < 0:
+            raise _Fault
         try:
             chosen = found.make_rules(fixed | options)
         except InputError as error:
-            assume(
-                " failed while" in str(error) and "\nValueError" not in str(error)
-            )  # Else they are refused.
-            outcome.problem, outcome.record = f"With {options}: {error}", None
+            # A game refuses a combination of options by raising ValueError itself.
+            assume(" failed while" in str(error) and "raise ValueError" not in str(error))
+            faults.append(((0, len(options)), f"With the rules {options}, {error}", None))
             raise _Fault from None
         trial = _Trial(found, chosen, deal)
         try:
             reached.update(trial.run(picks))
         except (_Fault, InputError, IllegalMove) as error:
-            outcome.problem, outcome.record = str(error), trial.record()
+            faults.append(((len(trial.moves), len(options)), str(error), trial.record()))
             raise _Fault from None
-        outcome.games += 1
+        finally:
+            spare -= len(trial.moves) if faults else 0
+        outcome.games += not faults
 
     with suppress(_Fault, errors.Flaky):
         holds()
-    if outcome and found.spec:
-        outcome.problem = _differs_between_starts(found, fixed)
+    if faults:
+        _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
+    if outcome and isinstance(found, PlainGame):
+        outcome.problem = found.habits.flaw or _differs_between_starts(found, fixed)
     outcome.unreached = [
         name for name in (*found.endings, *found.rule_counters) if name not in {*reached, "unfinished"}
     ]
@@ -142,16 +151,14 @@ class _Trial:
 
     def run(self, picks: list[int]) -> set[str]:
         """Plays the picks and then at random. Returns the ending and the counters that were not zero."""
-        globals_before, rng = _global_streams(), random.Random(self.deal)
+        globals_before, rng = global_chance(), random.Random(self.deal)
         match = self.match = self.game.deal(self.rules, 0, self.deal)
         while legal := match.moves():
             match.check()
             if len(self.moves) < _THOROUGH_MOVES or rng.random() < 4 / len(self.moves):
                 self._inspect(match, legal, rng)
-                if _global_streams() != globals_before:
-                    raise _Fault(
-                        "The game draws on the global `random` or `numpy.random`. Draw only on its `rng`."
-                    )
+                if global_chance() != globals_before:
+                    raise _Fault(GLOBAL_CHANCE)
             self.moves.append(
                 legal[picks[len(self.moves)] % len(legal)]
                 if len(self.moves) < len(picks)
@@ -161,6 +168,8 @@ class _Trial:
             if len(self.moves) == _LONGEST:
                 break
         match.check()
+        if global_chance() != globals_before:
+            raise _Fault(GLOBAL_CHANCE)
         result = self._judge(match)
         for name, again in (
             ("seed", self.game.deal(self.rules, 0, self.deal)),
@@ -217,30 +226,15 @@ class _Trial:
                 )
 
 
-def _global_streams() -> tuple[Any, ...]:
-    state: Any = np.random.get_state()
-    return random.getstate(), state[1].tobytes(), state[2]
-
-
-def _differs_between_starts(game: Game, fixed: Json) -> str | None:
+def _differs_between_starts(game: PlainGame, fixed: Json) -> str | None:
     """The order of a set of words is fixed within one start of Python, so it takes two to see it matter."""
-    code = (
-        "import json, sys, steelyard\n"
-        "print(steelyard.simulate(**json.load(sys.stdin), strategy='random', workers=1).digest)"
-    )
-    asked = json.dumps({"game": game.spec, "rules": fixed, "games": 30}, default=str)
-    runs = [
-        subprocess.run(
-            [sys.executable, "-P", "-c", code],
-            input=asked,
-            env=os.environ | {"PYTHONHASHSEED": seed},
-            capture_output=True,
-            text=True,
-        )
-        for seed in "12"
-    ]
-    if failed := next((run for run in runs if run.returncode), None):
-        return failed.stderr.rpartition("InputError: ")[2].strip()
-    if len({run.stdout.split()[-1] for run in runs}) > 1:
-        return "A seed gives other games each time Python starts. Does the game loop over a set, or read the clock?"
-    return None
+    command = [sys.executable, "-P", "-m", "steelyard.simulator.own.fingerprint"]
+    asked, seen = json.dumps([game.spec, fixed], default=str), set()
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        run = subprocess.run(command, input=asked, env=environment, capture_output=True, text=True)
+        if run.returncode:
+            return run.stderr.rpartition("InputError: ")[2].strip()
+        seen.add(run.stdout.split()[-1])
+    advice = "Does the game loop over a set, or read the clock?"
+    return f"A seed gives other games each time Python starts. {advice}" if len(seen) > 1 else None

@@ -4,6 +4,8 @@ The two sides of a row take turns, and the row shows the pair whose ratio is the
 """
 
 import io
+import random
+import runpy
 import sys
 import tempfile
 import time
@@ -88,6 +90,26 @@ def cluster_cost():
         return 1000 * (time.process_time() - began) / chunks
 
 
+def against_bare_loop(example, name, games):
+    """Random play of a designer's class, against the least loop that could play it."""
+    path = str(EXAMPLES / f"{example}.py")
+
+    def bare():
+        kind, rng = runpy.run_path(path)[name], random.Random(0)
+        rolls = kind.play.__code__.co_argcount > 2
+        began = time.perf_counter()
+        for _ in range(games):
+            game = kind()
+            while game.winners() is None:
+                move = rng.choice(game.moves())
+                game.play(move, rng) if rolls else game.play(move)
+        return games / (time.perf_counter() - began)
+
+    return Row(
+        f"plain {example} / bare loop", "games/s", lambda: speed(path, games, strategy="random"), bare, 0.5
+    )
+
+
 def peak_memory(games):
     return process([*COMMAND, "simulate", "coraxis", "--strategy", "random", "--games", games])[1]
 
@@ -155,6 +177,8 @@ ROWS = [
         lambda: speed("corvus", 2_000, "plies", strategy="heuristic,material=1"),
         0.5,
     ),
+    against_bare_loop("pig", "Pig", 10_000),
+    against_bare_loop("tictactoe", "TicTacToe", 40_000),
     analysis("cards", "codex", 20_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
     endless_check(60_000),

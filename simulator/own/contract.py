@@ -21,6 +21,17 @@ REQUIRED = {
     "play": "def play(self, move, rng): makes a move",
     "winners": "def winners(self): a list of seats, empty for a draw, or None while the game runs",
 }
+OPTIONAL = {
+    "scores": "def scores(self): a whole number for each seat",
+    "counters": "def counters(self): a dict of whole numbers",
+    "features": "def features(self, seat): a dict of numbers",
+    "view": "def view(self, seat): all that a seat may know",
+    "sample": "def sample(self, seat, rng): deals again all that a seat cannot see",
+    "dealt": "def dealt(self, seat): the components that were dealt to a seat",
+    "ending": "def ending(self): one of the names in `endings`",
+    "check": "def check(self): asserts what must always hold",
+    "copy": "def copy(self): an independent copy of the game",
+}
 
 
 class Broken(Exception):
@@ -77,6 +88,8 @@ def read_options(parameters: Sequence[inspect.Parameter], source: Source, spec: 
             kind, *notes = get_args(kind)
         limits: dict[str, Any] = {"description": next((note for note in notes if isinstance(note, str)), "")}
         if span := next((note for note in notes if isinstance(note, range)), None):
+            if isinstance(default, str) or not min(span) <= default <= max(span):
+                raise InputError(f"In {spec}, the default of {parameter.name!r} lies outside its {span}.")
             limits |= {"ge": min(span), "le": max(span)}
         if get_origin(kind) is Literal:
             choices = {str(choice).lower(): choice for choice in get_args(kind)}
@@ -103,7 +116,7 @@ def declarations(
 
     def sides(rules: Any) -> list[str]:
         named = declared("sides", ())
-        count = getattr(rules, "players", None) or declared("players", len(named) or 2)
+        count = getattr(rules, "players", declared("players", len(named) or 2))
         if type(count) is not int or not 2 <= count <= MAX_SEATS:
             raise InputError(f"{spec} should have 2 to {MAX_SEATS} players, not {brief(count)}.")
         # The last side takes every further seat.

@@ -1,14 +1,20 @@
 """The chance stream of a plain Python game, and copying a game without it."""
 
 import copy
+import io
 import pickle
+import random
 import threading
 from collections.abc import Callable
+from types import FunctionType
 from typing import Any
+
+import numpy as np
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.stream import Stream
 
+GLOBAL_CHANCE = "The game draws on the global `random` or `numpy.random`. Draw only on its `rng`."
 _copying = threading.local()
 
 
@@ -19,8 +25,11 @@ def _stand_in() -> Any:
 class Dice(Stream):
     """A game may keep it. A copy of that game then gets another stream, so no search sees the real future."""
 
+    def randint(self, a: int, b: int) -> int:
+        """The same draw as the inherited one, by a shorter way."""
+        return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
+
     def __reduce__(self) -> Any:
-        _copying.met = True
         return _stand_in, ()
 
     def __reduce_ex__(self, protocol: Any) -> Any:
@@ -29,18 +38,37 @@ class Dice(Stream):
 
 def copier(thing: Any, stream: Stream) -> Callable[[], Any]:
     """A function that makes fresh, independent copies of a thing as it is now."""
-    _copying.stream = stream
     try:
-        frozen = pickle.dumps(thing)
+        thaw, frozen = pickle.loads, pickle.dumps(thing)
     except (pickle.PicklingError, TypeError, AttributeError):
-        return lambda: copy.deepcopy(thing)  # Slower, but it can copy a lambda.
-    return lambda: pickle.loads(frozen)
+        thaw, frozen = copy.deepcopy, thing  # type: ignore[assignment]  # Slower, but it can copy a lambda.
+
+    def fresh() -> Any:
+        _copying.stream = stream
+        return thaw(frozen)
+
+    return fresh
 
 
-def holds_dice(thing: Any) -> bool:
-    _copying.met = False
-    copier(thing, Dice())()
-    return bool(_copying.met)
+def generators_in(thing: Any) -> list[Any]:
+    """The sources of chance that a thing holds, however deep."""
+    found = []
+
+    class Walk(pickle.Pickler):
+        def persistent_id(self, part: Any) -> int | None:
+            if isinstance(part, random.Random | np.random.Generator | np.random.RandomState):
+                found.append(part)
+                return 0
+            return 0 if isinstance(part, FunctionType | type) else None
+
+    Walk(io.BytesIO()).dump(thing)
+    return found
+
+
+def global_chance() -> tuple[Any, ...]:
+    """It changes when anything draws on the modules `random` or `numpy.random`."""
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), state[2]
 
 
 class Taped(Dice):

@@ -1,5 +1,6 @@
 """One game of a plain Python class, stepped through by hand."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any, cast
 
@@ -12,16 +13,27 @@ from steelyard.simulator.own.dice import Dice, Taped
 from steelyard.simulator.own.plain import PlainGame, PlainPlayer, Turn, pick_move
 from steelyard.simulator.stream import Stream, keys_of
 
+_ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
+
+
+class Unwritable(Broken):
+    """Records and searches tell moves apart by their text."""
+
+
+def by_text(moves: Sequence[Any]) -> Json:
+    written: Json = {}
+    for move in moves:
+        if _ADDRESS.search(text := str(move).strip()):
+            raise Unwritable(f"The move {brief(text)} has no readable text. Make its class a dataclass.")
+        if written.setdefault(text, move) is not move and _contents(written[text]) != _contents(move):
+            raise Unwritable(f"Two different moves are both written {brief(text)}. Give each its own str().")
+    return written
+
 
 class PlainMatch(Match):
     def __init__(self, game: PlainGame, rules: Any, dice: Taped) -> None:
-        self.game, self.rules, self.dice, self.seats, self.length = (
-            game,
-            rules,
-            dice,
-            len(game.sides(rules)),
-            0,
-        )
+        self.game, self.rules, self.dice = game, rules, dice
+        self.seats, self.length = len(game.sides(rules)), 0
         with self._blaming():
             self.state = game.new(dict(rules), dice)
 
@@ -48,12 +60,10 @@ class PlainMatch(Match):
         with self._blaming():
             if not self._running():
                 raise IllegalMove("the game has already ended")
-            legal = [own for own in self.game.moves_of(self.state) if str(own).strip() == move.strip()]
-            if not legal:
-                raise IllegalMove(f"the legal moves are {brief(self.moves())}")
-            if any(own != legal[0] for own in legal):
-                raise Broken(f"Two different moves are both written {brief(move)}. Give each its own str().")
-            self.game.move(self.state, legal[0], self.dice)
+            legal = by_text(self.game.moves_of(self.state))
+            if move.strip() not in legal:
+                raise IllegalMove(f"the legal moves are {brief(list(legal))}")
+            self.game.move(self.state, legal[move.strip()], self.dice)
         self.length += 1
 
     def result(self) -> Json:
@@ -70,45 +80,44 @@ class PlainMatch(Match):
     def frame(self) -> Json:
         with self._blaming():
             text = _fields(self.state) if self.game.kind.__str__ is object.__str__ else str(self.state)
-        return {"seat": self.seat, "scores": self.result()["scores"], "text": text}
+        return {"seat": self.seat, "scores": self.result()["scores"], "text": _ADDRESS.sub(">", text)}
 
     def view(self, seat: int) -> object:
         with self._blaming():
-            return _contents(self.state.view(seat) if hasattr(self.state, "view") else self.state)
+            if hasattr(self.game.kind, "view"):
+                return _contents(self.state.view(seat))
+        return None if hasattr(self.game.kind, "sample") else self.contents()
 
     def contents(self) -> object:
         return _contents(self.state)
 
     def copy(self) -> "PlainMatch":
         twin = object.__new__(PlainMatch)
-        vars(twin).update(vars(self), dice=Taped(self.length))
+        vars(twin).update(vars(self), dice=Taped(self.dice.counter))
         with self._blaming():
             twin.state = self.game.copier(self.state, twin.dice)()
         return twin
 
     def redealt(self, seed: int) -> "PlainMatch | None":
-        if not hasattr(self.state, "sample"):
+        if not hasattr(self.game.kind, "sample"):
             return None
         twin = self.copy()
         with self._blaming():
-            twin.state.sample(self.seat, Dice(seed))
+            if twin.state.sample(self.seat, Dice(seed)) not in (None, twin.state):
+                raise Broken("sample() should change the game in place, and return nothing.")
         return twin
 
     def check(self) -> None:
         with self._blaming():
-            getattr(self.state, "check", lambda: None)()
+            if hasattr(self.game.kind, "check") and self.state.check() is False:
+                raise Broken("check() gave False.")
 
     def suggest(self, player: Player, seed: int = 0) -> str:
         with self._blaming():
             moves, rng = self.game.moves_of(self.state), Dice(int(keys_of(seed, np.array([0]), self.seat)[0]))
             head = self.game, self.state, self.seat, self.seats, moves, rng
-            return str(
-                moves[
-                    interruptibly(
-                        lambda halt: pick_move(cast(PlainPlayer, player), Turn(*head, halt, 0, self.length))
-                    )
-                ]
-            )
+            own = cast(PlainPlayer, player)
+            return str(moves[interruptibly(lambda halt: pick_move(own, Turn(*head, halt, 0, self.length)))])
 
 
 def _attributes(thing: Any) -> Json:

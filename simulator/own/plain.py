@@ -1,21 +1,24 @@
 """The interpreted back end: a game that is a plain Python class."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from steelyard.simulator.chunk import DEALT, Chunk, Story
+from steelyard.simulator.chunk import DEALT, Array, Chunk, Story
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Halt, Json, Match, Player, Setup
 from steelyard.simulator.own.contract import Broken, OwnGame
 from steelyard.simulator.own.dice import Dice, Taped, copier
-from steelyard.simulator.stream import Stream, keys_of
+from steelyard.simulator.stream import Stream, Streams, keys_of
 
 if TYPE_CHECKING:
     from steelyard.simulator.own.match import PlainMatch
+
+
+_NOT_SEATS = {bool, np.bool_}
 
 
 class Turn(NamedTuple):
@@ -50,6 +53,8 @@ class Habits:
     shuffles: bool = False
     keeps_dice: bool = False
     features: tuple[str, ...] = ()
+    flaw: str | None = None
+    """A fault that would spoil a run's figures without stopping it."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -62,6 +67,11 @@ class PlainGame(OwnGame):
     """For each part of the contract that takes no argument and that the class has, as a method or an attribute."""
     habits: Habits = Habits()
 
+    @property
+    def can_be_solved(self) -> bool:
+        """Whether it seems to have neither chance nor secrets."""
+        return not (self.has_deal or hasattr(self.kind, "view") or hasattr(self.kind, "sample"))
+
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         rules = super().make_rules(given)
         self.sides(rules)
@@ -72,7 +82,8 @@ class PlainGame(OwnGame):
     def seat_of(self, state: Any, seats: int) -> int:
         seat = self.getters["seat"](state)
         if seat not in range(seats):
-            raise Broken(f"seat() gave {brief(seat)}, and the seats are 0 to {seats - 1}.")
+            advice = "A rule option or class attribute called `players` sets their number."
+            raise Broken(f"seat() gave {brief(seat)}, and the seats are 0 to {seats - 1}. {advice}")
         return int(seat)
 
     def moves_of(self, state: Any) -> Sequence[Any]:
@@ -90,7 +101,10 @@ class PlainGame(OwnGame):
         winners = self.getters["winners"](state)
         if winners is None:
             return None
-        if not isinstance(winners, list | tuple | set) or len({*winners} & {*range(seats)}) != len(winners):
+        listed = isinstance(winners, list | tuple | set)
+        # True equals 1, so [True, False] would pass for a shared win.
+        found = {*winners} if listed and _NOT_SEATS.isdisjoint(map(type, winners)) else {-1}
+        if not found.issubset(range(seats)) or len(found) != len(winners):
             raise Broken(
                 f"winners() gave {brief(winners)}. Give a list of seats from 0 to {seats - 1}, or None."
             )
@@ -104,29 +118,35 @@ class PlainGame(OwnGame):
         return str(ending)
 
     def scores_of(self, state: Any, seats: int) -> list[int]:
-        scores = self.getters["scores"](state) if "scores" in self.getters else [0] * seats
-        if (
-            not isinstance(scores, list | tuple)
-            or len(scores) != seats
-            or any(s % 1 or abs(s) >= 2**31 for s in scores)
-        ):
-            raise Broken(f"scores() gave {brief(scores)}. Give a list of {seats} whole numbers.")
-        return list(map(int, scores))
+        if "scores" not in self.getters:
+            return [0] * seats
+        scores = self.getters["scores"](state)
+        if isinstance(scores, list | tuple | np.ndarray) and len(scores) == seats:
+            whole = list(map(int, scores))
+            if whole == list(scores) and min(whole) >= -(2**31) and max(whole) < 2**31:
+                return whole
+        raise Broken(f"scores() gave {brief(scores)}. Give a list of {seats} whole numbers.")
 
     def counters_of(self, state: Any, names: Sequence[str]) -> list[int]:
         counted = dict(self.getters["counters"](state)) if "counters" in self.getters else {}
-        if counted.keys() - names or any(count % 1 for count in counted.values()):
-            raise Broken(
-                f"counters() gave {brief(counted)}. Give whole numbers, under the names that it starts with."
-            )
-        return [int(counted.get(name, 0)) for name in names]
+        counts = [counted.pop(name, 0) for name in names]
+        if counted or (whole := list(map(int, counts))) != counts:
+            told = brief(self.getters["counters"](state))
+            raise Broken(f"counters() gave {told}. Give whole numbers, under the names that it starts with.")
+        return whole
 
     def copier(self, state: Any, stream: Stream) -> Callable[[], Any]:
-        return state.copy if hasattr(state, "copy") and not self.habits.keeps_dice else copier(state, stream)
+        has_own = hasattr(self.kind, "copy") and not self.habits.keeps_dice
+        return state.copy if has_own else copier(state, stream)
 
     def view_of(self, state: Any, seat: int, stream: Stream) -> Any:
         """Always a copy, so that a strategy cannot change the game."""
-        return copier(state.view(seat) if hasattr(state, "view") else state, stream)()
+        if hasattr(self.kind, "view"):
+            return copier(state.view(seat), stream)()
+        twin = copier(state, stream)()
+        if hasattr(self.kind, "sample"):
+            twin.sample(seat, stream)
+        return twin
 
     def deal(self, rules: Any, seed: int, index: int) -> "PlainMatch":
         from steelyard.simulator.own.match import PlainMatch
@@ -146,46 +166,41 @@ class PlainGame(OwnGame):
         return match.start
 
     def prepare(self, setup: Setup) -> None:
-        pass
+        if self.habits.flaw:
+            raise InputError(f"{self.spec} cannot be measured. {self.habits.flaw}")
 
     def play(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
-        chunk, rules, seats = (
-            self.blank_chunk(setup.rules, first, count),
-            dict(setup.rules),
-            len(setup.players),
-        )
-        players, names, endings = (
-            cast(Sequence[PlainPlayer], setup.players),
-            self.counters(setup.rules),
-            list(self.endings),
-        )
+        chunk, rules = self.blank_chunk(setup.rules, first, count), dict(setup.rules)
+        players, seats = cast(Sequence[PlainPlayer], setup.players), len(setup.players)
+        names, endings = self.counters(setup.rules), {name: n for n, name in enumerate(self.endings)}
         components = {id_: n for n, (_, id_) in enumerate(self.components(setup.rules))}
-        deals = keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()
-        keys = zip(*(keys_of(setup.seed, chunk.index, seat).tolist() for seat in range(seats)), strict=True)
-        dice, streams, rows = Dice(), {seat: Dice() for seat in range(seats)}, []
         seat_of, moves_of, winners_of = (self.getters[name] for name in ("seat", "moves", "winners"))
         move, all_random = self.move, not any(player.choose for player in players)
+        deals = keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()
+        draws = min(200, int(1.3 * self.habits.moves / seats) + 1) if all_random else 0
+        drawn = [_draw_ahead(keys_of(setup.seed, chunk.index, seat), draws) for seat in range(seats)]
+        dice, streams, rows, scores, counters = Dice(), [Dice() for _ in players], [], [], []
         index, picks = first, list[int]()
         with self.blaming(lambda: f" in game {index}, after {len(picks)} moves"):
-            for index, deal, own in zip(range(first, first + count), deals, keys, strict=True):
+            for index, deal in enumerate(deals, first):
                 halt.check()
-                dice.counter, dice.gauss_next, picks, told, progress = deal, None, [], [], []
-                for stream, key in zip(streams.values(), own, strict=True):
-                    stream.counter, stream.gauss_next = key, None
+                dice.counter, dice.gauss_next, picks, told, progress, ahead = deal, None, [], [], [], {}
+                for seat, rng in enumerate(streams):
+                    (ahead[seat], rng.counter), rng.gauss_next = next(drawn[seat]), None
                 state, watched = self.new(rules, dice), index < watch
                 for _ in range(rules["max_moves"]):
                     if winners_of(state) is not None:
                         break
                     seat, moves = seat_of(state), moves_of(state)
-                    if type(moves) is not list or not moves or seat not in streams:
+                    if type(moves) is not list or not moves or seat not in ahead:
                         seat, moves = self.seat_of(state, seats), self.moves_of(state)
-                    rng = streams[seat]
-                    if all_random:
-                        pick = rng._randbelow(len(moves))
+                    if words := ahead[seat]:
+                        pick = words.pop() * len(moves) >> 32
+                    elif all_random:
+                        pick = streams[seat]._randbelow(len(moves))
                     else:
-                        pick = pick_move(
-                            players[seat], Turn(self, state, seat, seats, moves, rng, halt, index, len(picks))
-                        )
+                        turn = Turn(self, state, seat, seats, moves, streams[seat], halt, index, len(picks))
+                        pick = pick_move(players[seat], turn)
                     if watched:
                         told.append(str(moves[pick]))
                     move(state, moves[pick], dice)
@@ -194,32 +209,43 @@ class PlainGame(OwnGame):
                         progress.append(self.scores_of(state, seats))
                 if not picks:
                     raise Broken(
-                        "The game is over before its first move: winners() must give None while it runs."
+                        "The game is over before its first move. While it runs, winners() gives None."
                     )
-                winners = self.winners_of(state, seats)
-                trace = hashlib.blake2b(
-                    repr((picks, dice.counter != deal and deal)).encode(), digest_size=8
-                ).digest()
-                result = (
-                    sum(1 << seat for seat in winners or ()),
-                    endings.index(self.ending_of(state, winners)),
-                )
-                rows.append((*result, len(picks), int.from_bytes(trace, "little")))
+                winners, mask = self.winners_of(state, seats), 0
+                for seat in winners or ():
+                    mask |= 1 << seat
+                course = repr((picks, dice.counter != deal and deal)).encode()
+                trace = int.from_bytes(hashlib.blake2b(course, digest_size=8).digest(), "little")
+                rows.append((mask, endings[self.ending_of(state, winners)], len(picks), trace))
                 if self.progress:
-                    chunk.scores[index - first] = self.scores_of(state, seats)
+                    scores.append(self.scores_of(state, seats))
                 if names:
-                    chunk.counters[index - first] = self.counters_of(state, names)
+                    counters.append(self.counters_of(state, names))
                 for seat in range(seats) if components else ():
-                    if stray := set(dealt := state.dealt(seat)) - components.keys():
-                        raise Broken(
-                            f"dealt() gave {brief(stray.pop())}, which the class does not list in `components`."
-                        )
-                    chunk.marks[index - first, seat, [components[id_] for id_ in dealt]] = DEALT
+                    chunk.marks[index - first, seat, _dealt(state, seat, components)] = DEALT
                 if watched:
                     chunk.stories.append(Story(index, told, np.array(progress, np.float32)))
+            chunk.scores[:], chunk.counters[:] = scores or 0, counters or 0
         chunk.winners[:], chunk.end[:], chunk.length[:], traces = zip(*rows, strict=True)
         chunk.trace[:] = np.array(traces, np.uint64)
         return chunk
+
+
+def _draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
+    """For each game: the top 32 bits of a seat's first draws, last first, and its stream's counter after them.
+
+    NumPy makes them much faster than a `Stream` does.
+    """
+    streams, words = Streams(keys), np.empty((len(keys), draws), np.int64)
+    for column in reversed(range(draws)):
+        words[:, column] = streams.random() * 2.0**32
+    return zip(words.tolist(), streams.counters.tolist(), strict=True)
+
+
+def _dealt(state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:
+    if stray := (dealt := set(state.dealt(seat))) - components.keys():
+        raise Broken(f"dealt() gave {brief(stray.pop())}, which the class does not list in `components`.")
+    return [components[id_] for id_ in dealt]
 
 
 def pick_move(player: PlainPlayer, turn: Turn) -> int:

@@ -2,16 +2,17 @@
 
 import inspect
 import operator
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
-from steelyard.simulator.own.contract import REQUIRED, declarations, read_options
-from steelyard.simulator.own.dice import Taped, holds_dice
+from steelyard.simulator.own.contract import OPTIONAL, REQUIRED, declarations, read_options
+from steelyard.simulator.own.dice import GLOBAL_CHANCE, Dice, Taped, generators_in, global_chance
+from steelyard.simulator.own.match import Unwritable, by_text
 from steelyard.simulator.own.plain import Habits, PlainGame
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.usercode import Source
@@ -35,12 +36,10 @@ def plain_game(kind: Any, source: Source, spec: str) -> PlainGame:
         **declarations(kind, options, source, spec, str), kind=kind, new=new, move=kind, getters={}
     )
     with game.blaming(lambda: " while setting up"):
-        state = new(dict(options()), dice := Taped(0))
+        state = new(dict(options()), Taped(0))
         _require(state, f"The class {kind.__name__} in {spec}")
         getters = {
-            name: getattr(kind, name)
-            if inspect.isfunction(getattr(kind, name, None))
-            else operator.attrgetter(name)
+            name: _getter(state, name)
             for name in ("seat", "moves", "winners", "ending", "scores", "counters")
             if hasattr(state, name)
         }
@@ -62,47 +61,97 @@ def plain_game(kind: Any, source: Source, spec: str) -> PlainGame:
         rule_counters={name: name.replace("_", " ").capitalize() for name in counters},
         components=lambda rules: components,
         progress="a seat's score" if "scores" in getters else None,
-        has_deal=bool(dice.tape),
     )
-    return _with_habits(game, bool(dice.tape))
+    return _with_habits(game)
+
+
+def _getter(state: Any, name: str) -> Callable[[Any], Any]:
+    if inspect.isfunction(method := inspect.getattr_static(type(state), name, None)):
+        return method
+    return operator.methodcaller(name) if callable(getattr(state, name)) else operator.attrgetter(name)
 
 
 def _require(state: Any, name: str) -> None:
-    kind, needed = type(state), dict(REQUIRED)
-    if hasattr(kind, "components"):
-        needed["dealt"] = "def dealt(self, seat): the components that were dealt to a seat"
-    if hasattr(kind, "endings"):
-        needed["ending"] = "def ending(self): one of the names in `endings`"
-    if missing := [told for method, told in needed.items() if not hasattr(state, method)]:
+    kind, told = type(state), REQUIRED | OPTIONAL
+    needed = [*REQUIRED, *["dealt"] * hasattr(kind, "components"), *["ending"] * hasattr(kind, "endings")]
+    if missing := [told[method] for method in needed if not hasattr(state, method)]:
         raise InputError("\n  ".join([f"{name} still needs:", *missing]))
-    for method in needed.keys() | {"scores", "counters", "view", "sample"}:
-        if inspect.isfunction(getattr(kind, method, None)) and method in getattr(state, "__dict__", ()):
-            raise InputError(
-                f"{name} sets self.{method}, which hides its method of that name. Rename or drop one."
-            )
+    for method in (method for method in told if inspect.isfunction(getattr(kind, method, None))):
+        if method in getattr(state, "__dict__", ()):
+            raise InputError(f"{name} sets self.{method}, which hides its method of that name. Rename one.")
+        signature, wanted = inspect.signature(getattr(state, method)), told[method].split(")")[0].count(",")
+        given = list(signature.parameters)
+        try:
+            signature.bind(*range(1 if method == "play" and given[1:] != ["rng"] else wanted))
+            fits = method != "play" or given[1:] in ([], ["rng"])
+        except TypeError:
+            fits = False
+        if not fits:
+            raise InputError(f"{name} has {method}({', '.join(given)}), and needs:\n  {told[method]}")
 
 
-def _with_habits(game: PlainGame, deals: bool) -> PlainGame:
-    lengths, options, leads, shuffles, rolls, keeps, features = [], [], [], deals, deals, False, ()
-    for seed in range(_PROBES):
-        with suppress(
-            Exception
-        ):  # A faulty game must still load, so that `verify` can say what is wrong with it.
-            match, rng = game.deal(game.options(), 0, seed), Stream(seed)
-            keeps = holds_dice(match.state)
-            features = tuple(match.state.features(0)) if hasattr(match.state, "features") else ()
+@dataclass
+class _Probe:
+    """What one random game showed."""
+
+    choices: list[int] = field(default_factory=list)
+    result: Json | None = None
+    rolls: bool = False
+    shuffles: bool = False
+    keeps_dice: bool = False
+    flaw: str | None = None
+
+
+def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
+    probe, rng, before = _Probe(), Stream(seed), global_chance()
+    with suppress(
+        Exception
+    ):  # A faulty game must still load, so that `verify` can say what is wrong with it.
+        match = game.deal(game.options(**changes), 0, seed)
+        probe.rolls = probe.shuffles = bool(match.dice.tape)
+        with suppress(InputError):
             while match.length < _PROBE_MOVES and (moves := match.moves()):
-                options.append(len(moves))
+                try:
+                    by_text(game.moves_of(match.state))
+                except Unwritable as error:
+                    return _Probe(flaw=str(error))
+                probe.choices.append(len(moves))
                 match.play(rng.choice(moves))
-                shuffles, rolls = shuffles or match.dice.shuffled, rolls or bool(match.dice.tape)
-            lengths.append(match.length)
-            leads.append(max(scores := match.result()["scores"]) - min(scores))
+            probe.result = match.result()
+        probe.rolls, probe.shuffles = bool(match.dice.tape), probe.shuffles or match.dice.shuffled
+        held = generators_in(match.state)
+        probe.keeps_dice = bool(held)
+        if not all(isinstance(own, Dice) for own in held):
+            probe.flaw = (
+                "The game keeps a random generator of its own. Keep the `rng` that it is given instead."
+            )
+    if global_chance() != before:
+        probe.flaw = GLOBAL_CHANCE
+    return probe
+
+
+def _with_habits(game: PlainGame) -> PlainGame:
+    usual = [_probe(game, {}, seed) for seed in range(_PROBES)]
+    # An option may bring in a shuffle that the usual rules do without.
+    choices = game.options.choices().items()
+    every = usual + [_probe(game, {name: value}, 0) for name, values in choices for value in values]
+    flaw = next((probe.flaw for probe in every if probe.flaw), None)
+    if not flaw and _probe(game, {}, 0) != usual[0]:
+        flaw = (
+            "The same seed gave another game. Does it keep something between games, as in a class attribute?"
+        )
+    features: tuple[str, ...] = ()
+    if hasattr(game.kind, "features"):
+        with game.blaming(lambda: " while setting up"):
+            features = tuple(game.new(dict(game.options()), Dice()).features(0).keys())
+    results = [probe.result for probe in usual if probe.result]
     habits = Habits(
-        fmean(lengths or [20]) or 1,
-        fmean(options or [4]),
-        fmean(leads or [1]) or 1,
-        shuffles,
-        keeps,
-        features,
+        moves=fmean([result["length"] for result in results] or [20]) or 1,
+        branching=fmean([count for probe in usual for count in probe.choices] or [4]),
+        score_spread=fmean([max(own["scores"]) - min(own["scores"]) for own in results] or [1]) or 1,
+        shuffles=any(probe.shuffles for probe in every),
+        keeps_dice=any(probe.keeps_dice for probe in every),
+        features=features,
+        flaw=flaw,
     )
-    return replace(game, habits=habits, has_deal=rolls)
+    return replace(game, habits=habits, has_deal=any(probe.rolls for probe in usual))

@@ -10,16 +10,16 @@ from steelyard.strategies.own.search import plain_families
 def own_roster(game: OwnGame) -> Roster:
     if isinstance(game, PlainGame):
         specs = (
-            "heuristic,scores=1,noise=0.15",
+            "mcts,playouts=4,horizon=4,noise=0.15",
             "mcts,playouts=16,horizon=4,nodes=100",
-            "mcts,playouts=120,nodes=4000",
+            "mcts,playouts=120,horizon=8,nodes=4000",
         )
         families = [random_family(3e-6 * game.habits.moves), *plain_families(game)]
     else:
         specs = "mcts,playouts=10,noise=0.15", "mcts,playouts=60", "mcts,playouts=3000"
         families = [random_family(1e-6)]
     meanings = (
-        "Looks one move ahead, and often slips.",
+        "Glances at a move or two, and often slips.",
         "Tries a few lines of play.",
         "Tries many lines of play.",
     )

@@ -36,7 +36,7 @@ def safest_moves(turn: Turn, nodes: int) -> list[int]:
                 break
         return floor if own else ceiling
 
-    if game.has_deal or hasattr(turn.state, "view"):
+    if not game.can_be_solved:
         return picks
     for depth in range(2, 200, 2):
         cut_short = False

@@ -29,7 +29,7 @@ def _sampler(turn: Turn) -> Callable[[], Any]:
         state.sample(turn.seat, turn.rng)
         return state
 
-    return sample if hasattr(turn.state, "sample") else fresh
+    return sample if hasattr(turn.game.kind, "sample") else fresh
 
 
 def _lead(turn: Turn, state: Any, seat: int) -> float:
@@ -129,7 +129,6 @@ def plain_families(game: PlainGame) -> list[Family]:
         int,
         Field(1, ge=1, le=10_000, description="Tries of each move, for a game of chance."),
     )
-    proving = not game.has_deal and not hasattr(game.kind, "view")
     return [
         Family(
             name="heuristic",
@@ -147,7 +146,7 @@ def plain_families(game: PlainGame) -> list[Family]:
                 habits.moves
                 * (
                     search.playouts * (3e-5 + 3e-6 * min(search.horizon, habits.moves / 2))
-                    + 2e-6 * search.nodes * proving
+                    + 2e-6 * search.nodes * game.can_be_solved
                 )
             ),
         ),
