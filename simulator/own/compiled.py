@@ -1,6 +1,7 @@
 """A designer's compiled game: their functions, run by the same driver as the built-in games."""
 
 import inspect
+import os
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -41,13 +42,16 @@ class OwnCompiledGame(OwnGame, CompiledGame):
             try:
                 yield
             except numba.core.errors.NumbaError as error:
-                raise Broken(f"It cannot be compiled.\n{tell_typing(error)}") from None
+                place, _, cause = (told := tell_typing(error)).rpartition("\n")
+                if os.path.basename(self.source.path) not in place:
+                    self._play_uncompiled(rules)
+                    told = cause
+                raise Broken(f"It cannot be compiled.\n{told}") from None
             except (InputError, Halted):
                 raise
             except Exception:
-                self._play_uncompiled(
-                    rules
-                )  # Compiled code has no line numbers, but Python usually fails alike.
+                # Compiled code has no line numbers, but Python usually fails alike.
+                self._play_uncompiled(rules)
                 raise
 
     def _play_uncompiled(self, rules: Record) -> None:

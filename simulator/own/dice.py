@@ -27,7 +27,9 @@ class Dice(Stream):
 
     def randint(self, a: int, b: int) -> int:
         """The same draw as the inherited one, by a shorter way."""
-        return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
+        return (
+            a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
+        )
 
     def __reduce__(self) -> Any:
         return _stand_in, ()
