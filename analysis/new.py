@@ -4,7 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.store import write_text
+from steelyard.simulator.files import write_text
 
 
 def new(file: str | Path) -> Path:

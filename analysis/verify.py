@@ -17,11 +17,11 @@ from hypothesis import strategies as st
 
 from steelyard.analysis.inputs import Count, Rules, count_games, given_rules, read_path, read_seed
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.files import write_text
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.games import find_game
 from steelyard.simulator.own.dice import GLOBAL_CHANCE, global_chance
 from steelyard.simulator.own.plain import PlainGame
-from steelyard.simulator.store import write_text
 
 _LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
 _SHRINKING_MOVES = 10_000
@@ -198,6 +198,7 @@ class _Trial:
         return result
 
     def _inspect(self, match: Match, legal: list[str], rng: random.Random) -> None:
+        match.frame(), match.view(match.seat)  # Neither may fail.
         before = match.contents()
         for move in rng.sample(legal, min(len(legal), _MOVES_TRIED)):
             twin = match.copy()

@@ -60,6 +60,7 @@ class PlainMatch(Match):
         with self._blaming():
             if not self._running():
                 raise IllegalMove("the game has already ended")
+            self.game.seat_of(self.state, self.seats)
             legal = by_text(self.game.moves_of(self.state))
             if move.strip() not in legal:
                 raise IllegalMove(f"the legal moves are {brief(list(legal))}")
@@ -111,6 +112,7 @@ class PlainMatch(Match):
         with self._blaming():
             if hasattr(self.game.kind, "check") and self.state.check() is False:
                 raise Broken("check() gave False.")
+            self.game.scores_of(self.state, self.seats)
 
     def suggest(self, player: Player, seed: int = 0) -> str:
         with self._blaming():
