@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from steelyard.analysis.inputs import MAX_GAMES, Rules, given_rules, make_setup, whole
+from steelyard.analysis.config import Config
+from steelyard.analysis.inputs import MAX_GAMES, Rules, given_rules, whole
 from steelyard.analysis.run import frame
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json, Setup, interruptibly
@@ -61,9 +62,9 @@ def _setup_again(folder: Path, about: Json) -> Setup:
             raise InputError(
                 f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run."
             )
-    setup = make_setup(
+    setup = Config.read(
         about["game_path"] or about["game"], about["rules"], None, about["specs"], about["seed"]
-    )
+    ).setup
     return replace(setup, repeats=about["repeats"])
 
 

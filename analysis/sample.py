@@ -7,7 +7,6 @@ import numpy as np
 from steelyard.analysis.run import Run
 from steelyard.simulator.chunk import Chunk, Story
 from steelyard.simulator.game import Json, Setup
-from steelyard.simulator.store import SAMPLE_FILE as SAMPLE_FILE
 
 _MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
 

@@ -13,13 +13,13 @@ from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, count_games, frac
 from steelyard.analysis.intervals import looks, rate_interval
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Runner
-from steelyard.analysis.sample import SAMPLE_FILE, look_into
+from steelyard.analysis.sample import look_into
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import write_json, writing
 from steelyard.simulator.game import Setup
 from steelyard.simulator.records import records_of
-from steelyard.simulator.store import belongs_to_a_run
+from steelyard.simulator.store import SAMPLE_FILE, belongs_to_a_run
 from steelyard.strategies.seating import Strategies
 
 _LONG_SECONDS = 2

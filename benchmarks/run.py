@@ -18,7 +18,7 @@ from pathlib import Path
 from measure import COMMAND, EXAMPLES, peer, process, speed, yardstick
 
 import steelyard
-from steelyard.analysis.inputs import make_setup
+from steelyard.analysis.config import Config
 from steelyard.analysis.runner import Runner
 
 TICTACTOE = f"{EXAMPLES}/tictactoe_compiled.py"
@@ -82,7 +82,7 @@ def seconds_kept(games, keep):
 
 def cluster_cost():
     """The processor time that the client and its scheduler spend on a chunk. The workers are other processes."""
-    setup, chunks = make_setup("coraxis", {"max_turns": 1}, None, "random", 0), 300
+    setup, chunks = Config.read("coraxis", {"max_turns": 1}, None, "random", 0).setup, 300
     with Runner(2, "local") as runner:
         runner.run(setup, 8 * setup.chunk_size)
         began = time.process_time()

@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 import steelyard
-from steelyard.analysis.inputs import make_setup
+from steelyard.analysis.config import Config
 from steelyard.strategies.seating import roster_of
 
 
@@ -30,7 +30,7 @@ from steelyard.strategies.seating import roster_of
 @click.option("--workers", type=int)
 def fit(game, spec, names, against, seats, rules, games, tries, rounds, spread, workers):
     rules = dict(rule.split("=", 1) for rule in rules)
-    setup = make_setup(game, rules, None, spec, 0)
+    setup = Config.read(game, rules, None, spec, 0).setup
     seats, identity = seats or range(len(setup.sides)), setup.players[0].identity
     [family] = (family for family in roster_of(setup.game).families if family.name == identity["family"])
     limits = [family.parameters.model_json_schema()["properties"][name] for name in names]

@@ -13,8 +13,8 @@ from steelyard.reports.section import Section, setting
 from steelyard.reports.terminal import as_cell
 from steelyard.reports.viewer import TEMPLATES, viewer
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.files import write_text, writing
 from steelyard.simulator.game import Json
-from steelyard.simulator.store import write_text, writing
 
 _SIGNATURE = '<meta name="generator" content="steelyard">'
 

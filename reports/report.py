@@ -10,15 +10,16 @@ from steelyard.analysis.load import load
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result
 from steelyard.analysis.run import Run
-from steelyard.analysis.sample import SAMPLE_FILE
 from steelyard.analysis.study import plan_study, portrait
 from steelyard.reports.pages import write_page
 from steelyard.reports.section import Section
 from steelyard.reports.sections import sections_of
 from steelyard.reports.verdict import verdict_sections
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.files import read_json
 from steelyard.simulator.games import NAMES, find_game
-from steelyard.simulator.store import claim, read_json
+from steelyard.simulator.manifest import claim
+from steelyard.simulator.store import SAMPLE_FILE
 
 _ORDER = ("tune", "compare", "cards", "tournament", "luck", "leads", "restrictions", "usage", "run")
 

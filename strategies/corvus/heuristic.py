@@ -72,7 +72,7 @@ class Weights(Parameters):
     """The change in the king's closed sides when he moves."""
     king_danger: Weight = 0
     """The change in whether one more attacker would capture the king, when he moves."""
-    repetition: float = Field(0, ge=-1000, le=0)
+    repetition: float = Field(default=0, ge=-1000, le=0)
     """The move brings back an earlier position, under a rule by which repeating would lose or draw."""
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import steelyard
-from steelyard.analysis.inputs import make_setup
+from steelyard.analysis.config import Config
 from steelyard.simulator.compiled.driver import Batch, BatchPlayer
 from steelyard.simulator.compiled.game import CompiledMatch
 from steelyard.simulator.game import Halt, Halted
@@ -27,7 +27,7 @@ def tally(chunks):
 @pytest.mark.parametrize("game", NAMES)
 @pytest.mark.parametrize("strategy", ["random", "casual"])
 def test_chunks_of_any_size_add_up_the_same_in_any_order(game, strategy):
-    setup = make_setup(game, None, None, strategy, 3)
+    setup = Config.read(game, None, None, strategy, 3).setup
     whole = tally([play(setup, 0, 60)])
     for size in (1, 7, 32):
         parts = tally([play(setup, first, min(size, 60 - first)) for first in reversed(range(0, 60, size))])
@@ -37,7 +37,7 @@ def test_chunks_of_any_size_add_up_the_same_in_any_order(game, strategy):
 
 @pytest.mark.parametrize("game", NAMES)
 def test_workers_never_change_the_digest(game):
-    games = 2 * make_setup(game, None, None, "random", 0).chunk_size + 5
+    games = 2 * Config.read(game, None, None, "random", 0).setup.chunk_size + 5
     assert (
         len({steelyard.simulate(game, games=games, strategy="random", workers=n).digest for n in (1, 2, 5)})
         == 1
@@ -59,7 +59,7 @@ def test_the_batch_size_never_changes_a_game(game):
         states = batch.states.view(np.recarray)
         return [CompiledMatch(batch.game, setup.rules, states[slot], None)._legal()[-1] for slot in slots]
 
-    setup = make_setup(game, {"max_plies": 40} if game == "corvus" else None, None, "casual", 0)
+    setup = Config.read(game, {"max_plies": 40} if game == "corvus" else None, None, "casual", 0).setup
     outside = BatchPlayer(name="last", identity={}, cost=1, choose=last_move)
     setup = replace(setup, players=(outside, *setup.players[1:]))
     chunks = [Batch(setup, 0, 20, watch=20, halt=Halt(), slots=slots).play() for slots in (1, 3, 20)]
@@ -68,7 +68,7 @@ def test_the_batch_size_never_changes_a_game(game):
 
 
 def test_the_digest_follows_seed_moves_results_and_order():
-    setup = make_setup("coraxis", None, None, "random", 0)
+    setup = Config.read("coraxis", None, None, "random", 0).setup
     chunk = play(setup, 0, 10)
     others = [play(replace(setup, seed=1), 0, 10), replace(chunk, first=1)]
     others += [
@@ -87,7 +87,7 @@ def test_two_strategies_see_the_same_deals(tmp_path):
 
 
 def test_a_halt_stops_a_chunk_from_another_thread():
-    setup, halt = make_setup("corvus", None, None, "casual", 0), Halt()
+    setup, halt = Config.read("corvus", None, None, "casual", 0).setup, Halt()
     threading.Timer(0.05, halt.set).start()
     with pytest.raises(Halted):
         setup.game.play(setup, 0, 10**6, watch=0, halt=halt)

@@ -6,15 +6,9 @@ import numpy as np
 import pytest
 
 import steelyard
-from steelyard.simulator.compiled import jit
-from steelyard.simulator.compiled.game import CompiledMatch
-from steelyard.simulator.compiled.records import new
-from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.seating import make_player, roster_of
-
-game = None  # jit.bind gives this a value
 
 
 @cache
@@ -49,19 +43,14 @@ def test_more_playouts_beat_fewer(name, rules):
     assert sum(run.seats.loc[seat, "wins"] for seat, run in enumerate(runs)) > 40 + 1.96 * math.sqrt(20)
 
 
-def imagine(rules, state, stream, other):
-    game.imagine(rules, state.public, game.private(state, game.status(state.public).seat), stream, other)
-
-
 @pytest.mark.parametrize(("name", "rules"), [("coraxis", {}), ("codex", {"players": 3})])
 def test_no_strategy_changes_its_move_when_only_hidden_things_change(name, rules):
-    found, stream = find_game(name), new(STREAM)
-    rules, roster, redeal = found.make_rules(rules), roster_of(found), jit.bind(imagine, game=found.kernels)
+    found = find_game(name)
+    rules, roster = found.make_rules(rules), roster_of(found)
     players = [make_player(found, rules, spec) for spec in [*roster.presets, "mcts,playouts=20"]]
     match, differed = found.deal(rules, 2, 0), 0
     for step in range(45):
-        twin = CompiledMatch(found, rules, new(found.state), None)
-        redeal(found.packed(rules), match.state, stream, twin.state)
+        twin = match.redealt(step)
         assert twin.view(twin.seat) == match.view(match.seat)
         differed += twin.frame() != match.frame()
         assert [twin.suggest(player, step) for player in players] == [

@@ -107,6 +107,7 @@ def imagine(rules: Record, public: Record, own: Record, stream: Record, state: R
         copy(state.private[seat], own)
     imagine_cards(rules, own, stream, state)
     imagine_objectives(rules, own, stream, state)
+    copy(state.private[own.seat], own)  # A seat that has yet to pick up its cards still has not seen them.
 
 
 @kernel

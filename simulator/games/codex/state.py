@@ -5,7 +5,7 @@ from steelyard.simulator.games.codex.cards import LIMIT
 from steelyard.simulator.games.codex.options import MAX_PLAYERS
 
 ENDINGS = {
-    "points": "A player reached target_points.",
+    "points": "A player reached the target score.",
     "decks_empty": "Both decks ran out.",
     "blocked": "No player could place a card.",
 }
