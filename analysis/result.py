@@ -69,16 +69,18 @@ class Result:
 
 def answer(tables: dict[str, Any], runs: Iterable[Run], **figures: Any) -> Result:
     """Tables may be lists of rows. The runs' warnings are passed on, each named for its players."""
-    warnings: dict[str, str] = {}
+    alike: dict[str, list[str]] = {}
     for run in runs:
         who = " against ".join(dict.fromkeys(run._about["strategies"]))
         for warning in run.warnings:
             # Many runs may warn of the same thing with other figures, and one example is enough.
-            kind = re.sub(r"[0-9.,%]+", "", warning)
-            warnings.setdefault(who + kind, f"In a run with {who} players: {warning}")
-    return Result(
-        {name: pd.DataFrame(table) for name, table in tables.items()}, figures, list(warnings.values())
-    )
+            alike.setdefault(re.sub(r"[0-9.,%]+", "", warning), []).append(
+                f"In a run with {who} players: {warning}"
+            )
+    warnings = [
+        first + f" Other runs like it: {len(more):,}." * bool(more) for first, *more in alike.values()
+    ]
+    return Result({name: pd.DataFrame(table) for name, table in tables.items()}, figures, warnings)
 
 
 def records(table: pd.DataFrame) -> list[Json]:

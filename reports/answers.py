@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from steelyard.analysis.fairness import FAIR, UNFAIR
 from steelyard.analysis.result import Result, records
 from steelyard.reports.words import (
+    counted,
     interval,
     listed,
     percent,
@@ -75,7 +76,13 @@ def tell_shares(rows: Sequence[Json], verdict: str) -> str:
         return f"Fair: every seat is inside its band. The furthest from its share is {figures}."
     if verdict == UNFAIR:
         return f"Unfair. {upper_first(figures)}."
-    return f"Inconclusive after {row['games']:,} games. {upper_first(figures)}. More games may settle it."
+    cut_off = sum(own["share"] for own in rows) < 0.99
+    advice = (
+        "Unfinished games widen that, so raise the cap on a game's length."
+        if cut_off
+        else "More games may settle it."
+    )
+    return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {advice}"
 
 
 def _check(result: Result) -> str:

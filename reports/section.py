@@ -33,7 +33,11 @@ class Section:
 
 def _rules(about: Json) -> Json:
     """A table stands for the copy of it that is kept beside the results."""
-    return {name: f"{name}.csv" if "\n" in str(value) else value for name, value in about["changed"].items()}
+    folder = "" if about.get("kind") == "run" else "rules/"
+    return {
+        name: f"{folder}{name}.csv" if "\n" in str(value) else value
+        for name, value in about["changed"].items()
+    }
 
 
 def _strategies(about: Json) -> dict[int | str, str]:

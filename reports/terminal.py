@@ -13,7 +13,7 @@ from steelyard.analysis.catalogue import GameManual
 from steelyard.analysis.playback import Playback
 from steelyard.analysis.run import Run
 from steelyard.reports.games import drawing_of
-from steelyard.reports.words import interval, percent, seat_names
+from steelyard.reports.words import counted, interval, percent, seat_names
 from steelyard.simulator.game import Json
 
 _LAST_RUNS = 30
@@ -95,7 +95,7 @@ def print_result(result: Any) -> None:
 @print_result.register
 def _(run: Run) -> None:
     summary, about = run.to_dict(), run._about
-    print(f"{about['title']}: {run.games:,} games, seed {summary['seed']}")
+    print(f"{about['title']}: {counted(run.games, 'game')}, seed {summary['seed']}")
     names = seat_names(about["sides"])
     rows = [(names[row["seat"]], summary["strategies"][row["seat"]], row) for row in summary["seats"]]
     shared = [side for side in summary["sides"] if about["sides"].count(side) > 1]

@@ -51,6 +51,10 @@ def phrase(seat: int, sides: list[str]) -> str:
     )
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
 def listed(words: Iterable[object], joint: str = "and") -> str:
     *first, last = [*map(str, words)] or [""]
     return f"{', '.join(first)} {joint} {last}" if first else last
