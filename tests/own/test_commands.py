@@ -42,6 +42,9 @@ def test_cards_values_each_component(command, example):
     assert "R6" in str(answer(command, f"cards {QUICK} --games 1000", example("tricks")))
 
 
-def test_report_names_the_game(command, example):
-    path = answer(command, "report --effort quick --games 20 --workers 1 --json", example("tricks"))["path"]
-    assert "Tricks" in Path(path).read_text()
+@pytest.mark.parametrize("name", ["tictactoe_compiled", "tricks"])
+def test_report_names_the_game(command, example, name):
+    small = "--rule hand_size=3" * (name == "tricks")
+    line = f"report --effort quick --games 20 --workers 1 --json {small}"
+    page = Path(answer(command, line, example(name))["path"]).read_text()
+    assert ("Tricks" if small else "Tic-tac-toe") in page

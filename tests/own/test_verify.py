@@ -46,12 +46,7 @@ FAULTS = {
 }
 
 
-EARLY_HAND = pytest.mark.xfail(
-    strict=True, reason="Codex's `imagine` shows a seat a hand before it picks one up"
-)
-
-
-@pytest.mark.parametrize("name", [pytest.param("codex", marks=EARLY_HAND), "coraxis", "corvus"])
+@pytest.mark.parametrize("name", ["codex", "coraxis", "corvus"])
 def test_built_in_games_pass(name):
     assert steelyard.verify(name, games=10)
 
