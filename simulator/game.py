@@ -26,12 +26,6 @@ DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
 """The parts of a setup's description on which its games depend."""
 
 
-def key_of(about: Json) -> str:
-    return hashlib.sha256(
-        json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()
-    ).hexdigest()[:16]
-
-
 class IllegalMove(Exception):
     """A well-formed move that the rules refuse."""
 
@@ -125,7 +119,10 @@ class Setup:
     @cached_property
     def key(self) -> str:
         """The same for two setups that play the same games."""
-        return key_of(self.describe())
+        about = self.describe()
+        return hashlib.sha256(
+            json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()
+        ).hexdigest()[:16]
 
     @property
     def cost(self) -> float:
@@ -263,7 +260,11 @@ class Game(ABC):
         return find_game, (self.name,)
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
-        advice = f"Run `steelyard games {self.name}` to list its rules."
+        advice = f"Run `steelyard games {self.spec or self.name}` to list its rules."
+        if "players" in given and "players" not in self.options.model_fields:
+            given, count = dict(given), len(self.sides(self.options()))
+            if str(given.pop("players")).strip() != str(count):
+                raise InputError(f"{self.name} is always for {count} players.")
         return self.options.read(given, self.name, "rule", advice)
 
     def tell_change(self, name: str, value: object) -> str:

@@ -76,7 +76,7 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
         raise InputError(f"Name the function too, as in {name}:choose.")
     name = name.lower()
     families = {family.name: family for family in roster.families}
-    advice = f"Run `steelyard games {game.name}` to list its strategies."
+    advice = f"Run `steelyard games {game.spec or game.name}` to list its strategies."
     if name in roster.presets:
         name, preset = parse_spec(roster.presets[name].spec)
         given = preset | given

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from models import coraxis, corvus
+from models import codex, coraxis, corvus
 from steelyard.simulator.game import IllegalMove
 from steelyard.simulator.games import find_game
 
 DATA = Path(__file__).parent / "data"
-MODELS = {"coraxis": coraxis.Model, "corvus": corvus.Model}
+MODELS = {"coraxis": coraxis.Model, "corvus": corvus.Model, "codex": codex.Model}
 
 
 def begin(name, options=None, start=None):

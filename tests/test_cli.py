@@ -53,6 +53,7 @@ def test_flags_override_a_rules_file(command):
         ("simulate coraxis --strategy memory,decay=nan", "'decay' cannot be 'nan'"),
         ("simulate coraxis --strategy memory,3", "PARAMETER=VALUE"),
         ("simulate coraxis --strategy 3=casual", "seats are 0 to 2"),
+        ("simulate corvus --players 3", "always for 2 players"),
         ("simulate coraxis --players 6", "'players' cannot be 6"),
         ("simulate coraxis --rule nest_size=11", "nests need 22 cards"),
         ("simulate coraxis --games 0", "number of games"),

@@ -6,12 +6,9 @@ import math
 import pytest
 
 import steelyard
-from models.codex import Model
 from steelyard.simulator.games import find_game
 from steelyard.simulator.games.codex.notation import score_layout
-from support import MODELS, assert_replays, assert_same_rate, worked_games
-
-MODELS.setdefault("codex", Model)
+from support import assert_replays, assert_same_rate, worked_games
 
 GAMES = 30_000
 YARDSTICK_GAMES = 2_000_000

@@ -8,9 +8,7 @@ import steelyard
 from models.codex import CORNERS, DEFAULTS, SYMBOLS, Model, plain_tables, unshuffled
 from steelyard import InputError
 from steelyard.simulator.games import find_game
-from support import MODELS, Twin, begin, deal
-
-MODELS.setdefault("codex", Model)
+from support import Twin, begin, deal
 
 GAME = find_game("codex")
 START = unshuffled({})

@@ -21,9 +21,7 @@ from models.codex import (
     write_table,
 )
 from steelyard.simulator.game import IllegalMove
-from support import MODELS, Twin, begin, deal, random_moves
-
-MODELS.setdefault("codex", Model)
+from support import Twin, begin, deal, random_moves
 
 MOVES = 600  # more than any game takes
 NEARBY = [(x, y) for x in range(-2, 3) for y in range(-3, 1) if (x + y) % 2 == 0 and (y, x) < (0, 0)]

@@ -2,10 +2,8 @@
 
 import pytest
 
-from models.codex import CORNERS, ITEMS, KINGDOMS, Model, plain_tables, unshuffled
-from support import MODELS, Twin
-
-MODELS.setdefault("codex", Model)
+from models.codex import CORNERS, ITEMS, KINGDOMS, plain_tables, unshuffled
+from support import Twin
 
 CLOSED = dict.fromkeys(CORNERS, "none")
 ONE_EACH = {"points": 1, "spec": "fungi:1"}
