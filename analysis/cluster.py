@@ -29,7 +29,7 @@ def edition() -> str:
         (path for layer in ("simulator", "strategies") for path in (root / layer).rglob("*")),
         key=Path.as_posix,
     ):
-        if path.suffix in (".py", ".csv"):
+        if path.suffix in (".py", ".csv", ".json"):
             key.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return f"{version('steelyard')}+{key.hexdigest()[:8]}"
 

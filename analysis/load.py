@@ -4,6 +4,7 @@ from pathlib import Path
 
 from steelyard.analysis.result import RESULT, Result
 from steelyard.analysis.run import Run
+from steelyard.analysis.sample import read_sample
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import read_json
@@ -42,4 +43,6 @@ def _load_run(store: Store) -> Run:
         raise InputError(f"{store.folder} holds no games yet. Run its command again to play them.")
     gap = f"Games are missing after the first {tally.games:,}, so later ones are left out. Run its command again."
     notes = (gap,) * store.goes_on_after(tally.games)
-    return Run(about, tally, _sample=Chunk.join(sample) if sample else None, _notes=notes)
+    kept = read_sample(store.folder)
+    alpha = kept["alpha"] if kept["games"] == tally.games else 0.05
+    return Run(about, tally, _alpha=alpha, _sample=Chunk.join(sample) if sample else None, _notes=notes)

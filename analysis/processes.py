@@ -3,6 +3,8 @@
 import os
 import signal
 import sys
+import threading
+import time
 from concurrent.futures import BrokenExecutor
 
 from loky import ProcessPoolExecutor
@@ -10,16 +12,23 @@ from loky import ProcessPoolExecutor
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Halt, Setup
-
-_IDLE_SECONDS = 120
-"""After which a worker ends by itself, as it must if its parent was killed."""
+from steelyard.simulator.usercode import minding_the_seed
 
 
 def play(setup: Setup, first: int, count: int, watch: int) -> Chunk:
-    return setup.game.play(setup, first, count, watch=watch, halt=Halt())
+    with minding_the_seed():
+        return setup.game.play(setup, first, count, watch=watch, halt=Halt())
 
 
-def _start() -> None:
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _start(parent: int) -> None:
+    if os.getppid() == parent:  # A parent that is killed cannot end its workers.
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and ends its workers.
     sys.stdout = sys.stderr  # What a user's code prints must not get into --json.
 
@@ -33,7 +42,7 @@ class Processes:
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         try:
             self._pool = ProcessPoolExecutor(
-                workers, initializer=_start, timeout=_IDLE_SECONDS, env={"PYTHONSAFEPATH": "1"}
+                workers, initializer=_start, initargs=(os.getpid(),), env={"PYTHONSAFEPATH": "1"}
             )
             self._pool.submit(int)
         finally:

@@ -6,7 +6,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -19,6 +19,7 @@ from steelyard.simulator.game import Halt, Setup
 from steelyard.simulator.manifest import sole_writer
 from steelyard.simulator.store import Store
 from steelyard.simulator.tally import Tally
+from steelyard.simulator.usercode import minding_the_seed
 
 if TYPE_CHECKING:
     from steelyard.analysis.cluster import Cluster
@@ -227,7 +228,8 @@ class Runner:
             setup = ledger.setup
             if remote := self._cluster or (self._processes if setup.holds_gil else None):
                 return remote.play(setup, first, stop - first, ledger.watch)
-            return setup.game.play(setup, first, stop - first, watch=ledger.watch, halt=self._halt)
+            with minding_the_seed() if setup.holds_gil else nullcontext():
+                return setup.game.play(setup, first, stop - first, watch=ledger.watch, halt=self._halt)
 
         return ledger.store.fetch(first, stop, ledger.watch, play) if ledger.store else play(first, stop)
 

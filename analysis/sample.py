@@ -1,12 +1,16 @@
 """What is kept of a run's first games, so that drawing them needs none of the game's code."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 
 from steelyard.analysis.run import Run
 from steelyard.simulator.chunk import Chunk, Story
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.files import read_json
 from steelyard.simulator.game import Json, Setup
+from steelyard.simulator.store import SAMPLE_FILE
 
 _MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
 
@@ -35,6 +39,15 @@ def look_into(setup: Setup, run: Run) -> Json:
         "places": {event: dict(own) for event, own in places.items()},
         "surveyed": surveyed,
     }
+
+
+def read_sample(folder: Path) -> Json:
+    """What `simulate` kept at the end of its longest run, with that run's `games` and the `alpha` of its intervals."""
+    blank = {"examples": [], "places": {}, "surveyed": 0, "games": 0, "alpha": 0.05}
+    try:
+        return blank | dict(read_json(folder / SAMPLE_FILE))
+    except (InputError, TypeError, ValueError):
+        return blank  # The run was interrupted, or the file is damaged. Running it again writes it.
 
 
 def _examples(sample: Chunk) -> dict[str, Story]:

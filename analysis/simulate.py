@@ -13,7 +13,7 @@ from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, count_games, frac
 from steelyard.analysis.intervals import looks, rate_interval
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Runner
-from steelyard.analysis.sample import look_into
+from steelyard.analysis.sample import look_into, read_sample
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import write_json, writing
@@ -59,8 +59,8 @@ def simulate(
         run = (
             runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
         )
-        if out:
-            write_json(out / SAMPLE_FILE, look_into(setup, run))
+        if out and run.games >= read_sample(out)["games"]:
+            write_json(out / SAMPLE_FILE, look_into(setup, run) | {"games": run.games, "alpha": run._alpha})
     return run
 
 

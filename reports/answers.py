@@ -70,7 +70,7 @@ def tell_shares(rows: Sequence[Json], verdict: str) -> str:
     row = max(suspects, key=lambda row: (round(abs(row["share"] / row["target"] - 1), 9), row["share"]))
     figures = (
         f"{who(row, rows)}: {percent(row['share'], row['low'], row['high'])} of the wins "
-        f"({interval(row['low'], row['high'])}), where {row['fair_low']:.0%} to {row['fair_high']:.0%} is fair"
+        f"({interval(row['low'], row['high'])}), where {row['fair_low']:.1%} to {row['fair_high']:.1%} is fair"
     )
     if verdict == FAIR:
         return f"Fair: every seat is inside its band. The furthest from its share is {figures}."

@@ -10,16 +10,15 @@ from steelyard.analysis.load import load
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result
 from steelyard.analysis.run import Run
+from steelyard.analysis.sample import read_sample
 from steelyard.analysis.study import plan_study, portrait
 from steelyard.reports.pages import write_page
 from steelyard.reports.section import Section
 from steelyard.reports.sections import sections_of
 from steelyard.reports.verdict import verdict_sections
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.files import read_json
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.manifest import claim
-from steelyard.simulator.store import SAMPLE_FILE
 
 _ORDER = ("tune", "compare", "cards", "tournament", "luck", "leads", "restrictions", "usage", "run")
 
@@ -59,12 +58,7 @@ def report(
 def _draw_kept(folder: Path, out: Path | None) -> Path:
     found = load(folder)
     if isinstance(found, Run):
-        sample = (
-            read_json(folder / SAMPLE_FILE)
-            if (folder / SAMPLE_FILE).exists()
-            else {"examples": [], "places": {}}
-        )
-        found = portrait(found, sample, Standard())
+        found = portrait(found, read_sample(folder), Standard())
     out = out or (folder if found._kind == "report" else folder / "report")
     if found._kind != "report" or out.resolve() != folder.resolve():
         claim(

@@ -4,13 +4,18 @@ import hashlib
 import importlib
 import linecache
 import os
+import random
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from types import ModuleType
 from typing import Any
+
+import numpy as np
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.text import read_text
@@ -63,6 +68,27 @@ def import_module(name: str) -> Any:
         return importlib.import_module(name)
     except (Exception, SystemExit) as error:
         raise InputError(f"The module {name} cannot be imported.\n{tell(error)}") from None
+
+
+def global_streams() -> tuple[Any, ...]:
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), state[2]
+
+
+@contextmanager
+def minding_the_seed() -> Iterator[None]:
+    """Only a warning, since another thread of the user's program may be the one that draws."""
+    before = global_streams()
+    yield
+    if global_streams() != before:
+        _warn_once(
+            "Something drew on the global `random` or `numpy.random`, so a seed may not give these games again. Draw only on `rng`."
+        )
+
+
+@cache
+def _warn_once(warning: str) -> None:
+    print(f"Warning: {warning}", file=sys.stderr)
 
 
 def tell(error: BaseException, path: str | None = None) -> str:

@@ -246,3 +246,11 @@ def test_a_run_of_format_1_still_opens_whole(tmp_path):
     assert steelyard.show(STORED / "run", 3).warnings == []
     assert "Codex Naturalis" in steelyard.report(STORED / "run", out=tmp_path).read_text(encoding="utf-8")
     assert list(steelyard.load(STORED / "sweep").cells["players"]) == [2, 3]
+
+
+def test_a_run_to_a_precision_opens_with_the_same_intervals(tmp_path):
+    run = steelyard.simulate("coraxis", precision=0.02, out=tmp_path)
+    examples = (tmp_path / "sample.json").read_text()
+    steelyard.simulate("coraxis", games=3, out=tmp_path)
+    assert steelyard.load(tmp_path).to_dict()["seats"] == run.to_dict()["seats"]
+    assert (tmp_path / "sample.json").read_text() == examples

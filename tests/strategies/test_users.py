@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import steelyard
+from steelyard.simulator import usercode
 from steelyard.simulator.games import NAMES
 from steelyard.simulator.stream import Stream, Streams
 
@@ -198,3 +199,11 @@ def test_suggest_asks_only_about_running_games(command):
     ]
     assert lines[0]["suggestion"] in ("b1-a1", "b1-e1")
     assert lines[1]["suggestion"] is None
+
+
+def test_drawing_on_the_global_random_is_warned_of(capsys):
+    usercode._warn_once.cache_clear()
+    digest("coraxis", lambda view, moves, rng: rng.choice(moves), workers=1)
+    assert "global" not in capsys.readouterr().err
+    digest("coraxis", lambda view, moves, rng: random.choice(moves), workers=1)
+    assert "drew on the global `random`" in capsys.readouterr().err
