@@ -16,9 +16,7 @@ from steelyard.simulator.errors import InputError
 Command = Callable[..., Any]
 _FLAGS = {
     "players": click.option("--players", type=int, metavar="N", help="Short for --rule players=N."),
-    "rule": click.option(
-        "--rule", multiple=True, metavar="NAME=VALUE", help="Set a rule option. Repeatable."
-    ),
+    "rule": click.option("--rule", multiple=True, metavar="NAME=VALUE", help="Set a rule option. Repeatable."),
     "rules": click.option("--rules", metavar="FILE", help="Read rule options from a TOML file first."),
     "strategy": click.option(
         "--strategy",
@@ -27,24 +25,12 @@ _FLAGS = {
         help="For a side, a seat number or everyone. Repeatable; later ones win. [default: casual]",
     ),
     "games": click.option("--games", metavar="N", help="Games per configuration: 2500, 10k, 2M or 1e6."),
-    "seed": click.option(
-        "--seed", type=int, metavar="N", help="The same seed gives the same games. [default: 0]"
-    ),
-    "workers": click.option(
-        "--workers", type=int, metavar="N", help="Never changes a result. [default: all cores]"
-    ),
-    "target": click.option(
-        "--target", multiple=True, metavar="SIDE=RATE", help="A fair share. [default: even]"
-    ),
-    "band": click.option(
-        "--band", metavar="X", help="How far from it is still fair, as a part of it. [default: 0.1]"
-    ),
-    "vary": click.option(
-        "--vary", multiple=True, metavar="NAME=A,B,...", help="Values, or a range: 2..5. Repeatable."
-    ),
-    "cluster": click.option(
-        "--cluster", metavar="ADDRESS", help="Play on this Dask cluster, or on a local one."
-    ),
+    "seed": click.option("--seed", type=int, metavar="N", help="The same seed gives the same games. [default: 0]"),
+    "workers": click.option("--workers", type=int, metavar="N", help="Never changes a result. [default: all cores]"),
+    "target": click.option("--target", multiple=True, metavar="SIDE=RATE", help="A fair share. [default: even]"),
+    "band": click.option("--band", metavar="X", help="How far from it is still fair, as a part of it. [default: 0.1]"),
+    "vary": click.option("--vary", multiple=True, metavar="NAME=A,B,...", help="Values, or a range: 2..5. Repeatable."),
+    "cluster": click.option("--cluster", metavar="ADDRESS", help="Play on this Dask cluster, or on a local one."),
     "out": click.option("--out", metavar="DIR", help="Keep the work in this folder."),
 }
 _RULES = "players", "rule", "rules"
@@ -121,13 +107,9 @@ def _tell_interruption(stop: KeyboardInterrupt, as_json: bool) -> None:
         with _output():
             print_so_far(runs)
     if folder:
-        click.echo(
-            f"Interrupted. What is done is kept in {folder}. To go on, run the same command again.", err=True
-        )
+        click.echo(f"Interrupted. What is done is kept in {folder}. To go on, run the same command again.", err=True)
     else:
-        click.echo(
-            f"Interrupted.{' With --out DIR, the same command could go on from here.' * bool(runs)}", err=True
-        )
+        click.echo(f"Interrupted.{' With --out DIR, the same command could go on from here.' * bool(runs)}", err=True)
 
 
 def _output() -> AbstractContextManager[Any]:
@@ -179,9 +161,7 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
 @command(*_PLAYING)
 @click.argument("game")
 @click.option("--records", metavar="FILE", help="Also write every game to this file, as a record.")
-@click.option(
-    "--precision", metavar="X", help="Play until every rate is known to within this, such as 0.002."
-)
+@click.option("--precision", metavar="X", help="Play until every rate is known to within this, such as 0.002.")
 def simulate(as_json: bool, **given: Any) -> None:
     """Play a batch of games and print who won. Unless told: 10,000, or fewer for slow players."""
     _print(steelyard.simulate(**given), as_json)
@@ -189,9 +169,7 @@ def simulate(as_json: bool, **given: Any) -> None:
 
 @command(*_RULES, "seed")
 @click.argument("file")
-@click.option(
-    "--suggest", metavar="SPEC", help="Ask a strategy for the next move of each game still running."
-)
+@click.option("--suggest", metavar="SPEC", help="Ask a strategy for the next move of each game still running.")
 def replay(as_json: bool, file: str, **given: Any) -> int:
     """Play records through the rules. Exit 1 if a move is illegal or a result differs."""
     from steelyard.analysis.replay import replay_each
@@ -284,12 +262,8 @@ def cards(as_json: bool, **given: Any) -> None:
 
 @command(*_PLAYING, "vary", "target", "band")
 @click.argument("game")
-@click.option(
-    "--across", multiple=True, metavar="NAME=A,B,...", help="Look for one change that suits all of these."
-)
-@click.option(
-    "--max-changes", type=int, metavar="N", help="Options changed at once. [default: all of --vary, or 2]"
-)
+@click.option("--across", multiple=True, metavar="NAME=A,B,...", help="Look for one change that suits all of these.")
+@click.option("--max-changes", type=int, metavar="N", help="Options changed at once. [default: all of --vary, or 2]")
 def tune(as_json: bool, **given: Any) -> None:
     """Search for the smallest rule changes that make it fair."""
     _print(steelyard.tune(**given), as_json)
@@ -307,9 +281,7 @@ def report(as_json: bool, **given: Any) -> None:
 @command(*_RULES, "seed")
 @click.argument("game")
 @click.option("--games", metavar="N", help="Games to try. [default: 100]")
-@click.option(
-    "--out", metavar="DIR", default=".", help="Where to write a game that shows a fault. [default: here]"
-)
+@click.option("--out", metavar="DIR", default=".", help="Where to write a game that shows a fault. [default: here]")
 def verify(as_json: bool, **given: Any) -> int:
     """Search for a game that breaks the rules' own promises. Exit 1 if there is one."""
     found = steelyard.verify(**given)

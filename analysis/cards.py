@@ -9,12 +9,7 @@ from scipy.special import ndtr, ndtri
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.inputs import Count, count_games, fraction
-from steelyard.analysis.intervals import (
-    benjamini_hochberg,
-    chance_of_at_least,
-    chance_of_at_most,
-    rate_interval,
-)
+from steelyard.analysis.intervals import benjamini_hochberg, chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.runner import Job, Runner
@@ -27,24 +22,18 @@ def cards(game: str, *, games: Count = 200_000, margin: float = 0.02, **common: 
 
     One is flagged if it surely differs from its deck's mean by more than `margin`.
     """
-    return ask(
-        game, lambda config: plan_cards(config, count_games(games), fraction(margin, "The margin")), **common
-    )
+    return ask(game, lambda config: plan_cards(config, count_games(games), fraction(margin, "The margin")), **common)
 
 
 def plan_cards(config: Config, games: int, margin: float) -> Question:
     if not (components := config.game.components(config.rules)):
-        raise InputError(
-            f"{config.game.title} declares no cards or other components that are dealt to players."
-        )
+        raise InputError(f"{config.game.title} declares no cards or other components that are dealt to players.")
 
     def solve(runner: Runner) -> Result:
         worth = Worth(components)
         for [chunk] in runner.together([config.setup], games):
             worth.add(chunk)
-        return answer(
-            {"cards": worth.table(margin)}, [runner.result(config.setup)], margin=margin, games=games
-        )
+        return answer({"cards": worth.table(margin)}, [runner.result(config.setup)], margin=margin, games=games)
 
     return Question("cards", config, [Job(config.setup, games)], solve)
 
@@ -62,10 +51,7 @@ class Worth:
         size, self._deck_count = len(components), self._decks.max() + 1
         # By game: a component's wins and deals, then its deck's. Sums, and sums of their products.
         self._sums, self._products = np.zeros((2, size)), np.zeros((2, 4, size))
-        self._deck_sums, self._deck_products = (
-            np.zeros((2, self._deck_count)),
-            np.zeros((2, 2, self._deck_count)),
-        )
+        self._deck_sums, self._deck_products = (np.zeros((2, self._deck_count)), np.zeros((2, 2, self._deck_count)))
         self._games, self._marks = 0, np.zeros((size, 1 << len(VERBS)), np.int64)
 
     def add(self, chunk: Chunk) -> None:
@@ -73,9 +59,7 @@ class Worth:
         self._games += games
         marked = np.flatnonzero(marks != 0)
         values, cells = marks[marked], self._marks.shape[1]
-        self._marks += np.bincount(marked % size * cells + values, minlength=size * cells).reshape(
-            size, cells
-        )
+        self._marks += np.bincount(marked % size * cells + values, minlength=size * cells).reshape(size, cells)
 
         holder, component = np.divmod(marked[values & DEALT != 0], size)
         # A component may be dealt to several seats of one game.
@@ -86,9 +70,7 @@ class Worth:
         piles = np.array([np.bincount(pile, column, games * self._deck_count) for column in own])
         for n, column in enumerate(own):
             self._sums[n] += np.bincount(component, column, size)
-            self._products[n] += [
-                np.bincount(component, column * other, size) for other in (*own, *piles[:, pile])
-            ]
+            self._products[n] += [np.bincount(component, column * other, size) for other in (*own, *piles[:, pile])]
         piles = piles.reshape(2, games, -1)
         self._deck_sums += piles.sum(axis=1)
         self._deck_products += np.einsum("igd,jgd->ijd", piles, piles)
@@ -105,14 +87,9 @@ class Worth:
             error = np.sqrt(np.maximum(0, variance))
             p_values = np.nan_to_num(np.minimum(1, 2 * ndtr((margin - np.abs(effect)) / error)), nan=1)
             usual = deck_wins / deck_dealt
-            rates = {
-                "pick_rate": self._picks(),
-                "play_rate": self._count(PLAYED) / self._count(DEALT | DREW),
-            }
+            rates = {"pick_rate": self._picks(), "play_rate": self._count(PLAYED) / self._count(DEALT | DREW)}
         # The normal approximation is too sure of a card that is seldom dealt, so exact figures bound it.
-        low, high, exact_p = np.array(
-            [_exact(*own, margin) for own in zip(wins, dealt, usual, strict=True)]
-        ).T
+        low, high, exact_p = np.array([_exact(*own, margin) for own in zip(wins, dealt, usual, strict=True)]).T
         half, kinds, p_values = ndtri(0.975) * error, self._components["deck"], np.maximum(p_values, exact_p)
         table = self._components.assign(
             effect=effect,

@@ -66,9 +66,7 @@ def _export(game: Game, folder: Path) -> None:
         raise InputError(f"{game.name} has no tables to export.")
     for name, text in files.items():
         if (folder / name).exists() and read_text(folder / name) != text:
-            raise InputError(
-                f"{folder / name} already holds something else. Choose another folder to export to."
-            )
+            raise InputError(f"{folder / name} already holds something else. Choose another folder to export to.")
     for name, text in files.items():
         write_text(folder / name, text)
 
@@ -86,12 +84,9 @@ def games(game: str | None = None, *, export: str | Path | None = None) -> "Data
         _export(found, Path(export))
     roster = roster_of(found)
     presets = [
-        {"name": name, "spec": preset.spec, "meaning": preset.meaning}
-        for name, preset in roster.presets.items()
+        {"name": name, "spec": preset.spec, "meaning": preset.meaning} for name, preset in roster.presets.items()
     ]
-    families = [
-        {"name": family.name, "spec": family.name, "meaning": family.meaning} for family in roster.families
-    ]
+    families = [{"name": family.name, "spec": family.name, "meaning": family.meaning} for family in roster.families]
     return GameManual(
         {
             "name": found.name,
@@ -100,8 +95,6 @@ def games(game: str | None = None, *, export: str | Path | None = None) -> "Data
             "rules": found.options.manual(),
             "endings": [{"name": name, "meaning": meaning} for name, meaning in found.endings.items()],
             "strategies": presets + families,
-            "parameters": [
-                {"family": f.name, **row} for f in roster.families for row in f.parameters.manual()
-            ],
+            "parameters": [{"family": f.name, **row} for f in roster.families for row in f.parameters.manual()],
         }
     )

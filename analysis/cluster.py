@@ -26,8 +26,7 @@ def edition() -> str:
     """The version, and a hash of all that decides how games go."""
     root, key = Path(__file__).parents[1], hashlib.sha256()
     for path in sorted(
-        (path for layer in ("simulator", "strategies") for path in (root / layer).rglob("*")),
-        key=Path.as_posix,
+        (path for layer in ("simulator", "strategies") for path in (root / layer).rglob("*")), key=Path.as_posix
     ):
         if path.suffix in (".py", ".csv", ".json"):
             key.update(path.read_bytes().replace(b"\r\n", b"\n"))
@@ -63,9 +62,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise InputError(
-                "--cluster needs Dask. In steelyard's folder, run: pip install '.[cluster]'"
-            ) from None
+            raise InputError("--cluster needs Dask. In steelyard's folder, run: pip install '.[cluster]'") from None
         self._halt, self._parcels = halt, dict[str, bytes]()
         with ExitStack() as stack:
             scheduler: Any = address
@@ -84,9 +81,7 @@ class Cluster:
                     distributed.Client(scheduler, timeout=_PATIENCE, set_as_default=False)
                 )
             except (OSError, ValueError, TypeError, RuntimeError):
-                raise InputError(
-                    f"No Dask scheduler answers at {address}. Give tcp://HOST:PORT, or local."
-                ) from None
+                raise InputError(f"No Dask scheduler answers at {address}. Give tcp://HOST:PORT, or local.") from None
             try:
                 self._client.wait_for_workers(1, timeout=_PATIENCE)
             except TimeoutError:
@@ -101,9 +96,7 @@ class Cluster:
     def play(self, setup: Setup, first: int, count: int, watch: int) -> Chunk:
         if setup.key not in self._parcels:
             self._parcels[setup.key] = zlib.compress(cloudpickle.dumps(setup))
-        future = self._client.submit(
-            play, edition(), self._parcels[setup.key], first, count, watch, pure=False
-        )
+        future = self._client.submit(play, edition(), self._parcels[setup.key], first, count, watch, pure=False)
         while True:
             self._halt.check()
             try:
@@ -112,9 +105,7 @@ class Cluster:
             except TimeoutError:
                 continue
             except self._lost:
-                raise InputError(
-                    f"Several workers died on the games from {first:,}. They may lack memory."
-                ) from None
+                raise InputError(f"Several workers died on the games from {first:,}. They may lack memory.") from None
             except (CancelledError, OSError):
                 raise InputError(
                     "The cluster's scheduler was lost. What --out keeps is safe: run the command again."

@@ -24,9 +24,7 @@ Outcome = tuple[str, list[int]]
 """A game's ending and its winners."""
 
 
-def compare(
-    game: str, *, change: Mapping[str, Any], games: Count = 10_000, **common: Unpack[Common]
-) -> Result:
+def compare(game: str, *, change: Mapping[str, Any], games: Count = 10_000, **common: Unpack[Common]) -> Result:
     """The effect of a change of rules or strategies. See `.sides`, `.seats`, `.length` and `.ends`."""
     if not change or not isinstance(change, Mapping):
         raise InputError("Say what to change, as in --change farmer_reveals=5.")
@@ -49,15 +47,9 @@ def plan_compare(config: Config, change: Json, games: int) -> Question:
         shared_seats = enumerate(zip(*(setup.sides for setup in setups), strict=False))
         tables = {
             "sides": [{"side": side} | row for side, row in sides.items()],
-            "seats": [
-                {"seat": seat, "side": side} | pairs.wins([seat], [seat]) for seat, (side, _) in shared_seats
-            ],
-            "length": [
-                {"before": old["mean_length"], "after": new["mean_length"]} | pairs.length().named("change")
-            ],
-            "ends": [
-                {"end": end} | pairs.ending(end) for end in pairs.endings if end in old["ends"] | new["ends"]
-            ],
+            "seats": [{"seat": seat, "side": side} | pairs.wins([seat], [seat]) for seat, (side, _) in shared_seats],
+            "length": [{"before": old["mean_length"], "after": new["mean_length"]} | pairs.length().named("change")],
+            "ends": [{"end": end} | pairs.ending(end) for end in pairs.endings if end in old["ends"] | new["ends"]],
         }
         return answer(tables, runs, before=old, after=new, sides=sides, changes=told)
 
@@ -89,12 +81,7 @@ class Pairs:
         spread = variance_of(changes)
         # How many times the games two unpaired runs would need, for the same precision.
         saving = (variance_of(old) + variance_of(new)) / spread if spread else None
-        return {
-            "before": mean_of(old),
-            "after": mean_of(new),
-            **paired(changes).named("change"),
-            "saving": saving,
-        }
+        return {"before": mean_of(old), "after": mean_of(new), **paired(changes).named("change"), "saving": saving}
 
     def wins(self, old_seats: list[int], new_seats: list[int]) -> Json:
         """Unfinished games count against the change for its low end, and for it for its high end."""
@@ -106,10 +93,7 @@ class Pairs:
 
         worst = self._row(share(old_seats, 1), share(new_seats, 0))
         best = self._row(share(old_seats, 0), share(new_seats, 1))
-        return self._row(share(old_seats, 0), share(new_seats, 0)) | {
-            "low": worst["low"],
-            "high": best["high"],
-        }
+        return self._row(share(old_seats, 0), share(new_seats, 0)) | {"low": worst["low"], "high": best["high"]}
 
     def ending(self, name: str) -> Json:
         return self._row(*[lambda game: int(game[0] == name)] * 2)

@@ -47,9 +47,7 @@ class Config:
             if head != "strategy":
                 given[name] = value
             elif len(parts) > 2:
-                raise InputError(
-                    f"Write strategy, strategy.WHO or strategy.WHO.PARAMETER, not {brief(name)}."
-                )
+                raise InputError(f"Write strategy, strategy.WHO or strategy.WHO.PARAMETER, not {brief(name)}.")
             elif len(parts) == 2:
                 orders.append((parts[0], {parts[1]: str(value)}))
             else:

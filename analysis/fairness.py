@@ -50,12 +50,7 @@ class Standard:
             floor, ceiling = target * (1 - self.band), target * (1 + self.band)
             inside, outside = floor <= low and high <= ceiling, high < floor or ceiling < low
             rows.append(
-                {
-                    "seat": seat,
-                    "side": sides[seat],
-                    "games": run.games,
-                    "share": wins / decided if decided else None,
-                }
+                {"seat": seat, "side": sides[seat], "games": run.games, "share": wins / decided if decided else None}
                 | {"low": low, "high": high, "target": target, "fair_low": floor, "fair_high": ceiling}
                 | {"verdict": FAIR if inside else UNFAIR if outside else INCONCLUSIVE}
             )
@@ -77,9 +72,7 @@ class Standard:
                 chance_of_at_most(most, decided, row["fair_low"]),
                 chance_of_at_least(least, decided, row["fair_high"]),
             )
-        return (FAIR if fair < unfair else UNFAIR), min(
-            1, 2 * _tests(run._about["sides"]) * min(fair, unfair)
-        )
+        return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run._about["sides"]) * min(fair, unfair))
 
 
 def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:

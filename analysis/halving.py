@@ -17,9 +17,7 @@ def schedule(candidates: int, games: int) -> list[tuple[int, int]]:
     return [(size, min(games, max(_FEWEST_GAMES, games >> len(sizes) - n))) for n, size in enumerate(sizes)]
 
 
-def finalists(
-    candidates: Sequence[T], games: int, badness: Callable[[Sequence[T], int], list[float]]
-) -> list[T]:
+def finalists(candidates: Sequence[T], games: int, badness: Callable[[Sequence[T], int], list[float]]) -> list[T]:
     """Their scores so far flatter them, since they were chosen for them. Measure them again before saying any."""
     left = list(candidates)
     for _, count in schedule(len(left), games):

@@ -68,9 +68,7 @@ def given_rules(rules: Rules, players: int | None = None) -> Json:
     if isinstance(rules, str | Path):
         try:
             folder = Path(rules).parent
-            return {
-                name: _beside(folder, value) for name, value in tomllib.loads(read_text(rules)).items()
-            } | seats
+            return {name: _beside(folder, value) for name, value in tomllib.loads(read_text(rules)).items()} | seats
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             advice = 'Write a rule a line, with quotes around words: players = 3, or nest_mix = "random".'
             raise InputError(f"{rules} is not valid TOML: {error}.\n{advice}") from None

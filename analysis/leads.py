@@ -39,9 +39,7 @@ def plan_leads(config: Config, games: int) -> Question:
         if not decided:
             return answer({}, [run], progress=config.game.progress)
         stops = np.arange(1, STAGES + 1) / STAGES
-        progress = np.array(
-            [story.progress[np.ceil(stops * len(story.moves)).astype(int) - 1] for story in decided]
-        )
+        progress = np.array([story.progress[np.ceil(stops * len(story.moves)).astype(int) - 1] for story in decided])
         shares = run._sample.shares()[[story.index for story in decided]]
         return answer(course(progress.astype(float), shares), [run], progress=config.game.progress)
 
@@ -60,17 +58,12 @@ def course(progress: Array, shares: Array) -> dict[str, list[Json]]:
             surely = rate_interval(wins.sum(), len(wins), alpha=0.05 / 3)[0]
             leaders.append(
                 {"at": quarter / 4, "games": len(wins), "rate": wins.mean(), "low": low, "high": high}
-                | {
-                    "baseline": expected.mean(),
-                    "runaway": bool(surely > max(expected.mean(), 1 / shares.shape[1])),
-                }
+                | {"baseline": expected.mean(), "runaway": bool(surely > max(expected.mean(), 1 / shares.shape[1]))}
             )
     gains = np.diff(progress, axis=1, prepend=0)
     step = gains[gains > 1e-6].min() if (gains > 1e-6).any() else 0
     changes, close = _lead_changes(progress), _is_close(progress, step)
-    counted = mean_interval(
-        changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes)
-    )
+    counted = mean_interval(changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes))
     low, high = rate_interval(close.sum(), len(close))
     rows: list[Json] = [
         {"measure": "lead_changes"} | counted.named("value") | {"baseline": _lead_changes(imagined).mean()},
@@ -92,15 +85,11 @@ def _independent(progress: Array, shares: Array) -> tuple[Array, Array]:
     """
     random, (games, _, seats) = np.random.default_rng(0), progress.shape
     gains = np.diff(progress, axis=1, prepend=0)
-    imagined = gains[random.integers(games, size=(_SHUFFLES * games, STAGES)), np.arange(STAGES)].cumsum(
-        axis=1
-    )
+    imagined = gains[random.integers(games, size=(_SHUFFLES * games, STAGES)), np.arange(STAGES)].cumsum(axis=1)
     real_margins, margins = _margins(progress[:, -1]), _margins(imagined[:, -1])
     chances = np.zeros_like(margins)
     for seat in range(seats):
-        edges = np.unique(
-            [-1e-6, 1e-6, *np.quantile(real_margins[:, seat], np.arange(1, _BINS) / _BINS) + 1e-6]
-        )
+        edges = np.unique([-1e-6, 1e-6, *np.quantile(real_margins[:, seat], np.arange(1, _BINS) / _BINS) + 1e-6])
         bins = np.searchsorted(edges, real_margins[:, seat])
         seen = np.unique(bins)
         rates = np.bincount(bins, shares[:, seat])[seen] / np.bincount(bins)[seen]

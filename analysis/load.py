@@ -19,18 +19,12 @@ def load(folder: str | Path) -> Run | Result:
     if (kind := read_manifest(folder)["kind"]) == "run":
         return _load_run(Store.open(folder))
     if not (folder / RESULT).exists():
-        advice = (
-            "Open the folder that it was drawn from."
-            if kind == "page"
-            else "Run its command again to finish it."
-        )
+        advice = "Open the folder that it was drawn from." if kind == "page" else "Run its command again to finish it."
         raise InputError(f"{folder} holds no finished result. {advice}")
     try:
         return Result._unpack(read_json(folder / RESULT))
     except (KeyError, TypeError, AttributeError):
-        raise InputError(
-            f"{folder / RESULT} is damaged. Run its command again, which writes it anew."
-        ) from None
+        raise InputError(f"{folder / RESULT} is damaged. Run its command again, which writes it anew.") from None
 
 
 def _load_run(store: Store) -> Run:

@@ -27,9 +27,7 @@ def luck(game: str, *, games: Count = 10_000, **common: Unpack[Common]) -> Resul
 def plan_luck(config: Config, games: int) -> Question:
     steps = [(upper, lower, seat) for lower, upper in pairwise(LADDER) for seat in config.roles]
     cases = [
-        own
-        for upper, lower, seat in steps
-        for own in (config.played_by(lower, seat, upper), config.played_by(lower))
+        own for upper, lower, seat in steps for own in (config.played_by(lower, seat, upper), config.played_by(lower))
     ]
     jobs = [Job(case.setup, config.games_for(case, games)) for case in cases]
     replayed = Job(replace(config.setup, repeats=REPLAYS), REPLAYS * max(2, games // REPLAYS))
@@ -40,13 +38,7 @@ def plan_luck(config: Config, games: int) -> Question:
             rate, usual = better._win_rate(seat), base._win_rate(seat)
             gain = difference(rate, usual)
             skill.append(
-                {
-                    "rung": upper,
-                    "against": lower,
-                    "seat": seat,
-                    "side": config.setup.sides[seat],
-                    "games": better.games,
-                }
+                {"rung": upper, "against": lower, "seat": seat, "side": config.setup.sides[seat], "games": better.games}
                 | rate.named("rate")
                 | {"usual": usual.value, "gain": gain.value, "gain_low": gain.low, "gain_high": gain.high}
             )
@@ -77,7 +69,5 @@ class Deals:
         if (total := squares - np.sum(np.square(means))) < 1e-12:
             return Estimate(0.0, 0.0, 1.0)  # One seat always wins, so there is no variance to share out.
         slope = np.array([-total, within, *(-2 * within * np.array(means))]) / total**2
-        found = mean_interval(
-            1 - within / total, slope @ self._moments.covariance @ slope, self._moments.count
-        )
+        found = mean_interval(1 - within / total, slope @ self._moments.covariance @ slope, self._moments.count)
         return Estimate(*(min(1.0, max(0.0, value)) for value in found))

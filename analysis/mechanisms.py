@@ -24,11 +24,7 @@ def plan_restrictions(config: Config, games: int) -> Question:
         raise InputError(f"{config.game.title} names no mechanism that a player could do without.")
     cases = [(name, seat) for name in mechanisms for seat in config.roles]
     # The seat is casual in both arms, whoever else plays, so that the mechanism is all that differs.
-    arms = [
-        config.changed({f"strategy.{seat}": spec})
-        for name, seat in cases
-        for spec in (mechanisms[name], "casual")
-    ]
+    arms = [config.changed({f"strategy.{seat}": spec}) for name, seat in cases for spec in (mechanisms[name], "casual")]
     jobs = [Job(arm.setup, config.games_for(arm, games)) for arm in arms]
 
     def solve(runner: Runner) -> Result:
@@ -37,9 +33,7 @@ def plan_restrictions(config: Config, games: int) -> Question:
             before, after = free._win_rate(seat), without._win_rate(seat)
             head = {"mechanism": name, "seat": seat, "side": config.setup.sides[seat], "games": without.games}
             rows.append(
-                head
-                | {"with": before.value, "without": after.value}
-                | difference(after, before).named("change")
+                head | {"with": before.value, "without": after.value} | difference(after, before).named("change")
             )
         return answer({"restrictions": rows}, runs)
 
@@ -64,16 +58,11 @@ def plan_usage(config: Config, games: int) -> Question:
         tally, labels = run._tally, config.game.rule_counters
         rules = [
             {"counter": name, "rule": labels[name], "mean": total / run.games} | rate(int(count), run.games)
-            for name, total, count in zip(
-                run._about["counters"], tally.counter_sums, tally.counter_games, strict=True
-            )
+            for name, total, count in zip(run._about["counters"], tally.counter_sums, tally.counter_games, strict=True)
             if name in labels
         ]
         differing = [int((other._tally.hashes != tally.hashes)[:compared].sum()) for other in others]
-        changed = [
-            {"reading": label} | rate(count, compared)
-            for label, count in zip(readings, differing, strict=True)
-        ]
+        changed = [{"reading": label} | rate(count, compared) for label, count in zip(readings, differing, strict=True)]
         return answer({"rules": rules, "readings": changed}, [run])
 
     return Question("usage", config, jobs, solve)

@@ -51,20 +51,11 @@ class Playback:
 
 def _setup_again(folder: Path, about: Json) -> Setup:
     if None in about["specs"]:
-        raise InputError(
-            f"{folder} was played by a function that lives in no file, so it cannot be played again."
-        )
-    for path in [
-        about["game_path"] or "",
-        *(spec.split(",")[0].rpartition(":")[0] for spec in about["specs"]),
-    ]:
+        raise InputError(f"{folder} was played by a function that lives in no file, so it cannot be played again.")
+    for path in [about["game_path"] or "", *(spec.split(",")[0].rpartition(":")[0] for spec in about["specs"])]:
         if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
-            raise InputError(
-                f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run."
-            )
-    setup = Config.read(
-        about["game_path"] or about["game"], about["rules"], None, about["specs"], about["seed"]
-    ).setup
+            raise InputError(f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run.")
+    setup = Config.read(about["game_path"] or about["game"], about["rules"], None, about["specs"], about["seed"]).setup
     return replace(setup, repeats=about["repeats"])
 
 

@@ -30,9 +30,7 @@ def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
     tables: dict[int, tuple[Config, Counter[str], list[int]]] = {}
     for row in read_table(read_text(path), str(path), ["winner"], ["players", "length"], limit=MAX_PLAYTESTS):
         if not row.cells.get("players", "absent"):
-            raise row.fault(
-                "players", "it is empty. Give the number of players in every row, or drop the column."
-            )
+            raise row.fault("players", "it is empty. Give the number of players in every row, or drop the column.")
         players = row.whole("players", 1, 99) if "players" in row.cells else len(config.setup.sides)
         if players not in tables:
             tables[players] = _for_players(config, players, row), Counter(), []
@@ -70,17 +68,11 @@ def _outcome(row: Row, sides: list[str]) -> str:
     for word in [cell] if cell in names else re.split(r" ?(?:[+&/]|[,;](?!0+$)| and ) ?", cell):
         if side := names.get(word) or names.get(word.removeprefix("the ")) or names.get(f"{word}s"):
             winners.add(side)
-        elif (seat := re.fullmatch(r"(?:seat ?)?([0-9]{1,2})(?:[.,]0+)?", word)) and int(seat[1]) < len(
-            sides
-        ):
+        elif (seat := re.fullmatch(r"(?:seat ?)?([0-9]{1,2})(?:[.,]0+)?", word)) and int(seat[1]) < len(sides):
             winners.add(sides[int(seat[1])])
         else:
-            advice = (
-                f"Seats are numbered 0 to {len(sides) - 1}." if seat else hint(word, [*names.values(), DRAW])
-            )
-            raise row.fault(
-                "winner", f"{f'{brief(word)} is no side or seat' if word else 'it is empty'}. {advice}"
-            )
+            advice = f"Seats are numbered 0 to {len(sides) - 1}." if seat else hint(word, [*names.values(), DRAW])
+            raise row.fault("winner", f"{f'{brief(word)} is no side or seat' if word else 'it is empty'}. {advice}")
     return winners.pop() if len(winners) == 1 else SHARED
 
 
@@ -90,9 +82,7 @@ def _beside(real: Counter[str], lengths: list[int], run: Run) -> list[Json]:
         winners = {sides[seat] for seat in seats_in(mask)}
         if endings[end] != "unfinished":
             played[SHARED if len(winners) > 1 else winners.pop() if winners else DRAW] += count
-    outcomes = [
-        name for name in dict.fromkeys([*sides, SHARED, DRAW]) if name in sides or real[name] + played[name]
-    ]
+    outcomes = [name for name in dict.fromkeys([*sides, SHARED, DRAW]) if name in sides or real[name] + played[name]]
     p_value, rows = match_test(real, played), []
     for name in outcomes:
         low, high = rate_interval(real[name], real.total())

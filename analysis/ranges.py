@@ -41,9 +41,7 @@ def plan_ranges(config: Config, games: int, standard: Standard) -> Question:
             own = standard.shares(run)
             case = {"case_verdict": verdict_of(own), "disagrees": disagree(headline, own)}
             shares += [{"source": source, "label": label} | row | case for row in own]
-        return answer(
-            {"ranges": _spans(headline, shares), "shares": shares}, runs, verdict=verdict_of(headline)
-        )
+        return answer({"ranges": _spans(headline, shares), "shares": shares}, runs, verdict=verdict_of(headline))
 
     return Question("ranges", config, jobs, solve, standard.describe())
 
@@ -76,19 +74,9 @@ def _spans(headline: list[Json], shares: list[Json]) -> list[Json]:
         head = {name: row[name] for name in ("seat", "side", "share")}
         rows.append(head | {"source": SAMPLING, "low": row["low"], "high": row["high"], "disagrees": False})
         for source in (SKILL, READINGS):
-            cases = [
-                c
-                for c in shares
-                if (c["seat"], c["source"]) == (row["seat"], source) and c["label"] != "random"
-            ]
-            values = [
-                case["share"] for case in [*cases, *[row] * (source == READINGS)] if case["share"] is not None
-            ]
+            cases = [c for c in shares if (c["seat"], c["source"]) == (row["seat"], source) and c["label"] != "random"]
+            values = [case["share"] for case in [*cases, *[row] * (source == READINGS)] if case["share"] is not None]
             if cases and values:
-                span = {
-                    "low": min(values),
-                    "high": max(values),
-                    "disagrees": any(c["disagrees"] for c in cases),
-                }
+                span = {"low": min(values), "high": max(values), "disagrees": any(c["disagrees"] for c in cases)}
                 rows.append(head | {"source": source} | span)
     return rows

@@ -16,9 +16,7 @@ from steelyard.simulator.chunk import Array
 _ELO = 400 / math.log(10)
 
 
-def fit_ratings(
-    cells: list[tuple[int, int]], points: Array, games: Array, covariance: Array
-) -> list[Estimate]:
+def fit_ratings(cells: list[tuple[int, int]], points: Array, games: Array, covariance: Array) -> list[Estimate]:
     """Bradley-Terry on the Elo scale: each strategy's rating around a mean of zero, then the first seat's edge.
 
     A cell is (first seat's strategy, second's), with the first seat's points from that many games.
@@ -29,9 +27,7 @@ def fit_ratings(
     to_ratings[:count, :-1] -= 1 / count
     design = np.array([[*(np.eye(count)[a] - np.eye(count)[b]), 1] for a, b in cells]) @ to_ratings
     # Half a win and half a loss in each cell keep a clean sweep finite.
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # With two strategies the model fits exactly, which it warns of.
+    with warnings.catch_warnings(action="ignore"):  # With two strategies the model fits exactly, which it warns of.
         fit = GLM(np.column_stack([points + 0.5, games - points + 0.5]), design, Binomial()).fit()
     rates = fit.predict()
     bread = np.linalg.inv(design.T * ((games + 1) * rates * (1 - rates)) @ design)

@@ -16,19 +16,7 @@ from steelyard.strategies.seating import Spec, make_player
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_COLUMNS = (
-    "line",
-    "name",
-    "winners",
-    "end",
-    "length",
-    "scores",
-    "final",
-    "illegal",
-    "reason",
-    "ok",
-    "problem",
-)
+_COLUMNS = ("line", "name", "winners", "end", "length", "scores", "final", "illegal", "reason", "ok", "problem")
 
 
 @dataclass
@@ -43,9 +31,7 @@ class Replayed:
     counters: Json = field(default_factory=dict)
 
 
-def replay(
-    file: str | Path, *, rules: Rules = None, suggest: Spec | None = None, seed: int = 0
-) -> "DataFrame":
+def replay(file: str | Path, *, rules: Rules = None, suggest: Spec | None = None, seed: int = 0) -> "DataFrame":
     """Plays a file of records, and gives a row for each. `ok` is false where the rules disagree with it.
 
     `rules` apply where a record does not set that option itself. `suggest` is a strategy to ask for the
@@ -61,9 +47,7 @@ def replay(
     return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
 
 
-def replay_each(
-    file: str | Path, rules: Rules, suggest: Spec | None = None, seed: int = 0
-) -> Iterator[Replayed]:
+def replay_each(file: str | Path, rules: Rules, suggest: Spec | None = None, seed: int = 0) -> Iterator[Replayed]:
     given, line = given_rules(rules), 0
     for line, record in read_records(file):
         try:

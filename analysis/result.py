@@ -42,9 +42,7 @@ class Result:
 
     def _repr_html_(self) -> str:
         verdict = f"<p>Verdict: {html.escape(self.verdict)}</p>" if "verdict" in self._figures else ""
-        return verdict + "".join(
-            f"<b>{name}</b>{table.to_html(max_rows=30)}" for name, table in self.tables.items()
-        )
+        return verdict + "".join(f"<b>{name}</b>{table.to_html(max_rows=30)}" for name, table in self.tables.items())
 
     def to_dict(self) -> Json:
         """What `--json` prints."""
@@ -52,18 +50,13 @@ class Result:
         return tables | self._figures | {"warnings": self.warnings}
 
     def _pack(self) -> Json:
-        tables = {
-            name: {"columns": list(table), "rows": records(table)} for name, table in self.tables.items()
-        }
+        tables = {name: {"columns": list(table), "rows": records(table)} for name, table in self.tables.items()}
         rest = {"figures": self._figures, "warnings": self.warnings, "kind": self._kind, "about": self._about}
         return {"tables": tables, **rest}
 
     @classmethod
     def _unpack(cls, data: Json) -> "Result":
-        tables = {
-            name: pd.DataFrame(table["rows"], columns=table["columns"])
-            for name, table in data["tables"].items()
-        }
+        tables = {name: pd.DataFrame(table["rows"], columns=table["columns"]) for name, table in data["tables"].items()}
         return cls(tables, data["figures"], data["warnings"], data["kind"], data["about"])
 
 
@@ -74,12 +67,8 @@ def answer(tables: dict[str, Any], runs: Iterable[Run], **figures: Any) -> Resul
         who = " against ".join(dict.fromkeys(run._about["strategies"]))
         for warning in run.warnings:
             # Many runs may warn of the same thing with other figures, and one example is enough.
-            alike.setdefault(re.sub(r"[0-9.,%]+", "", warning), []).append(
-                f"In a run with {who} players: {warning}"
-            )
-    warnings = [
-        first + f" Other runs like it: {len(more):,}." * bool(more) for first, *more in alike.values()
-    ]
+            alike.setdefault(re.sub(r"[0-9.,%]+", "", warning), []).append(f"In a run with {who} players: {warning}")
+    warnings = [first + f" Other runs like it: {len(more):,}." * bool(more) for first, *more in alike.values()]
     return Result({name: pd.DataFrame(table) for name, table in tables.items()}, figures, warnings)
 
 

@@ -67,18 +67,14 @@ class Run:
     @property
     def lengths(self) -> "DataFrame":
         """The number of games of each length."""
-        return frame(
-            [{"length": n, "games": count} for n, count in sorted(self._tally.lengths.items())], "length"
-        )
+        return frame([{"length": n, "games": count} for n, count in sorted(self._tally.lengths.items())], "length")
 
     @property
     def scores(self) -> "DataFrame":
         """The number of games in which each seat, a column each, ended on each score."""
         by_seat = self._tally.scores
         values = sorted(sum(by_seat, Counter()))
-        return frame(
-            {"score": values} | {seat: [own[v] for v in values] for seat, own in enumerate(by_seat)}, "score"
-        )
+        return frame({"score": values} | {seat: [own[v] for v in values] for seat, own in enumerate(by_seat)}, "score")
 
     @property
     def counters(self) -> "DataFrame":

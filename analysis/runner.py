@@ -79,15 +79,9 @@ class Runner:
     """`folder` keeps the runs: each in `runs/KEY` or, if `single`, the one run in the folder itself."""
 
     def __init__(
-        self,
-        workers: int | None,
-        cluster: str | None = None,
-        folder: Path | None = None,
-        single: bool = False,
+        self, workers: int | None, cluster: str | None = None, folder: Path | None = None, single: bool = False
     ) -> None:
-        self.workers = (
-            all_cores() if workers is None else whole(workers, "The number of workers", 1, MAX_WORKERS)
-        )
+        self.workers = all_cores() if workers is None else whole(workers, "The number of workers", 1, MAX_WORKERS)
         self.progress = Progress()
         self.listener: Callable[[Chunk], None] | None = None
         """Is given each chunk, in order."""
@@ -183,9 +177,7 @@ class Runner:
         setup, ledger = job.setup, self._ledger(job.setup)
         self._start(setup.game.prepare, setup).result()
         if self._folder and job.keep and not ledger.store:
-            ledger.store = Store.create(
-                self._folder if self._single else self._folder / "runs" / setup.key, setup
-            )
+            ledger.store = Store.create(self._folder if self._single else self._folder / "runs" / setup.key, setup)
         many = self.workers > 1 and job.games > setup.chunk_size
         if setup.holds_gil and many and not (self._processes or self._cluster):
             from steelyard.analysis.processes import Processes

@@ -22,10 +22,7 @@ def look_into(setup: Setup, run: Run) -> Json:
     sample, endings = run._sample, list(setup.game.endings)
     examples = [
         {"label": label, "index": story.index, "result": sample.result(story.index, endings)}
-        | {
-            "moves": list(story.moves[:_MOST_FRAMES]),
-            "frames": setup.frames(story.index, story.moves[:_MOST_FRAMES]),
-        }
+        | {"moves": list(story.moves[:_MOST_FRAMES]), "frames": setup.frames(story.index, story.moves[:_MOST_FRAMES])}
         for label, story in _examples(sample).items()
     ]
     places, surveyed, moves = dict[str, Counter[str]](), 0, 0
@@ -34,11 +31,7 @@ def look_into(setup: Setup, run: Run) -> Json:
             surveyed, moves = surveyed + 1, moves + len(story.moves)
             for event, place in setup.game.places(setup.deal(story.index), story.moves):
                 places.setdefault(event, Counter())[place] += 1
-    return {
-        "examples": examples,
-        "places": {event: dict(own) for event, own in places.items()},
-        "surveyed": surveyed,
-    }
+    return {"examples": examples, "places": {event: dict(own) for event, own in places.items()}, "surveyed": surveyed}
 
 
 def read_sample(folder: Path) -> Json:

@@ -56,9 +56,7 @@ def simulate(
         runner.progress.plan(count, at_most=precision is not None, aloud=count * setup.cost > _LONG_SECONDS)
         runner.watch(setup, count if write else SAMPLE if out else 0)
         runner.listener = write
-        run = (
-            runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
-        )
+        run = runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
         if out and run.games >= read_sample(out)["games"]:
             write_json(out / SAMPLE_FILE, look_into(setup, run) | {"games": run.games, "alpha": run._alpha})
     return run
@@ -70,9 +68,7 @@ def games_for_precision(precision: float) -> int:
     while 0.5 - rate_interval(games / 2, games, alpha=0.05 / len(looks(games)))[0] > precision:
         games *= 2
         if games > MAX_GAMES:
-            raise InputError(
-                f"A precision of {precision} could take more than the limit of {MAX_GAMES:,} games."
-            )
+            raise InputError(f"A precision of {precision} could take more than the limit of {MAX_GAMES:,} games.")
     return games
 
 
@@ -85,9 +81,7 @@ def _until_precise(runner: Runner, setup: Setup, most: int, precision: float) ->
         reached = max(max(row["high"] - row["rate"], row["rate"] - row["low"]) for row in rows)
         if reached <= precision:
             return run
-    return replace(
-        run, _notes=(f"After {most:,} games the precision is {reached:.2g}, and not {precision}.",)
-    )
+    return replace(run, _notes=(f"After {most:,} games the precision is {reached:.2g}, and not {precision}.",))
 
 
 @contextmanager

@@ -81,9 +81,7 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
         return Result({}, facts | {"presets": strategies, "parts": packed}, run.warnings)
 
     jobs = [Job(config.setup, games), *(job for question, _ in parts.values() for job in question.jobs)]
-    return Question(
-        "report", config, jobs, solve, standard.describe(), more=2 * fewer + (fix.more or 0 if fix else 0)
-    )
+    return Question("report", config, jobs, solve, standard.describe(), more=2 * fewer + (fix.more or 0 if fix else 0))
 
 
 def _answered(question: Question, games: int, runner: Runner) -> Result:
@@ -105,9 +103,7 @@ def _player_counts(config: Config, standard: Standard) -> tuple[list[Config], li
     return counts or [config], left_out
 
 
-def _plan_fix(
-    config: Config, counts: list[Config], most: int, games: int, standard: Standard
-) -> Question | None:
+def _plan_fix(config: Config, counts: list[Config], most: int, games: int, standard: Standard) -> Question | None:
     across = {"players": [len(own.setup.sides) for own in counts]} if len(counts) > 1 else {}
     try:
         return plan_tune(config, {}, across, most, games, standard)
@@ -128,13 +124,7 @@ def _change_to_compare(config: Config, found: dict[str, Result]) -> Json | None:
 def portrait(run: Run, sample: Json, standard: Standard) -> Result:
     """All that is drawn of one run."""
     scores = run.scores.rename(columns=str).reset_index()
-    tables = {
-        "shares": pd.DataFrame(standard.shares(run)),
-        "lengths": run.lengths.reset_index(),
-        "scores": scores,
-    }
-    result = answer(
-        tables | {"ends": run.ends.reset_index()}, [], summary=run.to_dict() | {"seconds": 0}, **sample
-    )
+    tables = {"shares": pd.DataFrame(standard.shares(run)), "lengths": run.lengths.reset_index(), "scores": scores}
+    result = answer(tables | {"ends": run.ends.reset_index()}, [], summary=run.to_dict() | {"seconds": 0}, **sample)
     result.warnings, result._kind, result._about = run.warnings, "run", run._about | {"games": run.games}
     return result

@@ -19,13 +19,7 @@ from steelyard.simulator.game import Json
 
 
 def sweep(
-    game: str,
-    *,
-    vary: Vary,
-    games: Count = 10_000,
-    target: Targets = None,
-    band: float = 0.1,
-    **common: Unpack[Common],
+    game: str, *, vary: Vary, games: Count = 10_000, target: Targets = None, band: float = 0.1, **common: Unpack[Common]
 ) -> Result:
     """One run for each combination of `vary`, the last changing fastest. See `.cells`, `.seats` and `.sides`."""
     standard, values = Standard.read(target, band), read_vary(vary)
@@ -57,9 +51,7 @@ def plan_sweep(config: Config, changes: Sequence[Json], games: int, standard: St
             tables["sides"] += [label | {"side": side} | row for side, row in summary["sides"].items()]
             for row, share in zip(summary["seats"], standard.shares(run), strict=True):
                 fair = {name: share[name] for name in ("share", "target", "fair_low", "fair_high")}
-                tables["seats"].append(
-                    label | row | fair | {"share_low": share["low"], "share_high": share["high"]}
-                )
+                tables["seats"].append(label | row | fair | {"share_low": share["low"], "share_high": share["high"]})
         return answer(tables, runs, cells=summaries, varied=list(changes[0]))
 
     return Question("sweep", cells[0], jobs, solve, {"cells": labels} | standard.describe())

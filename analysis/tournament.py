@@ -49,13 +49,9 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], games: int) -> Que
     if len(sides := config.game.sides(config.rules)) != 2:
         raise InputError(f"A tournament needs a game of two players, and this one has {len(sides)}.")
     if not 2 <= len(entrants) <= MAX_ENTRANTS:
-        raise InputError(
-            f"A tournament needs 2 to {MAX_ENTRANTS} entrants, and this one has {len(entrants)}."
-        )
+        raise InputError(f"A tournament needs 2 to {MAX_ENTRANTS} entrants, and this one has {len(entrants)}.")
     everyone = range(len(entrants))
-    setups = {
-        (a, b): config.played_by(entrants[a], 1, entrants[b]).setup for a, b in product(everyone, repeat=2)
-    }
+    setups = {(a, b): config.played_by(entrants[a], 1, entrants[b]).setup for a, b in product(everyone, repeat=2)}
     names, keys = [setups[n, n].players[0].name for n in everyone], [setups[n, n].key for n in everyone]
     for a, b in combinations(everyone, 2):
         if keys[a] == keys[b] or names[a] == names[b]:
@@ -102,10 +98,7 @@ class League:
         deals, (points, ended) = self._moments.count, self._moments.mean.reshape(2, -1)
         residuals = np.hstack([np.eye(len(points)), -np.diag(points / np.maximum(ended, 1e-12))])
         return fit_ratings(
-            self.cells,
-            deals * points,
-            deals * ended,
-            deals * residuals @ self._moments.covariance @ residuals.T,
+            self.cells, deals * points, deals * ended, deals * residuals @ self._moments.covariance @ residuals.T
         )
 
     def pairs(self) -> tuple[dict[tuple[int, int], Json], set[tuple[int, int]]]:
@@ -155,13 +148,7 @@ def mixes(scores: Array, names: list[str], sides: list[str]) -> list[Json]:
     own = scores, 1 - scores.T
     solved = [equilibrium(matrix) for matrix in own]
     return [
-        {
-            "seat": seat,
-            "side": sides[seat],
-            "name": name,
-            "weight": weight,
-            "regret": max(0.0, solved[seat][0] - score),
-        }
+        {"seat": seat, "side": sides[seat], "name": name, "weight": weight, "regret": max(0.0, solved[seat][0] - score)}
         for seat in (0, 1)
         for name, weight, score in zip(names, solved[seat][1], own[seat] @ solved[1 - seat][1], strict=True)
     ]

@@ -65,9 +65,7 @@ def tune(
     return ask(game, pose, **common)
 
 
-def plan_tune(
-    config: Config, vary: Json, across: Json, most: int, games: int, standard: Standard
-) -> Question:
+def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, standard: Standard) -> Question:
     bases = {
         f"{name}={value}": checked(config, {name: value}, standard)
         for name, values in across.items()
@@ -75,21 +73,15 @@ def plan_tune(
     } or {"": checked(config, {}, standard)}
     for name in vary:
         if name not in config.game.options.model_fields:
-            raise InputError(
-                f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}"
-            )
-    scopes = {"all": list(bases.values())} | (
-        {label: [base] for label, base in bases.items()} if across else {}
-    )
+            raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
+    scopes = {"all": list(bases.values())} | ({label: [base] for label, base in bases.items()} if across else {})
     fields = {scope: _candidates(own, vary, most) for scope, own in scopes.items()}
     if len(fields["all"]) == 1 and not across:
         _explain_no_candidates(config, vary, standard)
     rung = _other_rung(next(iter(bases.values())))
 
     def search(runner: Runner, left: Sequence[Candidate], count: int) -> list[float]:
-        jobs = [
-            [Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in own.configs] for own in left
-        ]
+        jobs = [[Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in own.configs] for own in left]
         runs = iter(runner.runs([job for own in jobs for job in own]))
         misses = [max(miss(standard.shares(next(runs))) for _ in own) for own in jobs]
         # Among those that look safely fair, only the size of the change counts.
@@ -98,9 +90,7 @@ def plan_tune(
     def solve(runner: Runner) -> Result:
         found = {}
         for scope, (unchanged, *others) in fields.items():
-            best = finalists(
-                others, min(games, _MOST_IN_SEARCH), lambda left, count: search(runner, left, count)
-            )
+            best = finalists(others, min(games, _MOST_IN_SEARCH), lambda left, count: search(runner, left, count))
             confirmed = [_confirm(runner, own, games, standard, rung) for own in [unchanged, *best]]
             found[scope] = sorted(_without_idle_changes(confirmed), key=lambda own: own.rank)
         return _result(found, list(bases), rung)
@@ -111,10 +101,7 @@ def plan_tune(
         for size, count in schedule(len(own) - 1, min(games, _MOST_IN_SEARCH))
     )
     confirmed = sum(2 * games * len(own) * (FINALISTS + 1) for own in scopes.values())
-    asked = {
-        "candidates": [own.changes for own in fields["all"]],
-        "across": list(bases),
-    } | standard.describe()
+    asked = {"candidates": [own.changes for own in fields["all"]], "across": list(bases)} | standard.describe()
     return Question("tune", next(iter(bases.values())), [], solve, asked, more=searched + confirmed)
 
 
@@ -202,15 +189,11 @@ class _Confirmed:
 def _confirm(runner: Runner, candidate: Candidate, games: int, standard: Standard, rung: str) -> _Confirmed:
     fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in candidate.configs]
     jobs = [Job(config.setup, games) for config in fresh]
-    jobs += [
-        Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh
-    ]
+    jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
     runs = runner.runs(jobs)
     # The finalists share the error, since the one to be named first is picked from them.
     shares = [standard.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run in runs]
-    return _Confirmed(
-        candidate, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :]
-    )
+    return _Confirmed(candidate, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :])
 
 
 def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
@@ -228,18 +211,14 @@ def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str) ->
     for scope, ranked in found.items():
         for place, own in enumerate(ranked, 1):
             changes, game = own.candidate.changes, own.candidate.configs[0].game
-            words = (
-                " and ".join(game.tell_change(name, value) for name, value in changes.items()) or "no change"
-            )
+            words = " and ".join(game.tell_change(name, value) for name, value in changes.items()) or "no change"
             head = {"scope": scope, "rank": place, "change": words}
             rules = " ".join(
-                f"{name}={str(value).lower() if isinstance(value, bool) else value}"
-                for name, value in changes.items()
+                f"{name}={str(value).lower() if isinstance(value, bool) else value}" for name, value in changes.items()
             )
             other = verdict_of([row for rows in own.other_shares for row in rows])
             candidates.append(
-                head
-                | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}
+                head | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}
             )
             for who, tables in (("asked", own.shares), (rung, own.other_shares)):
                 at = labels if scope == "all" else [scope]
@@ -250,12 +229,7 @@ def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str) ->
                 ]
             worst = own.misses.index(max(own.misses))
             summaries.setdefault(scope, []).append(
-                {
-                    "changes": changes,
-                    "change": words,
-                    "verdict": own.verdict,
-                    "run": own.runs[worst].to_dict(),
-                }
+                {"changes": changes, "change": words, "verdict": own.verdict, "run": own.runs[worst].to_dict()}
                 | {"runs": [run.to_dict() for run in own.runs], "other_verdict": other}
                 | {"other_run": own.other_runs[worst].to_dict()}
             )

@@ -20,12 +20,8 @@ def read_vary(vary: Vary) -> dict[str, list[Any]]:
         raise InputError(f"Give what to vary as a dict, such as {{'players': [2, 3]}}, not as {brief(vary)}.")
     read = {}
     for name, given in vary.items():
-        values = (
-            _from_text(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
-        )
-        read[name] = [
-            getattr(value, "item", lambda value=value: value)() for value in islice(values, MAX_CELLS + 1)
-        ]
+        values = _from_text(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+        read[name] = [getattr(value, "item", lambda value=value: value)() for value in islice(values, MAX_CELLS + 1)]
         if not 0 < len(read[name]) <= MAX_CELLS:
             raise InputError(f"Give {name} from 1 to {MAX_CELLS:,} values, as in {name}=A,B or {name}=2..5.")
     return read
@@ -39,9 +35,7 @@ def _from_text(text: str) -> Iterable[Any]:
             continue
         value, last, step = (Decimal(number) for number in span.groups("1"))
         if step <= 0 or value > last or (not span[3] and (last - value) % 1):
-            raise InputError(
-                f"Write the range {part} from low to high, with a step if it is not 1: 0..0.5:0.1."
-            )
+            raise InputError(f"Write the range {part} from low to high, with a step if it is not 1: 0..0.5:0.1.")
         while value <= last:
             yield float(value) if value % 1 else int(value)
             value += step

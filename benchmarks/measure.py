@@ -62,6 +62,4 @@ def peers_python():
 
 
 def peer(*arguments):
-    return float(
-        subprocess.run([peers_python(), HERE / "peer.py", *arguments], check=True, capture_output=True).stdout
-    )
+    return float(subprocess.run([peers_python(), HERE / "peer.py", *arguments], check=True, capture_output=True).stdout)

@@ -85,9 +85,7 @@ def main(path, specs, every):
     for spec in specs or ["expert"]:
         player, tests = make_player(GAME, RULES, spec), enumerate(positions(path, held_out=True))
         hits = [match.suggest(player, n) == move for n, (match, move) in tests if n % every == 0]
-        click.echo(
-            f"{spec} picks the human's move in {np.mean(hits):.1%} of {len(hits):,} held-out positions."
-        )
+        click.echo(f"{spec} picks the human's move in {np.mean(hits):.1%} of {len(hits):,} held-out positions.")
 
 
 if __name__ == "__main__":

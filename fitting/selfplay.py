@@ -24,9 +24,7 @@ from steelyard.strategies.seating import roster_of
 @click.option("--games", default=1000, show_default=True, help="For each try and seat.")
 @click.option("--tries", default=24, show_default=True, help="In each round.")
 @click.option("--rounds", default=8, show_default=True)
-@click.option(
-    "--spread", default=0.4, show_default=True, help="The first round's changes, relative to each weight."
-)
+@click.option("--spread", default=0.4, show_default=True, help="The first round's changes, relative to each weight.")
 @click.option("--workers", type=int)
 def fit(game, spec, names, against, seats, rules, games, tries, rounds, spread, workers):
     rules = dict(rule.split("=", 1) for rule in rules)
@@ -34,20 +32,14 @@ def fit(game, spec, names, against, seats, rules, games, tries, rounds, spread, 
     seats, identity = seats or range(len(setup.sides)), setup.players[0].identity
     [family] = (family for family in roster_of(setup.game).families if family.name == identity["family"])
     limits = [family.parameters.model_json_schema()["properties"][name] for name in names]
-    low, high = (
-        [limit.get(key, far) for limit in limits] for key, far in (("minimum", -np.inf), ("maximum", np.inf))
-    )
+    low, high = ([limit.get(key, far) for limit in limits] for key, far in (("minimum", -np.inf), ("maximum", np.inf)))
 
     def written(weights):
-        return ",".join(
-            [spec, *(f"{name}={weight:.3g}" for name, weight in zip(names, weights, strict=True))]
-        )
+        return ",".join([spec, *(f"{name}={weight:.3g}" for name, weight in zip(names, weights, strict=True))])
 
     def win_rate(tried, seed, count):
         shared = {"games": count, "rules": rules, "seed": seed, "workers": workers}
-        runs = {
-            n: steelyard.simulate(game, strategy={"all": against or spec, n: tried}, **shared) for n in seats
-        }
+        runs = {n: steelyard.simulate(game, strategy={"all": against or spec, n: tried}, **shared) for n in seats}
         return np.mean([run.to_dict()["seats"][n]["rate"] for n, run in runs.items()])
 
     centre = np.array([identity["parameters"][name] for name in names], float)
@@ -60,9 +52,7 @@ def fit(game, spec, names, against, seats, rules, games, tries, rounds, spread, 
         centre, widths = best.mean(axis=0), 0.6 * widths + 0.4 * best.std(axis=0)
         click.echo(f"Round {number}: the tries win {rates.mean():.1%} on average", err=True)
     before, after = (win_rate(each, 0, 10 * games) for each in (spec, written(centre)))
-    click.echo(
-        f"{written(centre)}\nOn {10 * games:,} fresh games a seat: {before:.1%} before, {after:.1%} after."
-    )
+    click.echo(f"{written(centre)}\nOn {10 * games:,} fresh games a seat: {before:.1%} before, {after:.1%} after.")
 
 
 if __name__ == "__main__":

@@ -35,9 +35,7 @@ def rows_of(result: Result, name: str) -> list[Json]:
 
 def who(row: Json, rows: Sequence[Json]) -> str:
     """A seat's name, among the rows of a table."""
-    return seat_name(
-        row["seat"], row["side"], len({own["seat"] for own in rows if own["side"] == row["side"]}) > 1
-    )
+    return seat_name(row["seat"], row["side"], len({own["seat"] for own in rows if own["side"] == row["side"]}) > 1)
 
 
 def rate_cells(row: Json, name: str, low: str = "low", high: str = "high") -> Json:
@@ -45,10 +43,7 @@ def rate_cells(row: Json, name: str, low: str = "low", high: str = "high") -> Js
 
 
 def change_cells(row: Json, name: str = "change") -> Json:
-    return {
-        name: points(row[name], row["low"], row["high"]),
-        "95% interval": points_interval(row["low"], row["high"]),
-    }
+    return {name: points(row[name], row["low"], row["high"]), "95% interval": points_interval(row["low"], row["high"])}
 
 
 def share_rows(rows: Sequence[Json], *leading: str) -> list[Json]:
@@ -78,9 +73,7 @@ def tell_shares(rows: Sequence[Json], verdict: str) -> str:
         return f"Unfair. {upper_first(figures)}."
     cut_off = sum(own["share"] for own in rows) < 0.99
     advice = (
-        "Unfinished games widen that, so raise the cap on a game's length."
-        if cut_off
-        else "More games may settle it."
+        "Unfinished games widen that, so raise the cap on a game's length." if cut_off else "More games may settle it."
     )
     return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {advice}"
 
@@ -99,10 +92,7 @@ def _check_tables(result: Result) -> Iterable[Table]:
     yield "Each seat's share of the decided games", share_rows(rows_of(result, "shares"))
     playtests = [
         {name: row[name] for name in ("players", "rung", "outcome")}
-        | {
-            "playtests": f"{row['seen']} of {row['playtests']}",
-            "95% interval": interval(row["low"], row["high"]),
-        }
+        | {"playtests": f"{row['seen']} of {row['playtests']}", "95% interval": interval(row["low"], row["high"])}
         | {"simulated": "" if row["rate"] is None else f"{row['rate']:.0%}", "plausible": row["plausible"]}
         | {"real length": row["playtest_length"] or "", "simulated length": round(row["length"], 1)}
         for row in rows_of(result, "playtests")
@@ -120,14 +110,10 @@ def _sweep_tables(result: Result) -> Iterable[Table]:
     seats, varied = rows_of(result, "seats"), result.varied
     yield (
         "Win rates",
-        [
-            {name: row[name] for name in varied} | {"who": who(row, seats)} | rate_cells(row, "rate")
-            for row in seats
-        ],
+        [{name: row[name] for name in varied} | {"who": who(row, seats)} | rate_cells(row, "rate") for row in seats],
     )
     cells = [
-        {name: row[name] for name in (*varied, "games", "verdict")}
-        | {"mean length": round(row["mean_length"], 1)}
+        {name: row[name] for name in (*varied, "games", "verdict")} | {"mean length": round(row["mean_length"], 1)}
         for row in rows_of(result, "cells")
     ]
     yield "Verdicts", cells
@@ -136,27 +122,19 @@ def _sweep_tables(result: Result) -> Iterable[Table]:
 def _compare(result: Result) -> str:
     change = listed(f"{name}={value}" for name, value in result.changes.items())
     rows = rows_of(result, "sides")
-    row = max(
-        rows, key=lambda row: (row["low"] > 0 or row["high"] < 0, round(abs(row["change"]), 9), row["change"])
-    )
+    row = max(rows, key=lambda row: (row["low"] > 0 or row["high"] < 0, round(abs(row["change"]), 9), row["change"]))
     figures = f"{points(row['change'], row['low'], row['high'])} points ({points_interval(row['low'], row['high'])})"
     clear = "" if row["low"] > 0 or row["high"] < 0 else " No side clearly gains or loses."
-    saving = (
-        f" Pairing the deals saved {max(0, 1 - 1 / row['saving']):.0%} of the games." if row["saving"] else ""
-    )
+    saving = f" Pairing the deals saved {max(0, 1 - 1 / row['saving']):.0%} of the games." if row["saving"] else ""
     return f"With {change}, the win rate of {seat_name(0, row['side'], False)} changes by {figures}.{clear}{saving}"
 
 
 def _compare_tables(result: Result) -> Iterable[Table]:
     def changes(row: Json) -> Json:
-        return {
-            arm: percent(row[arm], row["low"], row["high"]) for arm in ("before", "after")
-        } | change_cells(row)
+        return {arm: percent(row[arm], row["low"], row["high"]) for arm in ("before", "after")} | change_cells(row)
 
     seats, [length] = rows_of(result, "seats"), rows_of(result, "length")
-    together = [
-        row for row in rows_of(result, "sides") if sum(seat["side"] == row["side"] for seat in seats) > 1
-    ]
+    together = [row for row in rows_of(result, "sides") if sum(seat["side"] == row["side"] for seat in seats) > 1]
     rows = [{"who": who(row, seats)} | changes(row) for row in seats]
     yield (
         "Win rates, and their change in points",
@@ -171,19 +149,13 @@ def _compare_tables(result: Result) -> Iterable[Table]:
 def _tournament(result: Result) -> str:
     best, second, *_ = rows_of(result, "strategies")
     [pair] = (
-        row
-        for row in rows_of(result, "pairs")
-        if {row["name"], row["against"]} == {best["name"], second["name"]}
+        row for row in rows_of(result, "pairs") if {row["name"], row["against"]} == {best["name"], second["name"]}
     )
-    clear = pair["low"] is not None and (
-        pair["low"] > 0.5 if pair["name"] == best["name"] else pair["high"] < 0.5
-    )
+    clear = pair["low"] is not None and (pair["low"] > 0.5 if pair["name"] == best["name"] else pair["high"] < 0.5)
     told = f"{best['name']} rates highest, {'and beats' if clear else 'but does not clearly beat'} {second['name']}."
     for cycle in rows_of(result, "cycles"):
-        told += (
-            " There is a cycle: {name} beats {beats}, which beats {which_beats}, which beats {name}.".format(
-                **cycle
-            )
+        told += " There is a cycle: {name} beats {beats}, which beats {which_beats}, which beats {name}.".format(
+            **cycle
         )
     value = result.value
     return (
@@ -238,11 +210,7 @@ def _cards(result: Result) -> str:
 
 def _cards_tables(result: Result) -> Iterable[Table]:
     rows = [
-        {
-            "card": card_name(row),
-            **change_cells(row, "effect"),
-            "flagged": "flagged" if row["flagged"] else "",
-        }
+        {"card": card_name(row), **change_cells(row, "effect"), "flagged": "flagged" if row["flagged"] else ""}
         | {
             word: "" if row[name] is None else f"{row[name]:.0%}"
             for word, name in (("picked", "pick_rate"), ("played", "play_rate"))
@@ -258,15 +226,9 @@ def _tune(result: Result) -> str:
         where = "" if row["scope"] == "all" else f"At {row['scope']}: "
         other = f" With {result.other_rung} players that is {row['other_verdict']}."
         if row["verdict"] == FAIR:
-            told += (
-                f"{where}It is fair if {row['change']}.{other} "
-                if row["rules"]
-                else f"{where}It is already fair. "
-            )
+            told += f"{where}It is fair if {row['change']}.{other} " if row["rules"] else f"{where}It is already fair. "
         elif row["rules"]:
-            told += (
-                f"{where}No change that was tried is shown to be fair. The nearest is that {row['change']}. "
-            )
+            told += f"{where}No change that was tried is shown to be fair. The nearest is that {row['change']}. "
         else:
             told += f"{where}No change that was tried is shown to be fair, and none comes nearer than these rules. "
     return told.strip()

@@ -28,11 +28,7 @@ _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "A
 def _style() -> Any:
     installed = {font.name for font in fontManager.ttflist}
     return {
-        "font.family": [
-            "DejaVu Sans",
-            *(name for name in _FALLBACK_FONTS if name in installed),
-            "sans-serif",
-        ],
+        "font.family": ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed), "sans-serif"],
         "font.size": 10,
         "text.color": INK,
         "text.parse_math": False,
@@ -103,9 +99,7 @@ class Dot(NamedTuple):
     """Something to compare it with."""
 
 
-def dots(
-    given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = ""
-) -> Figure:
+def dots(given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = "") -> Figure:
     """Values with their intervals. `scale` is percent, points or plain; points get a line at zero."""
     panels: dict[str, dict[str, list[Dot]]] = {}
     for dot in given:
@@ -114,9 +108,7 @@ def dots(
     crowd = max(len(own) for rows in panels.values() for own in rows.values())
     tall = max(0.26, 0.075 * crowd + 0.1, *(0.17 * wrap(dot.row).count("\n") + 0.24 for dot in given))
     heights = [len(rows) + 0.2 for rows in panels.values()]
-    with canvas(
-        1.1 + 0.4 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)
-    ) as figure:
+    with canvas(1.1 + 0.4 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)) as figure:
         grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
         limits, key = _limits(given, scale, labelled=crowd == 1), dict[str, Any]()
         for axes, (title, rows) in zip(grid, panels.items(), strict=True):
@@ -125,16 +117,10 @@ def dots(
                     at, step = place + 0.8 * ((n + 0.5) / len(own) - 0.5), 1 / len(own)
                     if dot.band:
                         centre = place - 0.5 + (n + 0.5) * step
-                        axes.barh(
-                            centre, np.ptp(dot.band), step, dot.band[0], color=BAND, linewidth=0, zorder=0.7
-                        )
+                        axes.barh(centre, np.ptp(dot.band), step, dot.band[0], color=BAND, linewidth=0, zorder=0.7)
                     if dot.mark is not None:
-                        [key[mark]] = axes.plot(
-                            dot.mark, at, "|", color=INK, markersize=11, markeredgewidth=1.6
-                        )
-                    key[dot.series] = _draw(
-                        axes, dot, at, series.index(dot.series), limits, labelled=crowd == 1
-                    )
+                        [key[mark]] = axes.plot(dot.mark, at, "|", color=INK, markersize=11, markeredgewidth=1.6)
+                    key[dot.series] = _draw(axes, dot, at, series.index(dot.series), limits, labelled=crowd == 1)
             axes.set(title=wrap(title, 34), xlim=limits, ylim=(len(rows) - 0.4, -0.6))
             axes.set_yticks(range(len(rows)), list(map(wrap, rows)))
             axes.tick_params(axis="y", length=0)
@@ -146,18 +132,13 @@ def dots(
         _label_axis(figure, axes, axis, scale, limits)
         rows_named = all(dot.series in dot.row for dot in given)
         entries = {
-            name: key[name]
-            for name in [*series * (not rows_named and len(series) > 1), mark]
-            if name and name in key
+            name: key[name] for name in [*series * (not rows_named and len(series) > 1), mark] if name and name in key
         }
         entries |= {band: Patch(color=BAND)} if any(dot.band for dot in given) else {}
         if entries:
             columns = 3 if max(map(len, entries)) <= 16 else 2
             figure.legend(
-                entries.values(),
-                [wrap(name, 34) for name in entries],
-                loc="outside upper center",
-                ncols=columns,
+                entries.values(), [wrap(name, 34) for name in entries], loc="outside upper center", ncols=columns
             )
     return figure
 
@@ -168,12 +149,7 @@ def _labelled_left(dot: Dot) -> bool:
 
 
 def _limits(given: Sequence[Dot], scale: str, labelled: bool) -> tuple[float, float]:
-    values = [
-        v
-        for dot in given
-        for v in (dot.value, dot.low, dot.high, dot.mark, *(dot.band or ()))
-        if v is not None
-    ]
+    values = [v for dot in given for v in (dot.value, dot.low, dot.high, dot.mark, *(dot.band or ())) if v is not None]
     low, high = (
         min([*values, *[0] * (scale != "percent" or not values)]),
         max([*values, *[0] * (scale != "percent" or not values)]),
@@ -198,16 +174,12 @@ def _draw(axes: Axes, dot: Dot, at: float, look: int, limits: tuple[float, float
     if dot.low is not None and dot.high is not None:
         axes.hlines(at, dot.low, dot.high, color=colour, linewidth=2)
     value = np.nan if dot.value is None else dot.value
-    [drawn] = axes.plot(
-        value, at, MARKERS[look % len(MARKERS)], color=colour, markersize=6 if labelled else 5
-    )
+    [drawn] = axes.plot(value, at, MARKERS[look % len(MARKERS)], color=colour, markersize=6 if labelled else 5)
     if labelled and dot.text:
         ends = [end for end in (dot.low, dot.value, dot.high) if end is not None] or [limits[0]]
         left = _labelled_left(dot)
         beside, side = (min(ends), "right") if left else (max(ends), "left")
-        axes.annotate(
-            dot.text, (beside, at), (-7 if left else 7, 0), textcoords="offset points", va="center", ha=side
-        )
+        axes.annotate(dot.text, (beside, at), (-7 if left else 7, 0), textcoords="offset points", va="center", ha=side)
     return drawn
 
 
@@ -222,21 +194,10 @@ def grid(
     shades = matplotlib.colors.LinearSegmentedColormap.from_list("", ["#F0A46B", "#FFFFFF", "#79B8E0"])
     with canvas(1.3 + 0.52 * len(rows)) as figure:
         axes = figure.subplots()
-        axes.pcolormesh(
-            np.array(values, float), cmap=shades, vmin=-1, vmax=1, edgecolors="#D0D0D0", linewidth=0.5
-        )
+        axes.pcolormesh(np.array(values, float), cmap=shades, vmin=-1, vmax=1, edgecolors="#D0D0D0", linewidth=0.5)
         for (row, column), text in np.ndenumerate(np.array(texts, object)):
-            axes.text(
-                column + 0.5,
-                row + 0.5,
-                str(text),
-                ha="center",
-                va="center",
-                fontsize=min(9, 40 / len(columns)),
-            )
-        labels = [
-            wrap(name.replace("_", "_ "), max(8, 40 // len(columns))).replace("_ ", "_") for name in columns
-        ]
+            axes.text(column + 0.5, row + 0.5, str(text), ha="center", va="center", fontsize=min(9, 40 / len(columns)))
+        labels = [wrap(name.replace("_", "_ "), max(8, 40 // len(columns))).replace("_ ", "_") for name in columns]
         axes.set_xticks(np.arange(len(columns)) + 0.5, labels, fontsize=min(9, 40 / len(columns)))
         axes.set_yticks(np.arange(len(rows)) + 0.5, [wrap(name, 16) for name in rows], fontsize=9)
         axes.set(ylabel=wrap(axes_names[0], 30), xlabel=wrap(axes_names[1], 40))

@@ -19,9 +19,7 @@ from steelyard.simulator.game import Json
 _SIGNATURE = '<meta name="generator" content="steelyard">'
 
 
-def write_page(
-    folder: Path, about: Json, sections: Sequence[Section], notes: Sequence[str], presets: Json
-) -> Path:
+def write_page(folder: Path, about: Json, sections: Sequence[Section], notes: Sequence[str], presets: Json) -> Path:
     images: dict[str, list[tuple[str, str, str]]] = {}
     for section in sections:
         drawn = [(chart, how) for chart, how in section.charts if chart]
@@ -35,8 +33,7 @@ def write_page(
         for name, table in section.data.items():
             if len(table):
                 write_csv(
-                    folder / "tables" / f"{'-'.join(dict.fromkeys(filter(None, (section.name, name))))}.csv",
-                    table,
+                    folder / "tables" / f"{'-'.join(dict.fromkeys(filter(None, (section.name, name))))}.csv", table
                 )
     write_text(folder / "summary.md", _summary(about, sections, notes, images))
     write_text(folder / "index.html", _html(about, "balance report", sections, images, notes, presets))
@@ -44,9 +41,7 @@ def write_page(
 
 
 def write_viewer(playback: Playback, path: Path) -> None:
-    if path.exists() and (
-        not path.is_file() or _SIGNATURE.encode() + b"<!-- game -->" not in path.read_bytes()[:400]
-    ):
+    if path.exists() and (not path.is_file() or _SIGNATURE.encode() + b"<!-- game -->" not in path.read_bytes()[:400]):
         raise InputError(f"{path} already holds something else, and is left as it is. Choose another --html.")
     record, about = playback.to_dict(), playback._about
     example = record | {"label": record["name"], "index": playback._index, "frames": playback._frames}
@@ -59,19 +54,11 @@ def _html(
     about: Json, kind: str, sections: Sequence[Section], images: Json, notes: Sequence[str], presets: Json
 ) -> str:
     rules = [
-        setting(name, "a table of your own" if "\n" in str(value) else value)
-        for name, value in about["rules"].items()
+        setting(name, "a table of your own" if "\n" in str(value) else value) for name, value in about["rules"].items()
     ]
-    facts = {
-        "about": about,
-        "kind": kind,
-        "rules": rules,
-        "version": about.get("steelyard") or version("steelyard"),
-    }
+    facts = {"about": about, "kind": kind, "rules": rules, "version": about.get("steelyard") or version("steelyard")}
     template = TEMPLATES.get_template("page.html")
-    return template.render(
-        sections=sections, images=images, notes=notes, presets=presets, cell=as_cell, **facts
-    )
+    return template.render(sections=sections, images=images, notes=notes, presets=presets, cell=as_cell, **facts)
 
 
 def _summary(about: Json, sections: Sequence[Section], notes: Sequence[str], images: Json) -> str:

@@ -53,16 +53,13 @@ def count_of(row: Json, rows: Sequence[Json]) -> str:
 
 
 def seats(rows: Sequence[Json]) -> Figure:
-    return charts.dots(
-        [share_dot(row, who(row, rows), who(row, rows), count_of(row, rows)) for row in rows], SHARE
-    )
+    return charts.dots([share_dot(row, who(row, rows), who(row, rows), count_of(row, rows)) for row in rows], SHARE)
 
 
 def cases(rows: Sequence[Json]) -> Figure:
     """Rows of `ranges`: a line for each case, and a dot for each seat."""
     return charts.dots(
-        [share_dot(row, upper_first(row["label"]), who(row, rows), count_of(row, rows)) for row in rows],
-        SHARE,
+        [share_dot(row, upper_first(row["label"]), who(row, rows), count_of(row, rows)) for row in rows], SHARE
     )
 
 
@@ -78,9 +75,7 @@ def _sweep(result: Result) -> Figure:
     nearest = set(sorted(cells, key=lambda cell: miss(cells[cell]))[:_MOST_CELLS])
     shown = [row for cell, own in cells.items() if cell in nearest for row in own]
     given = [
-        share_dot(
-            row, f"{inner} {row[inner]}", who(row, shown), ", ".join(f"{name} {row[name]}" for name in outer)
-        )
+        share_dot(row, f"{inner} {row[inner]}", who(row, shown), ", ".join(f"{name} {row[name]}" for name in outer))
         for row in shown
     ]
     left_out = f" (the {_MOST_CELLS} of {len(cells):,} configurations that are nearest to fair)"
@@ -95,9 +90,7 @@ def _compare(result: Result) -> Figure:
 
 def _tournament(result: Result) -> Figure:
     rows = rows_of(result, "strategies")
-    given = [
-        Dot(row["name"], row["rating"], row["low"], row["high"], f"{row['rating']:+z.0f}") for row in rows
-    ]
+    given = [Dot(row["name"], row["rating"], row["low"], row["high"], f"{row['rating']:+z.0f}") for row in rows]
     return charts.dots(given, "Rating on the Elo scale, with its 95% interval", scale="plain")
 
 
@@ -130,14 +123,10 @@ def _cards(result: Result) -> Figure | None:
             for place, row in enumerate(rows):
                 look = int(row["flagged"])
                 axes.vlines(place, row["low"], row["high"], color=charts.COLOURS[look], linewidth=1)
-                axes.plot(
-                    place, row["effect"], charts.MARKERS[look], color=charts.COLOURS[look], markersize=3.5
-                )
+                axes.plot(place, row["effect"], charts.MARKERS[look], color=charts.COLOURS[look], markersize=3.5)
             places = range(0, len(rows), -(-len(rows) // 40))
             labels = [str(rows[place]["id"])[:12] for place in places]
-            axes.set_xticks(
-                places, labels, rotation=90 if len(rows) > 8 else 0, fontsize=7 if len(rows) > 20 else 9
-            )
+            axes.set_xticks(places, labels, rotation=90 if len(rows) > 8 else 0, fontsize=7 if len(rows) > 20 else 9)
             axes.set(title=charts.wrap(upper_first(deck), 40), xlim=(-1, len(rows)))
             axes.yaxis.set(major_formatter=charts.POINTS, major_locator=MaxNLocator(4))
         figure.supylabel("Effect on the win rate, in points", fontsize=10)
@@ -148,14 +137,9 @@ def _cards(result: Result) -> Figure | None:
 def _tune(result: Result) -> Figure:
     rows = [row for row in rows_of(result, "shares") if row["players"] == "asked"]
     if result.best_at:  # The best change at each value, and the best for all of them, beside no change.
-        kinds = [
-            row
-            for row in rows
-            if row["scope"] == "all" and (row["rank"] == 1 or row["change"] == "no change")
-        ]
+        kinds = [row for row in rows if row["scope"] == "all" and (row["rank"] == 1 or row["change"] == "no change")]
         rows = sorted(
-            kinds + [row for row in rows if row["scope"] != "all" and row["rank"] == 1],
-            key=lambda row: row["at"],
+            kinds + [row for row in rows if row["scope"] != "all" and row["rank"] == 1], key=lambda row: row["at"]
         )
         rows = list({(row["at"], row["change"], row["seat"]): row for row in rows}.values())
     return charts.dots([share_dot(row, row["change"], who(row, rows), row["at"]) for row in rows], SHARE)
@@ -164,9 +148,7 @@ def _tune(result: Result) -> Figure:
 def _luck(result: Result) -> Figure:
     rows, names = rows_of(result, "skill"), seat_names(result._about["sides"])
     given = [
-        rate_dot(
-            row, f"{row['rung']} against {row['against']}", "", upper_first(names[row["seat"]]), row["usual"]
-        )
+        rate_dot(row, f"{row['rung']} against {row['against']}", "", upper_first(names[row["seat"]]), row["usual"])
         for row in rows
     ]
     return charts.dots(
@@ -175,14 +157,9 @@ def _luck(result: Result) -> Figure:
 
 
 def _leads(result: Result) -> Figure | None:
-    given = [
-        rate_dot(row, f"{row['at']:.0%} of the way", mark=row["baseline"])
-        for row in rows_of(result, "leaders")
-    ]
+    given = [rate_dot(row, f"{row['at']:.0%} of the way", mark=row["baseline"]) for row in rows_of(result, "leaders")]
     return (
-        charts.dots(
-            given, "How often the leader wins, with its 95% interval", mark="if being ahead did not help"
-        )
+        charts.dots(given, "How often the leader wins, with its 95% interval", mark="if being ahead did not help")
         if given
         else None
     )
@@ -200,8 +177,7 @@ def _restrictions(result: Result) -> Figure:
 def _usage(result: Result) -> Figure | None:
     given = [rate_dot(row, row["rule"], panel="Rules") for row in rows_of(result, "rules") if row["rate"]]
     given += [
-        rate_dot(row, row["reading"], panel="Games changed by another reading")
-        for row in rows_of(result, "readings")
+        rate_dot(row, row["reading"], panel="Games changed by another reading") for row in rows_of(result, "readings")
     ]
     return charts.dots(given, "Share of games, with its 95% interval") if given else None
 

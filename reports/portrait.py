@@ -42,7 +42,7 @@ def run_sections(result: Result) -> Iterator[Section]:
         (
             charts.histogram(lengths["length"], {"": lengths["games"]}, f"Length in {about['unit']}"),
             "The taller the bar, the more games last that long.",
-        ),
+        )
     ]
     if len(seen) > 1:
         drawn.append((charts.dots(seen, "Share of games, with its 95% interval"), "How the games end."))
@@ -57,11 +57,7 @@ def run_sections(result: Result) -> Iterator[Section]:
     tables = [
         (
             "Endings",
-            [
-                {"ending": row["end"], "games": row["games"]} | rate_cells(row, "rate")
-                for row in ends
-                if row["games"]
-            ],
+            [{"ending": row["end"], "games": row["games"]} | rate_cells(row, "rate") for row in ends if row["games"]],
         ),
         (
             "Means",
@@ -75,9 +71,7 @@ def run_sections(result: Result) -> Iterator[Section]:
         ),
     ]
     data = {name: result.tables[name] for name in ("lengths", "ends", "scores")}
-    yield Section(
-        "games", f"A typical game lasts {middle:,} {about['unit']}", text, drawn, tables, data, again
-    )
+    yield Section("games", f"A typical game lasts {middle:,} {about['unit']}", text, drawn, tables, data, again)
     yield from drawing_of(about).sections(result)
     if result.examples:
         text = [

@@ -39,18 +39,14 @@ def report(
     """
     out = read_path(common.pop("out", None), "--out")
     if Path(game).is_dir() and str(game).lower() not in NAMES:
-        if any(
-            [effort, games, target, band, *(value for name, value in common.items() if name != "workers")]
-        ):
+        if any([effort, games, target, band, *(value for name, value in common.items() if name != "workers")]):
             raise InputError(f"{game} is drawn as it was played, so it takes no flag but --out.")
         return _draw_kept(Path(game), out)
     standard = Standard.read(target, 0.1 if band is None else band)
     out = common["out"] = out or Path(f"{find_game(str(game)).name}-report")
 
     def pose(config: Config) -> Question:
-        return plan_study(
-            config, effort or "standard", None if games is None else count_games(games), standard
-        )
+        return plan_study(config, effort or "standard", None if games is None else count_games(games), standard)
 
     return _draw(ask(str(game), pose, **common), out)
 
@@ -61,9 +57,7 @@ def _draw_kept(folder: Path, out: Path | None) -> Path:
         found = portrait(found, read_sample(folder), Standard())
     out = out or (folder if found._kind == "report" else folder / "report")
     if found._kind != "report" or out.resolve() != folder.resolve():
-        claim(
-            out, "page", {key: value for key, value in found._about.items() if key not in ("format", "kind")}
-        )
+        claim(out, "page", {key: value for key, value in found._about.items() if key not in ("format", "kind")})
     return _draw(found, out)
 
 

@@ -34,10 +34,7 @@ class Section:
 def _rules(about: Json) -> Json:
     """A table stands for the copy of it that is kept beside the results."""
     folder = "" if about.get("kind") == "run" else "rules/"
-    return {
-        name: f"{folder}{name}.csv" if "\n" in str(value) else value
-        for name, value in about["changed"].items()
-    }
+    return {name: f"{folder}{name}.csv" if "\n" in str(value) else value for name, value in about["changed"].items()}
 
 
 def _strategies(about: Json) -> dict[int | str, str]:
@@ -70,12 +67,7 @@ def command(verb: str, about: Json, *more: str, without: Sequence[str] = ()) -> 
 
 def call(function: str, about: Json) -> str:
     """For the questions that are Python functions only."""
-    given = {
-        "games": about.get("games"),
-        "rules": _rules(about),
-        "strategy": _strategies(about),
-        "seed": about["seed"],
-    }
+    given = {"games": about.get("games"), "rules": _rules(about), "strategy": _strategies(about), "seed": about["seed"]}
     given |= {name: value for name, value in about.get("asked", {}).items() if value != 0.1}
     arguments = [repr(about["game_spec"]), *(f"{name}={value!r}" for name, value in given.items() if value)]
     return f"steelyard.{function}({', '.join(arguments)})"

@@ -47,21 +47,14 @@ def _check(result: Result) -> Iterator[Section]:
 def _ranges(result: Result) -> Iterator[Section]:
     rows = rows_of(result, "shares")
     own = [row for row in rows if row["source"] == "sampling"]
-    title, tables = (
-        verdict_title(own, result._about["sides"]),
-        [("Shares of the wins", share_rows(rows, "label"))],
-    )
-    yield _section(
-        result, title, HOW_TO_READ, call("ranges", result._about), [tell_shares(own, result._about)], tables
-    )
+    title, tables = (verdict_title(own, result._about["sides"]), [("Shares of the wins", share_rows(rows, "label"))])
+    yield _section(result, title, HOW_TO_READ, call("ranges", result._about), [tell_shares(own, result._about)], tables)
 
 
 def _sweep(result: Result) -> Iterator[Section]:
     cells = rows_of(result, "cells")
     fair = sum(row["verdict"] == FAIR for row in cells)
-    values = {
-        name: ",".join(dict.fromkeys(setting("", row[name])[1:] for row in cells)) for name in result.varied
-    }
+    values = {name: ",".join(dict.fromkeys(setting("", row[name])[1:] for row in cells)) for name in result.varied}
     vary = [word for name, own in values.items() for word in ("--vary", f"{name}={own}")]
     again = command("sweep", result._about | {"games": cells[0]["games"]}, *vary, without=result.varied)
     title = f"{fair:,} of {len(cells):,} configurations {'is' if fair == 1 else 'are'} shown to be fair"
@@ -111,12 +104,8 @@ def _tournament(result: Result) -> Iterator[Section]:
         if wins and all(wins)
         else "No way of playing clearly beats all the others"
     )
-    entrants = [
-        word for name in dict.fromkeys(row["first"] for row in matrix) for word in ("--entrant", name)
-    ]
-    again = command(
-        "tournament", result._about | {"games": matrix[0]["games"]}, *entrants, without=["strategy"]
-    )
+    entrants = [word for name in dict.fromkeys(row["first"] for row in matrix) for word in ("--entrant", name)]
+    again = command("tournament", result._about | {"games": matrix[0]["games"]}, *entrants, without=["strategy"])
     how = "Further right is stronger. A player who is 100 ahead wins about 64% of the time."
     text = [f"In two-player games, with each way of playing tried in both roles, {answers.sentence(result)}"]
     section = _section(result, title, how, again, text)
@@ -176,10 +165,7 @@ def _tune(result: Result) -> Iterator[Section]:
     if "own_levers" not in about:
         tried = about["asked"]["candidates"]
         for name in dict.fromkeys(name for changes in tried for name in changes):
-            flags += [
-                "--vary",
-                f"{name}={','.join(dict.fromkeys(str(own[name]) for own in tried if name in own))}",
-            ]
+            flags += ["--vary", f"{name}={','.join(dict.fromkeys(str(own[name]) for own in tried if name in own))}"]
         flags += ["--max-changes", str(max(map(len, tried)))]
     again = command(
         "tune",
@@ -193,9 +179,7 @@ def _tune(result: Result) -> Iterator[Section]:
 
 def _luck(result: Result) -> Iterator[Section]:
     skill, deals = rows_of(result, "skill"), rows_of(result, "deal")
-    steps = {
-        row["rung"]: all(own["gain_low"] > 0 for own in skill if own["rung"] == row["rung"]) for row in skill
-    }
+    steps = {row["rung"]: all(own["gain_low"] > 0 for own in skill if own["rung"] == row["rung"]) for row in skill}
     names = seat_names(result._about["sides"])
     paying = [rung for rung, clear in steps.items() if clear]
     title = (
@@ -205,9 +189,7 @@ def _luck(result: Result) -> Iterator[Section]:
         if any(row["gain_low"] > 0 for row in skill)
         else "Skill is not shown to pay"
     )
-    text = (
-        [f"A step up to {listed(paying, 'or')} clearly raises the win rate in every role."] if paying else []
-    )
+    text = [f"A step up to {listed(paying, 'or')} clearly raises the win rate in every role."] if paying else []
     table = [
         {"who": names[row["seat"]], "plays": row["rung"], "against": row["against"], "games": row["games"]}
         | rate_cells(row, "rate")
@@ -223,9 +205,7 @@ def _luck(result: Result) -> Iterator[Section]:
             "The rest comes from the players' choices, lucky guesses included."
         )
         tables.append(("The deal's part", [{"deals": row["deals"]} | rate_cells(row, "share")]))
-    how = (
-        "One seat plays a level better than the others. The gap from tick to dot is what that step is worth."
-    )
+    how = "One seat plays a level better than the others. The gap from tick to dot is what that step is worth."
     yield _section(
         result, title, how, call("luck", result._about), text or ["The table gives each step's gain."], tables
     )
@@ -299,10 +279,7 @@ def _usage(result: Result) -> Iterator[Section]:
     tables = [
         (
             "Rules",
-            [
-                {"rule": row["rule"], "times a game": round(row["mean"], 2)} | rate_cells(row, "rate")
-                for row in rules
-            ],
+            [{"rule": row["rule"], "times a game": round(row["mean"], 2)} | rate_cells(row, "rate") for row in rules],
         ),
         (
             "Games that go otherwise on the same deal",

@@ -46,9 +46,7 @@ def tell_outcome(outcome: Json) -> str:
         return f"move {outcome['illegal']} is refused ({outcome['reason']})"
     winners = " and ".join(f"seat {seat}" for seat in outcome["winners"])
     state = (
-        f"{outcome['end']}, {f'won by {winners}' if winners else 'no winner'}"
-        if outcome["end"]
-        else "still running"
+        f"{outcome['end']}, {f'won by {winners}' if winners else 'no winner'}" if outcome["end"] else "still running"
     )
     advice = f"; suggested: {outcome['suggestion']}" if outcome.get("suggestion") else ""
     return f"{state}; length {outcome['length']}, scores {outcome['scores']}{advice}"
@@ -61,9 +59,7 @@ def print_so_far(runs: Sequence[Run]) -> None:
         return
     summaries = [run.to_dict() for run in runs[-_LAST_RUNS:]]
     varied = [
-        name
-        for name, value in summaries[0]["rules"].items()
-        if any(own["rules"][name] != value for own in summaries)
+        name for name, value in summaries[0]["rules"].items() if any(own["rules"][name] != value for own in summaries)
     ]
     rows = [
         {
@@ -75,9 +71,7 @@ def print_so_far(runs: Sequence[Run]) -> None:
         for own in summaries
     ]
     print_table(
-        rows,
-        f"So far: {len(runs):,} runs"
-        + f", of which these are the last {_LAST_RUNS}" * (len(runs) > _LAST_RUNS),
+        rows, f"So far: {len(runs):,} runs" + f", of which these are the last {_LAST_RUNS}" * (len(runs) > _LAST_RUNS)
     )
 
 

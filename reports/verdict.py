@@ -13,9 +13,7 @@ from steelyard.reports.section import Section, call, command
 from steelyard.reports.words import interval, listed, percent, phrase, upper_first
 from steelyard.simulator.game import Json
 
-HOW_TO_READ = (
-    "A dot is a seat's share of the wins, and its line is the sampling error. Fair is inside the shaded band."
-)
+HOW_TO_READ = "A dot is a seat's share of the wins, and its line is the sampling error. Fair is inside the shaded band."
 
 
 def share(row: Json) -> str:
@@ -30,10 +28,7 @@ def verdict_title(rows: Sequence[Json], sides: list[str]) -> str:
     verdict = verdict_of(rows)
     if verdict != UNFAIR:
         return "The game is fair" if verdict == FAIR else "These games cannot tell whether it is fair"
-    row = max(
-        (row for row in rows if row["verdict"] == UNFAIR),
-        key=lambda row: (_excess(row) > 0, abs(_excess(row))),
-    )
+    row = max((row for row in rows if row["verdict"] == UNFAIR), key=lambda row: (_excess(row) > 0, abs(_excess(row))))
     return f"The game {'favours' if _excess(row) > 0 else 'is hard on'} {phrase(row['seat'], sides)}"
 
 
@@ -62,9 +57,7 @@ def _by(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
 
 
 def _cases(rows: Sequence[Json], source: str, seat: int) -> list[Json]:
-    return [
-        row for row in rows if (row["source"], row["seat"]) == (source, seat) and row["label"] != "random"
-    ]
+    return [row for row in rows if (row["source"], row["seat"]) == (source, seat) and row["label"] != "random"]
 
 
 def _holds(cases: Sequence[Json], verdict: str, subject: str) -> str:
@@ -109,10 +102,7 @@ def tell_fix(tune: Result | None, players: int) -> list[str]:
 def doubt_of_fix(tune: Result, scope: str) -> list[str]:
     """The nearest of several changes that do nothing still looks like a gain."""
     rows = [row for row in rows_of(tune, "shares") if (row["scope"], row["players"]) == (scope, "asked")]
-    best, same = (
-        [row for row in rows if row["rank"] == 1],
-        [row for row in rows if row["change"] == "no change"],
-    )
+    best, same = ([row for row in rows if row["rank"] == 1], [row for row in rows if row["change"] == "no change"])
     if best == same or verdict_of(best) == FAIR:
         return []
     apart = any(a["low"] > b["high"] or b["low"] > a["high"] for a, b in zip(best, same, strict=True))
@@ -138,24 +128,16 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
     told_readings = f"{upper_first(_spread(readings, first, 'with the reading “{}”'))}." if readings else ""
     if readings:
         ends = sorted(filter(_is_known, [own[0], *readings]), key=lambda row: row["share"])
-        span = (
-            f" Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}."
-            if ends
-            else ""
-        )
+        span = f" Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}." if ends else ""
         text.append(f"{reading}.{span}")
     doubts = [
-        name
-        for name, cases in (("skill", ladder), ("the reading", readings))
-        if any(c["disagrees"] for c in cases)
+        name for name, cases in (("skill", ladder), ("the reading", readings)) if any(c["disagrees"] for c in cases)
     ]
 
     def for_this_count(title: str) -> str:
         return f"With {len(sides)} players, {title[0].lower()}{title[1:]}" if len(by_count) > 1 else title
 
-    calls = "\n".join(
-        call("ranges", part._about) for name, part in parts.items() if name.startswith("ranges ")
-    )
+    calls = "\n".join(call("ranges", part._about) for name, part in parts.items() if name.startswith("ranges "))
 
     notes = [note for name, part in parts.items() if name.startswith("ranges ") for note in part.warnings]
 
@@ -174,12 +156,8 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
             notes=notes * (name == "skill"),
         )
 
-    title = for_this_count(verdict_title(own, sides)) + (
-        f", but that depends on {listed(doubts)}" if doubts else ""
-    )
-    yield section(
-        "verdict", title, [*text, *tell_fix(parts.get("tune"), len(sides))], (SAMPLING,), HOW_TO_READ
-    )
+    title = for_this_count(verdict_title(own, sides)) + (f", but that depends on {listed(doubts)}" if doubts else "")
+    yield section("verdict", title, [*text, *tell_fix(parts.get("tune"), len(sides))], (SAMPLING,), HOW_TO_READ)
     how = "In each row, all seats play at that level. Slower players get fewer games, and so longer lines."
     yield section(
         "skill",
@@ -191,10 +169,7 @@ def verdict_sections(report: Result, parts: dict[str, Result]) -> Iterator[Secti
     if "levels" in parts:
         yield _levels(parts["levels"], report, first)
     if readings:
-        told = [
-            "The rulebook leaves some things open, so the rules as played are an assumption.",
-            told_readings,
-        ]
+        told = ["The rulebook leaves some things open, so the rules as played are an assumption.", told_readings]
         how = "Each row reads the rules in one other way. The further its dots move, the more that assumption matters."
         yield section("assumptions", for_this_count(reading), told, (SAMPLING, READINGS), how)
 
@@ -216,22 +191,15 @@ def _levels(sweep: Result, report: Result, name: str) -> Section:
     )
     title = f"{report.scale} moves {name} from {share(weakest)} to {share(strongest)} of the wins"
     title = f"With {weakest['players']} players, {title}" if len(table[0]) > 1 else upper_first(title)
-    text = [
-        f"Every seat has the same {report.scale}. These levels are assumptions, not measurements of people."
-    ]
+    text = [f"Every seat has the same {report.scale}. These levels are assumptions, not measurements of people."]
     how = f"Each cell is the share of {name}, over its 95% interval. Orange is below a fair share, and blue above."
     rows = [
-        row | {report.scale: labels[row["strategy"]], "games": sweep._about["games"], "verdict": ""}
-        for row in seats
+        row | {report.scale: labels[row["strategy"]], "games": sweep._about["games"], "verdict": ""} for row in seats
     ]
     cells = [
         {key: value for key, value in row.items() if key != "verdict"}
         for row in share_rows(rows, *sweep.varied[:-1], report.scale)
     ]
-    vary = [
-        word for key in sweep.varied for word in ("--vary", f"{key}={','.join(map(str, _by(seats, key)))}")
-    ]
+    vary = [word for key in sweep.varied for word in ("--vary", f"{key}={','.join(map(str, _by(seats, key)))}")]
     again = command("sweep", sweep._about, *vary, without=("players", "strategy"))
-    return Section(
-        "levels", title, text, [(chart, how)], [("Shares of the wins", cells)], {"": sweep.seats}, again
-    )
+    return Section("levels", title, text, [(chart, how)], [("Shares of the wins", cells)], {"": sweep.seats}, again)

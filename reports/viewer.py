@@ -10,10 +10,7 @@ from steelyard.reports.words import listed, phrase, seat_names, upper_first
 from steelyard.simulator.game import Json
 
 TEMPLATES = Environment(
-    loader=PackageLoader("steelyard.reports", "page"),
-    autoescape=True,
-    undefined=StrictUndefined,
-    trim_blocks=True,
+    loader=PackageLoader("steelyard.reports", "page"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
 )
 
 
@@ -36,9 +33,7 @@ def viewer(about: Json, examples: Sequence[Json]) -> Markup:
                 "outcome": f"Game {example['index']:,}. {outcome}",
                 "size": size,
                 "captions": ["The start", *captions],
-                "frames": [
-                    [shapes.setdefault(shape, len(shapes)) for shape in picture] for picture in pictures
-                ],
+                "frames": [[shapes.setdefault(shape, len(shapes)) for shape in picture] for picture in pictures],
             }
         )
     return Markup(TEMPLATES.get_template("viewer.html").render(games=games, shapes=list(shapes)))

@@ -16,11 +16,7 @@ def interval(low: float, high: float) -> str:
 
 def points(change: float | None, low: float, high: float) -> str:
     """A change in a rate, in percentage points."""
-    return (
-        "n/a"
-        if change is None
-        else re.sub(r"^\+(?=[0.]+$)", "", f"{100 * change:+z.{_decimals(low, high)}f}")
-    )
+    return "n/a" if change is None else re.sub(r"^\+(?=[0.]+$)", "", f"{100 * change:+z.{_decimals(low, high)}f}")
 
 
 def points_interval(low: float, high: float) -> str:
@@ -46,9 +42,7 @@ def phrase(seat: int, sides: list[str]) -> str:
     side = sides[seat]
     if sides.count(side) > 1:
         return f"seat {seat} ({side})"
-    return (
-        f"the {side}" if side.isalpha() and side.islower() and len(side) > 2 else seat_name(seat, side, False)
-    )
+    return f"the {side}" if side.isalpha() and side.islower() and len(side) > 2 else seat_name(seat, side, False)
 
 
 def counted(number: int, noun: str) -> str:

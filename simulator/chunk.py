@@ -61,18 +61,12 @@ class Chunk:
     def part(self, first: int, stop: int) -> "Chunk":
         """The games with these indices."""
         columns = {name: column[first - self.first : stop - self.first] for name, column in self._columns()}
-        return Chunk(
-            first, **columns, stories=[story for story in self.stories if first <= story.index < stop]
-        )
+        return Chunk(first, **columns, stories=[story for story in self.stories if first <= story.index < stop])
 
     @staticmethod
     def join(chunks: Sequence["Chunk"]) -> "Chunk":
-        columns = {
-            name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0]._columns()
-        }
-        return Chunk(
-            chunks[0].first, **columns, stories=[story for chunk in chunks for story in chunk.stories]
-        )
+        columns = {name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0]._columns()}
+        return Chunk(chunks[0].first, **columns, stories=[story for chunk in chunks for story in chunk.stories])
 
     def _columns(self) -> list[tuple[str, Array]]:
         return [(name, value) for name, value in vars(self).items() if isinstance(value, np.ndarray)]

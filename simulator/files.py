@@ -20,9 +20,7 @@ def writing(path: Path) -> Iterator[Path]:
         os.replace(draft, path)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno else error
-        raise InputError(
-            f"Cannot write {path}: {cause}. Once that is mended, run the same command again."
-        ) from None
+        raise InputError(f"Cannot write {path}: {cause}. Once that is mended, run the same command again.") from None
     finally:
         with suppress(OSError):
             draft.unlink()

@@ -120,9 +120,7 @@ class Setup:
     def key(self) -> str:
         """The same for two setups that play the same games."""
         about = self.describe()
-        return hashlib.sha256(
-            json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()
-        ).hexdigest()[:16]
+        return hashlib.sha256(json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()).hexdigest()[:16]
 
     @property
     def cost(self) -> float:
@@ -269,9 +267,7 @@ class Game(ABC):
 
     def tell_change(self, name: str, value: object) -> str:
         text = str(value).lower() if isinstance(value, bool) else str(value)
-        return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace(
-            "{}", text
-        )
+        return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace("{}", text)
 
     def blank_chunk(self, rules: Any, first: int, count: int) -> Chunk:
         seats = len(self.sides(rules))

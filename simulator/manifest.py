@@ -53,9 +53,7 @@ def read_manifest(folder: Path) -> Json:
     try:
         _Manifest.model_validate(manifest)
     except ValidationError as error:
-        raise InputError(
-            f"{path} is damaged: its {error.errors()[0]['loc'][0]!r} is missing or wrong."
-        ) from None
+        raise InputError(f"{path} is damaged: its {error.errors()[0]['loc'][0]!r} is missing or wrong.") from None
     return manifest
 
 
@@ -68,22 +66,16 @@ def claim(folder: Path, kind: str, about: Json) -> Json:
         return fresh
     kept = read_manifest(folder)
     for parts in (["kind"], [*DECIDING, "asked"], ["key"]):
-        if changes := [
-            change for part in parts for change in _differences(part, kept.get(part), fresh.get(part))
-        ]:
+        if changes := [change for part in parts for change in _differences(part, kept.get(part), fresh.get(part))]:
             listed = "".join(f"\n  {change}" for change in changes[:8])
-            raise InputError(
-                f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out."
-            )
+            raise InputError(f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out.")
     return kept
 
 
 def _refuse_if_foreign(folder: Path) -> None:
     ours = {_LOCK, f".{MANIFEST}.part"}
     if folder.exists() and (not folder.is_dir() or any(path.name not in ours for path in folder.iterdir())):
-        raise InputError(
-            f"{folder} already holds something else, and is left as it is. Choose another --out."
-        )
+        raise InputError(f"{folder} already holds something else, and is left as it is. Choose another --out.")
 
 
 @contextmanager
@@ -98,9 +90,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
     except Timeout:
-        raise InputError(
-            f"Another steelyard is writing to {folder}. Wait for it, or choose another --out."
-        ) from None
+        raise InputError(f"Another steelyard is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
     try:
@@ -111,9 +101,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
 
 def _differences(place: str, kept: object, asked: object) -> Iterator[str]:
     if isinstance(kept, str) and isinstance(asked, str) and "\n" in kept and "\n" in asked:
-        kept, asked = (
-            {f"line {n}": line for n, line in enumerate(text.split("\n"), 1)} for text in (kept, asked)
-        )
+        kept, asked = ({f"line {n}": line for n, line in enumerate(text.split("\n"), 1)} for text in (kept, asked))
     if isinstance(kept, list) and isinstance(asked, list) and len(kept) == len(asked):
         kept, asked = dict(enumerate(kept)), dict(enumerate(asked))
     if isinstance(kept, dict) and isinstance(asked, dict):

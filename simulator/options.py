@@ -67,10 +67,7 @@ class Options(BaseModel):
     @classmethod
     def _limits(cls, name: str) -> list[Any]:
         return [
-            getattr(m, bound)
-            for m in cls.model_fields[name].metadata
-            for bound in ("ge", "le")
-            if hasattr(m, bound)
+            getattr(m, bound) for m in cls.model_fields[name].metadata for bound in ("ge", "le") if hasattr(m, bound)
         ]
 
     @classmethod
@@ -85,17 +82,9 @@ class Options(BaseModel):
         """The values of each option that are worth trying: all of a few, or whole numbers near the present one."""
         found: dict[str, list[Any]] = {}
         for name, value in near or cls():
-            if (
-                values := (False, True)
-                if isinstance(value, bool)
-                else get_args(cls.model_fields[name].annotation)
-            ):
+            if values := (False, True) if isinstance(value, bool) else get_args(cls.model_fields[name].annotation):
                 found[name] = list(values)
-            elif (
-                isinstance(value, int)
-                and (name != "players" or cls.is_bounded(name))
-                and not name.startswith("max_")
-            ):
+            elif isinstance(value, int) and (name != "players" or cls.is_bounded(name)) and not name.startswith("max_"):
                 low, high = cls._limits(name) if cls.is_bounded(name) else (min(value, 1), value + 3 + value)
                 steps = (
                     range(low - value, high - value + 1)

@@ -27,18 +27,8 @@ def _counter_columns(about: Json) -> list[str]:
 def _seal(chunk: Chunk, about: Json) -> bytes:
     """Ties a file to its run, its place in it and its contents."""
     checksum = 0
-    for column in (
-        chunk.winners,
-        chunk.end,
-        chunk.length,
-        chunk.scores,
-        chunk.counters,
-        chunk.marks,
-        chunk.trace,
-    ):
-        checksum = zlib.crc32(
-            np.ascontiguousarray(column, column.dtype.newbyteorder("<")).reshape(-1).data, checksum
-        )
+    for column in (chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.marks, chunk.trace):
+        checksum = zlib.crc32(np.ascontiguousarray(column, column.dtype.newbyteorder("<")).reshape(-1).data, checksum)
     return f"{about['key']} {chunk.first} {len(chunk)} {checksum:08x}".encode()
 
 
@@ -68,18 +58,10 @@ def write(chunk: Chunk, about: Json, path: Path) -> None:
             did = marks >> n & 1 == 1
             starts = np.searchsorted(rows[did], np.arange(len(chunk) + 1)).astype(np.int32)
             columns[f"{verb}_{seat}"] = pa.ListArray.from_arrays(starts, names.take(components[did]))
-    worded = [
-        "end",
-        *(f"{name}.list.element" for name, column in columns.items() if isinstance(column, pa.ListArray)),
-    ]
+    worded = ["end", *(f"{name}.list.element" for name, column in columns.items() if isinstance(column, pa.ListArray))]
     table = pa.table(columns, metadata={"steelyard": _seal(chunk, about)})
     pq.write_table(
-        table,
-        path,
-        use_dictionary=worded,
-        compression="zstd",
-        write_page_checksum=True,
-        write_statistics=False,
+        table, path, use_dictionary=worded, compression="zstd", write_page_checksum=True, write_statistics=False
     )
 
 
@@ -88,11 +70,7 @@ def read(first: int, about: Json, path: Path) -> Chunk:
         table = file.read(use_threads=False)
 
     def block(columns: list[str]) -> Array:
-        return (
-            np.array([table[name].to_numpy() for name in columns], np.int32)
-            .reshape(len(columns), len(table))
-            .T
-        )
+        return np.array([table[name].to_numpy() for name in columns], np.int32).reshape(len(columns), len(table)).T
 
     seats, names = range(len(about["sides"])), _component_names(about)
     marks = np.zeros((len(table), len(seats), len(names)), np.uint8)

@@ -80,19 +80,13 @@ def parse_record(line: str) -> GameRecord:
     try:
         fields = json.loads(line.strip())
     except (ValueError, RecursionError) as error:
-        cause = (
-            f"{error.msg.lower()} at column {error.colno}"
-            if isinstance(error, json.JSONDecodeError)
-            else error
-        )
+        cause = f"{error.msg.lower()} at column {error.colno}" if isinstance(error, json.JSONDecodeError) else error
         raise InputError(f"this is not JSON ({cause}). A record is one JSON object, on one line.") from None
     if not isinstance(fields, dict):
         raise InputError("a record is one JSON object, on one line.")
     for key in fields.keys() - GameRecord.model_fields.keys():
         if key in (*Result.model_fields, "position", "seat"):
-            raise InputError(
-                f"{key!r} belongs inside {'result' if key in Result.model_fields else 'start'!r}."
-            )
+            raise InputError(f"{key!r} belongs inside {'result' if key in Result.model_fields else 'start'!r}.")
         if near := get_close_matches(key.lower(), GameRecord.model_fields, n=1, cutoff=0.8):
             raise InputError(f"a record has no key {brief(key)}. Did you mean {near[0]!r}?")
     try:
@@ -102,9 +96,7 @@ def parse_record(line: str) -> GameRecord:
         place = ".".join(map(str, first["loc"]))
         if first["type"] == "missing":
             raise InputError(f"the record has no {place!r}.") from None
-        raise InputError(
-            f"the record's {place!r} cannot be {brief(first['input'])}: {first['msg'].lower()}."
-        ) from None
+        raise InputError(f"the record's {place!r} cannot be {brief(first['input'])}: {first['msg'].lower()}.") from None
 
 
 def records_of(setup: Setup, chunk: Chunk) -> Iterator[Json]:

@@ -77,9 +77,7 @@ class Store:
             first = chunk.stop
 
     def goes_on_after(self, games: int) -> bool:
-        return any(
-            path.name >= self._path(games).name for path in (self.folder / "games").glob("[0-9]*.parquet")
-        )
+        return any(path.name >= self._path(games).name for path in (self.folder / "games").glob("[0-9]*.parquet"))
 
     def _write(self, chunk: Chunk) -> None:
         from steelyard.simulator import parquet  # Slow to import, and only kept runs need it.

@@ -30,17 +30,13 @@ class Row:
         if word in known:
             return word
         allowed = [choice for choice in known if choice]
-        raise self.fault(
-            column, f"{f'{brief(word)} is not known' if word else 'it is empty'}. {hint(word, allowed)}"
-        )
+        raise self.fault(column, f"{f'{brief(word)} is not known' if word else 'it is empty'}. {hint(word, allowed)}")
 
     def whole(self, column: str, low: int, high: int, text: str | None = None) -> int:
         """The cell, or a part of it, as a whole number. `3.0` and `3,00` are 3."""
         digits = (self.cells[column] if text is None else text).replace("−", "-")
         if re.fullmatch(r"[1-9][0-9]{0,2}[.,]000", digits) and int(digits[:-4]) * 1000 <= high:
-            raise self.fault(
-                column, f"{digits} could be {digits[:-4]} or {digits[:-4]}000. Write only its digits."
-            )
+            raise self.fault(column, f"{digits} could be {digits[:-4]} or {digits[:-4]}000. Write only its digits.")
         found = re.fullmatch(r"([+-]?[0-9]{1,12})([.,]0*)?", digits)
         if not found or not low <= int(found[1]) <= high:
             what = brief(digits) if digits else "empty"

@@ -29,9 +29,7 @@ def read_lines(path: str | Path, limit: int) -> Iterator[str]:
             text = io.TextIOWrapper(raw, encoding, errors="surrogateescape" if "8" in encoding else "strict")
             for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
                 if len(line) > limit:
-                    raise InputError(
-                        f"{path}, line {number} is longer than the limit of {limit // MEGABYTE} MB."
-                    )
+                    raise InputError(f"{path}, line {number} is longer than the limit of {limit // MEGABYTE} MB.")
                 if "\0" in line:
                     raise InputError(f"{path} is not a text file. Save it as plain text, such as CSV.")
                 yield _windows_if_not_unicode(line).rstrip("\n").lstrip("\ufeff")

@@ -51,9 +51,7 @@ def _run(source: Source) -> ModuleType:
     try:
         exec(compile(source.text, source.path, "exec"), vars(module))
     except (Exception, SystemExit) as error:
-        raise InputError(
-            f"{os.path.basename(source.path)} cannot be loaded.\n{tell(error, source.path)}"
-        ) from None
+        raise InputError(f"{os.path.basename(source.path)} cannot be loaded.\n{tell(error, source.path)}") from None
     return module
 
 
@@ -94,9 +92,7 @@ def _warn_once(warning: str) -> None:
 def tell(error: BaseException, path: str | None = None) -> str:
     """An exception's cause, after the last line of the user's file that led to it."""
     if isinstance(error, SyntaxError):
-        return (
-            f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}\nSyntaxError: {error.msg}"
-        )
+        return f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}\nSyntaxError: {error.msg}"
     own = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == path]
     place = f"{path}, line {own[-1].lineno}: {own[-1].line}\n" if own else ""
     return f"{place}{type(error).__name__}: {error}"

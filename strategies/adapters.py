@@ -40,9 +40,7 @@ def ask_compiled(rules: Record, public: Record, private: Record, mind: Record) -
 def count_all(rules: Record, states: Any, slots: Any, counts: Any) -> None:
     for row, slot in enumerate(slots):
         state = states[slot]
-        counts[row] = game.count_moves(
-            rules, state.public, game.private(state, game.status(state.public).seat)
-        )
+        counts[row] = game.count_moves(rules, state.public, game.private(state, game.status(state.public).seat))
 
 
 def show_all(rules: Record, states: Any, slots: Any, counts: Any, shown: Any, moves: Any, codes: Any) -> None:

@@ -47,11 +47,7 @@ def _show(batch: Batch, slots: Array) -> tuple[Array, Array, Array, Array]:
     game, counts = batch.game, np.zeros(len(slots), np.int64)
     game.step(adapters.count_all, batch.rules, batch.states, slots, counts)
     shape = len(slots), counts.max(initial=0)
-    views, moves, codes = (
-        _blank_view(game, len(slots)),
-        np.zeros(shape, game.views.MOVE),
-        np.zeros(shape, np.int64),
-    )
+    views, moves, codes = (_blank_view(game, len(slots)), np.zeros(shape, game.views.MOVE), np.zeros(shape, np.int64))
     entry(adapters.show_all, game.kernels, views=game.views)(
         batch.rules, batch.states, slots, counts, views, moves, codes
     )
@@ -60,9 +56,7 @@ def _show(batch: Batch, slots: Array) -> tuple[Array, Array, Array, Array]:
 
 @cache
 def _readable(name: str, dtype: np.dtype[np.void]) -> Any:
-    if any(
-        dtype[field].names for field in dtype.names or ()
-    ):  # Records within a record keep their own fields.
+    if any(dtype[field].names for field in dtype.names or ()):  # Records within a record keep their own fields.
         return lambda values: np.array([tuple(values)], dtype).view(np.recarray)[0]
     return namedtuple(name, dtype.names or ())._make  # type: ignore[attr-defined]
 
@@ -80,11 +74,7 @@ class _Plain:
     def __call__(self, batch: Batch, seat: int, slots: Array) -> Array:
         views, moves, counts, codes = _show(batch, slots)
         as_view, as_move = _readable("View", views.dtype), _readable("Move", moves.dtype)
-        function, parameters, counters = (
-            self.strategy.function,
-            dict(self.strategy.parameters),
-            batch.streams(seat),
-        )
+        function, parameters, counters = (self.strategy.function, dict(self.strategy.parameters), batch.streams(seat))
         chosen = np.zeros(len(slots), np.int64)
         for row, (slot, view) in enumerate(zip(slots.tolist(), views.tolist(), strict=True)):
             batch.halt.check()
@@ -117,9 +107,7 @@ class _Batched:
                     self(batch, seat, half)
             _fail(self.strategy, batch, slots[0], error)
         if picks.shape != slots.shape or picks.dtype.kind not in "iu":
-            cause = (
-                f"It should return {len(slots)} whole numbers, an index for each game, not {brief(picks)}."
-            )
+            cause = f"It should return {len(slots)} whole numbers, an index for each game, not {brief(picks)}."
             _fail(self.strategy, batch, slots[0], cause)
         for row in np.flatnonzero((picks < 0) | (picks >= counts)):
             cause = f"It chose move {picks[row]}, and the legal moves are 0 to {counts[row] - 1}."
@@ -145,10 +133,7 @@ class CompiledUser(KernelPlayer):
     def blame(self, batch: Batch, seat: int, slot: int, error: Exception) -> NoReturn:
         if isinstance(error, adapters.NotAMove):
             _fail(
-                self.strategy,
-                batch,
-                slot,
-                "It returned a move that is not one of the legal moves that it was given.",
+                self.strategy, batch, slot, "It returned a move that is not one of the legal moves that it was given."
             )
         # Compiled code has no line numbers, but the same function in Python usually fails the same way.
         _Plain(self.strategy)(batch, seat, np.array([slot]))

@@ -75,9 +75,7 @@ def choose(rules: Record, public: Record, private: Record, mind: Record) -> int:
     for n in range(options):
         move = game.nth_move(rules, public, private, n)
         node = mind.nodes[find(mind, mix(root, move))]
-        consider(
-            mind, move, node.visits + node.reward / (node.visits + 1) if node.search == mind.search else 0.0
-        )
+        consider(mind, move, node.visits + node.reward / (node.visits + 1) if node.search == mind.search else 0.0)
     return int(mind.move)
 
 
@@ -96,9 +94,7 @@ def promise(mind: Record, key: Word) -> float:
     if node.search != mind.search:
         return 1e6
     node.available += 1
-    return float(
-        node.reward / node.visits + mind.exploration * math.sqrt(math.log(node.available) / node.visits)
-    )
+    return float(node.reward / node.visits + mind.exploration * math.sqrt(math.log(node.available) / node.visits))
 
 
 @kernel

@@ -30,9 +30,7 @@ Order = tuple[Any, Spec | dict[str, str]]
 @lru_cache(maxsize=32)
 def roster_of(game: Game) -> Roster:
     roster: Roster = (
-        own_roster(game)
-        if isinstance(game, OwnGame)
-        else import_module(f"steelyard.strategies.{game.name}").ROSTER
+        own_roster(game) if isinstance(game, OwnGame) else import_module(f"steelyard.strategies.{game.name}").ROSTER
     )
     if isinstance(game, CompiledGame):
         return replace(roster, families=[*roster.families, mcts_family(game.state, _random_cost(roster))])
@@ -91,11 +89,7 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
     common: dict[str, Any] = {
         "name": label,
         "spec": write_spec(name, parameters.model_dump(mode="json", exclude_unset=True)),
-        "identity": {
-            "family": name,
-            "version": family.version,
-            "parameters": parameters.model_dump(mode="json"),
-        },
+        "identity": {"family": name, "version": family.version, "parameters": parameters.model_dump(mode="json")},
         "cost": family.cost(parameters),
     }
     if isinstance(game, PlainGame):
@@ -126,9 +120,7 @@ def seat_players(game: Game, rules: Any, orders: Sequence[Order]) -> tuple[Playe
     seated: list[tuple[Spec, dict[str, str]]] = [(DEFAULT, {})] * len(sides)
     for who, order in orders:
         for seat in seats_of(who, sides):
-            seated[seat] = (
-                (seated[seat][0], seated[seat][1] | order) if isinstance(order, dict) else (order, {})
-            )
+            seated[seat] = (seated[seat][0], seated[seat][1] | order) if isinstance(order, dict) else (order, {})
         if not isinstance(order, dict):
             make_player(game, rules, order)  # A wrong spec is refused even if a later one replaces it.
     return tuple(make_player(game, rules, spec, more) for spec, more in seated)

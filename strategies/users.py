@@ -60,9 +60,7 @@ def _fingerprint(home: Source | Callable[..., Any]) -> str:
         pickled = cloudpickle.dumps(home)
     except Exception as error:
         raise InputError(f"The strategy {brief(home)} cannot be sent to a worker: {error}.") from None
-    return hashlib.sha256(
-        pickled + (Source.read(path).text if os.path.isfile(path) else "").encode()
-    ).hexdigest()[:16]
+    return hashlib.sha256(pickled + (Source.read(path).text if os.path.isfile(path) else "").encode()).hexdigest()[:16]
 
 
 def is_strategy(thing: object) -> bool:
@@ -76,14 +74,9 @@ def find_strategy(
     if isinstance(named, tuple):
         return _with_parameters(UserStrategy(label, named[1], named[0], named[1]), given)
     if not isinstance(named, str):
-        name, module = (
-            getattr(named, "__name__", type(named).__name__),
-            getattr(named, "__module__", "__main__"),
-        )
+        name, module = (getattr(named, "__name__", type(named).__name__), getattr(named, "__module__", "__main__"))
         importable = module != "__main__" and "<" not in getattr(named, "__qualname__", "<")
-        return _with_parameters(
-            UserStrategy(name, name, named, f"{module}:{name}" if importable else None), given
-        )
+        return _with_parameters(UserStrategy(name, name, named, f"{module}:{name}" if importable else None), given)
     place, _, name = named.rpartition(":")
     is_file = place.lower().endswith(".py") or os.path.isfile(place) or os.sep in place
     source = Source.read(place) if is_file else None
@@ -92,18 +85,12 @@ def find_strategy(
         functions = [key for key, value in vars(module).items() if inspect.isfunction(value)]
         raise InputError(f"{place} has no function {brief(name)}. {hint(name, functions)}")
     home = source or getattr(module, name)
-    return _with_parameters(
-        UserStrategy(label, name, home, f"{source.path if source else place}:{name}"), given
-    )
+    return _with_parameters(UserStrategy(label, name, home, f"{source.path if source else place}:{name}"), given)
 
 
 def _with_parameters(found: UserStrategy, given: Mapping[str, str]) -> UserStrategy:
     """A strategy's parameters are its arguments with defaults, whose types they take."""
-    needed = (
-        ("views", "moves", "legal", "rng")
-        if way_of(found.function) == "batched"
-        else ("view", "moves", "rng")
-    )
+    needed = ("views", "moves", "legal", "rng") if way_of(found.function) == "batched" else ("view", "moves", "rng")
     try:
         signature = inspect.signature(found.function)
         signature.bind(*needed)

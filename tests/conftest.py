@@ -10,9 +10,7 @@ from hypothesis import HealthCheck, settings
 # Numba reads this once, when it is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
-settings.register_profile(
-    "steelyard", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck)
-)
+settings.register_profile("steelyard", deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 settings.load_profile("steelyard")
 
 

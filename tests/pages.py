@@ -22,10 +22,7 @@ def read_page(path):
             title=_words("h[12]", body)[0],
             text=" ".join(map(html.unescape, re.findall("<p>(.*?)</p>", body, re.S))),
             tables=[
-                [
-                    dict(zip(_words("th", table), _words("td", row), strict=True))
-                    for row in _all("tr", table)[1:]
-                ]
+                [dict(zip(_words("th", table), _words("td", row), strict=True)) for row in _all("tr", table)[1:]]
                 for table in _all("table", body)
             ],
             command="".join(_words("pre", body)),

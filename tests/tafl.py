@@ -27,9 +27,7 @@ class Board:
     def __init__(self, quarters, *, attackers, defenders="", king="j10", seat=ATTACKERS, size=11, **options):
         self.quarters, self.size = quarters, size
         placed = {ATTACKER: attackers, DEFENDER: defenders, KING: king}
-        board = {
-            read_square(self.turned(name)): piece for piece, names in placed.items() for name in names.split()
-        }
+        board = {read_square(self.turned(name)): piece for piece, names in placed.items() for name in names.split()}
         self.twin = Twin("corvus", options, {"position": write_position(board, size), "seat": seat})
         self.match = self.twin.match
 

@@ -73,8 +73,7 @@ def test_bad_input_is_named(command, line, said):
 
 
 @pytest.mark.parametrize(
-    "line",
-    ["simulate coraxis --out mine", "report coraxis --out mine", "simulate coraxis --records mine/notes"],
+    "line", ["simulate coraxis --out mine", "report coraxis --out mine", "simulate coraxis --records mine/notes"]
 )
 def test_nothing_of_the_users_is_overwritten(command, line):
     Path("mine").mkdir()
@@ -136,8 +135,6 @@ def test_games_lists_every_rule_with_its_meaning(command, game):
 
 def test_help_imports_nothing_heavy():
     code = "import sys, steelyard.cli as c; c.main(['--help']); print(*sys.modules)"
-    loaded = subprocess.run(
-        [sys.executable, "-c", code], capture_output=True, text=True, check=True
-    ).stdout.split()
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "click" in loaded
     assert not {"numpy", "numba", "pandas", "pydantic", "rich"} & set(loaded)

@@ -44,7 +44,9 @@ def test_the_example_of_weights_runs(command):
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_link_leads_somewhere(page):
-    for path, _, anchor in (link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8"))):
+    for path, _, anchor in (
+        link.partition("#") for link in re.findall(r"\]\((?!http)([^)]+)\)", page.read_text(encoding="utf-8"))
+    ):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

@@ -41,7 +41,5 @@ class Drawing(Protocol):
 
 def drawing_of(about: Json) -> Drawing:
     modules = ["plain", *[about["game"]] * (about["game_spec"] in NAMES)]
-    parts = {
-        name: part for module in modules for name, part in vars(import_module(f"{__name__}.{module}")).items()
-    }
+    parts = {name: part for module in modules for name, part in vars(import_module(f"{__name__}.{module}")).items()}
     return cast(Drawing, SimpleNamespace(**parts))

@@ -35,16 +35,9 @@ def as_text(frame: Json) -> str:
     def listed(ids: list[int | None]) -> str:
         return " ".join(str(id_ or "-") for id_ in ids)
 
-    lines = [
-        f"Market {listed(frame['market'])}; decks {frame['decks']}; common objectives {listed(frame['common'])}"
-    ]
-    for seat, (area, hand, secret) in enumerate(
-        zip(frame["areas"], frame["hands"], frame["secrets"], strict=True)
-    ):
-        lines += [
-            f"Seat {seat}: hand {listed(hand)}; secret objective {listed([secret])}",
-            *_area_lines(area),
-        ]
+    lines = [f"Market {listed(frame['market'])}; decks {frame['decks']}; common objectives {listed(frame['common'])}"]
+    for seat, (area, hand, secret) in enumerate(zip(frame["areas"], frame["hands"], frame["secrets"], strict=True)):
+        lines += [f"Seat {seat}: hand {listed(hand)}; secret objective {listed([secret])}", *_area_lines(area)]
     return "\n".join([*lines, _KEY] if any(frame["areas"]) else lines)
 
 
@@ -56,10 +49,7 @@ def _area_lines(area: list[Json]) -> list[str]:
         name = _LETTERS.get(card["kingdom"], "S") + str(card["id"])
         label, edge = f"({name})" if card["side"] == "back" else name, "-" * (_WIDE - 1)
         for down, text in enumerate([a + edge + b, f"|{label[: _WIDE - 1]:^{_WIDE - 1}}|", c + edge + d]):
-            cells |= {
-                (down - _HIGH * card["y"], across + _WIDE * card["x"]): mark
-                for across, mark in enumerate(text)
-            }
+            cells |= {(down - _HIGH * card["y"], across + _WIDE * card["x"]): mark for across, mark in enumerate(text)}
     if not cells:
         return []
     rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
@@ -76,8 +66,7 @@ def _symbol(x: float, y: float, name: str, radius: float = 9) -> str:
 def _symbols(y: float, names: Sequence[str], radius: float, room: float) -> str:
     step = min(2 * radius + 1, room / max(1, len(names)))
     return "".join(
-        _symbol(_WIDTH / 2 + step * (n - (len(names) - 1) / 2), y, name, radius)
-        for n, name in enumerate(names)
+        _symbol(_WIDTH / 2 + step * (n - (len(names) - 1) / 2), y, name, radius) for n, name in enumerate(names)
     )
 
 
@@ -88,9 +77,7 @@ def _each(counts: Symbols) -> list[str]:
 def _blank(kingdom: str | None, corners: Sequence[str], gold: bool = False) -> str:
     shapes = svg.box(0, 0, _WIDTH, _HEIGHT, "#FFFFFF", rx=5)
     fill, edge = _COLOURS[kingdom][0] if kingdom else "#D9CBA8", "#B8860B" if gold else svg.INK
-    shapes += svg.box(
-        0, 0, _WIDTH, _HEIGHT, fill, edge, rx=5, fill_opacity=0.4, stroke_width=3 if gold else 1
-    )
+    shapes += svg.box(0, 0, _WIDTH, _HEIGHT, fill, edge, rx=5, fill_opacity=0.4, stroke_width=3 if gold else 1)
     for n, corner in enumerate(corners):
         x, y = (_WIDTH - _CORNER) * (n % 2), (_HEIGHT - _CORNER) * (n // 2)
         if corner != "none":
@@ -130,8 +117,7 @@ def components(about: Json) -> dict[str, Markup]:
     rules = Rules.model_validate(about["rules"])
     shapes = {f"{card.deck} {card.id}": _front(card) for card in rules.card_list}
     shapes |= {
-        f"starter {side.id}": _plain_side(None, side.corners, _each(side.centre))
-        for _, side in rules.starter_list
+        f"starter {side.id}": _plain_side(None, side.corners, _each(side.centre)) for _, side in rules.starter_list
     }
     shapes |= {f"objective {goal.id}": _objective(goal) for goal in rules.objective_list}
     frame = Markup('<svg viewBox="-2 -2 {} {}" role="img" aria-label="{}">{}</svg>')
@@ -167,10 +153,7 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
 
     drawn = []
     for frame in frames:
-        common = [
-            *(fronts.get(card, "") for card in frame["market"]),
-            *(goals[goal] for goal in frame["common"]),
-        ]
+        common = [*(fronts.get(card, "") for card in frame["market"]), *(goals[goal] for goal in frame["common"])]
         shapes = [
             svg.box(0, 0, width, top + 30, svg.PAPER),
             svg.text(6, top + 12, _SYMBOLS, 17, class_="left"),
@@ -187,9 +170,7 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
                     else _plain_side(card["kingdom"], card["corners"], card["centre"])
                 )
                 shapes.append(
-                    svg.group(
-                        left + scale * across * card["x"], middle - scale * down * card["y"], face, scale
-                    )
+                    svg.group(left + scale * across * card["x"], middle - scale * down * card["y"], face, scale)
                 )
         drawn.append(shapes)
     return (width, top + 30), drawn

@@ -28,14 +28,10 @@ def caption(move: str, before: Json, after: Json) -> str:
 def as_text(frame: Json) -> str:
     face_up = {*frame["revealed"], *frame["eating"]}
     cells = [
-        f"{spot:>2} {(tile.upper() if spot in face_up else tile or '-'):<7}"
-        for spot, tile in enumerate(frame["table"])
+        f"{spot:>2} {(tile.upper() if spot in face_up else tile or '-'):<7}" for spot, tile in enumerate(frame["table"])
     ]
     lines = ["".join(cells[start : start + _ACROSS]).rstrip() for start in range(0, len(cells), _ACROSS)]
-    lines += [
-        f"Seat {seat} still wants: {', '.join(nest) or 'nothing'}"
-        for seat, nest in enumerate(frame["nests"], 1)
-    ]
+    lines += [f"Seat {seat} still wants: {', '.join(nest) or 'nothing'}" for seat, nest in enumerate(frame["nests"], 1)]
     return "\n".join(lines)
 
 
@@ -44,12 +40,7 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
     top, most = 60 * -(-spots // _ACROSS), max(map(len, frames[0]["nests"]))
     size = 60 * _ACROSS, top + 56 + 28 * nests
     key = svg.text(
-        6,
-        size[1] - 12,
-        "Pale tiles lie face down. The ring marks the latest reveal.",
-        13,
-        "#56606E",
-        class_="left",
+        6, size[1] - 12, "Pale tiles lie face down. The ring marks the latest reveal.", 13, "#56606E", class_="left"
     )
     drawn = []
     for number, frame in enumerate(frames):
@@ -58,27 +49,17 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
         table, face_up, eating = frame["table"], {*frame["revealed"]}, frame["eating"]
         if number:
             before = frames[number - 1]
-            table, face_up, eating = (
-                before["table"],
-                {*before["revealed"], int(moves[number - 1])},
-                before["eating"],
-            )
+            table, face_up, eating = (before["table"], {*before["revealed"], int(moves[number - 1])}, before["eating"])
         for spot, tile in enumerate(table):
             x, y = 30 + 60 * (spot % _ACROSS), 30 + 60 * (spot // _ACROSS)
             if tile:
-                shapes.append(
-                    _tile(x, y, "eating" if spot in eating else tile, spot in face_up or spot in eating)
-                )
+                shapes.append(_tile(x, y, "eating" if spot in eating else tile, spot in face_up or spot in eating))
             if number and spot == int(moves[number - 1]):
                 shapes.append(svg.disc(x, y, 28, "none", svg.INK, stroke_width=3))
-        shapes.append(
-            svg.text(6, top + 16, f"The farmer has caught {frame['scores'][0]} ravens", 15, class_="left")
-        )
+        shapes.append(svg.text(6, top + 16, f"The farmer has caught {frame['scores'][0]} ravens", 15, class_="left"))
         for seat, nest in enumerate(frame["nests"], 1):
             y, step = top + 16 + 28 * seat, min(28, 300 / most)
-            shapes.append(
-                svg.text(6, y, f"Seat {seat} {'wants' if nest else 'has a full nest'}", 15, class_="left")
-            )
+            shapes.append(svg.text(6, y, f"Seat {seat} {'wants' if nest else 'has a full nest'}", 15, class_="left"))
             for n, fruit in enumerate(nest):
                 shapes.append(
                     svg.disc(126 + step * n, y, 12, _LOOKS[fruit][0])

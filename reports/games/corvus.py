@@ -40,11 +40,7 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
     for file, rank in product(range(size), repeat=2):
         is_corner = about["rules"]["escape"] == "corner" and {file, rank} <= {0, size - 1}
         board += svg.box(
-            *corner(file, rank),
-            40,
-            40,
-            "#D9CBA8" if is_corner or file == rank == size // 2 else svg.PAPER,
-            "#B9B09C",
+            *corner(file, rank), 40, 40, "#D9CBA8" if is_corner or file == rank == size // 2 else svg.PAPER, "#B9B09C"
         )
     for n in range(size):
         board += svg.text(42 + 40 * n, 40 * size + 14, "abcdefghijk"[n], 13) + svg.text(
@@ -53,19 +49,13 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
     drawn, before = [], read_position(frames[0]["position"])
     for frame, move in zip(frames, ["", *moves], strict=True):
         ranks, touched = read_position(frame["position"]), [_square(name) for name in move.split("-") if name]
-        shapes = [
-            board,
-            *(svg.box(*corner(*square), 40, 40, "#F0E442", fill_opacity=0.55) for square in touched),
-        ]
+        shapes = [board, *(svg.box(*corner(*square), 40, 40, "#F0E442", fill_opacity=0.55) for square in touched)]
         for file, rank in product(range(size), repeat=2):
             (x, y), piece = (side + 20 for side in corner(file, rank)), ranks[rank][file]
             if piece != ".":
                 crown = svg.text(x, y, "K", 20, font_weight="bold") if piece == "K" else ""
                 shapes.append(
-                    svg.disc(
-                        x, y, 17 if crown else 14, {"t": "#0072B2", "T": "#FFFFFF", "K": "#E69F00"}[piece]
-                    )
-                    + crown
+                    svg.disc(x, y, 17 if crown else 14, {"t": "#0072B2", "T": "#FFFFFF", "K": "#E69F00"}[piece]) + crown
                 )
             elif before[rank][file] != "." and (file, rank) not in touched:
                 shapes.append(svg.text(x, y, "×", 32, svg.MARK))

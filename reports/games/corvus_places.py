@@ -40,9 +40,7 @@ def section(run: Result) -> Section:
             grid = strip.subplots(1, len(sources), squeeze=False)[0]
             for axes, source in zip(grid, sources, strict=True):
                 shares = {row["square"]: row["share"] for row in own if row["players"] == source}
-                board = [
-                    [shares.get(square_name(file, rank), 0) for file in range(size)] for rank in range(size)
-                ]
+                board = [[shares.get(square_name(file, rank), 0) for file in range(size)] for rank in range(size)]
                 mesh = axes.pcolormesh(
                     board,
                     cmap="Blues",
@@ -53,19 +51,14 @@ def section(run: Result) -> Section:
                 )
                 axes.set_xticks(np.arange(size) + 0.5, "abcdefghijk"[:size], fontsize=8)
                 axes.set_yticks(np.arange(size) + 0.5, map(str, range(1, size + 1)), fontsize=8)
-                axes.set_title(
-                    f"{source} ({sum(sources[source][event].values()):,})", fontweight="normal", fontsize=9
-                )
+                axes.set_title(f"{source} ({sum(sources[source][event].values()):,})", fontweight="normal", fontsize=9)
                 axes.set_aspect("equal")
                 axes.tick_params(length=0)
             strip.colorbar(mesh, ax=grid, format=charts.PERCENT, shrink=0.8).ax.tick_params(labelsize=8)
             strip.suptitle(_EVENTS[event], fontsize=10, fontweight="bold")
 
     share = percent(ours["share"], ours["low"], ours["high"])
-    title, text = (
-        "Where kings escape and soldiers fall",
-        [f"Our maps are of the first {run.surveyed:,} games."],
-    )
+    title, text = ("Where kings escape and soldiers fall", [f"Our maps are of the first {run.surveyed:,} games."])
     if people:
         wins, decided = people["wins"]["defenders"], sum(people["wins"].values())
         span = rate_interval(wins, decided)

@@ -8,15 +8,12 @@ INK, PAPER, MARK = "#1C2430", "#F6F1E7", "#D55E00"
 def _tag(name: str, content: object = "", **attributes: object) -> str:
     written = (f"{value:.5g}" if isinstance(value, float) else escape(value) for value in attributes.values())
     pairs = "".join(
-        f' {key.strip("_").replace("_", "-")}="{value}"'
-        for key, value in zip(attributes, written, strict=True)
+        f' {key.strip("_").replace("_", "-")}="{value}"' for key, value in zip(attributes, written, strict=True)
     )
     return f"<{name}{pairs}>{content}</{name}>"
 
 
-def box(
-    x: float, y: float, width: float, height: float, fill: str, stroke: str = "none", **more: object
-) -> str:
+def box(x: float, y: float, width: float, height: float, fill: str, stroke: str = "none", **more: object) -> str:
     return _tag("rect", x=x, y=y, width=width, height=height, fill=fill, stroke=stroke, **more)
 
 

@@ -45,9 +45,7 @@ def _deposit(_: Any, source: Any, mask: Any) -> Any:
         word = ir.IntType(64)
         if not _has_bmi2(context):
             return word(0)
-        pdep = builder.module.declare_intrinsic(
-            "llvm.x86.bmi.pdep.64", fnty=ir.FunctionType(word, [word] * 2)
-        )
+        pdep = builder.module.declare_intrinsic("llvm.x86.bmi.pdep.64", fnty=ir.FunctionType(word, [word] * 2))
         return builder.call(pdep, args)
 
     return types.uint64(types.uint64, types.uint64), emit

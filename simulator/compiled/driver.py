@@ -49,9 +49,7 @@ class BatchPlayer(Player):
 class Batch:
     """The memory in which one chunk is played."""
 
-    def __init__(
-        self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt, slots: int = 1024
-    ) -> None:
+    def __init__(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt, slots: int = 1024) -> None:
         self.setup, self.halt = setup, halt
         self.game = game = cast("CompiledGame", setup.game)
         self.rules = game.packed(setup.rules)
@@ -91,17 +89,7 @@ class Batch:
     def _arguments(self) -> tuple[Any, ...]:
         chunk = self.chunk
         rows = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.marks, chunk.trace
-        return (
-            self.rules,
-            self.desk,
-            self.seats,
-            self.slots,
-            self.states,
-            self.minds,
-            self.blank,
-            rows,
-            self.log,
-        )
+        return (self.rules, self.desk, self.seats, self.slots, self.states, self.minds, self.blank, rows, self.log)
 
     def warm_up(self) -> None:
         """Compiles what the batch players use, by asking them about no games."""
@@ -162,6 +150,4 @@ class Batch:
         codes, places = np.unique(log[:, 1], return_inverse=True)
         words = np.array([self.game.notation.write_move(self.setup.rules, int(c)) for c in codes], object)
         for row, own in zip(rows, np.split(order, starts[1:]), strict=True):
-            self.chunk.stories.append(
-                Story(self.chunk.first + int(row), words[places[own]].tolist(), progress[own])
-            )
+            self.chunk.stories.append(Story(self.chunk.first + int(row), words[places[own]].tolist(), progress[own]))

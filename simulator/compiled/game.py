@@ -144,9 +144,7 @@ class CompiledMatch(Match):
         return status | self.game.notation.frame(self.rules, self.state)
 
     def view(self, seat: int) -> bytes:
-        return bytes(
-            self.state.public.tobytes() + self.game.step(loop.private_of, self.state, seat).tobytes()
-        )
+        return bytes(self.state.public.tobytes() + self.game.step(loop.private_of, self.state, seat).tobytes())
 
     def contents(self) -> bytes:
         return bytes(self.state.tobytes())

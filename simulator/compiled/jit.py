@@ -145,8 +145,7 @@ def tell_typing(error: Exception) -> str:
         return "It must return one of its moves, on every path."
     place = re.search(r'File "([^"]*)", line ([0-9]+):\s*\n.*?\n\s*(\S[^\n]*)\n\s*\^', text, re.DOTALL)
     lines = [
-        line.strip()
-        for line in text[: place.start() if place else None].split("Failed in nopython")[-1].splitlines()
+        line.strip() for line in text[: place.start() if place else None].split("Failed in nopython")[-1].splitlines()
     ]
     cause = next((line for line in lines[1:] if line), lines[0])[:300]
     return f"{place[1]}, line {place[2]}: {place[3]}\n{cause}" if place else cause

@@ -64,11 +64,5 @@ def _define(operation: Any, instruction: str) -> None:
     overload(operation, strict=False, jit_options={"forceinline": True, "_nrt": False})(choose)
 
 
-for _operation, _instruction in [
-    ("and_", "and_"),
-    ("or_", "or_"),
-    ("xor", "xor"),
-    ("add", "add"),
-    ("lshift", "shl"),
-]:
+for _operation, _instruction in [("and_", "and_"), ("or_", "or_"), ("xor", "xor"), ("add", "add"), ("lshift", "shl")]:
     _define(getattr(operator, _operation), _instruction)

@@ -34,29 +34,13 @@ SLOT = layout(counter="u8", trace="u8", row="i8", move="i8", phase="i8")
 """A place for one game of the batch. It is also the stream that deals it, unless its state is GIVEN."""
 
 DESK = layout(
-    seed="i8",
-    repeats="i8",
-    first="i8",
-    watch="i8",
-    halt="i8",
-    started="i8",
-    done="i8",
-    logged="i8",
-    slot="i8",
+    seed="i8", repeats="i8", first="i8", watch="i8", halt="i8", started="i8", done="i8", logged="i8", slot="i8"
 )
 _TRACE = np.uint64(0xD1342543DE82EF95)
 
 
 def advance(
-    rules: Record,
-    desk: Record,
-    seats: Any,
-    slots: Any,
-    states: Any,
-    minds: Any,
-    blank: Any,
-    rows: Any,
-    log: Any,
+    rules: Record, desk: Record, seats: Any, slots: Any, states: Any, minds: Any, blank: Any, rows: Any, log: Any
 ) -> None:
     """Plays in each slot, refilling it, until it waits for Python or no game is left to start.
 
@@ -87,9 +71,7 @@ def advance(
             while not status.end:
                 if peek(halt) or (watched and desk.logged == len(logged)):
                     return
-                to_move = np.int64(
-                    np.uint32(status.seat)
-                )  # Known not to be negative, an index needs no wrapping.
+                to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
                 private, player = game.private(state, to_move), seats[to_move]
                 mind = record_at(base + player.mind, MIND)
                 if slot.phase == ANSWERED:

@@ -64,9 +64,7 @@ def same(_: Any, one: Any, other: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         whole = ir.IntType(8 * one.size).as_pointer()
-        return builder.icmp_unsigned(
-            "==", *(builder.load(builder.bitcast(arg, whole), align=1) for arg in args)
-        )
+        return builder.icmp_unsigned("==", *(builder.load(builder.bitcast(arg, whole), align=1) for arg in args))
 
     return types.boolean(one, other), emit
 
@@ -74,9 +72,7 @@ def same(_: Any, one: Any, other: Any) -> Any:
 @intrinsic
 def where(_: Any, record: Any) -> Any:
     """A record's address."""
-    return types.intp(record), lambda context, builder, signature, args: builder.ptrtoint(
-        args[0], cgutils.intp_t
-    )
+    return types.intp(record), lambda context, builder, signature, args: builder.ptrtoint(args[0], cgutils.intp_t)
 
 
 @intrinsic

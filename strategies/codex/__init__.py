@@ -19,9 +19,7 @@ ROSTER = Roster(
             "Scores what it can, draws rich cards with little thought for their cost, and sometimes slips.",
         ),
         "casual": Preset(_casual(), "Works towards its objectives and the gold cards in its hand."),
-        "expert": Preset(
-            "planner", "Plans three placements ahead over its hand and the market, and times the end."
-        ),
+        "expert": Preset("planner", "Plans three placements ahead over its hand and the market, and times the end."),
         "greedy": Preset("heuristic,points=1", "Takes the most points now, and is otherwise random."),
         "gold_rush": Preset(
             _casual(objectives=0.2, gold_progress=0.6, draw_points=0.9),

@@ -74,9 +74,7 @@ def power(base: float, exponent: int) -> float:
 
 
 @kernel
-def price_symbols(
-    rules: Record, area: Record, own: Record, hand: Any, weights: Record, prices: Record
-) -> None:
+def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: Record, prices: Record) -> None:
     for symbol in range(SYMBOLS):
         prices.gain[symbol] = prices.loss[symbol] = weights.symbols
     for kingdom in range(KINGDOMS):
@@ -138,9 +136,7 @@ def face_value(face: Record, weights: Record, prices: Record) -> float:
 
 
 @kernel
-def value_anywhere(
-    rules: Record, area: Record, card: int, side: int, weights: Record, prices: Record
-) -> float:
+def value_anywhere(rules: Record, area: Record, card: int, side: int, weights: Record, prices: Record) -> float:
     """The part of a placement's value that does not depend on its spot."""
     face = rules.faces[face_of(rules, card, side)]
     value = face_value(face, weights, prices) + prices.kingdoms[face.kingdom]

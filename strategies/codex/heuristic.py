@@ -74,9 +74,7 @@ def weigh_draws(rules: Record, table: Record, area: Record, prices: Record, mind
 
 
 @kernel
-def weigh_set_up(
-    rules: Record, public: Record, own: Record, weights: Record, prices: Record, mind: Record
-) -> None:
+def weigh_set_up(rules: Record, public: Record, own: Record, weights: Record, prices: Record, mind: Record) -> None:
     for n in range(2):
         if public.table.phase == STARTER:
             face = rules.faces[STARTER_FACES + 2 * public.table.starters[own.seat] + n]

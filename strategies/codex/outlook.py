@@ -53,9 +53,7 @@ class Outlook(Parameters):
 
 @kernel
 def objective_points(rules: Record, area: Record, goal: Record, survey: Record) -> int:
-    return int(
-        goal.points * (count_finished(goal, area, survey) if goal.is_pattern else count_sets(goal, area))
-    )
+    return int(goal.points * (count_finished(goal, area, survey) if goal.is_pattern else count_sets(goal, area)))
 
 
 @kernel

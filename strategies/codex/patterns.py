@@ -48,9 +48,7 @@ def count_finished(goal: Record, area: Record, survey: Record) -> int:
 
 
 @kernel
-def find_openings(
-    goal: Record, area: Record, survey: Record, second: float, third: float
-) -> tuple[float, float]:
+def find_openings(goal: Record, area: Record, survey: Record, second: float, third: float) -> tuple[float, float]:
     """After `count_finished`, adds the worth of a second or third card to `survey.fits`.
 
     It returns how many single cards and pairs can still grow. A pair counts half while its gap is out of reach.

@@ -92,9 +92,7 @@ def weigh_draws(
         else:
             drawn, pile.size = DECK_TOP + source - MARKET, 0
             for card in range(rules.cards):
-                if rules.backs[card] == table.tops[source - MARKET] and not (
-                    table.seen[card] or own.marks[card]
-                ):
+                if rules.backs[card] == table.tops[source - MARKET] and not (table.seen[card] or own.marks[card]):
                     pile.items[pile.size] = card
                     pile.size += 1
         tries, value = min(pile.size, mind.samples), 0.0
@@ -111,14 +109,7 @@ def weigh_draws(
 
 @recursive
 def search(
-    rules: Record,
-    own: Record,
-    mind: Record,
-    position: Record,
-    prices: Record,
-    options: Record,
-    ply: int,
-    turns: float,
+    rules: Record, own: Record, mind: Record, position: Record, prices: Record, options: Record, ply: int, turns: float
 ) -> float:
     """Fills `options` with the likeliest placements and their values, and returns the best value.
 
@@ -169,9 +160,7 @@ def shortlist(
         if card == NOTHING or not (side == BACK or can_pay(area, rules.faces[card])):
             continue
         face = rules.faces[features.face_of(rules, card, side)]
-        anywhere = features.value_anywhere(rules, area, card, side, habits, prices) - mind.risk * (
-            way >= 2 * HAND
-        )
+        anywhere = features.value_anywhere(rules, area, card, side, habits, prices) - mind.risk * (way >= 2 * HAND)
         best, where = -np.inf, 0
         for n in range(area.spot_count):
             value, other = anywhere + features.value_at(area, face, n, habits, prices), n
@@ -196,11 +185,7 @@ def enlist(options: Record, width: int, move: int, value: float) -> None:
 def copy_area(target: Record, source: Record) -> None:
     """Copies only what is in use, which is a small part of an area."""
     target.shows[0], target.shows[1], target.points = source.shows[0], source.shows[1], source.points
-    target.cell_count, target.spot_count, target.laid_count = (
-        source.cell_count,
-        source.spot_count,
-        source.laid_count,
-    )
+    target.cell_count, target.spot_count, target.laid_count = (source.cell_count, source.spot_count, source.laid_count)
     for entry in range(INDEX):
         target.index[entry] = source.index[entry]
     for n in range(source.cell_count):
@@ -230,8 +215,7 @@ PLANNER = Family(
     parameters=Plan,
     choose=choose,
     mind=layout(
-        **MIND_FIELDS
-        | {name: "i8" if field.annotation is int else "f8" for name, field in Plan.model_fields.items()},
+        **MIND_FIELDS | {name: "i8" if field.annotation is int else "f8" for name, field in Plan.model_fields.items()},
         **BEST_FIELDS,
         habits=layout(**WEIGHT_FIELDS),  # the casual weights, which settle the set-up and order the search
         rival="f8",

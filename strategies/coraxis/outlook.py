@@ -7,16 +7,7 @@ from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.pointers import clear, copy
 from steelyard.simulator.compiled.records import layout
 from steelyard.simulator.games.coraxis.rules import shown
-from steelyard.simulator.games.coraxis.state import (
-    CAT,
-    FARMER,
-    FARMER_SEAT,
-    FRUITS,
-    RAVEN,
-    UNKNOWN,
-    WIFE,
-    WORM,
-)
+from steelyard.simulator.games.coraxis.state import CAT, FARMER, FARMER_SEAT, FRUITS, RAVEN, UNKNOWN, WIFE, WORM
 
 RAVENS, KEYS, WORMS, OTHERS, CATS, NEW = range(6)
 """The roles of tiles. A key is what turns ravens into a gain: a catcher, or a fruit that the nest wants."""
@@ -31,9 +22,7 @@ OUTLOOK = layout(
     hidden=("i8", 6),
     shown=("i8", 6),
     rivals=("f8", _PAIRS + 1),  # by known ravens: the value of what the rivals could fetch with them
-    **dict.fromkeys(
-        ("farmer", "left", "unknown", "eating", "catch_size", "catches", "catchers", "need"), "i8"
-    ),
+    **dict.fromkeys(("farmer", "left", "unknown", "eating", "catch_size", "catches", "catchers", "need"), "i8"),
 )
 _PATIENT_ROUNDS = 1
 
@@ -50,9 +39,7 @@ def take_stock(rules: Record, table: Record, mind: Record, outlook: Record) -> N
     outlook.need = outlook.catches if farmer else rules.nest_size - table.scores[seat]
     sort_tiles(rules, table, outlook)
     weigh_rivals(rules, table, outlook)
-    outlook.weights.explore += (
-        outlook.weights.late * (1 - outlook.unknown / rules.tiles) / (rules.players - 1)
-    )
+    outlook.weights.explore += outlook.weights.late * (1 - outlook.unknown / rules.tiles) / (rules.players - 1)
 
     # Players who each wait for another to turn up the last tiles would wait for ever.
     if mind.unknown != outlook.unknown + 1:
@@ -129,9 +116,7 @@ def weigh_rivals(rules: Record, table: Record, outlook: Record) -> None:
 
 
 @kernel
-def after_turn(
-    outlook: Record, new_ravens: int, new_keys: int, explored: int, turn: tuple[int, int, int]
-) -> float:
+def after_turn(outlook: Record, new_ravens: int, new_keys: int, explored: int, turn: tuple[int, int, int]) -> float:
     """The value of a turn that goes on to reveal `turn`'s ravens, keys and worms, new ones included."""
     up = outlook.shown
     ravens, keys = up[RAVENS] + turn[0], up[KEYS] + turn[1]
@@ -158,15 +143,8 @@ def judge(outlook: Record, gain: int, new_keys: int, explored: int, ravens: int,
     if gain >= outlook.need:
         return float(weights.gain * outlook.need + weights.win)
     stock = min(outlook.need, outlook.known[KEYS] + outlook.shown[KEYS] + new_keys) - gain
-    catchers, catches = (
-        (stock, outlook.catches - gain) if outlook.farmer else (outlook.catchers, outlook.catches)
-    )
-    value = (
-        weights.gain * gain
-        + weights.explore * explored
-        + weights.stock * stock
-        + weights.eating * min(eating, 4)
-    )
+    catchers, catches = (stock, outlook.catches - gain) if outlook.farmer else (outlook.catchers, outlook.catches)
+    value = weights.gain * gain + weights.explore * explored + weights.stock * stock + weights.eating * min(eating, 4)
     value += weights.ravens * min(ravens, 2) + outlook.rivals[min(ravens, _PAIRS)]
     value += weights.next * min(stock, ravens, 2)
     if catchers and ravens + eating >= outlook.catch_size:

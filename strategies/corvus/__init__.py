@@ -22,9 +22,7 @@ ROSTER = Roster(
         "casual": Preset(
             _CASUAL, "Looks after its pieces, guards corners, and sees the king's routes two moves ahead."
         ),
-        "expert": Preset(
-            "alphabeta", "Searches the moves that people play, and misses no win within three plies."
-        ),
+        "expert": Preset("alphabeta", "Searches the moves that people play, and misses no win within three plies."),
         "king_hunt": Preset(
             f"{_CASUAL},king_contact=1,cutting=7,corner_guard=6,"
             "king_distance=-0.6,king_routes=4,king_lines=4,clearing=2",

@@ -12,15 +12,7 @@ from steelyard.simulator.compiled.records import MIND_FIELDS, layout
 from steelyard.simulator.games.corvus.board import move_at, squares_of
 from steelyard.simulator.games.corvus.captures import closed_sides
 from steelyard.simulator.games.corvus.options import Rules
-from steelyard.simulator.games.corvus.state import (
-    ATTACKERS,
-    DEFENDERS,
-    ROW,
-    SQUARES,
-    STRONG,
-    WORDS,
-    square_at,
-)
+from steelyard.simulator.games.corvus.state import ATTACKERS, DEFENDERS, ROW, SQUARES, STRONG, WORDS, square_at
 from steelyard.strategies.corvus import survey as planes
 from steelyard.strategies.corvus.survey import FIRST_SQUARE, PLANES, SURVEY_FIELDS, lies_in, repeats, survey
 from steelyard.strategies.family import Family, Parameters
@@ -170,14 +162,7 @@ _APART = (abs(_RANKS - _RANKS[:, None]) + abs(_FILES - _FILES[:, None])).astype(
 def score_king(rules: Record, board: Record, mind: Record, target: int) -> float:
     value = mind.king_distance * (mind.distance[target] - mind.distance[board.king])
     value += king_unease(rules, board, mind, target) - king_unease(rules, board, mind, board.king)
-    for plane in (
-        planes.WINS,
-        planes.TAKES,
-        planes.TAKES_TWO,
-        planes.OPEN,
-        planes.UNSTOPPABLE,
-        planes.ROUTES,
-    ):
+    for plane in (planes.WINS, planes.TAKES, planes.TAKES_TWO, planes.OPEN, planes.UNSTOPPABLE, planes.ROUTES):
         value += mind.worth[THE_KING, 0, plane] * lies_in(mind, plane, target)
     return float(value)
 

@@ -22,11 +22,7 @@ FILE = Path(__file__).with_name("instinct.json")
 TABLES = {"place": 21, "king": 66, "length": 11, "plane": PLANES, "front": 3 * 75, "line": 78, "far": 25}
 _PLACE, _KING, _LENGTH, _PLANE, _FRONT, _LINE, _FAR, _SET = accumulate(TABLES.values(), initial=0)
 SHAPE = (3, 2, _SET)
-INSTINCT_FIELDS: dict[str, Any] = {
-    "tables": ("f4", 6 * _SET),
-    "cues": ("i8", 2 * (PLANES + 17)),
-    "cued": "i8",
-}
+INSTINCT_FIELDS: dict[str, Any] = {"tables": ("f4", 6 * _SET), "cues": ("i8", 2 * (PLANES + 17)), "cued": "i8"}
 _WALL = 4
 
 
@@ -63,9 +59,7 @@ def list_cues(rules: Record, board: Record, mind: Record, first: int, square: in
     for step in STEPS:
         across, ahead = ROW + 1 - abs(step), square + step
         outward = np.sign(step * (files if abs(step) == 1 else ranks)) + 1
-        sides = pair(
-            content(rules, board, ahead + across, source), content(rules, board, ahead - across, source)
-        )
+        sides = pair(content(rules, board, ahead + across, source), content(rules, board, ahead - across, source))
         near, far = content(rules, board, ahead, source), content(rules, board, ahead + step, source)
         cue(mind, first + _FRONT + 75 * outward + 5 * sides + near)
         cue(mind, first + _FAR + 5 * near + far)

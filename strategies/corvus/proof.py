@@ -7,14 +7,7 @@ from steelyard.simulator.games.corvus.board import ROYAL, move_at, nth_slide, sq
 from steelyard.simulator.games.corvus.captures import closed_sides
 from steelyard.simulator.games.corvus.region import Region, anywhere, around, both, either, region, without
 from steelyard.simulator.games.corvus.rules import make_move
-from steelyard.simulator.games.corvus.state import (
-    ATTACKERS,
-    BITS,
-    BOARD,
-    DEFENDERS,
-    EDGE,
-    WORDS,
-)
+from steelyard.simulator.games.corvus.state import ATTACKERS, BITS, BOARD, DEFENDERS, EDGE, WORDS
 from steelyard.strategies.corvus.survey import anvils, beyond, count, empty_squares, repeats, seen, sight
 
 

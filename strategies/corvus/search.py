@@ -20,15 +20,7 @@ _ENTRIES = 1 << 14
 _EXACT, _AT_LEAST, _AT_MOST = range(3)
 
 FRAME = layout(
-    board=BOARD,
-    alpha="f8",
-    beta="f8",
-    best="f8",
-    move="i8",
-    depth="i8",
-    tried="i8",
-    width="i8",
-    **LIST_FIELDS,
+    board=BOARD, alpha="f8", beta="f8", best="f8", move="i8", depth="i8", tried="i8", width="i8", **LIST_FIELDS
 )
 _ENTRY = layout(key="i8", value="f4", move="u2", depth="i1", bound="i1")
 SEARCH_FIELDS: dict[str, Any] = {
@@ -80,9 +72,7 @@ def enter(rules: Record, mind: Record, frame: Record, ply: int) -> None:
     mind.spent += 1
     frame.best, frame.tried, frame.width = -np.inf, 0, 0
     if board.end:
-        frame.best = (
-            (WIN - ply * PLY) * (1 if board.winners >> board.seat & 1 else -1) if board.winners else 0
-        )
+        frame.best = (WIN - ply * PLY) * (1 if board.winners >> board.seat & 1 else -1) if board.winners else 0
         return
     running = king_can_escape(rules, board)
     if running and board.seat == DEFENDERS:
@@ -119,9 +109,7 @@ def remember(mind: Record, frame: Record) -> None:
         entry.key, entry.value, entry.move = key_of(frame.board), frame.best, frame.move
         # A win's worth depends on the ply at which it was found, so only its move is kept.
         entry.depth = frame.depth if abs(frame.best) < DECIDED else 0
-        entry.bound = (
-            _AT_LEAST if frame.best >= frame.beta else _AT_MOST if frame.best <= frame.alpha else _EXACT
-        )
+        entry.bound = _AT_LEAST if frame.best >= frame.beta else _AT_MOST if frame.best <= frame.alpha else _EXACT
 
 
 @kernel

@@ -177,9 +177,7 @@ def test_a_rung_with_few_games_does_not_disagree_by_chance(rng):
 
 def test_the_equilibrium_finds_what_the_best_average_misses(rng):
     # The first strategy crushes the two weak ones, but the second beats everyone.
-    truth = np.array(
-        [[0.5, 0.35, 0.95, 0.95], [0.65, 0.5, 0.6, 0.6], [0.05, 0.4, 0.5, 0.5], [0.05, 0.4, 0.5, 0.5]]
-    )
+    truth = np.array([[0.5, 0.35, 0.95, 0.95], [0.65, 0.5, 0.6, 0.6], [0.05, 0.4, 0.5, 0.5], [0.05, 0.4, 0.5, 0.5]])
     covered = []
     for wins in rng.binomial(1000, truth, (25, 4, 4)):
         runs = {cell: made_up([count, 1000 - count]) for cell, count in np.ndenumerate(wins)}

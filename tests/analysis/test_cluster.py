@@ -23,11 +23,7 @@ def dask(tmp_path_factory):
     address = f"tcp://127.0.0.1:{port}"
     local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
     lines = [["scheduler", "--port", str(port)], *[["worker", address, "--nthreads", "1", "--no-nanny"]] * 2]
-    quiet = {
-        "cwd": tmp_path_factory.mktemp("dask"),
-        "stdout": subprocess.DEVNULL,
-        "stderr": subprocess.DEVNULL,
-    }
+    quiet = {"cwd": tmp_path_factory.mktemp("dask"), "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     children = [subprocess.Popen([*DASK, *line, *local], **quiet) for line in lines]
     try:
         with Client(address, timeout=120, set_as_default=False) as client:

@@ -144,10 +144,7 @@ def test_a_gap_is_not_passed_over_in_silence(tmp_path):
 
 
 def test_a_full_disk_is_named_and_the_run_resumes(command, monkeypatch):
-    line, write = (
-        f"simulate coraxis --strategy random --rule max_turns=3 --games {3 * CHUNK} --json",
-        parquet.write,
-    )
+    line, write = (f"simulate coraxis --strategy random --rule max_turns=3 --games {3 * CHUNK} --json", parquet.write)
 
     def fill_up(chunk, about, path):
         if not chunk.first:
@@ -199,8 +196,7 @@ def test_a_run_of_another_rules_version_opens_but_is_not_extended(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("edit", "said"),
-    [({"chunk_size": 0}, "'chunk_size'"), ({"endings": None}, "'endings'"), ({"format": 99}, "newer")],
+    ("edit", "said"), [({"chunk_size": 0}, "'chunk_size'"), ({"endings": None}, "'endings'"), ({"format": 99}, "newer")]
 )
 def test_a_damaged_manifest_is_named(tmp_path, edit, said):
     steelyard.simulate("coraxis", games=5, out=tmp_path)

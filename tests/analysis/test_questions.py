@@ -73,21 +73,15 @@ def test_one_game_is_answered_in_words_and_kept_as_tables(command, tmp_path, lin
 
 
 def test_kept_tables_are_those_of_the_answer_and_a_second_run_agrees(tmp_path):
-    first, second = (
-        steelyard.sweep("coraxis", vary={"players": "2..3"}, games=200, out=tmp_path) for _ in "12"
-    )
+    first, second = (steelyard.sweep("coraxis", vary={"players": "2..3"}, games=200, out=tmp_path) for _ in "12")
     pd.testing.assert_frame_equal(first.seats, second.seats)
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "seats.csv"), first.seats, check_dtype=False)
 
 
 def test_json_has_the_promised_keys(command):
-    check, sweep, compare, tournament, cards, tune = (
-        command(f"{line} --games 50 --json").json() for line in QUESTIONS
-    )
+    check, sweep, compare, tournament, cards, tune = (command(f"{line} --games 50 --json").json() for line in QUESTIONS)
     summaries = [check, *sweep["cells"], compare["before"], compare["after"]]
-    assert all(
-        summary.keys() >= SUMMARY for summary in summaries + [own["run"] for own in tune["candidates"]]
-    )
+    assert all(summary.keys() >= SUMMARY for summary in summaries + [own["run"] for own in tune["candidates"]])
     assert check["verdict"] in ("fair", "unfair", "inconclusive")
     assert [cell["rules"]["players"] for cell in sweep["cells"]] == [2, 2, 3, 3]
     assert compare["sides"]["farmer"].keys() >= {"change", "low", "high"}
@@ -104,9 +98,7 @@ def test_games_that_never_finish_are_warned_of_and_never_judged(command, line):
     assert not re.search(r'"verdict": "(un)?fair"', answer.out)
 
 
-@pytest.mark.parametrize(
-    "change", [{"farmer_reveals": 4}, {"max_turns": 4999}, {"strategy.farmer": "casual"}]
-)
+@pytest.mark.parametrize("change", [{"farmer_reveals": 4}, {"max_turns": 4999}, {"strategy.farmer": "casual"}])
 def test_a_change_that_changes_nothing_makes_no_difference_at_all(change):
     result = steelyard.compare("coraxis", change=change, games=1000)
     assert {value for table in result.tables.values() for value in table["change"]} == {0}
@@ -180,9 +172,7 @@ def test_identical_cards_are_not_flagged_in_most_seeds():
     header, *rows = codex_table("cards")
     first = {row[1]: row for row in reversed(rows)}
     rules = {"cards": as_text([header, *([row[0], *first[row[1]][1:]] for row in rows)])}
-    tables = [
-        steelyard.cards("codex", rules=rules, games=2000, seed=seed, margin=1e-6).cards for seed in range(5)
-    ]
+    tables = [steelyard.cards("codex", rules=rules, games=2000, seed=seed, margin=1e-6).cards for seed in range(5)]
     assert sum(table.query("deck in ('resource', 'gold')")["flagged"].any() for table in tables) <= 2
 
 
@@ -202,10 +192,7 @@ def test_tune_says_when_nothing_allowed_is_fair(command):
 
 def test_tune_leaves_out_a_change_that_alters_no_game():
     vary = {"farmer_reveals": [5], "max_turns": [4999]}
-    assert set(steelyard.tune("coraxis", vary=vary, games=100).candidates["rules"]) == {
-        "",
-        "farmer_reveals=5",
-    }
+    assert set(steelyard.tune("coraxis", vary=vary, games=100).candidates["rules"]) == {"", "farmer_reveals=5"}
 
 
 def test_the_three_ranges_stand_apart():

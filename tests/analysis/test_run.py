@@ -9,9 +9,7 @@ from steelyard.analysis.intervals import rate_interval
 
 @pytest.mark.parametrize(("wins", "games"), [(0, 10), (10, 10), (250, 1000), (3, 2_000_000)])
 def test_the_interval_is_clopper_pearson(wins, games):
-    assert rate_interval(wins, games) == pytest.approx(
-        tuple(binomtest(wins, games).proportion_ci()), abs=1e-9
-    )
+    assert rate_interval(wins, games) == pytest.approx(tuple(binomtest(wins, games).proportion_ci()), abs=1e-9)
 
 
 def test_unfinished_games_widen_the_interval_both_ways_and_warn():
@@ -25,9 +23,7 @@ def test_unfinished_games_widen_the_interval_both_ways_and_warn():
 
 
 def test_a_run_of_few_distinct_games_warns():
-    run = steelyard.simulate(
-        "corvus", games=200, rules={"setup": "/1K3/5/5/2t2/5/", "first_move": "defenders"}
-    )
+    run = steelyard.simulate("corvus", games=200, rules={"setup": "/1K3/5/5/2t2/5/", "first_move": "defenders"})
     assert any("games differ" in warning for warning in run.warnings)
     assert steelyard.simulate("coraxis", games=200).warnings == []
 

@@ -38,28 +38,13 @@ CORVUS = [
     ("captures", "the occupied throne is hostile", "hostile = (partner == EMPTY) & ", "hostile = "),
     ("captures", "three sides capture the king", "board.king) == 4", "board.king) >= 3"),
     ("captures", "every move tests the king's sides", "(approached or rules.capture_on_any_move)", "True"),
-    (
-        "captures",
-        "a corner does not serve against a weak king",
-        " or is_empty_corner(rules, board, beyond)",
-        "",
-    ),
+    ("captures", "a corner does not serve against a weak king", " or is_empty_corner(rules, board, beyond)", ""),
     ("captures", "a shieldwall runs one way only", "in (along, -along)", "in (along,)"),
     ("captures", "a shieldwall needs a row of three", "// step > 2", "// step > 3"),
-    (
-        "packing",
-        "the throne is always hostile",
-        "(HOSTILE | CLOSES) * rules.throne_hostile",
-        "HOSTILE | CLOSES",
-    ),
+    ("packing", "the throne is always hostile", "(HOSTILE | CLOSES) * rules.throne_hostile", "HOSTILE | CLOSES"),
     ("packing", "the king is always armed", "rules.king_armed << KING", "1 << KING"),
     ("packing", "soldiers may stop on a corner", "terrain & (THRONE | CORNER)", "terrain & THRONE"),
-    (
-        "packing",
-        "the king is strong two steps from the throne",
-        '"strong_by_throne": 1',
-        '"strong_by_throne": 2',
-    ),
+    ("packing", "the king is strong two steps from the throne", '"strong_by_throne": 1', '"strong_by_throne": 2'),
     ("endings", "a fort needs no move for the king", " and king_can_move(rules, board)", ""),
     ("endings", "a corner loosens no soldier of a fort", "either(stands, region(rules.hostile))", "stands"),
     (
@@ -68,20 +53,10 @@ CORVUS = [
         "flood(region(board.pieces[DEFENDERS])",
         "flood(region(board.pieces[ROYAL])",
     ),
-    (
-        "endings",
-        "repetition ignores the side to move",
-        "board.last_capture - 1, -2)",
-        "board.last_capture - 1, -1)",
-    ),
+    ("endings", "repetition ignores the side to move", "board.last_capture - 1, -2)", "board.last_capture - 1, -1)"),
     ("endings", "the start is no occurrence", "board.last_capture - 1,", "board.last_capture,"),
     ("rules", "the side without a move wins", "NO_MOVE, mover)", "NO_MOVE, 1 - mover)"),
-    (
-        "rules",
-        "a fort wins after the attackers' move",
-        "rules.exit_fort and mover == DEFENDERS",
-        "rules.exit_fort",
-    ),
+    ("rules", "a fort wins after the attackers' move", "rules.exit_fort and mover == DEFENDERS", "rules.exit_fort"),
 ]
 
 CODEX = [

@@ -42,9 +42,7 @@ def run_tests(game, fault=None):
         command = [sys.executable, "-m", "pytest", "-xq", "--tb=short", "-p", "faults.verdict"]
         command += ["-p", "no:cacheprovider", *rule_tests(game)]
         try:
-            done = subprocess.run(
-                command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=SECONDS
-            )
+            done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True, timeout=SECONDS)
         except subprocess.TimeoutExpired:
             return "broken", f"the tests did not end within {SECONDS} seconds"
         if done.returncode == 1 and (folder / "caught.json").exists():
@@ -54,9 +52,7 @@ def run_tests(game, fault=None):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "words", nargs="*", help="plant only the faults whose game and name hold all of these"
-    )
+    parser.add_argument("words", nargs="*", help="plant only the faults whose game and name hold all of these")
     words = parser.parse_args().words
     faults = [fault for fault in FAULTS if all(word.lower() in str(fault) for word in words)]
     if not faults:

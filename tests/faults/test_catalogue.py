@@ -15,11 +15,6 @@ def test_original_text_occurs_exactly_once(fault):
 
 
 def test_code_that_does_not_compile_or_import_is_not_a_caught_fault():
-    errors = [
-        TypingError("x"),
-        ImportError(),
-        SyntaxError(),
-        ExceptionGroup("", [AssertionError(), NameError()]),
-    ]
+    errors = [TypingError("x"), ImportError(), SyntaxError(), ExceptionGroup("", [AssertionError(), NameError()])]
     assert not any(map(is_about_a_rule, errors))
     assert is_about_a_rule(AssertionError())

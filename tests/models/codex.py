@@ -40,16 +40,12 @@ def plain_tables(resource, gold, starters=4, objectives=10, changes=None):
     The ids of resource cards count from 1, gold cards from 301, starters from 601 and objectives from 901.
     """
     rows = {
-        "cards": [{"id": 1 + n} for n in range(resource)]
-        + [{"id": 301 + n, "deck": "gold"} for n in range(gold)],
-        "starters": [
-            {"id": 601 + n, "side": side} for n in range(starters) for side in ("centre", "corners")
-        ],
+        "cards": [{"id": 1 + n} for n in range(resource)] + [{"id": 301 + n, "deck": "gold"} for n in range(gold)],
+        "starters": [{"id": 601 + n, "side": side} for n in range(starters) for side in ("centre", "corners")],
         "objectives": [{"id": 901 + n} for n in range(objectives)],
     }
     return {
-        name: write_table(name, [row | (changes or {}).get(row["id"], {}) for row in rows[name]])
-        for name in TABLES
+        name: write_table(name, [row | (changes or {}).get(row["id"], {}) for row in rows[name]]) for name in TABLES
     }
 
 
@@ -104,9 +100,7 @@ class Box:
         rows = read_table("starters", options)
         self.starters = sorted({int(row["id"]) for row in rows})
         for row in rows:
-            self.faces[int(row["id"]), row["side"]] = Face(
-                None, read_corners(row), read_symbols(row["centre"])
-            )
+            self.faces[int(row["id"]), row["side"]] = Face(None, read_corners(row), read_symbols(row["centre"]))
         self.objectives = {int(row["id"]): row for row in read_table("objectives", options)}
 
 
@@ -169,9 +163,7 @@ class Area:
 
     def place(self, card, side, x, y):
         face = self.box.faces[card, side]
-        covered = [
-            ((x + dx, y + dy), (-dx, -dy)) for dx, dy in face.corners if (x + dx, y + dy) in self.faces
-        ]
+        covered = [((x + dx, y + dy), (-dx, -dy)) for dx, dy in face.corners if (x + dx, y + dy) in self.faces]
         for corner in covered:
             del self.showing[corner]
         self.cards.append((card, side, x, y))

@@ -35,8 +35,7 @@ PRESETS = {
     "corvus": {},
     "fetlar": RELATIVE | {"repetition": "draw"},
     "copenhagen": RELATIVE | {"shieldwall": True, "exit_fort": True},
-    "brandubh": RELATIVE
-    | {"setup": "/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/", "king_strength": "strong_on_throne"},
+    "brandubh": RELATIVE | {"setup": "/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/", "king_strength": "strong_on_throne"},
     "tablut": RELATIVE
     | {
         "setup": "/3ttt3/4t4/4T4/t3T3t/ttTTKTTtt/t3T3t/4T4/4t4/3ttt3/",
@@ -195,9 +194,7 @@ class Model:
         for direction in DIRECTIONS:
             victim = step(arrival, direction)
             beyond = step(victim, direction)
-            if self.side_on(victim) == 1 - self.seat and (
-                self.fights_for_mover(beyond) or self.is_hostile(beyond)
-            ):
+            if self.side_on(victim) == 1 - self.seat and (self.fights_for_mover(beyond) or self.is_hostile(beyond)):
                 yield victim
 
     def walled(self, arrival):
@@ -227,9 +224,7 @@ class Model:
     def closes_king(self, square):
         if self.board.get(square) == ATTACKER or self.is_hostile_throne(square):
             return True
-        return self.rules["edge_traps_king"] and (
-            square not in self.squares or self.is_hostile_corner(square)
-        )
+        return self.rules["edge_traps_king"] and (square not in self.squares or self.is_hostile_corner(square))
 
     def king_is_captured(self, arrival):
         king = self.king()
@@ -248,9 +243,7 @@ class Model:
     def is_loose(self, soldier, outside):
         footholds = outside - {self.throne}
         sides = [(step(soldier, direction), back(soldier, direction)) for direction in DIRECTIONS]
-        return any(
-            one in footholds and (other in footholds or self.is_hostile(other)) for one, other in sides
-        )
+        return any(one in footholds and (other in footholds or self.is_hostile(other)) for one, other in sides)
 
     def king_is_sealed_off(self):
         wall = self.holding(DEFENDER)

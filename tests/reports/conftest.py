@@ -24,9 +24,7 @@ def visit(browser):
     page.on("pageerror", lambda error: faults.append(str(error)))
 
     def open_page(path):
-        page.on(
-            "request", lambda sent: sent.url.startswith(("data:", path.as_uri())) or faults.append(sent.url)
-        )
+        page.on("request", lambda sent: sent.url.startswith(("data:", path.as_uri())) or faults.append(sent.url))
         page.goto(path.as_uri())
         return page
 

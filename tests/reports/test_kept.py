@@ -74,9 +74,7 @@ def test_one_game_is_enough_for_a_page_and_for_a_viewer(command, visit):
 
 
 def test_a_sweeps_command_seats_the_players_alike_at_every_count(command):
-    first = command(
-        "sweep coraxis --vary players=2,4 --strategy ravens=novice --games 50 --out kept --json"
-    ).json()
+    first = command("sweep coraxis --vary players=2,4 --strategy ravens=novice --games 50 --out kept --json").json()
     again = read_page(steelyard.report("kept"))["sweep"].command.removeprefix("steelyard")
     assert command(again, "--json").json()["seats"] == first["seats"]
 
@@ -93,9 +91,7 @@ def named(tmp_path_factory):
     folder = tmp_path_factory.mktemp("named")
     steelyard.check("coraxis", players=2, games=50, target={"farmer": 0.01}, out=folder, workers=1)
     kept = folder / "result.json"
-    kept.write_text(
-        re.sub(r'"farmer"|"Coraxis & Co\."', lambda _: json.dumps(NAME), kept.read_text("utf-8")), "utf-8"
-    )
+    kept.write_text(re.sub(r'"farmer"|"Coraxis & Co\."', lambda _: json.dumps(NAME), kept.read_text("utf-8")), "utf-8")
     return steelyard.report(folder)
 
 

@@ -25,9 +25,7 @@ ASKED = {
 def report(tmp_path_factory):
     @functools.cache
     def page_of(game):
-        return steelyard.report(
-            game, effort="quick", workers=1, out=tmp_path_factory.mktemp(game), **ASKED[game]
-        )
+        return steelyard.report(game, effort="quick", workers=1, out=tmp_path_factory.mktemp(game), **ASKED[game])
 
     return page_of
 
@@ -37,9 +35,7 @@ def test_a_page_fits_a_phone_and_shows_every_chart(report, visit, game):
     page = visit(report(game))
     page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    shown = page.evaluate(
-        "[...document.images].map(image => image.naturalWidth > 0 && image.alt.length > 20)"
-    )
+    shown = page.evaluate("[...document.images].map(image => image.naturalWidth > 0 && image.alt.length > 20)")
     assert len(shown) >= 8 and all(shown)
     for kind in ("svg", "png"):
         assert len(list(report(game).parent.glob(f"charts/*.{kind}"))) == len(shown)
@@ -96,18 +92,13 @@ def test_every_rate_in_a_sentence_is_in_its_sections_tables(report, game):
     sections = read_page(report(game))
     for name in sections.keys() - {"verdict", "places", "viewer", "method", "tournament"}:
         cells = " ".join(cell for table in sections[name].tables for row in table for cell in row.values())
-        assert set(percentages(f"{sections[name].title} {sections[name].text}")) <= set(percentages(cells)), (
-            name
-        )
+        assert set(percentages(f"{sections[name].title} {sections[name].text}")) <= set(percentages(cells)), name
 
 
 @pytest.mark.parametrize(
     ("game", "name"),
     [
-        *(
-            ("coraxis", name)
-            for name in ("tune", "compare", "tournament", "luck", "leads", "restrictions", "usage")
-        ),
+        *(("coraxis", name) for name in ("tune", "compare", "tournament", "luck", "leads", "restrictions", "usage")),
         ("codex", "cards"),
     ],
 )
@@ -127,19 +118,13 @@ def test_a_sections_command_gives_its_figures(report, command, game, name):
 def test_the_commands_of_the_verdict_and_of_the_memory_grid_give_their_shares(report, command):
     sections = read_page(report("coraxis"))
     ranges = eval(sections["verdict"].command.splitlines()[-1]).shares.query("source == 'sampling'")
-    assert [f"{share:.0%}" for share in ranges["share"]] == [
-        row["share"] for row in sections["verdict"].tables[0][-5:]
-    ]
+    assert [f"{share:.0%}" for share in ranges["share"]] == [row["share"] for row in sections["verdict"].tables[0][-5:]]
     sweep = command(shlex.join(shlex.split(sections["levels"].command)[1:]), "--json", "--workers", 1).json()
-    assert [f"{row['share']:.0%}" for row in sweep["seats"]] == [
-        row["share"] for row in sections["levels"].tables[0]
-    ]
+    assert [f"{row['share']:.0%}" for row in sweep["seats"]] == [row["share"] for row in sections["levels"].tables[0]]
 
 
 def test_a_kept_report_is_drawn_again_without_playing(report, tmp_path, monkeypatch):
-    kept = shutil.copytree(
-        report("corvus").parent, tmp_path / "kept", ignore=shutil.ignore_patterns("runs", "*.html")
-    )
+    kept = shutil.copytree(report("corvus").parent, tmp_path / "kept", ignore=shutil.ignore_patterns("runs", "*.html"))
     monkeypatch.setattr(Runner, "__init__", lambda *_: pytest.fail("It began to play."))
     assert steelyard.report(kept).read_bytes() == report("corvus").read_bytes()
 

@@ -38,10 +38,7 @@ def test_chunks_of_any_size_add_up_the_same_in_any_order(game, strategy):
 @pytest.mark.parametrize("game", NAMES)
 def test_workers_never_change_the_digest(game):
     games = 2 * Config.read(game, None, None, "random", 0).setup.chunk_size + 5
-    assert (
-        len({steelyard.simulate(game, games=games, strategy="random", workers=n).digest for n in (1, 2, 5)})
-        == 1
-    )
+    assert len({steelyard.simulate(game, games=games, strategy="random", workers=n).digest for n in (1, 2, 5)}) == 1
 
 
 @pytest.mark.parametrize("game", NAMES)
@@ -71,9 +68,7 @@ def test_the_digest_follows_seed_moves_results_and_order():
     setup = Config.read("coraxis", None, None, "random", 0).setup
     chunk = play(setup, 0, 10)
     others = [play(replace(setup, seed=1), 0, 10), replace(chunk, first=1)]
-    others += [
-        replace(chunk, **{name: getattr(chunk, name) ^ 1}) for name in ("trace", "end", "length", "scores")
-    ]
+    others += [replace(chunk, **{name: getattr(chunk, name) ^ 1}) for name in ("trace", "end", "length", "scores")]
     assert len({tally([each]).digest for each in [chunk, *others]}) == 7
 
 

@@ -13,9 +13,7 @@ from steelyard.simulator.compiled import bits, loop, streams
 from steelyard.simulator.compiled.records import new
 from steelyard.simulator.games import find_game
 
-places = numba.njit(
-    lambda word, n: (bits.size(word), bits.lowest(word), bits.highest(word), bits.nth(word, n))
-)
+places = numba.njit(lambda word, n: (bits.size(word), bits.lowest(word), bits.highest(word), bits.nth(word, n)))
 draw = numba.njit(lambda stream: streams.draw(stream))
 
 
@@ -40,21 +38,9 @@ def test_kernels_check_bounds_in_tests():
 
 
 def test_a_processor_without_bit_instructions_plays_the_same_games_and_compiles_once(tmp_path):
-    line = [
-        sys.executable,
-        "-m",
-        "steelyard.cli",
-        "simulate",
-        "corvus",
-        "--strategy",
-        "random",
-        "--games",
-        "50",
-    ]
+    line = [sys.executable, "-m", "steelyard.cli", "simulate", "corvus", "--strategy", "random", "--games", "50"]
     plain = os.environ | {"NUMBA_CPU_NAME": "generic", "STEELYARD_CACHE": str(tmp_path)}
-    first, second = (
-        subprocess.run(line, env=plain, capture_output=True, text=True, check=True) for _ in range(2)
-    )
+    first, second = (subprocess.run(line, env=plain, capture_output=True, text=True, check=True) for _ in range(2))
     assert steelyard.simulate("corvus", strategy="random", games=50).digest in first.stdout
     assert "Compiling" in first.stderr
     assert "Compiling" not in second.stderr

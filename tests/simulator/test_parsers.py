@@ -47,12 +47,7 @@ def file(tmp_path_factory):
     return tmp_path_factory.mktemp("parsers") / "input"
 
 
-@given(
-    spoilt(
-        "/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/",
-        "5 . t t t .\n4 t . T . t\n3 t T K T t\n2 t . T . t\n1 . t t t .\n",
-    )
-)
+@given(spoilt("/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/", "5 . t t t .\n4 t . T . t\n3 t T K T t\n2 t . T . t\n1 . t t t .\n"))
 def test_positions(text):
     with ours:
         assert find_game("corvus").make_rules({"setup": text}).setup.count("K") == 1
@@ -71,11 +66,7 @@ def test_moves(name, text):
 
 
 @given(
-    spoilt(
-        *(json.dumps(first_record(name)) for name in NAMES),
-        "1. d1-d3 e5-e2 2. g1-g3",
-        "d1-d3 e5-e2,0,0,Ongoing",
-    )
+    spoilt(*(json.dumps(first_record(name)) for name in NAMES), "1. d1-d3 e5-e2 2. g1-g3", "d1-d3 e5-e2,0,0,Ongoing")
 )
 @example("[" * 100_000)
 def test_record_files(file, text):
@@ -91,9 +82,7 @@ def test_record_fields(file, name, data, value):
     part = data.draw(st.sampled_from([record, record["start"], record["rules"]]))
     part[
         data.draw(
-            st.sampled_from(
-                sorted(part if part is not record["rules"] else find_game(name).options.model_fields)
-            )
+            st.sampled_from(sorted(part if part is not record["rules"] else find_game(name).options.model_fields))
         )
     ] = value
     file.write_text(json.dumps(record))
@@ -109,9 +98,7 @@ def test_rule_files(file, data):
 
 
 @given(
-    spoilt("memory,capacity=6,decay=0.1", "casual,noise=0.5", "mcts,playouts=9").filter(
-        lambda text: ":" not in text
-    )
+    spoilt("memory,capacity=6,decay=0.1", "casual,noise=0.5", "mcts,playouts=9").filter(lambda text: ":" not in text)
 )
 def test_strategy_specs(text):
     game = find_game("coraxis")

@@ -14,10 +14,7 @@ ROSTER = roster_of(find_game("codex"))
 
 
 def win_rate(spec, rival, games):
-    runs = [
-        steelyard.simulate("codex", games=games, strategy={"all": rival, seat: spec}, seed=3)
-        for seat in (0, 1)
-    ]
+    runs = [steelyard.simulate("codex", games=games, strategy={"all": rival, seat: spec}, seed=3) for seat in (0, 1)]
     return np.mean([run.seats.loc[seat, "rate"] for seat, run in enumerate(runs)])
 
 
@@ -41,11 +38,7 @@ def moves_in(games):
 
 @pytest.mark.parametrize(
     ("spec", "rival", "least"),
-    [
-        ("expert", "greedy", 0.75),
-        ("expert", "greedy,draw_points=1,symbols=0.1", 0.75),
-        ("casual", "random", 0.95),
-    ],
+    [("expert", "greedy", 0.75), ("expert", "greedy,draw_points=1,symbols=0.1", 0.75), ("casual", "random", 0.95)],
 )
 def test_the_rungs_beat_simple_players(spec, rival, least):
     assert win_rate(spec, rival, 50) >= least
@@ -59,9 +52,7 @@ def test_a_style_is_of_about_casual_skill(style):
 def test_the_styles_score_in_their_own_ways():
     def shares(spec):
         means = counters(spec)
-        gold, *goals = (
-            means.filter(like=name).iloc[0] for name in ("gold_points", "common_points", "secret_points")
-        )
+        gold, *goals = (means.filter(like=name).iloc[0] for name in ("gold_points", "common_points", "secret_points"))
         return gold, sum(goals)
 
     rush, casual, first, backs = map(shares, ["gold_rush", "casual", "objectives_first", "backs_only"])
@@ -72,9 +63,7 @@ def test_the_styles_score_in_their_own_ways():
 
 
 def test_a_player_without_gold_cards_shows_only_resource_fronts(records):
-    fronts = [
-        int(move[1]) for move in moves_in(records(ROSTER.restrictions["gold cards"])) if "front" in move
-    ]
+    fronts = [int(move[1]) for move in moves_in(records(ROSTER.restrictions["gold cards"])) if "front" in move]
     assert max(fronts) == 40
 
 
@@ -125,9 +114,7 @@ def cards(count, front):
         {"cards": cards(10, "none,none,none,none,9,,"), "target_points": 1000, "extra_round": True},
         {
             "cards": cards(128, "empty,empty,empty,empty,999,corner,fungi:99 plant:99"),
-            "objectives": table(
-                "objectives", ["999,pattern,fungi@0:0 fungi@5:5 fungi@-5:1", "0,symbols,fungi:99"] * 3
-            ),
+            "objectives": table("objectives", ["999,pattern,fungi@0:0 fungi@5:5 fungi@-5:1", "0,symbols,fungi:99"] * 3),
         },
     ],
     ids=["short", "fewest cards", "no corners", "most cards"],

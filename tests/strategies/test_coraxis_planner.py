@@ -21,9 +21,7 @@ PLUM, PEAR, RAVEN, CAT, WORM, LEAF, FARMER = map(
 
 @cache
 def rates(players, seat, spec):
-    run = steelyard.simulate(
-        "coraxis", games=GAMES, players=players, strategy={"all": "memory", seat: spec}, seed=5
-    )
+    run = steelyard.simulate("coraxis", games=GAMES, players=players, strategy={"all": "memory", seat: spec}, seed=5)
     return run.seats["rate"]
 
 
@@ -37,9 +35,7 @@ def test_expert_does_better_than_perfect_memory(players, seat):
 @pytest.mark.parametrize("players", [2, 3, 4, 5])
 @pytest.mark.parametrize("spec", ["expert", "selfish"])
 def test_planners_do_not_wait_each_other_out(players, spec):
-    run = steelyard.simulate(
-        "coraxis", games=500, players=players, strategy=spec, rules={"max_turns": 150}
-    ).to_dict()
+    run = steelyard.simulate("coraxis", games=500, players=players, strategy=spec, rules={"max_turns": 150}).to_dict()
     assert run["unfinished"] == 0
     assert run["mean_length"] < 30
 

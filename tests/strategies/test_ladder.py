@@ -32,14 +32,10 @@ def test_each_rung_wins_two_games_in_three_against_the_one_below(name, lower, up
     assert np.mean([rate(name, seat, upper, lower)[0] for seat in (0, 1)]) >= 0.65
 
 
-@pytest.mark.parametrize(
-    ("name", "rules"), [("codex", {"target_points": 6}), ("corvus", {"preset": "brandubh"})]
-)
+@pytest.mark.parametrize(("name", "rules"), [("codex", {"target_points": 6}), ("corvus", {"preset": "brandubh"})])
 def test_more_playouts_beat_fewer(name, rules):
     many, few = "mcts,playouts=300,horizon=30", "mcts,playouts=10,horizon=30"
-    runs = [
-        steelyard.simulate(name, games=40, rules=rules, strategy={"all": few, seat: many}) for seat in (0, 1)
-    ]
+    runs = [steelyard.simulate(name, games=40, rules=rules, strategy={"all": few, seat: many}) for seat in (0, 1)]
     assert sum(run.seats.loc[seat, "wins"] for seat, run in enumerate(runs)) > 40 + 1.96 * math.sqrt(20)
 
 
@@ -53,8 +49,6 @@ def test_no_strategy_changes_its_move_when_only_hidden_things_change(name, rules
         twin = match.redealt(step)
         assert twin.view(twin.seat) == match.view(match.seat)
         differed += twin.frame() != match.frame()
-        assert [twin.suggest(player, step) for player in players] == [
-            match.suggest(player, step) for player in players
-        ]
+        assert [twin.suggest(player, step) for player in players] == [match.suggest(player, step) for player in players]
         match.play(match.suggest(players[0], step))
     assert differed > 40

@@ -7,9 +7,9 @@ import steelyard
 
 
 def farmer(spec, **more):
-    return steelyard.simulate(
-        "coraxis", games=4000, strategy={"all": "casual", "farmer": spec}, **more
-    ).sides.loc["farmer"]
+    return steelyard.simulate("coraxis", games=4000, strategy={"all": "casual", "farmer": spec}, **more).sides.loc[
+        "farmer"
+    ]
 
 
 def test_no_memory_is_blind_play():
@@ -19,12 +19,7 @@ def test_no_memory_is_blind_play():
 
 @pytest.mark.parametrize(
     ("parameter", "worst_first"),
-    [
-        ("capacity", [2, 8, 64]),
-        ("decay", [0.8, 0.2, 0]),
-        ("confusion", [0.7, 0.3, 0]),
-        ("noise", [0.7, 0.3, 0]),
-    ],
+    [("capacity", [2, 8, 64]), ("decay", [0.8, 0.2, 0]), ("confusion", [0.7, 0.3, 0]), ("noise", [0.7, 0.3, 0])],
 )
 def test_each_parameter_matters(parameter, worst_first):
     rates = [farmer(f"memory,{parameter}={value}") for value in worst_first]

@@ -25,8 +25,7 @@ def test_casual_does_better_than_random_in_each_seat(game, seat):
 def test_a_preset_is_its_family_with_those_parameters():
     spec = roster_of(find_game("coraxis")).presets["casual"].spec
     digests = [
-        steelyard.simulate("coraxis", games=50, strategy=s).digest
-        for s in ("casual", spec, "casual,capacity=3")
+        steelyard.simulate("coraxis", games=50, strategy=s).digest for s in ("casual", spec, "casual,capacity=3")
     ]
     assert digests[0] == digests[1] != digests[2]
 

@@ -35,23 +35,15 @@ def test_a_random_choice_in_plain_python_is_the_built_in_random(game):
 @pytest.mark.parametrize(
     ("game", "body"),
     [
-        (
-            "coraxis",
-            "return moves[(view.turn + moves[0].age + view.tiles[3] + rng.randrange(5)) % len(moves)]",
-        ),
-        (
-            "corvus",
-            "return rng.choice(moves) if rng.random() < odds else moves[view.board[5, 4] % len(moves)]",
-        ),
+        ("coraxis", "return moves[(view.turn + moves[0].age + view.tiles[3] + rng.randrange(5)) % len(moves)]"),
+        ("corvus", "return rng.choice(moves) if rng.random() < odds else moves[view.board[5, 4] % len(moves)]"),
         ("codex", "return moves[(view.hand[0] + moves[-1].card + moves[0].fungi + 9) % len(moves)]"),
     ],
 )
 def test_the_decorator_changes_no_move(game, body, tmp_path):
     arguments = "view, moves, rng, odds=0.5"
     plain = digest(game, own(tmp_path, body, "", arguments) + ",odds=0.8,noise=0.1")
-    assert (
-        digest(game, own(tmp_path, body, "@steelyard.compiled", arguments) + ",odds=0.8,noise=0.1") == plain
-    )
+    assert digest(game, own(tmp_path, body, "@steelyard.compiled", arguments) + ",odds=0.8,noise=0.1") == plain
 
 
 def test_a_batch_strategy_plays_as_its_plain_twin():
@@ -59,9 +51,7 @@ def test_a_batch_strategy_plays_as_its_plain_twin():
     def batch(views, moves, legal, rng):
         return (rng.random() * legal.sum(axis=1)).astype(int)
 
-    assert digest("codex", batch) == digest(
-        "codex", lambda view, moves, rng: moves[int(rng.random() * len(moves))]
-    )
+    assert digest("codex", batch) == digest("codex", lambda view, moves, rng: moves[int(rng.random() * len(moves))])
 
 
 def test_a_games_random_numbers_do_not_depend_on_the_width_of_the_batch():
@@ -129,11 +119,7 @@ def test_an_illegal_choice_stops_the_run(tmp_path, decorator, body, cause):
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [
-        ("return legal.sum(axis=1)", "chose move 42"),
-        ("return 0", "an index for each game"),
-        ("1 / 0", "ZeroDivision"),
-    ],
+    [("return legal.sum(axis=1)", "chose move 42"), ("return 0", "an index for each game"), ("1 / 0", "ZeroDivision")],
 )
 def test_a_batch_strategy_is_checked_too(tmp_path, body, cause):
     with pytest.raises(steelyard.InputError, match=f"(?s)failed in game 0.*{cause}"):
@@ -173,16 +159,12 @@ def test_a_wrong_spec_is_explained(spec, said):
     ],
 )
 def test_the_examples_beat_weaker_players(game, seat, spec, weaker):
-    run = steelyard.simulate(
-        game, games=300, strategy={"all": weaker, seat: f"{EXAMPLES}{os.sep}{spec}"}, workers=1
-    )
+    run = steelyard.simulate(game, games=300, strategy={"all": weaker, seat: f"{EXAMPLES}{os.sep}{spec}"}, workers=1)
     assert run.seats.loc[seat, "low"] > (0.98 if game == "corvus" else 0.5)
 
 
 def test_show_plays_a_users_strategy_again_and_says_if_it_changed(tmp_path):
-    steelyard.simulate(
-        "coraxis", games=3, strategy=own(tmp_path, "return rng.choice(moves)"), out=tmp_path / "run"
-    )
+    steelyard.simulate("coraxis", games=3, strategy=own(tmp_path, "return rng.choice(moves)"), out=tmp_path / "run")
     assert steelyard.show(tmp_path / "run", 2).warnings == []
     own(tmp_path, "return rng.choice(moves[::-1])")
     assert "no longer plays" in steelyard.show(tmp_path / "run", 2).warnings[0]
@@ -190,13 +172,10 @@ def test_show_plays_a_users_strategy_again_and_says_if_it_changed(tmp_path):
 
 def test_suggest_asks_only_about_running_games(command):
     records = [
-        {"game": "corvus", "start": {"position": "/1K3/5/5/2t2/5/", "seat": 1}, "moves": m}
-        for m in ([], ["b1-a1"])
+        {"game": "corvus", "start": {"position": "/1K3/5/5/2t2/5/", "seat": 1}, "moves": m} for m in ([], ["b1-a1"])
     ]
     Path("games.jsonl").write_text("\n".join(map(json.dumps, records)))
-    lines = [
-        json.loads(line) for line in command("replay games.jsonl --suggest casual --json").out.splitlines()
-    ]
+    lines = [json.loads(line) for line in command("replay games.jsonl --suggest casual --json").out.splitlines()]
     assert lines[0]["suggestion"] in ("b1-a1", "b1-e1")
     assert lines[1]["suggestion"] is None
 

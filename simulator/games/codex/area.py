@@ -74,13 +74,7 @@ def open_spot(area: Record, place: int) -> int:
         area.spot_count += 1
         cell = area.cells[index(number)]
         cell.under[0] = cell.under[1] = 0
-        cell.place, cell.spot, cell.face, cell.covers, cell.kingdom = (
-            place,
-            area.spot_count,
-            NOTHING,
-            0,
-            NOTHING,
-        )
+        cell.place, cell.spot, cell.face, cell.covers, cell.kingdom = (place, area.spot_count, NOTHING, 0, NOTHING)
     return int(area.index[entry])
 
 

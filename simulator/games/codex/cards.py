@@ -66,11 +66,7 @@ def _starter_side(row: Row) -> StarterSide:
 
 
 def _objective(row: Row) -> Objective:
-    head = (
-        row.whole("id", 1, MAX_ID),
-        row.whole("points", 0, MAX_POINTS),
-        row.choice("kind", ("pattern", "symbols")),
-    )
+    head = (row.whole("id", 1, MAX_ID), row.whole("points", 0, MAX_POINTS), row.choice("kind", ("pattern", "symbols")))
     if head[2] == "pattern":
         return Objective(*head, {}, _pattern(row))
     if not (symbols := _symbols(row, "spec", SYMBOLS)):
@@ -138,9 +134,7 @@ def read(table: str, text: str, source: str = "the table") -> list[Any]:
         entries[key] = entry, row
     for (number, side), (_, row) in entries.items():
         if side and not all((number, other) in entries for other in STARTER_SIDES):
-            raise row.fault(
-                "side", f"starter {number} needs a row for each of its sides, corners and centre."
-            )
+            raise row.fault("side", f"starter {number} needs a row for each of its sides, corners and centre.")
     return [entries[key][0] for key in sorted(entries)]
 
 

@@ -47,10 +47,7 @@ def set_up(rules: Record, state: Record, chance: Record) -> None:
     fill(pile, rules.starters)
     for seat in range(rules.players):
         resource, gold = resource - 2, gold - 1
-        deal.hands[seat, 0], deal.hands[seat, 1] = (
-            deal.decks[RESOURCE, resource],
-            deal.decks[RESOURCE, resource + 1],
-        )
+        deal.hands[seat, 0], deal.hands[seat, 1] = (deal.decks[RESOURCE, resource], deal.decks[RESOURCE, resource + 1])
         deal.hands[seat, 2], deal.starters[seat] = deal.decks[GOLD, gold], pull_any(pile, chance)
     fill(pile, rules.objectives)
     for n in range(2):
@@ -129,9 +126,7 @@ def imagine_cards(rules: Record, own: Record, stream: Record, state: Record) -> 
             pile.size += 1
     for deck in range(2):
         if table.deck_sizes[deck]:
-            deal.decks[deck, table.deck_sizes[deck] - 1] = pull_like(
-                rules, pile, table.tops[deck], stream, False
-            )
+            deal.decks[deck, table.deck_sizes[deck] - 1] = pull_like(rules, pile, table.tops[deck], stream, False)
     for seat in range(rules.players):
         other = state.private[seat]
         other.seat = seat
@@ -161,12 +156,7 @@ def imagine_objectives(rules: Record, own: Record, stream: Record, state: Record
     table, deal, pile = state.public.table, state.deal, scratch(_PILE)
     pile.size = 0
     for goal in range(rules.objectives):
-        if (
-            goal != own.offers[0]
-            and goal != own.offers[1]
-            and goal != own.common[0]
-            and goal != own.common[1]
-        ):
+        if goal != own.offers[0] and goal != own.offers[1] and goal != own.common[0] and goal != own.common[1]:
             pile.items[pile.size] = goal
             pile.size += 1
     for n in range(2):

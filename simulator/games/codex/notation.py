@@ -75,10 +75,7 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
             kinds = " and ".join(f"{count} {deck} cards" for deck, count in Counter(decks).items())
             raise InputError(f"start.{key} should hold {kinds}.")
 
-    deal.starters[:seats], deal.common = (
-        numbers("starters", "starter", seats),
-        numbers("common", "objective", 2),
-    )
+    deal.starters[:seats], deal.common = (numbers("starters", "starter", seats), numbers("common", "objective", 2))
     deal.offers[:seats], deal.hands[:seats] = (
         numbers("offers", "objective", seats, 2),
         numbers("hands", "card", seats, 3),
@@ -113,10 +110,7 @@ def write_start(rules: Rules, state: Record) -> Json:
         "offers": _named(rules, "objective", deal.offers[:seats]),
         "common": _named(rules, "objective", deal.common),
         "market": _named(rules, "card", deal.market),
-        **{
-            DECKS[n]: _named(rules, "card", deal.decks[n, :size][::-1])
-            for n, size in enumerate(_deck_sizes(rules))
-        },
+        **{DECKS[n]: _named(rules, "card", deal.decks[n, :size][::-1]) for n, size in enumerate(_deck_sizes(rules))},
     }
 
 
@@ -135,9 +129,7 @@ def read_move(rules: Rules, text: str) -> int:
     if found["objective"]:
         return move_of(OBJECTIVE, number("objective", found["objective"]), 0, 0)
     if source := found["draw"]:
-        return move_of(
-            DRAW, DECK_TOP + DECKS.index(source) if source in DECKS else number("card", source), 0, 0
-        )
+        return move_of(DRAW, DECK_TOP + DECKS.index(source) if source in DECKS else number("card", source), 0, 0)
     x, y = int(found["x"]), int(found["y"])
     if max(abs(x), abs(y)) > LIMIT:
         raise IllegalMove(f"({x}, {y}) touches no card")
@@ -199,27 +191,15 @@ def _laid_cards(rules: Rules, area: Record, buried: Any) -> list[Json]:
     cells = area["cells"][area["laid"][: area["laid_count"]]]
     for face, place, number in zip(cells["face"].tolist(), cells["place"].tolist(), buried, strict=False):
         if face >= STARTER_FACES:
-            id_, side, corners, centre = rules.starter_list[(face - STARTER_FACES) // 2][
-                (face - STARTER_FACES) % 2
-            ]
+            id_, side, corners, centre = rules.starter_list[(face - STARTER_FACES) // 2][(face - STARTER_FACES) % 2]
             kingdom = None
         else:
             id_, _, kingdom, corners, *_ = cards[number]
-            side, corners, centre = (
-                ("front", corners, {}) if face < BACKS else ("back", ("empty",) * 4, {kingdom: 1})
-            )
+            side, corners, centre = ("front", corners, {}) if face < BACKS else ("back", ("empty",) * 4, {kingdom: 1})
         x, y = coordinates(place)
         shown = [symbol for symbol, count in centre.items() for _ in range(count)]
         laid.append(
-            {
-                "id": id_,
-                "side": side,
-                "x": x,
-                "y": y,
-                "kingdom": kingdom,
-                "corners": [*corners],
-                "centre": shown,
-            }
+            {"id": id_, "side": side, "x": x, "y": y, "kingdom": kingdom, "corners": [*corners], "centre": shown}
         )
     return laid
 
@@ -234,20 +214,11 @@ def score_layout(rules: Rules, starter: tuple[int, str], cards: Sequence[tuple[i
         _, card, side, place = parts_of(read_move(rules, "place {} {} {} {}".format(*laid)))
         if _refusal(rules, area, card, side, place):
             return {"illegal": number}
-        run(
-            areas.lay,
-            kernels,
-            record,
-            area,
-            card if side == FRONT else BACKS + int(record.backs[card]),
-            place,
-        )
+        run(areas.lay, kernels, record, area, card if side == FRONT else BACKS + int(record.backs[card]), place)
     memo = new(MEMO)
     return {
         "points": int(area.points),
         "symbols": dict(zip(SYMBOLS, area.shows.view(np.uint16).tolist(), strict=False)),
-        "objectives": {
-            id_: run(worth, kernels, record.goals[n], area, memo) for n, id_ in enumerate(ids["objective"])
-        },
+        "objectives": {id_: run(worth, kernels, record.goals[n], area, memo) for n, id_ in enumerate(ids["objective"])},
         "spots": int(area.spot_count),
     }

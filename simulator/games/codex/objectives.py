@@ -29,9 +29,7 @@ _VALUE = np.uint64(0xFF)
 
 @kernel
 def worth(goal: Record, area: Record, memo: Record) -> int:
-    return int(
-        goal.points * (count_patterns(goal, area, memo) if goal.is_pattern else count_sets(goal, area))
-    )
+    return int(goal.points * (count_patterns(goal, area, memo) if goal.is_pattern else count_sets(goal, area)))
 
 
 @kernel

@@ -80,13 +80,8 @@ class Rules(Options):
         ]
 
     def levers(self) -> dict[str, list[Any]]:
-        return {
-            "extra_round": [False, True],
-            "target_points": [self.target_points + n for n in (-4, -2, 2, 4)],
-        }
+        return {"extra_round": [False, True], "target_points": [self.target_points + n for n in (-4, -2, 2, 4)]}
 
     def readings(self) -> dict[str, dict[str, Any]]:
         """The publisher's rules have an extra round, and the summary that we play by does not."""
-        return {
-            f"With{'out' if self.extra_round else ''} the extra round": {"extra_round": not self.extra_round}
-        }
+        return {f"With{'out' if self.extra_round else ''} the extra round": {"extra_round": not self.extra_round}}

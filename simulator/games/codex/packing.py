@@ -12,11 +12,7 @@ from steelyard.simulator.games.codex.state import BACKS, FLAT, NOTHING, ROW, RUL
 def pack(rules: Rules) -> Record:
     packed = new(RULES)
     cards, starters, objectives = rules.card_list, rules.starter_list, rules.objective_list
-    packed.players, packed.target_points, packed.extra_round = (
-        rules.players,
-        rules.target_points,
-        rules.extra_round,
-    )
+    packed.players, packed.target_points, packed.extra_round = (rules.players, rules.target_points, rules.extra_round)
     packed.cards, packed.starters, packed.objectives = len(cards), len(starters), len(objectives)
     packed.card_ids[: len(cards)] = [card.id for card in cards]
     packed.starter_ids[: len(starters)] = [front.id for front, _ in starters]

@@ -19,9 +19,7 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
     tiles = _read_tiles(start["table"], TILES, "start.table")
     for tile, count in enumerate(rules.tile_counts):
         if tiles.count(tile) != count:
-            raise InputError(
-                f"start.table has {tiles.count(tile)} of {TILES[tile]!r}, and the rules have {count}."
-            )
+            raise InputError(f"start.table has {tiles.count(tile)} of {TILES[tile]!r}, and the rules have {count}.")
     if not isinstance(start["nests"], list) or len(start["nests"]) != rules.players - 1:
         raise InputError(f"start.nests should be a list of {rules.players - 1}: a nest per raven player.")
     nests = [_read_tiles(nest, TILES[:FRUITS], "start.nests") for nest in start["nests"]]
@@ -30,9 +28,7 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
     cards = [card for nest in nests for card in nest]
     fruit, most = Counter(cards).most_common(1)[0]
     if most > rules.fruit_tiles:
-        raise InputError(
-            f"start.nests has {most} of {TILES[fruit]!r}, above fruit_tiles={rules.fruit_tiles}."
-        )
+        raise InputError(f"start.nests has {most} of {TILES[fruit]!r}, above fruit_tiles={rules.fruit_tiles}.")
     state = new(STATE)
     state.tiles[: len(tiles)], state.cards[: len(cards)] = tiles, cards
     run(kernels.lay_out, kernels, packed(pack, rules), state)

@@ -68,9 +68,7 @@ class Rules(Options):
                 f"{4 * self.fruit_tiles}. Lower nest_size or raise fruit_tiles."
             )
         if self.nest_mix != "random" and sum(self.mix) != cards:
-            raise ValueError(
-                f"nest_mix={self.nest_mix} adds up to {sum(self.mix)}, and the nests need {cards}."
-            )
+            raise ValueError(f"nest_mix={self.nest_mix} adds up to {sum(self.mix)}, and the nests need {cards}.")
         if max(self.mix) > self.fruit_tiles:
             raise ValueError(f"nest_mix={self.nest_mix} has a count above fruit_tiles={self.fruit_tiles}.")
         if self.raven_tiles < 2 * self.catch_size:
@@ -79,9 +77,7 @@ class Rules(Options):
                 f"and raven_tiles is {self.raven_tiles}."
             )
         if self.starting_seat >= self.players:
-            raise ValueError(
-                f"starting_seat={self.starting_seat} is not among seats 0 to {self.players - 1}."
-            )
+            raise ValueError(f"starting_seat={self.starting_seat} is not among seats 0 to {self.players - 1}.")
         return self
 
     @property
@@ -116,17 +112,8 @@ class Rules(Options):
 
     def levers(self) -> dict[str, list[int]]:
         steps: dict[str, tuple[int, ...]]
-        steps = {
-            "farmer_reveals": (-1, 1, 2),
-            "raven_reveals": (-2, -1, 1),
-            "nest_size": (-2, -1, 1, 2, 3, 4),
-        }
-        steps |= {
-            "catch_size": (-1,),
-            "raven_tiles": (1, 2),
-            "cat_tiles": (-1, 1),
-            "worm_tiles": (-2, -1, 1, 2),
-        }
+        steps = {"farmer_reveals": (-1, 1, 2), "raven_reveals": (-2, -1, 1), "nest_size": (-2, -1, 1, 2, 3, 4)}
+        steps |= {"catch_size": (-1,), "raven_tiles": (1, 2), "cat_tiles": (-1, 1), "worm_tiles": (-2, -1, 1, 2)}
         steps |= {"leaf_tiles": (-2, 2), "starting_seat": (1,)}
         return {name: [getattr(self, name) + step for step in own] for name, own in steps.items()}
 

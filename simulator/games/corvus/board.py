@@ -5,15 +5,7 @@ import numpy as np
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.jit import Record, Word, kernel
 from steelyard.simulator.compiled.lanes import load, store
-from steelyard.simulator.games.corvus.state import (
-    ATTACKER,
-    BITS,
-    EMPTY,
-    HASHES,
-    KING,
-    SQUARE_OF,
-    WORDS,
-)
+from steelyard.simulator.games.corvus.state import ATTACKER, BITS, EMPTY, HASHES, KING, SQUARE_OF, WORDS
 
 ROYAL = 2
 """The row of `pieces` that holds the king alone."""
@@ -58,7 +50,10 @@ def remove(board: Record, square: int) -> None:
 
 @kernel
 def slides(movers: Word, free: Word) -> Word:
-    """The free squares that follow the movers. A carry runs through each stretch of them."""
+    """The free squares that follow the movers. A carry runs through each stretch of them.
+
+    It takes one word of the bitboards, or all their lanes at once.
+    """
     return ((free + (movers << bits.ONE & free)) ^ free) & free
 
 
@@ -68,30 +63,12 @@ def free_squares(rules: Record, board: Record, word: int) -> Word:
 
 
 @kernel
-def targets(movers: Word, king: Word, free: Word, soldier_stops: Word, king_stops: Word) -> Word:
-    """For one word of the bitboards, or for all their lanes at once."""
-    return slides(movers, free) & soldier_stops | slides(king, free) & king_stops
-
-
-@kernel
-def reach_of(rules: Record, board: Record, side: int, word: int) -> Word:
-    movers, free = board.pieces[side & 1, word], free_squares(rules, board, word)
-    return targets(
-        movers, board.pieces[ROYAL, word] & movers, free, rules.stops[0, word], rules.stops[1, word]
-    )
-
-
-@kernel
 def find_moves(rules: Record, board: Record) -> None:
     """Counts the moves of the side to move, without listing them."""
-    movers, free = (
-        load(board.pieces[board.seat & 1]),
-        load(rules.on_board) ^ load(board.pieces[0]) ^ load(board.pieces[1]),
-    )
-    store(
-        board.reach,
-        targets(movers, load(board.pieces[ROYAL]) & movers, free, load(rules.stops[0]), load(rules.stops[1])),
-    )
+    movers = load(board.pieces[board.seat & 1])
+    free = load(rules.on_board) ^ load(board.pieces[0]) ^ load(board.pieces[1])
+    royal = slides(load(board.pieces[ROYAL]) & movers, free) & load(rules.stops[1])
+    store(board.reach, slides(movers, free) & load(rules.stops[0]) | royal)
     total = 0
     for word in range(WORDS):
         board.before[word] = total

@@ -15,9 +15,7 @@ def is_encircled(rules: Record, board: Record) -> bool:
 
 @kernel
 def has_exit_fort(rules: Record, board: Record) -> bool:
-    return bool(
-        rules.terrain[board.king] & EDGE and is_sealed_off(rules, board) and king_can_move(rules, board)
-    )
+    return bool(rules.terrain[board.king] & EDGE and is_sealed_off(rules, board) and king_can_move(rules, board))
 
 
 @kernel

@@ -26,9 +26,7 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
             read_position(position)
         except InputError as error:
             raise InputError(f"The position {brief(position)} is malformed: {error}.") from None
-        rules = Rules.read(
-            rules.model_dump() | {"setup": position, "first_move": SIDES[seat]}, "corvus", "rule"
-        )
+        rules = Rules.read(rules.model_dump() | {"setup": position, "first_move": SIDES[seat]}, "corvus", "rule")
     state = new(STATE)
     state.public = packed(pack, rules).opening
     return rules, state

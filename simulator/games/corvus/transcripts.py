@@ -20,9 +20,7 @@ _TOKEN = re.compile(
     rf"(?P<source>{_SQUARE})\s*[-–—]?\s*(?P<target>{_SQUARE})(?P<captures>(?:\s?[x×]\s?{_SQUARE})*)[+#!?]*"
     r"|(?P<number>[0-9]{1,9})(?:[.):]?\s?(?P<reply>\.\.+|…)|[.):]+|(?=\s))|timeout|[^\s,;]+"
 )
-_ROW = re.compile(
-    r"(.*?)\s*([,;\t]) *([0-9]{1,9})(?:[.,]0+)? *\2 *([0-9]{1,9})(?:[.,]0+)? *(?:\2 *([a-z]*))?[\s,;]*"
-)
+_ROW = re.compile(r"(.*?)\s*([,;\t]) *([0-9]{1,9})(?:[.,]0+)? *\2 *([0-9]{1,9})(?:[.,]0+)? *(?:\2 *([a-z]*))?[\s,;]*")
 _SPOILT_ROW = re.compile(r"[,;\t] *(?:black|white|draw|ongoing)[\s,;]*$")
 _COMMENT = re.compile(r"(?:^|\s)#.*|^sep=.$")
 _WINNERS = {"black": [0], "white": [1], "draw": [], "ongoing": None, "": None}
@@ -67,12 +65,8 @@ def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Ga
                 yield typed.lines[0], typed
                 typed = Transcript(moves=[], lines=[], captures=[])
             if (row[5] or "") not in _WINNERS:
-                raise InputError(
-                    f"line {number}: the result is Black, White, Draw or Ongoing, not {brief(row[5])}."
-                )
-            game = Transcript(
-                moves=[], lines=[], captures=[], marks=[int(row[3]), int(row[4])], recorded=row[5] or ""
-            )
+                raise InputError(f"line {number}: the result is Black, White, Draw or Ongoing, not {brief(row[5])}.")
+            game = Transcript(moves=[], lines=[], captures=[], marks=[int(row[3]), int(row[4])], recorded=row[5] or "")
             for token in _TOKEN.finditer(row[1]):
                 _add(game, number, token, unmarked=[])
             yield number, game
@@ -94,9 +88,7 @@ def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Ga
 def _add(game: Transcript, line: int, token: re.Match[str], unmarked: list[str] | None) -> None:
     if token["source"]:
         if game.timed_out:
-            raise InputError(
-                f"line {line}: move {len(game.moves) + 1} follows a timeout, which ends the game."
-            )
+            raise InputError(f"line {line}: move {len(game.moves) + 1} follows a timeout, which ends the game.")
         game.moves.append(f"{token['source']}-{token['target']}")
         game.lines.append(line)
         game.captures.append(re.findall(_SQUARE, token["captures"]) or unmarked)

@@ -13,9 +13,7 @@ VIEW = layout(
     board=("i4", (LARGEST, LARGEST)),
     **dict.fromkeys(CONSTANTS, "i4"),
 )
-MOVE = layout(
-    from_file="i4", from_rank="i4", to_file="i4", to_rank="i4", piece="i4", flanks="i4", escapes="?"
-)
+MOVE = layout(from_file="i4", from_rank="i4", to_file="i4", to_rank="i4", piece="i4", flanks="i4", escapes="?")
 MOST_MOVES = 4 * LARGEST**2
 
 

@@ -41,9 +41,7 @@ def follow(record):
         before = model.areas[seat].points
         model.play(move)
         if step == "starter":
-            did["played" if what == "corners" else "played_back", seat] += [
-                f"starter {start['starters'][seat]}"
-            ]
+            did["played" if what == "corners" else "played_back", seat] += [f"starter {start['starters'][seat]}"]
         elif step == "objective":
             did["kept", seat] += [move]
         elif step == "place":
@@ -81,9 +79,7 @@ def orphan(tmp_path):
     path, folder, records = tmp_path / "mine.csv", tmp_path / "run", tmp_path / "records.jsonl"
     cards = (BASE_GAME / "cards.csv").read_text().replace(",0,,", ",2,,")
     path.write_text(cards.replace(",", ";"))
-    steelyard.simulate(
-        "codex", games=4, strategy="random", rules={"cards": str(path)}, out=folder, records=records
-    )
+    steelyard.simulate("codex", games=4, strategy="random", rules={"cards": str(path)}, out=folder, records=records)
     path.unlink()
     return SimpleNamespace(cards=cards, folder=folder, records=records)
 

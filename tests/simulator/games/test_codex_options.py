@@ -19,9 +19,7 @@ def test_defaults_are_the_rulebooks():
 
 
 @pytest.mark.parametrize(
-    "options",
-    [{"players": 1}, {"players": 5}, {"target_points": 0}, {"extra_round": "maybe"}, {"cards": 3}],
-    ids=str,
+    "options", [{"players": 1}, {"players": 5}, {"target_points": 0}, {"extra_round": "maybe"}, {"cards": 3}], ids=str
 )
 def test_unplayable_options_are_refused(options):
     with pytest.raises(InputError, match=next(iter(options))):
@@ -31,12 +29,7 @@ def test_unplayable_options_are_refused(options):
 @pytest.mark.parametrize("players", [2, 3, 4])
 @pytest.mark.parametrize("short", ["resource", "gold", "starters", "objectives"])
 def test_table_must_hold_enough_to_deal_from(players, short):
-    sizes = {
-        "resource": 2 * players + 2,
-        "gold": players + 2,
-        "starters": players,
-        "objectives": 2 * players + 2,
-    }
+    sizes = {"resource": 2 * players + 2, "gold": players + 2, "starters": players, "objectives": 2 * players + 2}
     assert deal("codex", {"players": players} | plain_tables(**sizes)).frame()["decks"] == [0, 0]
     with pytest.raises(InputError, match=f"{sizes[short]} {short}"):
         GAME.make_rules({"players": players} | plain_tables(**sizes | {short: sizes[short] - 1}))
@@ -90,8 +83,7 @@ def test_malformed_start_is_refused(start):
 
 
 @pytest.mark.parametrize(
-    "text",
-    ["", "pass", "starter", "starter up", "objective x", "place 1 front 1", "place 1 up 1 1", "draw top"],
+    "text", ["", "pass", "starter", "starter up", "objective x", "place 1 front 1", "place 1 up 1 1", "draw top"]
 )
 def test_text_that_is_no_move_is_malformed(text):
     with pytest.raises(InputError):
@@ -112,9 +104,7 @@ def test_text_that_is_no_move_is_malformed(text):
 )
 def test_well_formed_move_with_an_unknown_card_or_a_far_spot_is_illegal(played, move):
     twin = Twin("codex", {}, START)
-    twin.play(
-        *["starter centre", "objective 87", "starter centre", "objective 89", "place 1 back 1 1"][:played]
-    )
+    twin.play(*["starter centre", "objective 87", "starter centre", "objective 89", "place 1 back 1 1"][:played])
     twin.assert_refused(move)
 
 
@@ -129,14 +119,11 @@ def every(*changes):
 
 
 EXTREMES = {
-    "256 cards of one colour and triangles": ENDLESS
-    | plain_tables(128, 128, changes=every((OBJECTIVES, TRIANGLE))),
+    "256 cards of one colour and triangles": ENDLESS | plain_tables(128, 128, changes=every((OBJECTIVES, TRIANGLE))),
     "one seat lays all 256 cards": ENDLESS
     | plain_tables(252, 4, starters=2, changes=every((OBJECTIVES, TRIANGLE), ([602], CLOSED))),
     "one seat lays them far from its starter": ENDLESS
-    | plain_tables(
-        252, 4, 2, changes=every(([*CARDS, 601], CLOSED | {"top_right": "fungi"}), ([602], CLOSED))
-    ),
+    | plain_tables(252, 4, 2, changes=every(([*CARDS, 601], CLOSED | {"top_right": "fungi"}), ([602], CLOSED))),
     "256 starters and objectives": {"players": 4} | plain_tables(20, 20, 256, 256),
     "smallest tables for 2": {"extra_round": True} | plain_tables(6, 4, 2, 6),
     "smallest tables for 4": {"players": 4, "extra_round": True} | plain_tables(10, 6, 4, 10),
@@ -151,9 +138,7 @@ EXTREMES = {
             (OBJECTIVES, {"points": 999}),
         ),
     ),
-    "costs that nobody can pay": plain_tables(
-        20, 20, changes=every((CARDS, {"cost": "plant:99", "points": 9}))
-    ),
+    "costs that nobody can pay": plain_tables(20, 20, changes=every((CARDS, {"cost": "plant:99", "points": 9}))),
 }
 
 

@@ -39,9 +39,7 @@ def assert_scored_as_by_search(patterns, kingdoms, choose_spot):
     area.place(601, "centre", 0, 0)
     for card in range(1, len(kingdoms) + 1):
         area.place(card, "back", *choose_spot(area.spots))
-    scored = score_layout(
-        find_game("codex").make_rules(options), starter=(601, "centre"), cards=area.cards[1:]
-    )
+    scored = score_layout(find_game("codex").make_rules(options), starter=(601, "centre"), cards=area.cards[1:])
     assert scored["objectives"] == {objective: area.score(objective) for objective in area.box.objectives}
     return list(scored["objectives"].values())[: len(patterns)]
 
@@ -85,6 +83,4 @@ def test_unevenly_spaced_lines_along_one_diagonal_score_as_a_search_finds(kingdo
 @pytest.mark.parametrize(("cards", "times"), [(10, 0), (11, 1), (21, 5), (30, 10), (252, 82)])
 def test_pattern_may_span_twenty_spots(cards, times):
     pattern = of_fungi([(0, 0), (-5, -5), (-10, -10)])
-    assert assert_scored_as_by_search([pattern], ["fungi"] * cards, lambda spots: max(spots, key=sum)) == [
-        times
-    ]
+    assert assert_scored_as_by_search([pattern], ["fungi"] * cards, lambda spots: max(spots, key=sum)) == [times]

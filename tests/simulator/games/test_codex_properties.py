@@ -8,18 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.codex import (
-    CORNERS,
-    DECKS,
-    ITEMS,
-    KINGDOMS,
-    SYMBOLS,
-    Box,
-    Model,
-    flatten,
-    unshuffled,
-    write_table,
-)
+from models.codex import CORNERS, DECKS, ITEMS, KINGDOMS, SYMBOLS, Box, Model, flatten, unshuffled, write_table
 from steelyard.simulator.game import IllegalMove
 from support import Twin, begin, deal, random_moves
 
@@ -37,9 +26,7 @@ class Designer:
 
     def corners(self):
         shown = ["empty", "empty", *self.kingdoms, *SYMBOLS]
-        return {
-            name: "none" if self.rng.random() < self.closed else self.rng.choice(shown) for name in CORNERS
-        }
+        return {name: "none" if self.rng.random() < self.closed else self.rng.choice(shown) for name in CORNERS}
 
     def symbols(self, names, fewest):
         chosen = self.rng.sample(names, self.rng.randint(fewest, min(3, len(names))))
@@ -58,8 +45,7 @@ class Designer:
     def starter(self):
         both = {"id": next(self.ids)}
         return [
-            both | self.corners() | {"side": side, "centre": self.symbols(SYMBOLS, 0)}
-            for side in ("centre", "corners")
+            both | self.corners() | {"side": side, "centre": self.symbols(SYMBOLS, 0)} for side in ("centre", "corners")
         ]
 
     def objective(self):
@@ -206,12 +192,7 @@ def test_view_is_the_same_whatever_the_hidden_cards_are(options, seed, length, s
     [
         ("market", [11], [12], []),
         ("resource", [11], [21], []),
-        (
-            "hands",
-            [[], [11]],
-            [[], [21]],
-            ["starter centre", "objective 87", "starter centre", "objective 89"],
-        ),
+        ("hands", [[], [11]], [[], [21]], ["starter centre", "objective 87", "starter centre", "objective 89"]),
         ("hands", [[11]], [[12]], ["starter centre"]),
         ("offers", [[101]], [[102]], ["starter centre"]),
         ("common", [101], [102], ["starter centre"]),

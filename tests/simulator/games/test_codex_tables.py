@@ -65,9 +65,7 @@ def save(folder, form):
 
 
 def digest(options):
-    return steelyard.simulate("codex", games=50, strategy="random", rules=options, workers=1).to_dict()[
-        "digest"
-    ]
+    return steelyard.simulate("codex", games=50, strategy="random", rules=options, workers=1).to_dict()["digest"]
 
 
 @pytest.mark.parametrize("form", FORMS.values(), ids=FORMS)
@@ -171,16 +169,7 @@ def test_rows_are_numbered_as_the_spreadsheet_shows_them(tmp_path):
         ("starters", lambda rows: rows[:-1], ["row 12", "column side", "86"]),
         ("starters", lambda rows: [*rows, rows[1]], ["row 14", "column id", "row 2"]),
     ],
-    ids=[
-        "empty",
-        "no header",
-        "no rows",
-        "column lost",
-        "column twice",
-        "stray cell",
-        "side lost",
-        "side twice",
-    ],
+    ids=["empty", "no header", "no rows", "column lost", "column twice", "stray cell", "side lost", "side twice"],
 )
 def test_faulty_layout_is_named(table, edit, words, tmp_path):
     message = refusal(table, text(edit(rows_of(table))), tmp_path)

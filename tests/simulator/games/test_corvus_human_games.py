@@ -75,9 +75,7 @@ def test_figures_are_the_known_ones(games, preset):
 
 def test_every_ending_names_the_recorded_winner(games):
     ended = games[games.end.notna()]
-    assert list(ended.winners) == [
-        {"Black": [ATTACKERS], "White": [DEFENDERS]}[name] for name in ended.recorded
-    ]
+    assert list(ended.winners) == [{"Black": [ATTACKERS], "White": [DEFENDERS]}[name] for name in ended.recorded]
     assert set(ended.recorded[ended.end == "no_move"]) == {"Black"}
 
 

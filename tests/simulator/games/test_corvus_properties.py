@@ -115,10 +115,7 @@ def random_options(rng, scene):
     """A preset, about half of the options over it, and a playable setup that shows the scene."""
     while True:
         options = {name: rng.choice(values) for name, values in CHOICES.items() if rng.random() < 0.6}
-        options |= {
-            "preset": rng.choice(list(PRESETS)),
-            "max_plies": rng.choice([2000, rng.randint(1, PLIES)]),
-        }
+        options |= {"preset": rng.choice(list(PRESETS)), "max_plies": rng.choice([2000, rng.randint(1, PLIES)])}
         options |= SCENES[scene] if rng.random() < 0.9 else {}
         size = rng.choice([5, 7, 9, 11])
         mirror = Mirror(size, rng.choice(SYMMETRIES))
@@ -141,14 +138,10 @@ def pointed_moves(model, rng, limit):
     while len(played) < limit and not model.end:
         slides, king = sorted(model.slides()), model.king()
         undoing = [slide for slide in slides if played[-2:-1] == [slide[::-1]]] if shuffling else []
-        near_king = [
-            (source, target) for source, target in slides if source == king or target in neighbours(king)
-        ]
+        near_king = [(source, target) for source, target in slides if source == king or target in neighbours(king)]
         on_edge = [slide for slide in slides if slide[1] in model.edge and model.rules["shieldwall"]]
         walling = [slide for slide in on_edge if any(model.walled(slide[1]))]
-        played.append(
-            rng.choice(undoing or rng.choice([slides, near_king, on_edge, walling, walling]) or slides)
-        )
+        played.append(rng.choice(undoing or rng.choice([slides, near_king, on_edge, walling, walling]) or slides))
         yield "-".join(map(write_square, played[-1]))
 
 

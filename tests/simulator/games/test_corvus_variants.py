@@ -69,21 +69,14 @@ def test_capture_between_two_soldiers_is_counted_under_no_special_rule(soldiers)
 
 @pytest.mark.parametrize(
     ("strength", "falls_on"),
-    [
-        ("strong", ""),
-        ("strong_by_throne", "e5 f4"),
-        ("strong_on_throne", "e5 f4 f5"),
-        ("weak", "e5 f4 f5 f6"),
-    ],
+    [("strong", ""), ("strong_by_throne", "e5 f4"), ("strong_on_throne", "e5 f4 f5"), ("weak", "e5 f4 f5 f6")],
 )
 @pytest.mark.parametrize(
     ("king", "attackers", "move"),
     [("f6", "e6 g9", "g9-g6"), ("f5", "e5 g9", "g9-g5"), ("e5", "d5 f2", "f2-f5"), ("f4", "e4 g9", "g9-g4")],
     ids=["on the throne", "beside it", "diagonal to it", "two steps away"],
 )
-def test_two_attackers_capture_the_king_only_where_he_is_weak(
-    board, strength, falls_on, king, attackers, move
-):
+def test_two_attackers_capture_the_king_only_where_he_is_weak(board, strength, falls_on, king, attackers, move):
     game = board(attackers=attackers, king=king, king_strength=strength)
     game.play(move)
     expected = (KING_CAPTURED, {"weak_kings_captured": 1}) if king in falls_on.split() else (RUNNING, {})
@@ -124,9 +117,7 @@ def test_king_who_steps_into_a_closed_spot_is_counted(board):
 
 
 def test_king_in_a_closed_spot_falls_only_to_a_closing_move(board):
-    game = board(
-        attackers="e5 g5 f4 i9", defenders="b9", king="f6", seat=DEFENDERS, king_capture_on="closing_move"
-    )
+    game = board(attackers="e5 g5 f4 i9", defenders="b9", king="f6", seat=DEFENDERS, king_capture_on="closing_move")
     for move in ["f6-f5", "i9-i8", "b9-b8", "f4-f3", "b8-b7"]:
         game.play(move)
     assert game.ending() == RUNNING
@@ -225,12 +216,7 @@ def test_king_in_the_row_counts_toward_the_two_and_survives(board):
 def test_king_serves_in_a_shieldwall_only_if_armed(board, king, armed):
     defenders = "c1 d2 e2 f5".replace(king, "")
     game = board(
-        attackers="d1 e1 i9",
-        defenders=defenders,
-        king=king,
-        seat=DEFENDERS,
-        shieldwall=True,
-        king_armed=armed,
+        attackers="d1 e1 i9", defenders=defenders, king=king, seat=DEFENDERS, shieldwall=True, king_armed=armed
     )
     assert game.play("f5-f1") == ({"d1", "e1"} if armed else set())
 

@@ -165,10 +165,7 @@ def test_drawing_of_the_largest_board_has_row_numbers_of_two_digits(saved):
         (DRAWING.replace("K", "Q"), "line 3 holds 'Q'"),
         (DRAWING.replace("K T", "K"), "line 3 has 4 squares"),
         (DRAWING.replace("K", "."), "one king, and this one has 0"),
-        (
-            "".join(f"{n} {row}\n" for n, row in zip("12435", ROWS, strict=True)),
-            "number the rows from 1 to 5",
-        ),
+        ("".join(f"{n} {row}\n" for n, row in zip("12435", ROWS, strict=True)), "number the rows from 1 to 5"),
         ("\n", "holds no board"),
     ],
 )
