@@ -52,7 +52,11 @@ def disagree(one: list[Json], other: list[Json]) -> bool:
     A run with few games may be inconclusive, but that alone is no disagreement.
     """
     if INCONCLUSIVE in (verdict_of(one), verdict_of(other)):
-        return False
+        # Even so, one may put a seat on a side of its band that the other rules out.
+        return any(
+            (_side(a) > 0 and b["high"] <= b["fair_high"]) or (_side(a) < 0 and b["low"] >= b["fair_low"])
+            for a, b in [*zip(one, other, strict=True), *zip(other, one, strict=True)]
+        )
     if verdict_of(one) == verdict_of(other):
         pairs = zip(one, other, strict=True)
         return any(_side(a) * _side(b) < 0 for a, b in pairs)

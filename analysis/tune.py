@@ -23,6 +23,8 @@ from steelyard.simulator.game import Json
 _FRESH = 1_000_003
 """Added to the seed for the games that confirm a finalist."""
 _MOST_IN_SEARCH = 20_000
+_SLOW = 0.02
+"""Seconds a game."""
 _WORTH_KEEPING = 0.5
 """Seconds of play."""
 
@@ -156,12 +158,13 @@ def _explain_no_candidates(config: Config, vary: Json, standard: Standard) -> No
 
 
 def _other_rung(config: Config) -> str:
-    """The best other rung that is not far slower."""
+    """The best other rung that is neither far slower nor slow."""
+    most = min(100 * config.setup.cost, _SLOW)
     others = {rung: config.played_by(rung).setup for rung in ("expert", "casual", "novice", "random")}
     return next(
         rung
         for rung, own in others.items()
-        if own.key != config.setup.key and (own.cost <= 100 * config.setup.cost or rung == "novice")
+        if own.key != config.setup.key and (own.cost <= most or rung in ("novice", "random"))
     )
 
 

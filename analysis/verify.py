@@ -20,8 +20,9 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import write_text
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.games import find_game
-from steelyard.simulator.own.dice import GLOBAL_CHANCE, global_chance
+from steelyard.simulator.own.dice import GLOBAL_CHANCE
 from steelyard.simulator.own.plain import PlainGame
+from steelyard.simulator.usercode import global_streams
 
 _LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
 _SHRINKING_MOVES = 10_000
@@ -151,24 +152,22 @@ class _Trial:
 
     def run(self, picks: list[int]) -> set[str]:
         """Plays the picks and then at random. Returns the ending and the counters that were not zero."""
-        globals_before, rng = global_chance(), random.Random(self.deal)
+        globals_before, rng = global_streams(), random.Random(self.deal)
         match = self.match = self.game.deal(self.rules, 0, self.deal)
         while legal := match.moves():
             match.check()
             if len(self.moves) < _THOROUGH_MOVES or rng.random() < 4 / len(self.moves):
                 self._inspect(match, legal, rng)
-                if global_chance() != globals_before:
+                if global_streams() != globals_before:
                     raise _Fault(GLOBAL_CHANCE)
             self.moves.append(
-                legal[picks[len(self.moves)] % len(legal)]
-                if len(self.moves) < len(picks)
-                else rng.choice(legal)
+                legal[picks[len(self.moves)] % len(legal)] if len(self.moves) < len(picks) else rng.choice(legal)
             )
             match.play(self.moves[-1])
             if len(self.moves) == _LONGEST:
                 break
         match.check()
-        if global_chance() != globals_before:
+        if global_streams() != globals_before:
             raise _Fault(GLOBAL_CHANCE)
         result = self._judge(match)
         for name, again in (
@@ -179,9 +178,7 @@ class _Trial:
                 for move in self.moves:
                     again.play(move)
             if (again.result(), again.frame()) != (result, match.frame()):
-                raise _Fault(
-                    f"The same {name} and moves gave another game. Does it keep something between games?"
-                )
+                raise _Fault(f"The same {name} and moves gave another game. Does it keep something between games?")
         counted = zip(self.game.counters(self.rules), match.counters(), strict=True)
         return {result["end"], *(name for name, number in counted if number)}
 
@@ -215,9 +212,7 @@ class _Trial:
                     self.moves.pop()
                     raise
             if match.contents() != before:
-                raise _Fault(
-                    f"Playing {move} on a copy changed the game itself. Does copy() share a list with it?"
-                )
+                raise _Fault(f"Playing {move} on a copy changed the game itself. Does copy() share a list with it?")
         if twin_view := match.redealt(rng.getrandbits(62)):
             twin_view.check()
             if (twin_view.view(match.seat), twin_view.moves()) != (match.view(match.seat), legal):

@@ -60,9 +60,7 @@ def against_peer(game, strategy, games, *theirs, **rules):
 
 
 def start_up():
-    imports = process(
-        [sys.executable, "-c", "import click, numba, pydantic, rich.console, rich.table, scipy.special"]
-    )
+    imports = process([sys.executable, "-c", "import click, numba, pydantic, rich.console, rich.table, scipy.special"])
     return process([*COMMAND, "simulate", "coraxis", "--games", "1000"])[0] - imports[0]
 
 
@@ -105,9 +103,7 @@ def against_bare_loop(example, name, games):
                 game.play(move, rng) if rolls else game.play(move)
         return games / (time.perf_counter() - began)
 
-    return Row(
-        f"plain {example} / bare loop", "games/s", lambda: speed(path, games, strategy="random"), bare, 0.5
-    )
+    return Row(f"plain {example} / bare loop", "games/s", lambda: speed(path, games, strategy="random"), bare, 0.5)
 
 
 def peak_memory(games):

@@ -42,11 +42,7 @@ class Tricks:
             self.table = []
 
     def winners(self):
-        return (
-            None
-            if any(self.hands)
-            else [seat for seat, won in enumerate(self.tricks) if won == max(self.tricks)]
-        )
+        return None if any(self.hands) else [seat for seat, won in enumerate(self.tricks) if won == max(self.tricks)]
 
     def ending(self):
         return "most_tricks" if len(self.winners()) == 1 else "shared"
@@ -74,8 +70,5 @@ class Tricks:
         assert sorted(cards) == sorted(DECK), "a card is lost or doubled"
 
     def __str__(self):
-        hands = [
-            f"Seat {seat}, {self.tricks[seat]} tricks: {' '.join(hand)}"
-            for seat, hand in enumerate(self.hands)
-        ]
+        hands = [f"Seat {seat}, {self.tricks[seat]} tricks: {' '.join(hand)}" for seat, hand in enumerate(self.hands)]
         return "\n".join([*hands, f"On the table: {' '.join(self.table)}"])

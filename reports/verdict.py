@@ -26,6 +26,8 @@ def _excess(row: Json) -> float:
 
 def verdict_title(rows: Sequence[Json], sides: list[str]) -> str:
     verdict = verdict_of(rows)
+    if verdict == INCONCLUSIVE and all(4 * (r["high"] - r["low"]) < r["fair_high"] - r["fair_low"] for r in rows):
+        return "The game is on the edge of fair"
     if verdict != UNFAIR:
         return "The game is fair" if verdict == FAIR else "These games cannot tell whether it is fair"
     row = max((row for row in rows if row["verdict"] == UNFAIR), key=lambda row: (_excess(row) > 0, abs(_excess(row))))

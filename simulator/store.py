@@ -99,7 +99,3 @@ class Store:
             raise Damaged(
                 f"{path} is damaged. Run the command that made it again, which plays those games anew."
             ) from None
-
-
-from steelyard.simulator.files import read_json as read_json  # noqa
-from steelyard.simulator.files import write_text as write_text  # noqa

@@ -69,6 +69,7 @@ def import_module(name: str) -> Any:
 
 
 def global_streams() -> tuple[Any, ...]:
+    """It changes when anything draws on the modules `random` or `numpy.random`."""
     state: Any = np.random.get_state()
     return random.getstate(), state[1].tobytes(), state[2]
 
@@ -80,7 +81,8 @@ def minding_the_seed() -> Iterator[None]:
     yield
     if global_streams() != before:
         _warn_once(
-            "Something drew on the global `random` or `numpy.random`, so a seed may not give these games again. Draw only on `rng`."
+            "Something drew on the global `random` or `numpy.random`, so a seed may not give these games again. "
+            "Draw only on `rng`."
         )
 
 

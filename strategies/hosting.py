@@ -1,6 +1,9 @@
 """Seating a user's strategy at a compiled game, in each of the ways that it can be written."""
 
+import dis
 import inspect
+import linecache
+import re
 from collections import namedtuple
 from dataclasses import dataclass
 from functools import cache
@@ -128,7 +131,18 @@ class CompiledUser(KernelPlayer):
             cause = f"A view or a move has no field {error}. {hint(str(error.args[0]), fields)}"
             raise InputError(f"The strategy {self.name} cannot be compiled.\n{cause}") from None
         except numba.core.errors.NumbaError as error:
-            raise InputError(f"The strategy {self.name} cannot be compiled.\n{tell_typing(error)}") from None
+            raise InputError(f"The strategy {self.name} cannot be compiled.\n{self._locate(error)}") from None
+
+    def _locate(self, error: Exception) -> str:
+        """Numba blames the caller, which is our code, for a name that is not defined."""
+        place, _, cause = tell_typing(error).rpartition("\n")
+        if adapters.__file__ not in place:
+            return f"{place}\n{cause}".strip()
+        code, name = self.strategy.function.__code__, re.search(r"name '(\w+)'", cause)
+        steps = [step for step in dis.get_instructions(code) if name and step.argval == name[1]]
+        lines = [step.positions.lineno for step in steps if step.positions]
+        number = next(filter(None, lines), code.co_firstlineno)
+        return f"{code.co_filename}, line {number}: {linecache.getline(code.co_filename, number).strip()}\n{cause}"
 
     def blame(self, batch: Batch, seat: int, slot: int, error: Exception) -> NoReturn:
         if isinstance(error, adapters.NotAMove):

@@ -11,7 +11,7 @@ import steelyard
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r'^```(sh|python|csv)(?: title="(.*)")?\n(.*?)^```', re.M | re.S)
+BLOCK = re.compile(r'^```(sh|python|csv)(?: title="([^"]*)")?\n(.*?)^```', re.M | re.S)
 
 
 def name(page):

@@ -20,18 +20,10 @@ def load_game(source: Source, spec: str) -> Game:
         return compiled_game(source, spec)
     from steelyard.simulator.own.reading import plain_game
 
-    classes = {
-        own for own in vars(module).values() if inspect.isclass(own) and own.__module__ == module.__name__
-    }
-    fit = {
-        own: sum(hasattr(own, name) for name in REQUIRED) + (own.__name__ == "Game") / 2 for own in classes
-    }
+    classes = {own for own in vars(module).values() if inspect.isclass(own) and own.__module__ == module.__name__}
+    fit = {own: sum(hasattr(own, name) for name in REQUIRED) + (own.__name__ == "Game") / 2 for own in classes}
     best = sorted((own for own in classes if fit[own] == max(fit.values())), key=lambda own: own.__name__)
     if len(best) != 1:
-        cause = (
-            f"could be {' or '.join(own.__name__ for own in best)}; call it Game" if best else "has no class"
-        )
-        raise InputError(
-            f"The game in {Path(spec).name} {cause}. `steelyard new FILE.py` writes one to start from."
-        )
+        cause = f"could be {' or '.join(own.__name__ for own in best)}; call it Game" if best else "has no class"
+        raise InputError(f"The game in {Path(spec).name} {cause}. `steelyard new FILE.py` writes one to start from.")
     return plain_game(best[0], source, spec)

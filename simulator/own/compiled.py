@@ -127,13 +127,8 @@ def compiled_game(source: Source, spec: str) -> OwnCompiledGame:
     options = read_options(list(given.values()), source, spec)
     declared = declarations(module, options, source, spec, str.upper)
     try:
-        public, private, hidden = (
-            layout(**getattr(module, name, {})) for name in ("PUBLIC", "PRIVATE", "HIDDEN")
-        )
-        public, private = (
-            layout(**STATUS, **module.PUBLIC),
-            private if private.itemsize else layout(nothing="i1"),
-        )
+        public, private, hidden = (layout(**getattr(module, name, {})) for name in ("PUBLIC", "PRIVATE", "HIDDEN"))
+        public, private = (layout(**STATUS, **module.PUBLIC), private if private.itemsize else layout(nothing="i1"))
         fields = {name: _FIELD_TYPES[type(value)] for name, value in options()} | {"players": "i8"}
     except (TypeError, ValueError, KeyError) as error:
         advice = "Give fields as a dict, such as {'board': ('i1', 9)}, and options as numbers, True or False."
@@ -149,17 +144,13 @@ def compiled_game(source: Source, spec: str) -> OwnCompiledGame:
 
     user = ModuleType(f"{module.__name__}_functions")
     defaults = {"score": kernel(templates.no_score), "imagine": kernel(templates.nothing_hidden), "GOAL": 1}
-    vars(user).update(
-        defaults | {name: value for name, value in vars(module).items() if not name.startswith("__")}
-    )
+    vars(user).update(defaults | {name: value for name, value in vars(module).items() if not name.startswith("__")})
     for name in (name for name in (*_REQUIRED, "score", "imagine") if hasattr(module, name)):
         checked_kernel(getattr(module, name))
 
-    kernels = ModuleType(f"{module.__name__}_rules")
-    kernels.__file__, scope = (
-        source.path,
-        vars(templates) | {"user": user, "UNFINISHED": len(declared["endings"])},
-    )
+    # The name keys the cached machine code, which must also change when the templates do.
+    kernels = ModuleType(f"{module.__name__}_rules_{Source.read(templates.__file__).hash}")
+    kernels.__file__, scope = (source.path, vars(templates) | {"user": user, "UNFINISHED": len(declared["endings"])})
     for name, template in vars(templates).items():
         if inspect.isfunction(template) and template.__module__ == templates.__name__:
             bound = FunctionType(template.__code__, scope, name)

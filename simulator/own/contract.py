@@ -81,9 +81,7 @@ def read_options(parameters: Sequence[inspect.Parameter], source: Source, spec: 
                 f"True or False, as in {parameter.name}: int = 3."
             )
         if hasattr(Options, parameter.name) or parameter.name.startswith("_"):
-            raise InputError(
-                f"In {spec}, a rule option cannot be called {parameter.name!r}. Choose another name."
-            )
+            raise InputError(f"In {spec}, a rule option cannot be called {parameter.name!r}. Choose another name.")
         if get_origin(kind) is Annotated:
             kind, *notes = get_args(kind)
         limits: dict[str, Any] = {"description": next((note for note in notes if isinstance(note, str)), "")}
@@ -126,11 +124,7 @@ def declarations(
     if not isinstance(endings, Mapping):
         endings = {name: f"{name.replace('_', ' ').capitalize()}." for name in endings}
     choices = options.choices()
-    counts = (
-        [n for n in choices.pop("players", ()) if 2 <= n <= MAX_SEATS]
-        if options.is_bounded("players")
-        else []
-    )
+    counts = [n for n in choices.pop("players", ()) if 2 <= n <= MAX_SEATS] if options.is_bounded("players") else []
     return {
         "name": Path(spec).stem,
         "spec": spec,
@@ -143,8 +137,6 @@ def declarations(
         "sides": sides,
         "player_counts": counts,
         "levers": lambda rules: {
-            name: values
-            for name, values in options.choices(rules).items()
-            if name not in ("players", "max_moves")
+            name: values for name, values in options.choices(rules).items() if name not in ("players", "max_moves")
         },
     }

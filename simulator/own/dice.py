@@ -27,9 +27,7 @@ class Dice(Stream):
 
     def randint(self, a: int, b: int) -> int:
         """The same draw as the inherited one, by a shorter way."""
-        return (
-            a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
-        )
+        return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
 
     def __reduce__(self) -> Any:
         return _stand_in, ()
@@ -65,12 +63,6 @@ def generators_in(thing: Any) -> list[Any]:
 
     Walk(io.BytesIO()).dump(thing)
     return found
-
-
-def global_chance() -> tuple[Any, ...]:
-    """It changes when anything draws on the modules `random` or `numpy.random`."""
-    state: Any = np.random.get_state()
-    return random.getstate(), state[1].tobytes(), state[2]
 
 
 class Taped(Dice):

@@ -125,9 +125,7 @@ class PlainMatch(Match):
 def _attributes(thing: Any) -> Json:
     slots = {name: getattr(thing, name, None) for name in getattr(thing, "__slots__", ())}
     return {
-        name: value
-        for name, value in (slots | getattr(thing, "__dict__", {})).items()
-        if not isinstance(value, Stream)
+        name: value for name, value in (slots | getattr(thing, "__dict__", {})).items() if not isinstance(value, Stream)
     }
 
 

@@ -92,9 +92,7 @@ class PlainGame(OwnGame):
             # A set's order differs from one start of Python to the next.
             moves = sorted(moves, key=str) if isinstance(moves, set | frozenset) else list(moves)
         if not moves:
-            raise Broken(
-                "The game is not over, but moves() gave no move. Add a move that passes, or end the game."
-            )
+            raise Broken("The game is not over, but moves() gave no move. Add a move that passes, or end the game.")
         return cast(Sequence[Any], moves)
 
     def winners_of(self, state: Any, seats: int) -> list[int] | None:
@@ -105,9 +103,7 @@ class PlainGame(OwnGame):
         # True equals 1, so [True, False] would pass for a shared win.
         found = {*winners} if listed and _NOT_SEATS.isdisjoint(map(type, winners)) else {-1}
         if not found.issubset(range(seats)) or len(found) != len(winners):
-            raise Broken(
-                f"winners() gave {brief(winners)}. Give a list of seats from 0 to {seats - 1}, or None."
-            )
+            raise Broken(f"winners() gave {brief(winners)}. Give a list of seats from 0 to {seats - 1}, or None.")
         return sorted(map(int, winners))
 
     def ending_of(self, state: Any, winners: list[int] | None) -> str:
@@ -208,9 +204,7 @@ class PlainGame(OwnGame):
                     if watched:
                         progress.append(self.scores_of(state, seats))
                 if not picks:
-                    raise Broken(
-                        "The game is over before its first move. While it runs, winners() gives None."
-                    )
+                    raise Broken("The game is over before its first move. While it runs, winners() gives None.")
                 winners, mask = self.winners_of(state, seats), 0
                 for seat in winners or ():
                     mask |= 1 << seat

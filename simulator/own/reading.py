@@ -11,11 +11,11 @@ from typing import Any
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 from steelyard.simulator.own.contract import OPTIONAL, REQUIRED, declarations, read_options
-from steelyard.simulator.own.dice import GLOBAL_CHANCE, Dice, Taped, generators_in, global_chance
+from steelyard.simulator.own.dice import GLOBAL_CHANCE, Dice, Taped, generators_in
 from steelyard.simulator.own.match import Unwritable, by_text
 from steelyard.simulator.own.plain import Habits, PlainGame
 from steelyard.simulator.stream import Stream
-from steelyard.simulator.usercode import Source
+from steelyard.simulator.usercode import Source, global_streams
 
 _PROBES, _PROBE_MOVES = 12, 2000
 
@@ -32,9 +32,7 @@ def plain_game(kind: Any, source: Source, spec: str) -> PlainGame:
         arguments = {name: rules[name] for name in names}
         return kind(rng=dice, **arguments) if "rng" in given else kind(**arguments)
 
-    game = PlainGame(
-        **declarations(kind, options, source, spec, str), kind=kind, new=new, move=kind, getters={}
-    )
+    game = PlainGame(**declarations(kind, options, source, spec, str), kind=kind, new=new, move=kind, getters={})
     with game.blaming(lambda: " while setting up"):
         state = new(dict(options()), Taped(0))
         _require(state, f"The class {kind.__name__} in {spec}")
@@ -49,9 +47,7 @@ def plain_game(kind: Any, source: Source, spec: str) -> PlainGame:
         components = [(str(deck), id_) for deck, ids in piles for id_ in dict.fromkeys(ids)]
     ids = [id_ for _, id_ in components]
     if not all(isinstance(id_, int | str) for id_ in ids) or len(set(ids)) < len(ids):
-        raise InputError(
-            f"In {spec}, each of the components should be a word or a whole number, in one deck only."
-        )
+        raise InputError(f"In {spec}, each of the components should be a word or a whole number, in one deck only.")
     takes_dice = len(inspect.signature(state.play).parameters) > 1
     game = replace(
         game,
@@ -103,10 +99,8 @@ class _Probe:
 
 
 def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
-    probe, rng, before = _Probe(), Stream(seed), global_chance()
-    with suppress(
-        Exception
-    ):  # A faulty game must still load, so that `verify` can say what is wrong with it.
+    probe, rng, before = _Probe(), Stream(seed), global_streams()
+    with suppress(Exception):  # A faulty game must still load, so that `verify` can say what is wrong with it.
         match = game.deal(game.options(**changes), 0, seed)
         probe.rolls = probe.shuffles = bool(match.dice.tape)
         with suppress(InputError):
@@ -122,10 +116,8 @@ def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
         held = generators_in(match.state)
         probe.keeps_dice = bool(held)
         if not all(isinstance(own, Dice) for own in held):
-            probe.flaw = (
-                "The game keeps a random generator of its own. Keep the `rng` that it is given instead."
-            )
-    if global_chance() != before:
+            probe.flaw = "The game keeps a random generator of its own. Keep the `rng` that it is given instead."
+    if global_streams() != before:
         probe.flaw = GLOBAL_CHANCE
     return probe
 
@@ -137,9 +129,7 @@ def _with_habits(game: PlainGame) -> PlainGame:
     every = usual + [_probe(game, {name: value}, 0) for name, values in choices for value in values]
     flaw = next((probe.flaw for probe in every if probe.flaw), None)
     if not flaw and _probe(game, {}, 0) != usual[0]:
-        flaw = (
-            "The same seed gave another game. Does it keep something between games, as in a class attribute?"
-        )
+        flaw = "The same seed gave another game. Does it keep something between games, as in a class attribute?"
     features: tuple[str, ...] = ()
     if hasattr(game.kind, "features"):
         with game.blaming(lambda: " while setting up"):

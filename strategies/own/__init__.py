@@ -18,11 +18,7 @@ def own_roster(game: OwnGame) -> Roster:
     else:
         specs = "mcts,playouts=10,noise=0.15", "mcts,playouts=60", "mcts,playouts=3000"
         families = [random_family(1e-6)]
-    meanings = (
-        "Glances at a move or two, and often slips.",
-        "Tries a few lines of play.",
-        "Tries many lines of play.",
-    )
+    meanings = ("Glances at a move or two, and often slips.", "Tries a few lines of play.", "Tries many lines of play.")
     presets = dict(zip(("novice", "casual", "expert"), map(Preset, specs, meanings), strict=True))
     return Roster(families=families, presets=presets)
 
@@ -34,10 +30,7 @@ def refuse_open_cards(game: OwnGame, strategy: str) -> None:
         signature = "def sample(self, seat, rng)"
     else:
         module = game.source.module
-        hides, can_sample = (
-            hasattr(module, "PRIVATE") or hasattr(module, "HIDDEN"),
-            hasattr(module, "imagine"),
-        )
+        hides, can_sample = (hasattr(module, "PRIVATE") or hasattr(module, "HIDDEN"), hasattr(module, "imagine"))
         signature = "def imagine(rules, state, rng)"
     if hides and not can_sample:
         raise InputError(

@@ -15,9 +15,7 @@ from steelyard.strategies.ways import way_of
 
 def host_family(family: Family, parameters: Parameters, **common: Any) -> Player:
     choose, settings = family.choose, SimpleNamespace(**dict(parameters))
-    return PlainPlayer(
-        **common, noise=parameters.noise, choose=choose and (lambda turn: choose(turn, settings))
-    )
+    return PlainPlayer(**common, noise=parameters.noise, choose=choose and (lambda turn: choose(turn, settings)))
 
 
 def host(game: PlainGame, strategy: UserStrategy, random_cost: float) -> Player:

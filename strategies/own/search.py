@@ -53,9 +53,7 @@ def look_ahead(turn: Turn, weights: Any) -> int:
             continue
         values[pick] += weights.scores * _lead(turn, state, turn.seat)
         if game.habits.features:
-            values[pick] += sum(
-                getattr(weights, name, 0) * value for name, value in state.features(turn.seat).items()
-            )
+            values[pick] += sum(getattr(weights, name, 0) * value for name, value in state.features(turn.seat).items())
     return _best(turn, values)
 
 
@@ -77,9 +75,7 @@ def tree_search(turn: Turn, search: PlainSearch) -> int:
         state, node, path = sample(), root, list[tuple[_Node, int]]()
         while (node is root or node.visits) and game.winners_of(state, turn.seats) is None:
             moves, seat = game.moves_of(state), game.seat_of(state, turn.seats)
-            options = {
-                str(moves[pick]): moves[pick] for pick in (allowed if node is root else range(len(moves)))
-            }
+            options = {str(moves[pick]): moves[pick] for pick in (allowed if node is root else range(len(moves)))}
             name = _descend(node, list(options), search.exploration, turn)
             node = node.children[name]
             path.append((node, seat))
@@ -91,9 +87,7 @@ def tree_search(turn: Turn, search: PlainSearch) -> int:
         winners = game.winners_of(state, turn.seats)
         for node, seat in path:
             node.visits += 1
-            node.reward += (
-                (seat in winners) / len(winners) if winners else _hope(turn, state, seat, winners is None)
-            )
+            node.reward += (seat in winners) / len(winners) if winners else _hope(turn, state, seat, winners is None)
     tried = {pick: root.children.get(str(turn.moves[pick]), _Node()) for pick in allowed}
     return _best(turn, {pick: node.visits + node.reward / (node.visits + 1) for pick, node in tried.items()})
 
@@ -107,9 +101,7 @@ def _descend(node: _Node, names: list[str], exploration: float, turn: Turn) -> s
     for n, name in enumerate(names):
         child = node.children[name]
         child.available += 1
-        values[n] = child.reward / child.visits + exploration * math.sqrt(
-            math.log(child.available) / child.visits
-        )
+        values[n] = child.reward / child.visits + exploration * math.sqrt(math.log(child.available) / child.visits)
     return names[_best(turn, values)]
 
 
@@ -125,10 +117,7 @@ def plain_families(game: PlainGame) -> list[Family]:
         name: (float, Field(0, description="A feature of the game.")) for name in habits.features
     }
     features["scores"] = float, Field(0, description="The lead in score over the best other seat.")
-    features["samples"] = (
-        int,
-        Field(1, ge=1, le=10_000, description="Tries of each move, for a game of chance."),
-    )
+    features["samples"] = (int, Field(1, ge=1, le=10_000, description="Tries of each move, for a game of chance."))
     return [
         Family(
             name="heuristic",

@@ -175,6 +175,13 @@ def test_a_rung_with_few_games_does_not_disagree_by_chance(rng):
     assert disagree(EVEN.shares(made_up([800, 200])), EVEN.shares(made_up([200, 800])))
 
 
+def test_a_headline_on_the_edge_of_fair_disagrees_with_a_rung_far_on_the_other_side():
+    edge = EVEN.shares(made_up([5480, 4520]))
+    assert edge[0]["verdict"] == "inconclusive"
+    assert disagree(edge, EVEN.shares(made_up([2200, 7800])))
+    assert not disagree(edge, EVEN.shares(made_up([6900, 3100])))
+
+
 def test_the_equilibrium_finds_what_the_best_average_misses(rng):
     # The first strategy crushes the two weak ones, but the second beats everyone.
     truth = np.array([[0.5, 0.35, 0.95, 0.95], [0.65, 0.5, 0.6, 0.6], [0.05, 0.4, 0.5, 0.5], [0.05, 0.4, 0.5, 0.5]])

@@ -22,9 +22,27 @@ SHORT = {"strategy": "random", "rules": {"max_turns": 3}}
 STORED = Path(__file__).parents[1] / "data" / "format-1"
 
 
-def start(line):
-    command = [sys.executable, "-m", "steelyard.cli", *line.split()]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+@pytest.fixture
+def start():
+    """Starts the command line as a process, which hears Ctrl-C even if this one was told to ignore it."""
+    children = []
+
+    def run(line):
+        children.append(
+            subprocess.Popen(
+                [sys.executable, "-m", "steelyard.cli", *line.split()],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                text=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+        )
+        return children[-1]
+
+    yield run
+    for child in children:
+        child.kill()
+        child.wait()
 
 
 def wait_until(condition, child):
@@ -83,7 +101,7 @@ def test_a_kept_question_is_not_played_again_and_can_be_extended(tmp_path, playe
             assert table.astype(str).to_dict() == other.tables[name].astype(str).to_dict()
 
 
-def test_a_run_killed_at_random_moments_ends_with_the_same_digest(tmp_path):
+def test_a_run_killed_at_random_moments_ends_with_the_same_digest(tmp_path, start):
     """STEELYARD_KILLS=20 is the full measure."""
     kills, moments = int(os.environ.get("STEELYARD_KILLS", 4)), random.Random(0)
     games = (12 * kills + 20) * CHUNK
@@ -212,7 +230,7 @@ def test_a_second_writer_is_refused(tmp_path):
     assert steelyard.simulate("coraxis", games=5, out=tmp_path).games == 5
 
 
-def test_ctrl_c_keeps_what_is_done_and_says_how_to_go_on(tmp_path):
+def test_ctrl_c_keeps_what_is_done_and_says_how_to_go_on(tmp_path, start):
     child = start(f"simulate coraxis --strategy random --games 1000M --out {tmp_path} --json")
     wait_until(lambda: len(chunks(tmp_path)) > 3, child)
     child.send_signal(signal.SIGINT)
@@ -224,7 +242,7 @@ def test_ctrl_c_keeps_what_is_done_and_says_how_to_go_on(tmp_path):
     assert steelyard.load(tmp_path).games >= so_far["games"]
 
 
-def test_ctrl_c_stops_a_search_that_would_take_hours(tmp_path):
+def test_ctrl_c_stops_a_search_that_would_take_hours(tmp_path, start):
     child = start(f"simulate corvus --strategy mcts,playouts=10000000 --games 4 --out {tmp_path}")
     wait_until((tmp_path / "steelyard.json").exists, child)
     time.sleep(0.5)

@@ -11,10 +11,7 @@ FAULTS = {
     "lost card": (
         "a card is lost",
         "tricks",
-        (
-            "self.played[self.turn].append(card)",
-            "self.played[self.turn] += [card] * (card != 'G3')",
-        ),
+        ("self.played[self.turn].append(card)", "self.played[self.turn] += [card] * (card != 'G3')"),
     ),
     "dead end": ("gave no move", "tictactoe", ("[] if self.played == 9 else None", "None")),
     "endless game": ("has not ended", "pig", ("+= self.at_stake", "+= 0")),
@@ -37,11 +34,7 @@ FAULTS = {
     "seat out of range": ("seat() gave 2", "tictactoe", ("% 2", "% 3")),
     "fractional score": ("whole numbers", "pig", ("return self.banked\n", "return [0.5, 1]\n")),
     "undeclared ending": ("ending() gave 'tie'", "tricks", ('else "shared"', 'else "tie"')),
-    "check that returns": (
-        "check() gave False",
-        "tricks",
-        ("assert sorted(cards) ==", "return cards ==  DECK  #"),
-    ),
+    "check that returns": ("check() gave False", "tricks", ("assert sorted(cards) ==", "return cards ==  DECK  #")),
     "compiled index": ("game.py, line", "tictactoe_compiled", ("range(512)]", "range(256)]")),
 }
 
@@ -58,9 +51,7 @@ def test_examples_pass(example, name):
 
 def test_new_game_passes_and_is_never_overwritten(command):
     assert command("new race.py").code == 0
-    assert (
-        command("verify race.py --games 20").out == "No fault was found in 20 games.\nNever reached: draw.\n"
-    )
+    assert command("verify race.py --games 20").out == "No fault was found in 20 games.\nNever reached: draw.\n"
     assert "already exists" in command("new race.py").err
 
 

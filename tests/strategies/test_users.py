@@ -135,9 +135,9 @@ def test_writing_to_the_view_changes_nothing(tmp_path, decorator):
 @pytest.mark.parametrize(
     ("spec", "said"),
     [
-        ("{}:buildr", "Did you mean 'builder'?"),
-        ("{}:builder,grow=1", "Did you mean 'growth'?"),
-        ("{}:builder,growth=fast", "'growth' cannot be 'fast'"),
+        ("{}:fetchr", "Did you mean 'fetcher'?"),
+        ("{}:fetcher,memry=1", "Did you mean 'memory'?"),
+        ("{}:fetcher,memory=fast", "'memory' cannot be 'fast'"),
         ("{}", ":choose"),
         ("missing.py:choose", "Cannot read missing.py"),
         ("no_such_module:choose", "cannot be imported"),
@@ -153,7 +153,7 @@ def test_a_wrong_spec_is_explained(spec, said):
 @pytest.mark.parametrize(
     ("game", "seat", "spec", "weaker"),
     [
-        ("codex", 0, "plain.py:builder", "novice"),
+        ("coraxis", 1, "plain.py:fetcher", "novice"),
         ("corvus", 1, "compiled.py:grabber", "random"),
         ("coraxis", 1, "batch.py:fruit_first", "novice"),
     ],
