@@ -136,7 +136,7 @@ class CompiledUser(KernelPlayer):
     def _locate(self, error: Exception) -> str:
         """Numba blames the caller, which is our code, for a name that is not defined."""
         place, _, cause = tell_typing(error).rpartition("\n")
-        if adapters.__file__ not in place:
+        if "choice = user(" not in place:
             return f"{place}\n{cause}".strip()
         code, name = self.strategy.function.__code__, re.search(r"name '(\w+)'", cause)
         steps = [step for step in dis.get_instructions(code) if name and step.argval == name[1]]
