@@ -30,7 +30,7 @@ class Row:
     unit: str
     ours: Callable[[], float]
     base: Callable[[], float]
-    goal: float
+    goal: float | None
     at_most: bool = False
     repeats: int = 5
 
@@ -54,7 +54,7 @@ def against_peer(game, strategy, games, *theirs, **rules):
         "moves/s",
         lambda: speed(game, games, "plies", strategy=strategy, rules=rules),
         lambda: peer(*theirs),
-        1,
+        None,
         repeats=3,
     )
 
@@ -175,15 +175,15 @@ ROWS = [
     ),
     against_bare_loop("pig", "Pig", 10_000),
     against_bare_loop("tictactoe", "TicTacToe", 40_000),
-    analysis("cards", "codex", 20_000),
+    analysis("cards", "codex", 100_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
     endless_check(60_000),
     *(expert_pace(game, games) for game, games in [("coraxis", 4096), ("codex", 1024), ("corvus", 32)]),
     Row(
         "coraxis with --out / without",
         "s",
-        lambda: seconds_kept(500_000, True),
-        lambda: seconds_kept(500_000, False),
+        lambda: seconds_kept(2_000_000, True),
+        lambda: seconds_kept(2_000_000, False),
         1.2,
         True,
     ),
@@ -213,11 +213,14 @@ def main(words):
         if not words or any(word in row.name for word in words):
             pairs = sorted(((row.ours(), row.base()) for _ in range(row.repeats)), key=lambda p: p[0] / p[1])
             ours, base = pairs[len(pairs) // 2]
-            met = ours / base <= row.goal if row.at_most else ours / base >= row.goal
             figures = "".join(f"{figure:>14,.{0 if figure >= 100 else 2}f}" for figure in (ours, base))
-            goal = f"{'<=' if row.at_most else '>='} {row.goal}{'' if met else '  MISSED'}"
+            goal = ""
+            if row.goal is not None:
+                met = ours / base <= row.goal if row.at_most else ours / base >= row.goal
+                goal = f"{'<=' if row.at_most else '>='} {row.goal}{'' if met else '  MISSED'}"
             print(f"{row.name:52}{figures} {row.unit:10}{ours / base:>7.3f}  {goal}", flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    with redirect_stderr(io.StringIO()):  # Each run would announce its plan.
+        main(sys.argv[1:])

@@ -1,6 +1,7 @@
 """The interpreted back end: a game that is a plain Python class."""
 
 import hashlib
+from array import array
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
@@ -172,11 +173,12 @@ class PlainGame(OwnGame):
         components = {id_: n for n, (_, id_) in enumerate(self.components(setup.rules))}
         seat_of, moves_of, winners_of = (self.getters[name] for name in ("seat", "moves", "winners"))
         move, all_random = self.move, not any(player.choose for player in players)
+        play, takes_dice = self.kind.play, move is self.kind.play  # This saves the call of a wrapper.
         deals = keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()
         draws = min(200, int(1.3 * self.habits.moves / seats) + 1) if all_random else 0
         drawn = [_draw_ahead(keys_of(setup.seed, chunk.index, seat), draws) for seat in range(seats)]
         dice, streams, rows, scores, counters = Dice(), [Dice() for _ in players], [], [], []
-        index, picks = first, list[int]()
+        index, picks, checked = first, list[int](), dict[str, tuple[list[int] | None, int]]()
         with self.blaming(lambda: f" in game {index}, after {len(picks)} moves"):
             for index, deal in enumerate(deals, first):
                 halt.check()
@@ -185,7 +187,7 @@ class PlainGame(OwnGame):
                     (ahead[seat], rng.counter), rng.gauss_next = next(drawn[seat]), None
                 state, watched = self.new(rules, dice), index < watch
                 for _ in range(rules["max_moves"]):
-                    if winners_of(state) is not None:
+                    if (won := winners_of(state)) is not None:
                         break
                     seat, moves = seat_of(state), moves_of(state)
                     if type(moves) is not list or not moves or seat not in ahead:
@@ -199,16 +201,18 @@ class PlainGame(OwnGame):
                         pick = pick_move(players[seat], turn)
                     if watched:
                         told.append(str(moves[pick]))
-                    move(state, moves[pick], dice)
+                    move(state, moves[pick], dice) if takes_dice else play(state, moves[pick])
                     picks.append(pick)
                     if watched:
                         progress.append(self.scores_of(state, seats))
                 if not picks:
                     raise Broken("The game is over before its first move. While it runs, winners() gives None.")
-                winners, mask = self.winners_of(state, seats), 0
-                for seat in winners or ():
-                    mask |= 1 << seat
-                course = repr((picks, dice.counter != deal and deal)).encode()
+                # Checking the winners is slow, and a game has few ways to write them.
+                if (written := repr(winners_of(state) if won is None else won)) not in checked:
+                    winners = self.winners_of(state, seats)
+                    checked[written] = winners, sum(1 << seat for seat in winners or ())
+                winners, mask = checked[written]
+                course = array("Q", [*picks, dice.counter != deal and deal])
                 trace = int.from_bytes(hashlib.blake2b(course, digest_size=8).digest(), "little")
                 rows.append((mask, endings[self.ending_of(state, winners)], len(picks), trace))
                 if self.progress:
