@@ -1,6 +1,7 @@
 """What is each card worth to the player who is dealt it?"""
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Unpack
 
 import numpy as np
@@ -57,20 +58,25 @@ class Worth:
     def add(self, chunk: Chunk) -> None:
         (games, seats, size), marks = chunk.marks.shape, chunk.marks.reshape(-1)
         self._games += games
-        marked = np.flatnonzero(marks != 0)
-        values, cells = marks[marked], self._marks.shape[1]
-        self._marks += np.bincount(marked % size * cells + values, minlength=size * cells).reshape(size, cells)
+        marked, cells = np.flatnonzero(marks != 0).astype(np.int32), self._marks.shape[1]
+        kinds = (marked - marked // size * size) * cells + marks[marked]  # NumPy's % is several times slower.
+        self._marks += np.bincount(kinds, minlength=size * cells).reshape(size, cells)
 
-        holder, component = np.divmod(marked[values & DEALT != 0], size)
         # A component may be dealt to several seats of one game.
-        keys, entry = np.unique(holder // seats * size + component, return_inverse=True)
-        own = np.array([np.bincount(entry, chunk.shares().ravel()[holder]), np.bincount(entry)])
-        game, component = np.divmod(keys, size)
+        dealt, shares = [chunk.marks[:, seat] & DEALT != 0 for seat in range(seats)], chunk.shares().T.copy()
+        keys = np.flatnonzero(reduce(np.logical_or, dealt))
+        game, own = keys // size, np.zeros((2, len(keys)))
+        component = keys - game * size
+        for seat in range(seats):
+            held = dealt[seat].ravel()[keys]
+            own[0] += held * shares[seat][game]
+            own[1] += held
         pile = game * self._deck_count + self._decks[component]
         piles = np.array([np.bincount(pile, column, games * self._deck_count) for column in own])
+        factors = *own, piles[0][pile], piles[1][pile]
         for n, column in enumerate(own):
             self._sums[n] += np.bincount(component, column, size)
-            self._products[n] += [np.bincount(component, column * other, size) for other in (*own, *piles[:, pile])]
+            self._products[n] += [np.bincount(component, column * other, size) for other in factors]
         piles = piles.reshape(2, games, -1)
         self._deck_sums += piles.sum(axis=1)
         self._deck_products += np.einsum("igd,jgd->ijd", piles, piles)
