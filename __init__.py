@@ -11,20 +11,20 @@ if _TYPE_CHECKING:
     from steelyard.analysis.leads import leads as leads
     from steelyard.analysis.load import load as load
     from steelyard.analysis.luck import luck as luck
-    from steelyard.analysis.mechanisms import restrictions as restrictions
-    from steelyard.analysis.mechanisms import usage as usage
     from steelyard.analysis.new import new as new
     from steelyard.analysis.playback import perft as perft
     from steelyard.analysis.ranges import ranges as ranges
     from steelyard.analysis.replay import replay as replay
+    from steelyard.analysis.restrictions import restrictions as restrictions
     from steelyard.analysis.result import Result as Result
     from steelyard.analysis.run import Run as Run
     from steelyard.analysis.simulate import simulate as simulate
     from steelyard.analysis.sweep import sweep as sweep
     from steelyard.analysis.tournament import tournament as tournament
     from steelyard.analysis.tune import tune as tune
+    from steelyard.analysis.usage import usage as usage
     from steelyard.analysis.verify import verify as verify
-    from steelyard.reports.plots import plot as plot
+    from steelyard.reports.plot import plot as plot
     from steelyard.reports.report import report as report
     from steelyard.reports.show import show as show
     from steelyard.simulator.errors import InputError as InputError
@@ -47,17 +47,17 @@ _HOMES = {
     "luck": "analysis.luck",
     "new": "analysis.new",
     "perft": "analysis.playback",
-    "plot": "reports.plots",
+    "plot": "reports.plot",
     "ranges": "analysis.ranges",
     "replay": "analysis.replay",
     "report": "reports.report",
-    "restrictions": "analysis.mechanisms",
+    "restrictions": "analysis.restrictions",
     "show": "reports.show",
     "simulate": "analysis.simulate",
     "sweep": "analysis.sweep",
     "tournament": "analysis.tournament",
     "tune": "analysis.tune",
-    "usage": "analysis.mechanisms",
+    "usage": "analysis.usage",
     "verify": "analysis.verify",
 }
 __all__ = list(_HOMES)

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import ndtr, ndtri
 
 from steelyard.analysis.config import Config
-from steelyard.analysis.inputs import Count, count_games, fraction
+from steelyard.analysis.inputs import Count, fraction
 from steelyard.analysis.intervals import benjamini_hochberg, chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
@@ -18,12 +18,14 @@ from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, VERBS, Array, C
 from steelyard.simulator.errors import InputError
 
 
-def cards(game: str, *, games: Count = 200_000, margin: float = 0.02, **common: Unpack[Common]) -> Result:
+def cards(game: str, *, games: Count | None = None, margin: float = 0.02, **common: Unpack[Common]) -> Result:
     """Each component's effect on the win rate of the player who is dealt it, best first. See `.cards`.
 
     One is flagged if it surely differs from its deck's mean by more than `margin`.
     """
-    return ask(game, lambda config: plan_cards(config, count_games(games), fraction(margin, "The margin")), **common)
+    return ask(
+        game, lambda config: plan_cards(config, config.games(games, 200_000), fraction(margin, "The margin")), **common
+    )
 
 
 def plan_cards(config: Config, games: int, margin: float) -> Question:
@@ -36,7 +38,7 @@ def plan_cards(config: Config, games: int, margin: float) -> Question:
             worth.add(chunk)
         return answer({"cards": worth.table(margin)}, [runner.result(config.setup)], margin=margin, games=games)
 
-    return Question("cards", config, [Job(config.setup, games)], solve)
+    return Question("cards", config, [Job(config.setup, games)], solve, given={"games": games})
 
 
 class Worth:

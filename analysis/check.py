@@ -47,7 +47,8 @@ def check(
             return result
 
         jobs = [Job(config.setup, most), *(real.jobs if real else ())]
-        return Question("check", config, jobs, solve, standard.describe(), more=0)
+        given = {"most_games": most, "playtests": [str(playtests)] if real else []}
+        return Question("check", config, jobs, solve, standard.describe(), given, more=0)
 
     return ask(game, pose, **common)
 

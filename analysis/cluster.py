@@ -15,7 +15,8 @@ import cloudpickle
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Halt, Setup
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.setups import Setup
 
 _PATIENCE = 15
 """Seconds to wait for the scheduler, and then for its first worker."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.fairness import Standard
-from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.inputs import Count
 from steelyard.analysis.intervals import Estimate, mean_interval, mean_of, paired, variance_of
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
@@ -24,15 +24,16 @@ Outcome = tuple[str, list[int]]
 """A game's ending and its winners."""
 
 
-def compare(game: str, *, change: Mapping[str, Any], games: Count = 10_000, **common: Unpack[Common]) -> Result:
+def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None, **common: Unpack[Common]) -> Result:
     """The effect of a change of rules or strategies. See `.sides`, `.seats`, `.length` and `.ends`."""
     if not change or not isinstance(change, Mapping):
         raise InputError("Say what to change, as in --change farmer_reveals=5.")
-    return ask(game, lambda config: plan_compare(config, dict(change), count_games(games)), **common)
+    return ask(game, lambda config: plan_compare(config, dict(change), games), **common)
 
 
-def plan_compare(config: Config, change: Json, games: int) -> Question:
+def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
     setups = config.setup, (changed := checked(config, change, Standard())).setup
+    games = min(config.games(asked), changed.games(asked))
     told = {name: as_played(changed, name, value) for name, value in change.items()}
 
     def solve(runner: Runner) -> Result:
@@ -53,7 +54,8 @@ def plan_compare(config: Config, change: Json, games: int) -> Question:
         }
         return answer(tables, runs, before=old, after=new, sides=sides, changes=told)
 
-    return Question("compare", config, [Job(setup, games) for setup in setups], solve, {"change": told})
+    given = {"games": games, "change_in_words": config.game.tell_changes(told)}
+    return Question("compare", config, [Job(setup, games) for setup in setups], solve, {"change": told}, given)
 
 
 class Pairs:

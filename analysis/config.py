@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from steelyard.analysis.inputs import Rules, given_rules, read_seed
+from steelyard.analysis.inputs import Count, Rules, count_games, given_rules, read_seed
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Game, Json, Setup
+from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import find_game
+from steelyard.simulator.setups import Setup
 from steelyard.strategies.family import Roster
 from steelyard.strategies.seating import EVERYONE, Order, Spec, Strategies, orders_of, roster_of, seat_players
 
-_FEWEST_GAMES = 24
+_FEWEST_GAMES, _USUAL_SECONDS = 24, 30
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,10 @@ class Config:
     def affordable(self, seconds: float, most: int) -> int:
         """Games for about that many seconds of one core. It goes by declared costs, so no clock changes it."""
         return min(most, max(_FEWEST_GAMES, round_down(seconds / self.setup.cost)))
+
+    def games(self, asked: Count | None, usual: int = 10_000) -> int:
+        """What was asked for. Without that, slow players get fewer than the usual number."""
+        return self.affordable(_USUAL_SECONDS, usual) if asked is None else count_games(asked)
 
     def games_for(self, other: "Config", games: int, times: float = 2) -> int:
         """Slower players get fewer games: at most `times` the time that these players take for `games`."""

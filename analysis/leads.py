@@ -5,7 +5,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from steelyard.analysis.config import Config
-from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.inputs import Count
 from steelyard.analysis.intervals import mean_interval, rate_interval
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
@@ -18,12 +18,12 @@ STAGES, CLOSE = 12, 0.1
 _SHUFFLES, _BINS = 16, 10
 
 
-def leads(game: str, *, games: Count = SAMPLE, **common: Unpack[Common]) -> Result:
+def leads(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """How often the early leader wins (`.leaders`), lead changes and close finishes (`.course`).
 
     It follows at most 1,000 games move by move.
     """
-    return ask(game, lambda config: plan_leads(config, count_games(games)), **common)
+    return ask(game, lambda config: plan_leads(config, config.games(games, SAMPLE)), **common)
 
 
 def plan_leads(config: Config, games: int) -> Question:
@@ -43,7 +43,7 @@ def plan_leads(config: Config, games: int) -> Question:
         shares = run._sample.shares()[[story.index for story in decided]]
         return answer(course(progress.astype(float), shares), [run], progress=config.game.progress)
 
-    return Question("leads", config, [job], solve)
+    return Question("leads", config, [job], solve, given={"games": job.games})
 
 
 def course(progress: Array, shares: Array) -> dict[str, list[Json]]:

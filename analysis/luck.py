@@ -7,7 +7,7 @@ from typing import Unpack
 import numpy as np
 
 from steelyard.analysis.config import Config
-from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.inputs import Count
 from steelyard.analysis.intervals import Estimate, Moments, difference, mean_interval
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
@@ -19,9 +19,9 @@ REPLAYS = 4
 """Games on each deal. Chunks hold a multiple of it, so no deal is split."""
 
 
-def luck(game: str, *, games: Count = 10_000, **common: Unpack[Common]) -> Result:
+def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """The share of the outcome that the deal decides (`.deal`), and each rung against the one below (`.skill`)."""
-    return ask(game, lambda config: plan_luck(config, count_games(games)), **common)
+    return ask(game, lambda config: plan_luck(config, config.games(games)), **common)
 
 
 def plan_luck(config: Config, games: int) -> Question:
@@ -50,7 +50,7 @@ def plan_luck(config: Config, games: int) -> Question:
         deal = {"deals": replayed.games // REPLAYS, "replays": REPLAYS} | deals.share().named("share")
         return answer({"deal": [deal], "skill": skill}, runs)
 
-    return Question("luck", config, [*jobs, *[replayed] * config.game.has_deal], solve)
+    return Question("luck", config, [*jobs, *[replayed] * config.game.has_deal], solve, given={"games": games})
 
 
 class Deals:

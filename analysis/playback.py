@@ -9,9 +9,11 @@ from steelyard.analysis.config import Config
 from steelyard.analysis.inputs import MAX_GAMES, Rules, given_rules, whole
 from steelyard.analysis.run import frame
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Json, Setup, interruptibly
+from steelyard.simulator.game import Json
 from steelyard.simulator.games import find_game
+from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.records import records_of
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.store import Store
 
 if TYPE_CHECKING:

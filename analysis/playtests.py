@@ -8,7 +8,7 @@ from statistics import fmean
 from scipy.stats import fisher_exact
 
 from steelyard.analysis.config import Config
-from steelyard.analysis.intervals import rate_interval
+from steelyard.analysis.intervals import mean_of, rate_interval
 from steelyard.analysis.question import Question
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.run import Run
@@ -17,7 +17,6 @@ from steelyard.simulator.chunk import seats_in
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
 from steelyard.simulator.tables import Row, read_table
-from steelyard.simulator.tally import mean
 from steelyard.simulator.text import read_text
 from steelyard.strategies.family import LADDER
 
@@ -90,7 +89,7 @@ def _beside(real: Counter[str], lengths: list[int], run: Run) -> list[Json]:
             {"outcome": name, "playtests": real.total(), "seen": real[name], "low": low, "high": high}
             | {"games": played.total(), "rate": played[name] / played.total() if played else None}
             | {"p_value": p_value, "plausible": p_value >= 0.05}
-            | {"playtest_length": fmean(lengths) if lengths else None, "length": mean(run._tally.lengths)}
+            | {"playtest_length": fmean(lengths) if lengths else None, "length": mean_of(run._tally.lengths)}
         )
     return rows
 

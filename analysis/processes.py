@@ -11,7 +11,8 @@ from loky import ProcessPoolExecutor
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Halt, Setup
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.usercode import minding_the_seed
 
 

@@ -37,15 +37,15 @@ class Question:
     solve: Callable[[Runner], Result]
     asked: Json = field(default_factory=dict)
     """What sets it apart from other questions of its kind, besides the configuration and the number of games."""
+    given: Json = field(default_factory=dict)
+    """What else readers need in order to ask it again, such as `games`. Kept work may go on with other values."""
     more: int | None = None
     """If it decides as it goes what to play: the most games that it may add to its jobs."""
 
     def answer(self, runner: Runner) -> Result:
         result = self.solve(runner)
-        result._kind, result._about = self.kind, self.config.setup.describe_fully() | {"asked": self.asked}
-        if change := self.asked.get("change"):
-            told = (self.config.game.tell_change(name, value) for name, value in change.items())
-            result._about["change_in_words"] = " and ".join(told)
+        result._kind = self.kind
+        result._about = self.config.setup.describe_fully() | {"asked": self.asked} | self.given
         return result
 
 

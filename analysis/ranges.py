@@ -4,7 +4,7 @@ from typing import Unpack
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, Standard, Targets, verdict_of
-from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.inputs import Count
 from steelyard.analysis.intervals import Estimate, difference
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.result import Result, answer
@@ -16,11 +16,11 @@ SAMPLING, SKILL, READINGS = "sampling", "ladder", "readings"
 
 
 def ranges(
-    game: str, *, games: Count = 10_000, target: Targets = None, band: float = 0.1, **common: Unpack[Common]
+    game: str, *, games: Count | None = None, target: Targets = None, band: float = 0.1, **common: Unpack[Common]
 ) -> Result:
     """Each seat's share as played, at each rung and under each other reading. See `.ranges` and `.shares`."""
     standard = Standard.read(target, band)
-    return ask(game, lambda config: plan_ranges(config, count_games(games), standard), **common)
+    return ask(game, lambda config: plan_ranges(config, config.games(games), standard), **common)
 
 
 def readings_of(config: Config) -> dict[str, Config]:
@@ -43,7 +43,7 @@ def plan_ranges(config: Config, games: int, standard: Standard) -> Question:
             shares += [{"source": source, "label": label} | row | case for row in own]
         return answer({"ranges": _spans(headline, shares), "shares": shares}, runs, verdict=verdict_of(headline))
 
-    return Question("ranges", config, jobs, solve, standard.describe())
+    return Question("ranges", config, jobs, solve, standard.describe(), {"games": games})
 
 
 def disagree(one: list[Json], other: list[Json]) -> bool:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from steelyard.analysis.intervals import Estimate, rate_interval
+from steelyard.analysis.intervals import Estimate, mean_of, rate_interval
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Json
-from steelyard.simulator.tally import DISTINCT_AMONG, Tally, mean
+from steelyard.simulator.tally import DISTINCT_AMONG, Tally
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -110,7 +110,7 @@ class Run:
             "draws": self._draws,
             "unfinished": self._unfinished,
             "ends": {end: count for end, count in self._ends().items() if count},
-            "mean_length": mean(self._tally.lengths),
+            "mean_length": mean_of(self._tally.lengths),
             "digest": self.digest,
             "seconds": round(self._seconds, 6),
             "warnings": self.warnings,
@@ -129,7 +129,7 @@ class Run:
 
     def _seat_rows(self) -> list[Json]:
         return [
-            {"seat": seat, "side": side, **self._rate([seat]), "mean_score": mean(self._tally.scores[seat])}
+            {"seat": seat, "side": side, **self._rate([seat]), "mean_score": mean_of(self._tally.scores[seat])}
             for seat, side in enumerate(self._about["sides"])
         ]
 

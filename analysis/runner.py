@@ -15,8 +15,9 @@ from steelyard.analysis.inputs import whole
 from steelyard.analysis.progress import Progress
 from steelyard.analysis.run import Run
 from steelyard.simulator.chunk import SAMPLE, Chunk
-from steelyard.simulator.game import Halt, Setup
+from steelyard.simulator.halt import Halt
 from steelyard.simulator.manifest import sole_writer
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.store import Store
 from steelyard.simulator.tally import Tally
 from steelyard.simulator.usercode import minding_the_seed

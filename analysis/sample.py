@@ -9,7 +9,8 @@ from steelyard.analysis.run import Run
 from steelyard.simulator.chunk import Chunk, Story
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import read_json
-from steelyard.simulator.game import Json, Setup
+from steelyard.simulator.game import Json
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.store import SAMPLE_FILE
 
 _MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TextIO, cast
 
 from steelyard.analysis.config import Config
-from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, count_games, fraction, read_path
+from steelyard.analysis.inputs import MAX_GAMES, Count, Rules, fraction, read_path
 from steelyard.analysis.intervals import looks, rate_interval
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Runner
@@ -17,8 +17,8 @@ from steelyard.analysis.sample import look_into, read_sample
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import write_json, writing
-from steelyard.simulator.game import Setup
 from steelyard.simulator.records import records_of
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.store import SAMPLE_FILE, belongs_to_a_run
 from steelyard.strategies.seating import Strategies
 
@@ -45,7 +45,7 @@ def simulate(
     `out` keeps the run in a folder, and `records` writes every game to a file.
     """
     config = Config.read(game, rules, players, strategy, seed)
-    setup, count = config.setup, config.affordable(30, 10_000) if games is None else count_games(games)
+    setup, count = config.setup, config.games(games)
     if precision is not None:
         precision = fraction(precision, "The precision")
         count = min(games_for_precision(precision), MAX_GAMES if games is None else count)

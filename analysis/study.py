@@ -10,9 +10,9 @@ from steelyard.analysis.config import Config, round_down
 from steelyard.analysis.fairness import FAIR, Standard
 from steelyard.analysis.leads import plan_leads
 from steelyard.analysis.luck import plan_luck
-from steelyard.analysis.mechanisms import plan_restrictions, plan_usage
 from steelyard.analysis.question import Question
 from steelyard.analysis.ranges import plan_ranges, readings_of
+from steelyard.analysis.restrictions import plan_restrictions
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Job, Runner
@@ -20,6 +20,7 @@ from steelyard.analysis.sample import look_into
 from steelyard.analysis.sweep import plan_sweep
 from steelyard.analysis.tournament import plan_tournament
 from steelyard.analysis.tune import plan_tune
+from steelyard.analysis.usage import plan_usage
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
 
@@ -38,25 +39,24 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
     game, roster = config.game, config.roster
 
     # Questions that read games one by one come first: the later ones then find those games played.
-    parts: dict[str, tuple[Question, int]] = {}
+    parts: dict[str, Question] = {}
     if game.components(config.rules):
-        many = 5 * games
-        parts["cards"] = plan_cards(config, many, 0.02), many
+        parts["cards"] = plan_cards(config, 5 * games, 0.02)
     if two := next((own for own in counts if len(own.setup.sides) == 2), None):
         entrants = ["casual", *roster.styles] if roster.styles else ["random", "novice", "casual"]
-        parts["tournament"] = plan_tournament(replace(two, orders=()), entrants, fewer), fewer
+        parts["tournament"] = plan_tournament(replace(two, orders=()), entrants, fewer)
     for own in counts:
-        parts[f"ranges {len(own.setup.sides)}"] = plan_ranges(own, games, standard), games
+        parts[f"ranges {len(own.setup.sides)}"] = plan_ranges(own, games, standard)
     if roster.scale != "skill":
         players = [{"players": len(own.setup.sides)} for own in counts] if game.player_counts else [{}]
         cells = [count | {"strategy": spec} for count in players for spec in roster.levels.values()]
-        parts["levels"] = plan_sweep(config, cells, fewer, standard), fewer
-    parts["luck"] = plan_luck(config, fewer), fewer
+        parts["levels"] = plan_sweep(config, cells, fewer, standard)
+    parts["luck"] = plan_luck(config, fewer)
     if game.progress:
-        parts["leads"] = plan_leads(config, games), games
+        parts["leads"] = plan_leads(config, games)
     if roster.restrictions:
-        parts["restrictions"] = plan_restrictions(config, fewer), fewer
-    parts["usage"] = plan_usage(config, games), games
+        parts["restrictions"] = plan_restrictions(config, fewer)
+    parts["usage"] = plan_usage(config, games)
     # A quick report searches at one player count, and tries changes in pairs only if games are cheap.
     quick, confirming = effort == "quick", min(games, config.affordable(seconds / 2, 100_000))
     pairs = not quick or confirming > 10_000
@@ -64,14 +64,13 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
 
     def solve(runner: Runner) -> Result:
         runner.watch(config.setup)
-        found = {name: _answered(question, count, runner) for name, (question, count) in parts.items()}
+        found = {name: question.answer(runner) for name, question in parts.items()}
         if fix and any(found[f"ranges {len(own.setup.sides)}"].verdict != FAIR for own in counts):
-            found["tune"] = _answered(fix, confirming, runner)
-            found["tune"]._about["own_levers"] = ["--max-changes", str(1 + pairs)]
+            found["tune"] = fix.answer(runner)
         if change := _change_to_compare(config, found):
             # On other deals, since pairing needs both arms game by game, and the headline is played already.
             other_deals = replace(config, seed=(config.seed + 1) % 2**63)
-            found["compare"] = _answered(plan_compare(other_deals, change, fewer), fewer, runner)
+            found["compare"] = plan_compare(other_deals, change, fewer).answer(runner)
         run = runner.run(config.setup, games)
         run._about = config.setup.describe_fully()
         found["run"] = portrait(run, look_into(config.setup, run), standard)
@@ -80,14 +79,9 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
         packed = {name: own._pack() for name, own in found.items()}
         return Result({}, facts | {"presets": strategies, "parts": packed}, run.warnings)
 
-    jobs = [Job(config.setup, games), *(job for question, _ in parts.values() for job in question.jobs)]
-    return Question("report", config, jobs, solve, standard.describe(), more=2 * fewer + (fix.more or 0 if fix else 0))
-
-
-def _answered(question: Question, games: int, runner: Runner) -> Result:
-    result = question.answer(runner)
-    result._about["games"] = games
-    return result
+    jobs = [Job(config.setup, games), *(job for question in parts.values() for job in question.jobs)]
+    more = 2 * fewer + (fix.more or 0 if fix else 0)
+    return Question("report", config, jobs, solve, standard.describe(), {"games": games, "effort": effort}, more)
 
 
 def _player_counts(config: Config, standard: Standard) -> tuple[list[Config], list[str]]:

@@ -19,7 +19,13 @@ from steelyard.simulator.game import Json
 
 
 def sweep(
-    game: str, *, vary: Vary, games: Count = 10_000, target: Targets = None, band: float = 0.1, **common: Unpack[Common]
+    game: str,
+    *,
+    vary: Vary,
+    games: Count | None = None,
+    target: Targets = None,
+    band: float = 0.1,
+    **common: Unpack[Common],
 ) -> Result:
     """One run for each combination of `vary`, the last changing fastest. See `.cells`, `.seats` and `.sides`."""
     standard, values = Standard.read(target, band), read_vary(vary)
@@ -28,16 +34,16 @@ def sweep(
     if (size := math.prod(map(len, values.values()))) > MAX_CELLS:
         raise InputError(f"That makes {size:,} combinations, and the limit is {MAX_CELLS:,}.")
     changes = [dict(zip(values, cell, strict=True)) for cell in product(*values.values())]
-    return ask(game, lambda config: plan_sweep(config, changes, count_games(games), standard), **common)
+    return ask(game, lambda config: plan_sweep(config, changes, games, standard), **common)
 
 
-def plan_sweep(config: Config, changes: Sequence[Json], games: int, standard: Standard) -> Question:
+def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, standard: Standard) -> Question:
     cells = [checked(config, change, standard) for change in changes]
     labels = [
         {name: as_played(cell, name, value) for name, value in own.items()}
         for cell, own in zip(cells, changes, strict=True)
     ]
-    jobs = [Job(cell.setup, games) for cell in cells]
+    jobs = [Job(cell.setup, cell.games(games)) for cell in cells]
 
     def solve(runner: Runner) -> Result:
         runs = runner.runs(jobs)
@@ -50,11 +56,12 @@ def plan_sweep(config: Config, changes: Sequence[Json], games: int, standard: St
             tables["cells"].append(label | {name: summary[name] for name in figures})
             tables["sides"] += [label | {"side": side} | row for side, row in summary["sides"].items()]
             for row, share in zip(summary["seats"], standard.shares(run), strict=True):
-                fair = {name: share[name] for name in ("share", "target", "fair_low", "fair_high")}
+                fair = {name: share[name] for name in ("games", "share", "target", "fair_low", "fair_high")}
                 tables["seats"].append(label | row | fair | {"share_low": share["low"], "share_high": share["high"]})
         return answer(tables, runs, cells=summaries, varied=list(changes[0]))
 
-    return Question("sweep", cells[0], jobs, solve, {"cells": labels} | standard.describe())
+    given = {} if games is None else {"games": count_games(games)}
+    return Question("sweep", cells[0], jobs, solve, {"cells": labels} | standard.describe(), given)
 
 
 def checked(config: Config, change: dict[str, Any], standard: Standard) -> Config:

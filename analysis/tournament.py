@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import stdtr
 
 from steelyard.analysis.config import Config
-from steelyard.analysis.inputs import Count, count_games
+from steelyard.analysis.inputs import Count
 from steelyard.analysis.intervals import Estimate, Moments, holm, mean_interval, rate_interval
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.ratings import equilibrium, find_cycles, fit_ratings
@@ -24,7 +24,7 @@ MAX_ENTRANTS = 24
 
 
 def tournament(
-    game: str, *, entrants: Sequence[Spec] | None = None, games: Count = 1000, **common: Unpack[Common]
+    game: str, *, entrants: Sequence[Spec] | None = None, games: Count | None = None, **common: Unpack[Common]
 ) -> Result:
     """Every entrant against every other, in both roles of a two-player game, with `games` for each pairing.
 
@@ -36,14 +36,12 @@ def tournament(
 
     def pose(config: Config) -> Question:
         field = [entrants] if isinstance(entrants, str) else entrants
-        return plan_tournament(
-            config, field or ["random", "novice", "casual", *config.roster.styles], count_games(games)
-        )
+        return plan_tournament(config, field or ["random", "novice", "casual", *config.roster.styles], games)
 
     return ask(game, pose, **common)
 
 
-def plan_tournament(config: Config, entrants: Sequence[Spec], games: int) -> Question:
+def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | None) -> Question:
     if "players" not in config.given and 2 in config.game.player_counts:
         config = config.changed({"players": 2})
     if len(sides := config.game.sides(config.rules)) != 2:
@@ -56,6 +54,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], games: int) -> Que
     for a, b in combinations(everyone, 2):
         if keys[a] == keys[b] or names[a] == names[b]:
             raise InputError(f"The entrants {names[a]} and {names[b]} are the same. Enter each only once.")
+    games = min(config.played_by(entrant).games(asked, 1000) for entrant in entrants)
     jobs = [Job(setup, games) for setup in setups.values()]
 
     def solve(runner: Runner) -> Result:
@@ -77,7 +76,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], games: int) -> Que
         by_role, value = _by_role(runs, names, sides)
         return answer(tables | by_role, runs.values(), first_seat_edge=edge.named("rating"), value=value)
 
-    return Question("tournament", config, jobs, solve, {"entrants": keys})
+    return Question("tournament", config, jobs, solve, {"entrants": keys}, {"games": games})
 
 
 class League:

@@ -1,12 +1,11 @@
 """What is the smallest change that makes it fair?"""
 
 import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import combinations, islice, product
-from typing import Any, Unpack
+from typing import Unpack
 
+from steelyard.analysis.candidates import Candidate, candidates_for
 from steelyard.analysis.config import Config
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, Standard, Targets, miss, verdict_of
 from steelyard.analysis.halving import FINALISTS, finalists, schedule
@@ -16,9 +15,10 @@ from steelyard.analysis.result import Result, answer
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Job, Runner
 from steelyard.analysis.sweep import checked
-from steelyard.analysis.values import MAX_CELLS, Vary, as_played, read_vary
+from steelyard.analysis.values import Vary, read_vary
 from steelyard.simulator.errors import InputError, hint
 from steelyard.simulator.game import Json
+from steelyard.simulator.options import as_typed, setting
 
 _FRESH = 1_000_003
 """Added to the seed for the games that confirm a finalist."""
@@ -27,15 +27,6 @@ _SLOW = 0.02
 """Seconds a game."""
 _WORTH_KEEPING = 0.5
 """Seconds of play."""
-
-
-@dataclass(frozen=True)
-class Candidate:
-    changes: Json
-    size: float
-    """1 for each option changed, and a little more for each step beyond the first."""
-    configs: list[Config]
-    """The changed configuration, for each value of `across`."""
 
 
 def tune(
@@ -77,7 +68,7 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, s
         if name not in config.game.options.model_fields:
             raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
     scopes = {"all": list(bases.values())} | ({label: [base] for label, base in bases.items()} if across else {})
-    fields = {scope: _candidates(own, vary, most) for scope, own in scopes.items()}
+    fields = {scope: candidates_for(own, vary, most) for scope, own in scopes.items()}
     if len(fields["all"]) == 1 and not across:
         _explain_no_candidates(config, vary, standard)
     rung = _other_rung(next(iter(bases.values())))
@@ -104,50 +95,8 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, s
     )
     confirmed = sum(2 * games * len(own) * (FINALISTS + 1) for own in scopes.values())
     asked = {"candidates": [own.changes for own in fields["all"]], "across": list(bases)} | standard.describe()
-    return Question("tune", next(iter(bases.values())), [], solve, asked, more=searched + confirmed)
-
-
-def _candidates(bases: list[Config], vary: Json, most: int) -> list[Candidate]:
-    """The printed rules, then every playable change, smallest first."""
-    levers = vary or bases[0].game.levers(bases[0].rules)
-    steps = {name: _steps(bases, name, values) for name, values in levers.items()}
-
-    def combined() -> Iterator[list[tuple[str, Any, float]]]:
-        for count in range(min(most, len(steps)) + 1):
-            for names in combinations(steps, count):
-                yield from map(list, product(*(steps[name] for name in names)))
-
-    if len(mixes := list(islice(combined(), MAX_CELLS + 1))) > MAX_CELLS:
-        raise InputError(
-            f"That makes more than the limit of {MAX_CELLS:,} candidates. Vary less, or lower --max-changes."
-        )
-    found = []
-    for mix in sorted(mixes, key=lambda mix: sum(size for *_, size in mix)):
-        configs = [base.changed({name: value for name, value, _ in mix}) for base in bases]
-        if all(config.playable() for config in configs):
-            changes = {name: as_played(configs[0], name, value) for name, value, _ in mix}
-            found.append(Candidate(changes, sum(size for *_, size in mix), configs))
-    return found
-
-
-def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[str, Any, float]]:
-    """Each value that is a change, with its size."""
-    now, found = [getattr(base.rules, name) for base in bases], dict[Any, Any]()
-    for value in values:
-        try:
-            read = getattr(bases[0].changed({name: value}).rules, name)
-        except InputError:
-            # It may yet be playable with another change, if it is a number at all.
-            if not re.fullmatch(r"-?[0-9]+", str(value).strip()):
-                raise
-            read = int(value)
-        if any(read != own for own in now):
-            found.setdefault(read, value)
-    if not all(type(value) in (int, float) for value in [*now, *found]):
-        return [(name, value, 1.0) for value in found.values()]
-    line = sorted({*now, *found})
-    far = {read: max(abs(line.index(read) - line.index(own)) for own in now) for read in found}
-    return [(name, value, 2 - 1 / math.sqrt(far[read])) for read, value in found.items()]
+    given = {"games": games, "max_changes": most, "vary": {name: [*map(as_typed, own)] for name, own in vary.items()}}
+    return Question("tune", next(iter(bases.values())), [], solve, asked, given, more=searched + confirmed)
 
 
 def _explain_no_candidates(config: Config, vary: Json, standard: Standard) -> None:
@@ -214,11 +163,8 @@ def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str) ->
     for scope, ranked in found.items():
         for place, own in enumerate(ranked, 1):
             changes, game = own.candidate.changes, own.candidate.configs[0].game
-            words = " and ".join(game.tell_change(name, value) for name, value in changes.items()) or "no change"
+            words, rules = game.tell_changes(changes), " ".join(setting(*change) for change in changes.items())
             head = {"scope": scope, "rank": place, "change": words}
-            rules = " ".join(
-                f"{name}={str(value).lower() if isinstance(value, bool) else value}" for name, value in changes.items()
-            )
             other = verdict_of([row for rows in own.other_shares for row in rows])
             candidates.append(
                 head | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}

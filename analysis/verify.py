@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import subprocess
 import sys
 from contextlib import suppress
@@ -16,15 +15,13 @@ from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
 from steelyard.analysis.inputs import Count, Rules, count_games, given_rules, read_path, read_seed
+from steelyard.analysis.trial import Fault, Trial
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import write_text
-from steelyard.simulator.game import Game, IllegalMove, Json, Match
+from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import find_game
-from steelyard.simulator.own.dice import GLOBAL_CHANCE
 from steelyard.simulator.own.plain import PlainGame
-from steelyard.simulator.usercode import global_streams
 
-_LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
 _SHRINKING_MOVES = 10_000
 
 
@@ -57,10 +54,6 @@ class Verification:
 
     def to_dict(self) -> Json:
         return {"ok": bool(self), **vars(self)}
-
-
-class _Fault(Exception):
-    pass
 
 
 def verify(
@@ -97,25 +90,25 @@ def verify(
     def holds(options: Json, deal: int, picks: list[int]) -> None:
         nonlocal spare
         if spare < 0:
-            raise _Fault
+            raise Fault
         try:
             chosen = found.make_rules(fixed | options)
         except InputError as error:
             # A game refuses a combination of options by raising ValueError itself.
             assume(" failed while" in str(error) and "raise ValueError" not in str(error))
             faults.append(((0, len(options)), f"With the rules {options}, {error}", None))
-            raise _Fault from None
-        trial = _Trial(found, chosen, deal)
+            raise Fault from None
+        trial = Trial(found, chosen, deal)
         try:
             reached.update(trial.run(picks))
-        except (_Fault, InputError, IllegalMove) as error:
+        except (Fault, InputError, IllegalMove) as error:
             faults.append(((len(trial.moves), len(options)), str(error), trial.record()))
-            raise _Fault from None
+            raise Fault from None
         finally:
             spare -= len(trial.moves) if faults else 0
         outcome.games += not faults
 
-    with suppress(_Fault, errors.Flaky):
+    with suppress(Fault, errors.Flaky):
         holds()
     if faults:
         _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
@@ -136,90 +129,6 @@ def verify(
 def _some_of(choices: dict[str, list[Any]]) -> st.SearchStrategy[Json]:
     changes = [(name, value) for name, values in choices.items() for value in values]
     return st.lists(st.sampled_from(changes), max_size=4).map(dict) if changes else st.just({})
-
-
-class _Trial:
-    """One game, checked as it goes."""
-
-    def __init__(self, game: Game, rules: Any, deal: int) -> None:
-        self.game, self.rules, self.deal, self.moves = game, rules, deal, list[str]()
-        self.match: Match | None = None
-
-    def record(self) -> Json:
-        start = self.match.start if self.match else None
-        head = {"game": self.game.spec or self.game.name, "rules": self.rules.changed()}
-        return head | ({"start": start} if start else {}) | {"moves": self.moves}
-
-    def run(self, picks: list[int]) -> set[str]:
-        """Plays the picks and then at random. Returns the ending and the counters that were not zero."""
-        globals_before, rng = global_streams(), random.Random(self.deal)
-        match = self.match = self.game.deal(self.rules, 0, self.deal)
-        while legal := match.moves():
-            match.check()
-            if len(self.moves) < _THOROUGH_MOVES or rng.random() < 4 / len(self.moves):
-                self._inspect(match, legal, rng)
-                if global_streams() != globals_before:
-                    raise _Fault(GLOBAL_CHANCE)
-            self.moves.append(
-                legal[picks[len(self.moves)] % len(legal)] if len(self.moves) < len(picks) else rng.choice(legal)
-            )
-            match.play(self.moves[-1])
-            if len(self.moves) == _LONGEST:
-                break
-        match.check()
-        if global_streams() != globals_before:
-            raise _Fault(GLOBAL_CHANCE)
-        result = self._judge(match)
-        for name, again in (
-            ("seed", self.game.deal(self.rules, 0, self.deal)),
-            ("record", self.game.begin(self.rules, match.start)),
-        ):
-            with suppress(IllegalMove):
-                for move in self.moves:
-                    again.play(move)
-            if (again.result(), again.frame()) != (result, match.frame()):
-                raise _Fault(f"The same {name} and moves gave another game. Does it keep something between games?")
-        counted = zip(self.game.counters(self.rules), match.counters(), strict=True)
-        return {result["end"], *(name for name, number in counted if number)}
-
-    def _judge(self, match: Match) -> Json:
-        result = match.result()
-        if len(self.moves) == _LONGEST or (result["end"] == "unfinished" and self.game.spec):
-            raise _Fault(
-                f"The game has not ended after {len(self.moves):,} moves. If it may be so long, raise max_moves."
-            )
-        if not result["end"]:
-            raise _Fault("The game is not over, but the seat to move has no move.")
-        if not self.moves or not set(result["winners"]) <= set(range(len(self.game.sides(self.rules)))):
-            raise _Fault(f"The result {result} comes before any move, or names a winner who has no seat.")
-        return result
-
-    def _inspect(self, match: Match, legal: list[str], rng: random.Random) -> None:
-        match.frame(), match.view(match.seat)  # Neither may fail.
-        before = match.contents()
-        for move in rng.sample(legal, min(len(legal), _MOVES_TRIED)):
-            twin = match.copy()
-            if twin.contents() != before:
-                raise _Fault("A copy of the game differs from the game. Does copy() leave something out?")
-            try:
-                twin.play(move)
-                twin.check()
-            except (InputError, IllegalMove):
-                if match.contents() == before:  # Play it for real, so that the record ends on it.
-                    self.moves.append(move)
-                    match.play(move)
-                    match.check()
-                    self.moves.pop()
-                    raise
-            if match.contents() != before:
-                raise _Fault(f"Playing {move} on a copy changed the game itself. Does copy() share a list with it?")
-        if twin_view := match.redealt(rng.getrandbits(62)):
-            twin_view.check()
-            if (twin_view.view(match.seat), twin_view.moves()) != (match.view(match.seat), legal):
-                raise _Fault(
-                    f"Seat {match.seat}'s view or moves changed when what it cannot see was dealt again. "
-                    "Either the view holds something hidden, or the sampling changes something that the seat knows."
-                )
 
 
 def _differs_between_starts(game: PlainGame, fixed: Json) -> str | None:

@@ -12,7 +12,7 @@ import click
 import numba
 import numpy as np
 
-from steelyard.simulator.compiled.records import layout, new
+from steelyard.simulator.compiled.layouts import layout, new
 from steelyard.simulator.games.corvus import GAME
 from steelyard.simulator.games.corvus.board import nth_slide
 from steelyard.simulator.games.corvus.state import BOARD

@@ -1,31 +1,35 @@
-"""The kinds of chart, in one look. Each is narrow enough to be read on a phone."""
+"""The kinds of chart, in one look. Each is narrow enough to be read on a phone.
+
+Matplotlib is slow to import and a terminal's answers share these modules, so it is imported only to draw.
+"""
 
 import io
 import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
-from typing import Any, NamedTuple
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import matplotlib
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
-from matplotlib.patches import Patch
-from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Each also has its own marker.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "os^DvP*X"
 INK, BAND = "#1C2430", "#DCE5DC"
 WIDTH = 5.0
+CHANGE, OF_GAMES = "Change in win rate, in points, with its 95% interval", "Share of games, with its 95% interval"
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Arial Unicode MS", "Noto Sans")
 
 
 @cache
 def _style() -> Any:
+    from matplotlib.font_manager import fontManager
+
     installed = {font.name for font in fontManager.ttflist}
     return {
         "font.family": ["DejaVu Sans", *(name for name in _FALLBACK_FONTS if name in installed), "sans-serif"],
@@ -50,25 +54,25 @@ def _style() -> Any:
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with matplotlib.rc_context(_style()), warnings.catch_warnings():
+    from matplotlib import rc_context
+
+    with rc_context(_style()), warnings.catch_warnings():
         # In a page the browser picks the font, so a glyph that ours lack is missing only from the PNG.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield
 
 
-class _Figure(Figure):
-    def _repr_png_(self) -> bytes:
-        """A notebook shows it even if pyplot was never imported."""
-        return render(self, "png")
-
-
 @contextmanager
-def canvas(height: float) -> Iterator[Figure]:
+def canvas(height: float) -> Iterator["Figure"]:
+    from matplotlib.figure import Figure
+
     with _styled():
-        yield _Figure((WIDTH, height), layout="constrained")
+        figure = Figure((WIDTH, height), layout="constrained")
+        vars(figure)["_repr_png_"] = partial(render, figure, "png")  # A notebook then shows it without pyplot.
+        yield figure
 
 
-def render(figure: Figure, kind: str) -> bytes:
+def render(figure: "Figure", kind: str) -> bytes:
     image = io.BytesIO()
     with _styled():
         figure.savefig(image, format=kind, dpi=200, metadata={"Date": None} if kind == "svg" else None)
@@ -81,8 +85,12 @@ def wrap(label: object, width: int = 22) -> str:
     )
 
 
-PERCENT = FuncFormatter(lambda value, _: f"{100 * value:.4g}%")
-POINTS = FuncFormatter(lambda value, _: f"{round(100 * value, 6):+z.4g}" if value else "0")
+def percent_tick(value: float, _: object) -> str:
+    return f"{100 * value:.4g}%"
+
+
+def points_tick(value: float, _: object) -> str:
+    return f"{round(100 * value, 6):+z.4g}" if value else "0"
 
 
 class Dot(NamedTuple):
@@ -99,8 +107,12 @@ class Dot(NamedTuple):
     """Something to compare it with."""
 
 
-def dots(given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = "") -> Figure:
+def dots(
+    given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = ""
+) -> "Figure":
     """Values with their intervals. `scale` is percent, points or plain; points get a line at zero."""
+    from matplotlib.patches import Patch
+
     panels: dict[str, dict[str, list[Dot]]] = {}
     for dot in given:
         panels.setdefault(dot.panel, {}).setdefault(dot.row, []).append(dot)
@@ -150,26 +162,26 @@ def _labelled_left(dot: Dot) -> bool:
 
 def _limits(given: Sequence[Dot], scale: str, labelled: bool) -> tuple[float, float]:
     values = [v for dot in given for v in (dot.value, dot.low, dot.high, dot.mark, *(dot.band or ())) if v is not None]
-    low, high = (
-        min([*values, *[0] * (scale != "percent" or not values)]),
-        max([*values, *[0] * (scale != "percent" or not values)]),
-    )
+    values += [0] * (scale != "percent" or not values)
+    low, high = min(values), max(values)
     span = max(high - low, 0.02)
     room_left = any(map(_labelled_left, given))
     low, high = low - (0.3 if room_left else 0.06) * span, high + (0.3 if labelled else 0.06) * span
     return (-0.03 * span if scale == "percent" and low < 0.15 * span and not room_left else low), high
 
 
-def _label_axis(figure: Figure, axes: Axes, label: str, scale: str, limits: tuple[float, float]) -> None:
+def _label_axis(figure: "Figure", axes: "Axes", label: str, scale: str, limits: tuple[float, float]) -> None:
+    from matplotlib.ticker import MaxNLocator
+
     ticks = MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(*limits)
     least, most = (max(0, limits[0]), min(1, limits[1])) if scale == "percent" else limits
     axes.set_xticks([tick for tick in ticks if least - 1e-9 <= tick <= most + 1e-9])
     if scale != "plain":
-        axes.xaxis.set_major_formatter(PERCENT if scale == "percent" else POINTS)
+        axes.xaxis.set_major_formatter(percent_tick if scale == "percent" else points_tick)
     figure.supxlabel(wrap(label, 60), fontsize=10)
 
 
-def _draw(axes: Axes, dot: Dot, at: float, look: int, limits: tuple[float, float], labelled: bool) -> Any:
+def _draw(axes: "Axes", dot: Dot, at: float, look: int, limits: tuple[float, float], labelled: bool) -> Any:
     colour = COLOURS[look % len(COLOURS)]
     if dot.low is not None and dot.high is not None:
         axes.hlines(at, dot.low, dot.high, color=colour, linewidth=2)
@@ -189,9 +201,11 @@ def grid(
     rows: Sequence[str],
     columns: Sequence[str],
     axes_names: tuple[str, str],
-) -> Figure:
+) -> "Figure":
     """A table of rates, shaded by `values`: orange at -1, white at 0 and blue at 1."""
-    shades = matplotlib.colors.LinearSegmentedColormap.from_list("", ["#F0A46B", "#FFFFFF", "#79B8E0"])
+    from matplotlib.colors import LinearSegmentedColormap
+
+    shades = LinearSegmentedColormap.from_list("", ["#F0A46B", "#FFFFFF", "#79B8E0"])
     with canvas(1.3 + 0.52 * len(rows)) as figure:
         axes = figure.subplots()
         axes.pcolormesh(np.array(values, float), cmap=shades, vmin=-1, vmax=1, edgecolors="#D0D0D0", linewidth=0.5)
@@ -207,7 +221,7 @@ def grid(
     return figure
 
 
-def histogram(values: Any, games: dict[str, Any], axis: str) -> Figure:
+def histogram(values: Any, games: dict[str, Any], axis: str) -> "Figure":
     """The spread of a whole number, from each series' count of games at each value."""
     width = max(1, int(np.ceil((max(values) - min(values) + 1) / 60)))
     edges = np.arange(min(values), max(values) + width + 1, width) - 0.5
@@ -218,8 +232,8 @@ def histogram(values: Any, games: dict[str, Any], axis: str) -> Figure:
             look: Any = {"color": COLOURS[n % len(COLOURS)], "linestyle": ("-", "--", ":", "-.")[n % 4]}
             axes.stairs(shares, edges, fill=len(games) == 1, label=wrap(name), linewidth=1.6, **look)
         axes.set(xlabel=wrap(axis, 50), ylabel="Share of games")
-        axes.yaxis.set_major_formatter(PERCENT)
-        axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.yaxis.set_major_formatter(percent_tick)
+        axes.locator_params(axis="x", nbins=6, integer=True)
         if len(games) > 1:
             figure.legend(axes.patches, map(wrap, games), loc="outside upper center", ncols=3)
     return figure

@@ -9,12 +9,13 @@ from pathlib import Path
 from steelyard.analysis.playback import Playback
 from steelyard.analysis.result import write_csv
 from steelyard.reports import charts
-from steelyard.reports.section import Section, setting
+from steelyard.reports.section import Section
 from steelyard.reports.terminal import as_cell
 from steelyard.reports.viewer import TEMPLATES, viewer
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import write_text, writing
 from steelyard.simulator.game import Json
+from steelyard.simulator.options import setting
 
 _SIGNATURE = '<meta name="generator" content="steelyard">'
 

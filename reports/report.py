@@ -12,15 +12,11 @@ from steelyard.analysis.result import Result
 from steelyard.analysis.run import Run
 from steelyard.analysis.sample import read_sample
 from steelyard.analysis.study import plan_study, portrait
+from steelyard.reports.answers import answer_to
 from steelyard.reports.pages import write_page
-from steelyard.reports.section import Section
-from steelyard.reports.sections import sections_of
-from steelyard.reports.verdict import verdict_sections
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.manifest import claim
-
-_ORDER = ("tune", "compare", "cards", "tournament", "luck", "leads", "restrictions", "usage", "run")
 
 
 def report(
@@ -62,11 +58,6 @@ def _draw_kept(folder: Path, out: Path | None) -> Path:
 
 
 def _draw(result: Result, out: Path) -> Path:
-    if result._kind != "report":
-        return write_page(out, result._about, list(sections_of(result)), result.warnings, {})
-    parts = {name: Result._unpack(part) for name, part in result.parts.items()}
-    sections: list[Section] = list(verdict_sections(result, parts))
-    for name in (name for name in _ORDER if name in parts):
-        sections += [section for section in sections_of(parts[name]) if section.name != "verdict"]
-    about = result._about | {"effort": result.effort, "games": parts["run"]._about["games"]}
-    return write_page(out, about, sections, [*result.warnings, *result.left_out], result.presets)
+    notes = [*result.warnings, *getattr(result, "left_out", ())]
+    sections = list(answer_to(result).sections(result))
+    return write_page(out, result._about, sections, notes, getattr(result, "presets", {}))

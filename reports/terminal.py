@@ -78,12 +78,13 @@ def print_so_far(runs: Sequence[Run]) -> None:
 @singledispatch
 def print_result(result: Any) -> None:
     """The answer to a question. Its module needs pandas, which `simulate` must not wait for."""
-    from steelyard.reports.answers import sentence, tables
+    from steelyard.reports.answers import answer_to
 
     print(f"{result._about['title']}, seed {result._about['seed']}")
-    for title, rows in tables(result):
-        print_table(rows, title)
-    print(f"\n{sentence(result)}")
+    for title, rows in answer_to(result).tables(result):
+        if rows:
+            print_table(rows, title)
+    print(f"\n{answer_to(result).sentence(result)}")
 
 
 @print_result.register

@@ -1,152 +1,25 @@
 """What the layers above know of any game: how to play chunks of it, and how to step through one."""
 
-import hashlib
-import json
-import math
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from functools import cached_property
-from importlib.metadata import version
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.options import Options
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.options import Options, as_typed
+
+if TYPE_CHECKING:
+    from steelyard.simulator.setups import Player, Setup
 
 Json = dict[str, Any]
-T = TypeVar("T")
-
-
-DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
-"""The parts of a setup's description on which its games depend."""
 
 
 class IllegalMove(Exception):
     """A well-formed move that the rules refuse."""
-
-
-class Halted(Exception):
-    """A chunk was abandoned because its `Halt` was set."""
-
-
-class Halt:
-    """A flag that stops running chunks, in a form that kernels can poll."""
-
-    def __init__(self) -> None:
-        self.flag = np.zeros(1, np.uint8)
-
-    def set(self) -> None:
-        self.flag[0] = 1
-
-    def check(self) -> None:
-        if self.flag[0]:
-            raise Halted
-
-
-def interruptibly(work: Callable[[Halt], T]) -> T:
-    """Does long work on another thread, so that this one can hear Ctrl-C and halt it."""
-    halt = Halt()
-    pool = ThreadPoolExecutor(1)
-    try:
-        return pool.submit(work, halt).result()
-    finally:
-        halt.set()
-        pool.shutdown(wait=False)
-
-
-@dataclass(frozen=True, kw_only=True)
-class Player:
-    """A strategy with its parameters, ready to take a seat. Each back end has its own kinds."""
-
-    name: str
-    identity: Json
-    """All that decides its moves: family, version and parameters."""
-    cost: float
-    """Rough seconds a game when it has every seat. It sizes chunks, and never changes a result."""
-    spec: str | None = None
-    """Text that gives this same player again, even if presets change."""
-    holds_gil: ClassVar[bool] = False
-
-
-@dataclass(frozen=True)
-class Setup:
-    """All that decides the games of a run."""
-
-    game: "Game"
-    rules: Any
-    players: tuple[Player, ...]
-    seed: int = 0
-    repeats: int = 1
-    """How many games in a row share each deal."""
-
-    @property
-    def sides(self) -> list[str]:
-        return self.game.sides(self.rules)
-
-    def describe(self) -> Json:
-        """As plain data: enough to repeat the run, and to read its table without the game's code."""
-        game = self.game
-        return {
-            "game": game.name,
-            "game_spec": game.spec or game.name,
-            "game_path": game.spec and os.path.abspath(os.path.expanduser(game.spec)),
-            "title": game.title,
-            "rules_version": game.version,
-            "rules": self.rules.model_dump(mode="json"),
-            "strategies": [player.name for player in self.players],
-            "players": [player.identity for player in self.players],
-            "specs": [player.spec for player in self.players],
-            "seed": self.seed,
-            "repeats": self.repeats,
-            "sides": self.sides,
-            "endings": dict(game.endings),
-            "unit": game.unit,
-            "counters": list(game.counters(self.rules)),
-            "components": [list(component) for component in game.components(self.rules)],
-            "warnings": game.warnings(self.rules),
-        }
-
-    def describe_fully(self) -> Json:
-        """With what only readers need, which takes longer to work out."""
-        more = {"changed": self.rules.changed(), "key": self.key, "chunk_size": self.chunk_size}
-        return self.describe() | more | {"steelyard": version("steelyard")}
-
-    @cached_property
-    def key(self) -> str:
-        """The same for two setups that play the same games."""
-        about = self.describe()
-        return hashlib.sha256(json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()).hexdigest()[:16]
-
-    @property
-    def cost(self) -> float:
-        return sum(player.cost for player in self.players) / len(self.players)
-
-    @property
-    def holds_gil(self) -> bool:
-        """Whether it takes processes, and not threads, to use more cores."""
-        return any(player.holds_gil for player in self.players)
-
-    @property
-    def chunk_size(self) -> int:
-        """Games in a chunk: a power of two that takes about a tenth of a second."""
-        return 1 << min(15, max(2, int(math.log2(0.15 / self.cost))))
-
-    def deal(self, index: int) -> "Match":
-        return self.game.deal(self.rules, self.seed, index // self.repeats)
-
-    def frames(self, index: int, moves: Sequence[str]) -> list[Json]:
-        """A game of this run before each of these moves, and after the last."""
-        match = self.deal(index)
-        frames = [match.frame()]
-        for move in moves:
-            match.play(move)
-            frames.append(match.frame())
-        return frames
 
 
 class Match(ABC):
@@ -185,7 +58,7 @@ class Match(ABC):
         """All that a seat can see, in a form that can be compared."""
 
     @abstractmethod
-    def suggest(self, player: Player, seed: int = 0) -> str:
+    def suggest(self, player: "Player", seed: int = 0) -> str:
         """The move that a player would make now, in a game that is still running."""
 
     @abstractmethod
@@ -265,9 +138,11 @@ class Game(ABC):
                 raise InputError(f"{self.name} is always for {count} players.")
         return self.options.read(given, self.name, "rule", advice)
 
-    def tell_change(self, name: str, value: object) -> str:
-        text = str(value).lower() if isinstance(value, bool) else str(value)
-        return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace("{}", text)
+    def tell_changes(self, changes: Mapping[str, object]) -> str:
+        def tell(name: str, text: str) -> str:
+            return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace("{}", text)
+
+        return " and ".join(tell(name, as_typed(value)) for name, value in changes.items()) or "no change"
 
     def blank_chunk(self, rules: Any, first: int, count: int) -> Chunk:
         seats = len(self.sides(rules))
@@ -303,9 +178,9 @@ class Game(ABC):
         raise InputError(f"perft needs a built-in game without a deal, and {self.name} is not one.")
 
     @abstractmethod
-    def prepare(self, setup: Setup) -> None:
+    def prepare(self, setup: "Setup") -> None:
         """Does the one-off work, such as compiling, so that it is not counted as playing."""
 
     @abstractmethod
-    def play(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
+    def play(self, setup: "Setup", first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
         """Plays `count` games from index `first`. Those below index `watch` also leave their story."""

@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.files import read_json, write_json
-from steelyard.simulator.game import DECIDING, Json
+from steelyard.simulator.game import Json
+from steelyard.simulator.setups import DECIDING
 
 FORMAT = 1
 MANIFEST, _LOCK = "steelyard.json", ".lock"

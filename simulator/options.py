@@ -18,6 +18,15 @@ def text_or_file(given: str | Path, name: str) -> tuple[str, str]:
     return (text, name) if "\n" in text else (read_text(os.path.expanduser(text)), text)
 
 
+def as_typed(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def setting(name: object, value: object) -> str:
+    """An option as a command line gives it."""
+    return f"{name}={as_typed(value)}"
+
+
 class Options(BaseModel):
     """Each field's docstring is its help text. Text, as a command line gives it, is converted."""
 

@@ -11,8 +11,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json, Match, Setup
+from steelyard.simulator.game import Json, Match
 from steelyard.simulator.games import NAMES, find_game
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.text import MEGABYTE, read_lines
 
 LONGEST_LINE = 64 * MEGABYTE

@@ -7,8 +7,9 @@ from pathlib import Path
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.files import write_text, writing
-from steelyard.simulator.game import Json, Setup
+from steelyard.simulator.game import Json
 from steelyard.simulator.manifest import MANIFEST, claim, read_manifest
+from steelyard.simulator.setups import Setup
 
 SAMPLE_FILE = "sample.json"
 

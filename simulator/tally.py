@@ -57,10 +57,6 @@ class Tally:
         return sum(count for (_, mask), count in self.outcomes.items() if not mask)
 
 
-def mean(counts: Counter[int]) -> float:
-    return sum(value * count for value, count in counts.items()) / counts.total()
-
-
 def histogram(column: Array) -> dict[int, int]:
     values, counts = np.unique(column, return_counts=True)
     return dict(zip(values.tolist(), counts.tolist(), strict=True))

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.records import MIND, new
+from steelyard.simulator.compiled.layouts import MIND, new
 from steelyard.simulator.options import Options
 
 LADDER = ("random", "novice", "casual", "expert")

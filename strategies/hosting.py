@@ -17,9 +17,9 @@ from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.compiled.jit import Record, address, bind, checked_kernel, entry, tell_typing
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout, new
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout, new
 from steelyard.simulator.errors import InputError, brief, hint
-from steelyard.simulator.game import Player
+from steelyard.simulator.setups import Player
 from steelyard.simulator.stream import Stream, Streams
 from steelyard.strategies import adapters
 from steelyard.strategies.users import UserStrategy

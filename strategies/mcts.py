@@ -13,7 +13,7 @@ from pydantic import Field
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
 from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.compiled.streams import below, draw, mix
 from steelyard.strategies.family import Family, Parameters
 

@@ -9,9 +9,10 @@ from typing import Any, cast
 from steelyard.simulator.compiled.driver import KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.errors import InputError, brief, hint
-from steelyard.simulator.game import Game, Player
+from steelyard.simulator.game import Game
 from steelyard.simulator.own.contract import OwnGame
 from steelyard.simulator.own.plain import PlainGame
+from steelyard.simulator.setups import Player
 from steelyard.strategies import hosting
 from steelyard.strategies.family import Roster
 from steelyard.strategies.mcts import mcts_family

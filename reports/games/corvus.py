@@ -65,9 +65,7 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
 
 
 def sections(run: "Result") -> Iterator["Section"]:
-    from steelyard.reports.games.corvus_places import (
-        section,  # It draws charts, which a terminal need not load.
-    )
+    from steelyard.reports.games.corvus_places import section  # Slow to import, and a terminal has no use for it.
 
     if any(run.places.values()):
         yield section(run)

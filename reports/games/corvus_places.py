@@ -5,12 +5,14 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from matplotlib.ticker import FuncFormatter
 
 from steelyard.analysis.intervals import rate_interval
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
-from steelyard.reports.answers import rows_of
-from steelyard.reports.section import Section, command
+from steelyard.reports.commands import command
+from steelyard.reports.rows import rows_of
+from steelyard.reports.section import Section
 from steelyard.reports.words import interval, percent
 from steelyard.simulator.games.corvus.position import read_position, square_name
 
@@ -54,7 +56,9 @@ def section(run: Result) -> Section:
                 axes.set_title(f"{source} ({sum(sources[source][event].values()):,})", fontweight="normal", fontsize=9)
                 axes.set_aspect("equal")
                 axes.tick_params(length=0)
-            strip.colorbar(mesh, ax=grid, format=charts.PERCENT, shrink=0.8).ax.tick_params(labelsize=8)
+            strip.colorbar(mesh, ax=grid, format=FuncFormatter(charts.percent_tick), shrink=0.8).ax.tick_params(
+                labelsize=8
+            )
             strip.suptitle(_EVENTS[event], fontsize=10, fontweight="bold")
 
     share = percent(ours["share"], ours["low"], ours["high"])

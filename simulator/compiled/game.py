@@ -11,10 +11,12 @@ from steelyard.simulator.chunk import Array, Chunk, seats_in
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.driver import Batch
 from steelyard.simulator.compiled.jit import Record, run
-from steelyard.simulator.compiled.records import new, packed
+from steelyard.simulator.compiled.layouts import new, packed
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Game, Halt, IllegalMove, Json, Match, Player, Setup, interruptibly
+from steelyard.simulator.game import Game, IllegalMove, Json, Match
+from steelyard.simulator.halt import Halt, interruptibly
+from steelyard.simulator.setups import Player, Setup
 
 
 class Notation(Protocol):

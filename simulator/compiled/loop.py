@@ -3,7 +3,7 @@
 `jit.entry` binds `game` to a module of rules, which holds these kernels:
 
     set_up(rules, state, chance)            deals a new game from the stream `chance`
-    status(public)                          the record with the fields of `records.STATUS`
+    status(public)                          the record with the fields of `layouts.STATUS`
     private(state, seat)                    the record of what a seat sees besides `state.public`
     count_moves(rules, public, private)     at least 1 while the game runs
     nth_move(rules, public, private, n)     a move, as an integer
@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 
 from steelyard.simulator.compiled.jit import Record
+from steelyard.simulator.compiled.layouts import MIND, layout
 from steelyard.simulator.compiled.pointers import call, peek, record_at
-from steelyard.simulator.compiled.records import MIND, layout
 from steelyard.simulator.compiled.streams import CHANCE, draw, key_of, scaled, uniform
 
 game: Any = None

@@ -15,12 +15,14 @@ from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.compiled.jit import Record, checked_kernel, kernel, tell_typing
-from steelyard.simulator.compiled.records import STATUS, layout, new
+from steelyard.simulator.compiled.layouts import STATUS, layout, new
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Halt, Halted, Json, Setup
+from steelyard.simulator.game import Json
+from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.own import kernels as templates
 from steelyard.simulator.own.contract import MAX_SEATS, Broken, OwnGame, declarations, read_options
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.usercode import Source
 

@@ -10,7 +10,8 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 from pydantic import BeforeValidator, Field, create_model
 
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Game, Halted, IllegalMove
+from steelyard.simulator.game import Game, IllegalMove
+from steelyard.simulator.halt import Halted
 from steelyard.simulator.options import Options
 from steelyard.simulator.usercode import Source, tell
 

@@ -7,10 +7,12 @@ from typing import Any, cast
 import numpy as np
 
 from steelyard.simulator.errors import brief
-from steelyard.simulator.game import IllegalMove, Json, Match, Player, interruptibly
+from steelyard.simulator.game import IllegalMove, Json, Match
+from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.own.contract import Broken
 from steelyard.simulator.own.dice import Dice, Taped
 from steelyard.simulator.own.plain import PlainGame, PlainPlayer, Turn, pick_move
+from steelyard.simulator.setups import Player
 from steelyard.simulator.stream import Stream, keys_of
 
 _ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")

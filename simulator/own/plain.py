@@ -10,9 +10,11 @@ import numpy as np
 
 from steelyard.simulator.chunk import DEALT, Array, Chunk, Story
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Halt, Json, Match, Player, Setup
+from steelyard.simulator.game import Json, Match
+from steelyard.simulator.halt import Halt
 from steelyard.simulator.own.contract import Broken, OwnGame
 from steelyard.simulator.own.dice import Dice, Taped, copier
+from steelyard.simulator.setups import Player, Setup
 from steelyard.simulator.stream import Stream, Streams, keys_of
 
 if TYPE_CHECKING:

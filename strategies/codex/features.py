@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from steelyard.simulator.compiled.jit import Record, kernel, signed
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.codex.area import count_of, points_for, spot
 from steelyard.simulator.games.codex.objectives import count_sets
 from steelyard.simulator.games.codex.state import BACKS, FLAT, GOLD, HAND, NO_CORNER, NOTHING, PER_CORNER

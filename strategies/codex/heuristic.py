@@ -2,8 +2,8 @@
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider
 from steelyard.simulator.compiled.jit import Record, kernel, signed
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.compiled.pointers import scratch
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout
 from steelyard.simulator.games.codex.area import can_pay, count_of, spot
 from steelyard.simulator.games.codex.moves import DECK_TOP, move_of
 from steelyard.simulator.games.codex.state import (

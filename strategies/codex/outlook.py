@@ -3,7 +3,7 @@
 from pydantic import Field
 
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.codex.area import count_of
 from steelyard.simulator.games.codex.objectives import count_sets
 from steelyard.simulator.games.codex.state import AREA, HAND, MARKET, NOTHING, PLACE

@@ -3,7 +3,7 @@
 import numpy as np
 
 from steelyard.simulator.compiled.jit import Record, kernel, signed
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.codex.area import entry_of
 from steelyard.simulator.games.codex.state import AREA, CLOSED
 

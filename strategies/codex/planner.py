@@ -8,8 +8,8 @@ from pydantic import Field
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
 from steelyard.simulator.compiled.jit import Record, kernel, recursive, signed
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.compiled.pointers import copy, scratch
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout
 from steelyard.simulator.compiled.streams import uniform
 from steelyard.simulator.games.codex.area import can_pay, lay, spot
 from steelyard.simulator.games.codex.cards import LIMIT

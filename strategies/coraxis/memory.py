@@ -2,7 +2,7 @@
 
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.jit import Record, Word, kernel
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.games.coraxis.rules import shown
 from steelyard.simulator.games.coraxis.state import CAT, FARMER, FARMER_SEAT, FRUITS, RAVEN, WIFE, WORM
 from steelyard.strategies.coraxis.recall import RECALL_FIELDS, Memory, any_of, prime, reach_for, recall

@@ -4,8 +4,8 @@ import numpy as np
 
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.compiled.pointers import clear, copy
-from steelyard.simulator.compiled.records import layout
 from steelyard.simulator.games.coraxis.rules import shown
 from steelyard.simulator.games.coraxis.state import CAT, FARMER, FARMER_SEAT, FRUITS, RAVEN, UNKNOWN, WIFE, WORM
 

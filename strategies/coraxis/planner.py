@@ -12,8 +12,8 @@ from pydantic import Field
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider
 from steelyard.simulator.compiled.jit import Record, Word, kernel
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.compiled.pointers import scratch
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout
 from steelyard.strategies.coraxis.outlook import (
     CATS,
     FEATURES,

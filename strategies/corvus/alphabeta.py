@@ -4,7 +4,7 @@ from pydantic import Field
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
 from steelyard.simulator.compiled.jit import Record, kernel, signed
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.compiled.streams import uniform
 from steelyard.simulator.games.corvus.board import nth_slide
 from steelyard.simulator.games.corvus.options import Rules

@@ -1,7 +1,7 @@
 """What a position is worth, where a search stops."""
 
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.corvus.board import ROYAL
 from steelyard.simulator.games.corvus.captures import closed_sides
 from steelyard.simulator.games.corvus.region import (

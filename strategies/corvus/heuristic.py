@@ -8,7 +8,7 @@ from pydantic import Field
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.records import MIND_FIELDS, layout
+from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.games.corvus.board import move_at, squares_of
 from steelyard.simulator.games.corvus.captures import closed_sides
 from steelyard.simulator.games.corvus.options import Rules

@@ -6,7 +6,7 @@ import numpy as np
 
 from steelyard.simulator.compiled.choosing import halted
 from steelyard.simulator.compiled.jit import Record, kernel, signed
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.corvus.state import BOARD, DEFENDERS
 from steelyard.strategies.corvus.evaluation import evaluate, king_can_escape
 from steelyard.strategies.corvus.heuristic import LIST_FIELDS, score_moves

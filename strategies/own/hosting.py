@@ -5,9 +5,9 @@ from types import SimpleNamespace
 from typing import Any
 
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Player
 from steelyard.simulator.own.dice import copier
 from steelyard.simulator.own.plain import PlainGame, PlainPlayer, Turn
+from steelyard.simulator.setups import Player
 from steelyard.strategies.family import Family, Parameters
 from steelyard.strategies.users import UserStrategy
 from steelyard.strategies.ways import way_of

@@ -13,9 +13,9 @@ from steelyard.analysis.check import until_known
 from steelyard.analysis.config import Config
 from steelyard.analysis.fairness import Standard, verdict_of
 from steelyard.analysis.intervals import benjamini_hochberg, holm, looks, rate_interval
-from steelyard.analysis.mechanisms import plan_restrictions
 from steelyard.analysis.playtests import match_test
 from steelyard.analysis.ranges import disagree
+from steelyard.analysis.restrictions import plan_restrictions
 from steelyard.analysis.run import Run
 from steelyard.analysis.simulate import _until_precise, games_for_precision
 from steelyard.analysis.sweep import verdicts

@@ -10,7 +10,7 @@ import steelyard
 from pages import percentages, read_page
 from steelyard.analysis.result import Result
 from steelyard.analysis.runner import Runner
-from steelyard.reports.sections import sections_of
+from steelyard.reports.answers import answer_to
 from steelyard.reports.terminal import as_cell
 from steelyard.simulator.games import NAMES
 
@@ -109,7 +109,7 @@ def test_a_sections_command_gives_its_figures(report, command, game, name):
     else:
         assert command(section.command.removeprefix("steelyard"), "--out", "again", "--workers", 1).code == 0
         result = steelyard.load("again")
-    [again] = sections_of(result)
+    [again] = answer_to(result).sections(result)
     assert (again.title, " ".join(again.text)) == (section.title, section.text)
     for (_, rows), shown in zip(again.tables, section.tables[bool(again.sortable) :], strict=True):
         assert [{key: str(as_cell(cell)) for key, cell in row.items()} for row in rows] == shown

@@ -8,8 +8,8 @@ import steelyard
 from steelyard.analysis.config import Config
 from steelyard.simulator.compiled.driver import Batch, BatchPlayer
 from steelyard.simulator.compiled.game import CompiledMatch
-from steelyard.simulator.game import Halt, Halted
 from steelyard.simulator.games import NAMES
+from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.tally import Tally
 
 

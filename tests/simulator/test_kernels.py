@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import steelyard
 from steelyard.simulator.compiled import bits, loop, streams
-from steelyard.simulator.compiled.records import new
+from steelyard.simulator.compiled.layouts import new
 from steelyard.simulator.games import find_game
 
 places = numba.njit(lambda word, n: (bits.size(word), bits.lowest(word), bits.highest(word), bits.nth(word, n)))

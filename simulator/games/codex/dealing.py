@@ -4,8 +4,8 @@ import numpy as np
 
 from steelyard.simulator.chunk import DEALT
 from steelyard.simulator.compiled.jit import Record, kernel
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.compiled.pointers import clear, copy, scratch
-from steelyard.simulator.compiled.records import layout
 from steelyard.simulator.compiled.streams import below, shuffle
 from steelyard.simulator.games.codex.area import empty
 from steelyard.simulator.games.codex.cards import LIMIT

@@ -2,30 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from steelyard.simulator.compiled.jit import Record, run
-from steelyard.simulator.compiled.records import new, packed
+from steelyard.simulator.compiled.layouts import new, packed
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games.codex import area as areas
 from steelyard.simulator.games.codex import rules as kernels
-from steelyard.simulator.games.codex.cards import DECKS, LIMIT, STARTER_SIDES, SYMBOLS
+from steelyard.simulator.games.codex.cards import DECKS, LIMIT, STARTER_SIDES
 from steelyard.simulator.games.codex.dealing import lay_out
 from steelyard.simulator.games.codex.moves import DECK_TOP, coordinates, move_of, parts_of
-from steelyard.simulator.games.codex.objectives import worth
 from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.games.codex.packing import pack
 from steelyard.simulator.games.codex.state import (
-    AREA,
     BACKS,
     DRAW,
     FRONT,
-    MEMO,
     OBJECTIVE,
     PLACE,
     ROW,
@@ -202,23 +198,3 @@ def _laid_cards(rules: Rules, area: Record, buried: Any) -> list[Json]:
             {"id": id_, "side": side, "x": x, "y": y, "kingdom": kingdom, "corners": [*corners], "centre": shown}
         )
     return laid
-
-
-def score_layout(rules: Rules, starter: tuple[int, str], cards: Sequence[tuple[int, str, int, int]]) -> Json:
-    """Lays any cards in one play area, with no deal and no turns, and scores every objective in it."""
-    record, area, ids = packed(pack, rules), new(AREA), _ids(rules)
-    run(areas.empty, kernels, area)
-    face = STARTER_FACES + 2 * ids["starter"].index(starter[0]) + STARTER_SIDES.index(starter[1])
-    run(areas.lay, kernels, record, area, face, 0)
-    for number, laid in enumerate(cards, 1):
-        _, card, side, place = parts_of(read_move(rules, "place {} {} {} {}".format(*laid)))
-        if _refusal(rules, area, card, side, place):
-            return {"illegal": number}
-        run(areas.lay, kernels, record, area, card if side == FRONT else BACKS + int(record.backs[card]), place)
-    memo = new(MEMO)
-    return {
-        "points": int(area.points),
-        "symbols": dict(zip(SYMBOLS, area.shows.view(np.uint16).tolist(), strict=False)),
-        "objectives": {id_: run(worth, kernels, record.goals[n], area, memo) for n, id_ in enumerate(ids["objective"])},
-        "spots": int(area.spot_count),
-    }

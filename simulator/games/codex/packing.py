@@ -3,7 +3,7 @@
 from collections import Counter
 
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.records import new
+from steelyard.simulator.compiled.layouts import new
 from steelyard.simulator.games.codex.cards import DECKS, KINGDOMS, SYMBOLS, Symbols
 from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.games.codex.state import BACKS, FLAT, NOTHING, ROW, RULES, STARTER_FACES

@@ -1,6 +1,6 @@
 """The records of a game of Codex Naturalis. Cards, starters and objectives are numbered from 0 in their tables."""
 
-from steelyard.simulator.compiled.records import STATUS, layout
+from steelyard.simulator.compiled.layouts import STATUS, layout
 from steelyard.simulator.games.codex.cards import LIMIT
 from steelyard.simulator.games.codex.options import MAX_PLAYERS
 

@@ -1,7 +1,7 @@
 """What a user's Codex strategy is shown. These fields are public: add to them, and never rename one."""
 
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.codex.area import cell_at, count_of, points_for
 from steelyard.simulator.games.codex.cards import LIMIT, SYMBOLS
 from steelyard.simulator.games.codex.moves import DECK_TOP, coordinates, parts_of

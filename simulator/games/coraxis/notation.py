@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from steelyard.simulator.compiled.jit import Record, run
-from steelyard.simulator.compiled.records import new, packed
+from steelyard.simulator.compiled.layouts import new, packed
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
 from steelyard.simulator.games.coraxis import rules as kernels

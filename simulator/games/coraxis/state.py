@@ -1,7 +1,7 @@
 """The records of a game of Coraxis."""
 
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.records import STATUS, layout, new
+from steelyard.simulator.compiled.layouts import STATUS, layout, new
 from steelyard.simulator.games.coraxis.options import MAX_TILES, Rules
 
 TILES = ("plum", "pear", "cherry", "apple", "raven", "cat", "worm", "wind", "leaf", "farmer", "wife")

@@ -2,7 +2,7 @@
 
 from steelyard.simulator.compiled import bits
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.coraxis.options import MAX_TILES
 from steelyard.simulator.games.coraxis.rules import shown
 from steelyard.simulator.games.coraxis.state import FRUITS, TILES, UNKNOWN

@@ -3,7 +3,7 @@
 import re
 
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.records import new, packed
+from steelyard.simulator.compiled.layouts import new, packed
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games.corvus.board import move_of, side_of, squares_of

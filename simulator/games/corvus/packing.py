@@ -3,7 +3,7 @@
 import numpy as np
 
 from steelyard.simulator.compiled.jit import Record, run
-from steelyard.simulator.compiled.records import new
+from steelyard.simulator.compiled.layouts import new
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.games.corvus import rules as kernels
 from steelyard.simulator.games.corvus.board import ROYAL, find_moves

@@ -9,7 +9,7 @@ import hashlib
 
 import numpy as np
 
-from steelyard.simulator.compiled.records import STATUS, layout
+from steelyard.simulator.compiled.layouts import STATUS, layout
 from steelyard.simulator.games.corvus.options import MAX_PLIES
 
 ATTACKERS, DEFENDERS = 0, 1

@@ -1,7 +1,7 @@
 """What a user's Corvus strategy is shown. These fields are public: add to them, and never rename one."""
 
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.records import layout
+from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.corvus.board import squares_of
 from steelyard.simulator.games.corvus.captures import fights_for, flanks
 from steelyard.simulator.games.corvus.state import ESCAPE, KING, LARGEST, MARGIN, ROW, STEPS

@@ -6,8 +6,8 @@ import math
 import pytest
 
 import steelyard
+from layouts import score_layout
 from steelyard.simulator.games import find_game
-from steelyard.simulator.games.codex.notation import score_layout
 from support import assert_replays, assert_same_rate, worked_games
 
 GAMES = 30_000

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from layouts import score_layout
 from models.codex import KINGDOMS, Area, Box, plain_tables
 from steelyard.simulator.games import find_game
-from steelyard.simulator.games.codex.notation import score_layout
 
 SHAPES = {
     "diagonal": [(0, 0), (1, -1), (2, -2)],

@@ -1,0 +1,46 @@
+"""Does the leader run away with it, and how close are the games?"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.result import Result
+from steelyard.reports import charts
+from steelyard.reports.commands import call
+from steelyard.reports.rows import (
+    rate,
+    rate_cells,
+    rate_dot,
+    rows_of,
+)
+from steelyard.reports.section import Section
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_BASELINE = "if being ahead did not help"
+
+
+def chart(result: Result) -> "Figure | None":
+    given = [rate_dot(row, f"{row['at']:.0%} of the way", mark=row["baseline"]) for row in rows_of(result, "leaders")]
+    return charts.dots(given, "How often the leader wins, with its 95% interval", mark=_BASELINE) if given else None
+
+
+def sections(result: Result) -> Iterator[Section]:
+    if not (leaders := rows_of(result, "leaders")):
+        return
+    row, (changes, close) = min(leaders, key=lambda row: abs(row["at"] - 0.5)), rows_of(result, "course")
+    title = f"Early leads {'tend' if any(own['runaway'] for own in leaders) else 'are not shown'} to run away"
+    text = [
+        f"Whoever leads {row['at']:.0%} of the way through wins {rate(row)} of the time. If being ahead made no "
+        f"difference to later gains, that would be {rate(row, 'baseline')}. The lead is judged by {result.progress}.",
+        f"The lead changes {changes['value']:.1f} times a game, and in {rate(close, 'value')} of games "
+        "the runner-up ends within a tenth of the leader, or one step behind.",
+    ]
+    table = [
+        {"at": f"{row['at']:.0%}", "games": row["games"]} | rate_cells(row) | {_BASELINE: rate(row, "baseline")}
+        for row in leaders
+    ]
+    course = {"lead changes a game": f"{changes['value']:.1f}", "close finishes": rate(close, "value")}
+    tables = [("How often the leader wins", table), ("The course of a game", [course])]
+    how = "Leaders usually win even at dice, so compare each dot with its tick. A dot well to the right is a runaway."
+    yield Section.of(result, title, text, (chart(result), how), tables, call("leads", result._about))

@@ -1,0 +1,64 @@
+"""How much is luck, and how much is skill?"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.result import Result
+from steelyard.reports import charts
+from steelyard.reports.commands import call
+from steelyard.reports.rows import (
+    grouped,
+    rate_cells,
+    rate_dot,
+    rows_of,
+)
+from steelyard.reports.section import Section
+from steelyard.reports.shares import share
+from steelyard.reports.words import (
+    interval,
+    listed,
+    points,
+    seat_names,
+    upper_first,
+)
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def chart(result: Result) -> "Figure":
+    names = seat_names(result._about["sides"])
+    given = [
+        rate_dot(row, f"{row['rung']} against {row['against']}", upper_first(names[row["seat"]]), row["usual"])
+        for row in rows_of(result, "skill")
+    ]
+    axis = "Win rate of the better player, with its 95% interval"
+    return charts.dots(given, axis, mark="the weaker player in that seat")
+
+
+def sections(result: Result) -> Iterator[Section]:
+    skill, names = rows_of(result, "skill"), seat_names(result._about["sides"])
+    steps = grouped(skill, "rung")
+    paying = [rung for rung, rows in steps.items() if all(row["gain_low"] > 0 for row in rows)]
+    title = "Skill pays" if any(row["gain_low"] > 0 for row in skill) else "Skill is not shown to pay"
+    if len(paying) == len(steps):
+        title = "Every step in skill pays"
+    text = [f"A step up to {listed(paying, 'or')} clearly raises the win rate in every role."] if paying else []
+    table = [
+        {"who": names[row["seat"]], "plays": row["rung"], "against": row["against"], "games": row["games"]}
+        | rate_cells(row)
+        | {"gain": points(row["gain"], row["gain_low"], row["gain_high"])}
+        for row in skill
+    ]
+    tables = [("Each rung against the one below", table)]
+    for row in rows_of(result, "deal"):
+        title += f", and the deal decides {share(row)} of the outcome"
+        text.append(
+            f"Playing each of {row['deals']:,} deals {row['replays']} times shows that {share(row)} "
+            f"of the variation in who wins ({interval(row['low'], row['high'])}) comes with the deal. "
+            "The rest comes from the players' choices, lucky guesses included."
+        )
+        tables.append(("The deal's part", [{"deals": row["deals"]} | rate_cells(row, "share")]))
+    how = "One seat plays a level better than the others. The gap from tick to dot is what that step is worth."
+    text = text or ["The table gives each step's gain."]
+    yield Section.of(result, title, text, (chart(result), how), tables, call("luck", result._about))

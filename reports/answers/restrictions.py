@@ -1,0 +1,43 @@
+"""Does a mechanism matter?"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.result import Result
+from steelyard.reports import charts
+from steelyard.reports.commands import call
+from steelyard.reports.rows import (
+    change,
+    change_cells,
+    change_dot,
+    rate,
+    rows_of,
+)
+from steelyard.reports.section import Section
+from steelyard.reports.words import seat_names
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def chart(result: Result) -> "Figure":
+    rows, names = rows_of(result, "restrictions"), seat_names(result._about["sides"])
+    given = [change_dot(row, names[row["seat"]], f"Without {row['mechanism']}") for row in rows]
+    return charts.dots(given, charts.CHANGE, scale="points")
+
+
+def sections(result: Result) -> Iterator[Section]:
+    rows, names = rows_of(result, "restrictions"), seat_names(result._about["sides"])
+    title = "No mechanism is shown to be needed"
+    if (row := min(rows, key=lambda row: row["high"]))["high"] < 0:
+        title = f"Doing without {row['mechanism']} costs up to {change(row).lstrip('-')} points of win rate"
+    table = [
+        {"without": row["mechanism"], "who": names[row["seat"]], "games": row["games"]}
+        | {"usual": rate(row, "with"), "restricted": rate(row, "without")}
+        | change_cells(row)
+        for row in rows
+    ]
+    text = ["One casual player does without a mechanism, while the others play as usual."]
+    how = "The further left of zero, the more that mechanism matters."
+    again = call("restrictions", result._about)
+    yield Section.of(result, title, text, (chart(result), how), [("Win rates", table)], again)

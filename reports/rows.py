@@ -1,0 +1,56 @@
+"""Rows of a result, as cells of a table and as dots of a chart."""
+
+from collections.abc import Sequence
+
+from steelyard.analysis.result import Result, records
+from steelyard.reports.charts import Dot
+from steelyard.reports.words import interval, percent, points, points_interval, seat_name
+from steelyard.simulator.game import Json
+
+Table = tuple[str, list[Json]]
+"""A title, and rows of text. One without rows is not shown."""
+
+
+def rows_of(result: Result, name: str) -> list[Json]:
+    return records(result.tables[name]) if name in result.tables else []
+
+
+def grouped(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
+    groups: dict[object, list[Json]] = {}
+    for row in rows:
+        groups.setdefault(row[key], []).append(row)
+    return groups
+
+
+def who(row: Json, rows: Sequence[Json]) -> str:
+    """A seat's name, among the rows of a table."""
+    return seat_name(row["seat"], row["side"], len({own["seat"] for own in rows if own["side"] == row["side"]}) > 1)
+
+
+def rate(row: Json, name: str = "rate") -> str:
+    return percent(row[name], row["low"], row["high"])
+
+
+def change(row: Json, name: str = "change") -> str:
+    return points(row[name], row["low"], row["high"])
+
+
+def rate_cells(row: Json, name: str = "rate") -> Json:
+    return {name: rate(row, name), "95% interval": interval(row["low"], row["high"])}
+
+
+def change_cells(row: Json, name: str = "change") -> Json:
+    return {name: change(row, name), "95% interval": points_interval(row["low"], row["high"])}
+
+
+def rate_over_interval(row: Json, name: str) -> str:
+    """For a cell of a chart's grid."""
+    return f"{rate(row, name)}\n{rate(row, 'low')[:-1]}–{rate(row, 'high')[:-1]}"
+
+
+def rate_dot(row: Json, label: str, panel: str = "", mark: float | None = None) -> Dot:
+    return Dot(label, row["rate"], row["low"], row["high"], rate(row), "", panel, mark=mark)
+
+
+def change_dot(row: Json, label: str, panel: str = "") -> Dot:
+    return Dot(label, row["change"], row["low"], row["high"], change(row), label, panel)

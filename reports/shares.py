@@ -1,0 +1,82 @@
+"""Seats' shares of the wins, beside their fair bands: in words, in a table and in a chart."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, verdict_of
+from steelyard.reports import charts
+from steelyard.reports.rows import Table, rate, rate_cells, who
+from steelyard.reports.words import listed, phrase, upper_first
+from steelyard.simulator.game import Json
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+AXIS = "Share of the wins, with its 95% interval"
+HOW_TO_READ = "A dot is a seat's share of the wins, and its line is the sampling error. Fair is inside the shaded band."
+
+
+def share(row: Json) -> str:
+    return rate(row, "share")
+
+
+def band(row: Json) -> str:
+    return f"{row['fair_low']:.1%} to {row['fair_high']:.1%}"
+
+
+def excess(row: Json) -> float:
+    return float((row["share"] or 0) / row["target"] - 1)
+
+
+def title(rows: Sequence[Json], sides: list[str]) -> str:
+    verdict = verdict_of(rows)
+    if verdict == INCONCLUSIVE and all(4 * (r["high"] - r["low"]) < r["fair_high"] - r["fair_low"] for r in rows):
+        return "The game is on the edge of fair"
+    if verdict != UNFAIR:
+        return "The game is fair" if verdict == FAIR else "These games cannot tell whether it is fair"
+    row = max((row for row in rows if row["verdict"] == UNFAIR), key=lambda row: (excess(row) > 0, abs(excess(row))))
+    return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], sides)}"
+
+
+def tell(rows: Sequence[Json], about: Json) -> str:
+    players = f"With {len(rows)} {listed(dict.fromkeys(about['strategies']))} players"
+    if rows[0]["share"] is None:
+        return f"{players}, every game is drawn."
+    if not any(row["share"] for row in rows):
+        return f"{players}, no game is won before it is cut off."
+    first, *others = (phrase(row["seat"], about["sides"]) for row in rows)
+    parts = [f"{share(rows[0])} of the wins go to {first}"]
+    parts += [f"{share(row)} to {name}" for row, name in zip(rows[1:], others, strict=True)]
+    bands = [band(row).replace(".0%", "%") for row in rows]
+    fair = f"{listed(bands)}, in that order" if len(set(bands)) > 1 else bands[0]
+    error = max(max(row["high"] - row["share"], row["share"] - row["low"]) for row in rows)
+    cut_off = ", allowing for unfinished games" * (sum(row["share"] for row in rows) < 0.999)
+    doubt = f"The margin of error is {100 * error:.{1 if error > 0.001 else 2}f} points{cut_off}"
+    return f"{players}, {listed(parts)}. A fair share is {fair}. {doubt}."
+
+
+def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins") -> Table:
+    return title, [
+        {name: row[name] for name in leading}
+        | {"who": who(row, rows), "games": row["games"], **rate_cells(row, "share"), "fair band": band(row)}
+        | ({"verdict": row["verdict"]} if "verdict" in row else {})
+        for row in rows
+    ]
+
+
+def dot(row: Json, label: str, series: str, panel: str = "") -> charts.Dot:
+    fair = row["fair_low"], row["fair_high"]
+    return charts.Dot(label, row["share"], row["low"], row["high"], share(row), series, panel, fair)
+
+
+def by_seat(rows: Sequence[Json]) -> "Figure":
+    return charts.dots([dot(row, who(row, rows), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
+
+
+def by_case(rows: Sequence[Json]) -> "Figure":
+    """Rows of `ranges`: a line for each case, and a dot for each seat."""
+    return charts.dots([dot(row, upper_first(row["label"]), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
+
+
+def _panel(row: Json, rows: Sequence[Json]) -> str:
+    return f"{row['players']} players" if len({own.get("players") for own in rows}) > 1 else ""
