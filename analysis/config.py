@@ -26,7 +26,10 @@ class Config:
 
     @classmethod
     def read(cls, game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> "Config":
-        return cls(find_game(game), given_rules(rules, players), orders_of(strategy), read_seed(seed))
+        config = cls(find_game(game), given_rules(rules, players), orders_of(strategy), read_seed(seed))
+        if isinstance(strategy, list | tuple) and len(strategy) != (seats := len(config.game.sides(config.rules))):
+            raise InputError(f"A list gives a strategy for each of the {seats} seats, and this has {len(strategy)}.")
+        return config
 
     @cached_property
     def rules(self) -> Any:

@@ -138,3 +138,14 @@ def test_help_imports_nothing_heavy():
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "click" in loaded
     assert not {"numpy", "numba", "pandas", "pydantic", "rich"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("line", "unneeded"),
+    [("simulate coraxis", {"pandas", "pyarrow", "matplotlib", "scipy.stats"}), ("check coraxis", {"matplotlib"})],
+)
+def test_an_answer_in_the_terminal_imports_only_what_it_needs(line, unneeded):
+    code = f"import sys, steelyard.cli as c; c.main('{line} --games 9'.split()); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "rich" in loaded
+    assert not unneeded & set(loaded)

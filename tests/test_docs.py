@@ -1,4 +1,7 @@
-"""Runs the manual: each page's commands and code, in order, in an empty folder with the examples."""
+"""Runs the manual: each page's commands and code, in order, in an empty folder with the examples.
+
+Each line of an `output` block must be one that the block before it printed.
+"""
 
 import re
 import shlex
@@ -11,7 +14,7 @@ import steelyard
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r'^```(sh|python|csv)(?: title="([^"]*)")?\n(.*?)^```', re.M | re.S)
+BLOCK = re.compile(r'^```(sh|python|csv|output)(?: title="([^"]*)")?\n(.*?)^```', re.M | re.S)
 
 
 def name(page):
@@ -23,18 +26,26 @@ def commands(block):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))], ids=name)
-def test_every_command_and_sample_runs(page, command):
+def test_every_command_and_sample_runs(page, command, capsys):
     shutil.copytree(ROOT / "examples", "examples")
-    scope = {}
+    scope, printed = {}, ""
     for language, title, code in BLOCK.findall(page.read_text(encoding="utf-8")):
         if title:
             Path(title).write_text(code, encoding="utf-8")
+        elif language == "output":
+            assert [line for line in code.splitlines() if line != "..." and f"{line}\n" not in printed] == [], printed
         elif language == "python":
             exec(compile(code, name(page), "exec"), scope)
-        for line in commands(code) if language == "sh" else ():
-            expected = re.search(r"# exit ([0-9]+)", line)
-            done = command(shlex.join(shlex.split(line, comments=True)[1:]))
-            assert done.code == (int(expected[1]) if expected else 0), f"{line}\n{done.err}"
+            printed = capsys.readouterr().out
+        else:
+            printed = "".join(output_of(line, command) for line in commands(code))
+
+
+def output_of(line, command):
+    expected = re.search(r"# exit ([0-9]+)", line)
+    done = command(shlex.join(shlex.split(line, comments=True)[1:]))
+    assert done.code == (int(expected[1]) if expected else 0), f"{line}\n{done.err}"
+    return done.out
 
 
 def test_the_example_of_weights_runs(command):

@@ -52,9 +52,10 @@ def intrinsic(definition: Callable[..., Any]) -> Any:
     return numba.extending.intrinsic(definition)
 
 
-def recursive(function: F) -> F:
-    """A kernel that may call itself."""
-    return cast(F, numba.njit(no_cfunc_wrapper=True, **_FLAGS)(function))
+def routine(function: F) -> F:
+    """A kernel that is called and not inlined: one that calls itself, or a large one with several callers."""
+    # Unless it is set, `forceinline` is inherited from the first caller.
+    return cast(F, numba.njit(forceinline=False, no_cfunc_wrapper=True, **_FLAGS)(function))
 
 
 def bind(function: Callable[..., Any], **names: Any) -> Any:

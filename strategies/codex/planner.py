@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
-from steelyard.simulator.compiled.jit import Record, kernel, recursive, signed
+from steelyard.simulator.compiled.jit import Record, kernel, routine, signed
 from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.compiled.pointers import copy, scratch
 from steelyard.simulator.compiled.streams import uniform
@@ -107,7 +107,7 @@ def weigh_draws(
             position.cards[HAND + source] = drawn
 
 
-@recursive
+@routine
 def search(
     rules: Record, own: Record, mind: Record, position: Record, prices: Record, options: Record, ply: int, turns: float
 ) -> float:

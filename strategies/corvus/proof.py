@@ -1,7 +1,7 @@
 """Wins within three plies. The rules judge every move that might win, so these hold under every option."""
 
 from steelyard.simulator.compiled import bits
-from steelyard.simulator.compiled.jit import Record, kernel, recursive
+from steelyard.simulator.compiled.jit import Record, kernel, routine
 from steelyard.simulator.compiled.pointers import copy, scratch
 from steelyard.simulator.games.corvus.board import ROYAL, move_at, nth_slide, squares_of
 from steelyard.simulator.games.corvus.captures import closed_sides
@@ -11,7 +11,7 @@ from steelyard.simulator.games.corvus.state import ATTACKERS, BITS, BOARD, DEFEN
 from steelyard.strategies.corvus.survey import anvils, beyond, count, empty_squares, repeats, seen, sight
 
 
-@recursive
+@routine
 def try_move(rules: Record, board: Record, past: Record, after: Record, move: int) -> None:
     copy(after, board)
     make_move(rules, after, past, move)
@@ -28,7 +28,7 @@ def is_lost(rules: Record, board: Record, past: Record) -> bool:
     return not board.end
 
 
-@recursive
+@routine
 def can_win(rules: Record, board: Record, past: Record) -> bool:
     """Whether the side to move can win in one."""
     after, targets = scratch(BOARD), decisive_squares(rules, board)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from steelyard.simulator.compiled import bits
-from steelyard.simulator.compiled.jit import Record, Word, kernel, recursive
+from steelyard.simulator.compiled.jit import Record, Word, kernel, routine
 from steelyard.simulator.games.corvus.board import ROYAL, slides
 from steelyard.simulator.games.corvus.captures import closed_sides, fights_for, is_empty_corner
 from steelyard.simulator.games.corvus.region import (
@@ -55,7 +55,7 @@ def count(a: Region) -> int:
     return bits.size(a[0]) + bits.size(a[1]) + bits.size(a[2])
 
 
-@recursive
+@routine
 def sight(start: Region, free: Region) -> Sight:
     """The squares in a straight line from `start`, up to and including the first that is not free."""
     ranks = along_ranks(start[0], free[0]), along_ranks(start[1], free[1]), along_ranks(start[2], free[2])
@@ -149,7 +149,7 @@ def lies_in(mind: Record, plane: int, square: int) -> bool:
     return bits.has(mind.planes[plane, place >> 6], place & 63)
 
 
-@recursive
+@routine
 def survey(rules: Record, board: Record, mind: Record) -> Region:
     """Fills `mind.planes` for the side to move, and returns the squares that it holds or can reach."""
     side, king, free = board.seat, region(board.pieces[ROYAL]), empty_squares(rules, board)

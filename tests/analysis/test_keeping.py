@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import steelyard
+from pages import percentages, read_page
 from steelyard.simulator import parquet
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.manifest import sole_writer
@@ -260,6 +261,13 @@ def test_a_run_of_format_1_still_opens_whole(tmp_path):
     assert steelyard.show(STORED / "run", 3).warnings == []
     assert "Codex Naturalis" in steelyard.report(STORED / "run", out=tmp_path).read_text(encoding="utf-8")
     assert list(steelyard.load(STORED / "sweep").cells["players"]) == [2, 3]
+
+
+@pytest.mark.parametrize("kind", ["sweep", "check", "cards", "report"])
+def test_an_answer_of_format_1_is_still_drawn_with_its_figures(tmp_path, kind):
+    sections = read_page(steelyard.report(STORED / kind, out=tmp_path))
+    figures = {name: percentages(str(section.tables)) for name, section in sections.items()}
+    assert figures == json.loads((STORED / "figures.json").read_text())[kind]
 
 
 def test_a_run_to_a_precision_opens_with_the_same_intervals(tmp_path):

@@ -61,6 +61,26 @@ def test_the_plan_comes_before_any_work(command, monkeypatch, line):
     assert (stopped.code, stopped.err.split()[0]) == (130, "Playing")
 
 
+@pytest.mark.parametrize(
+    ("line", "planned"),
+    [
+        ("sweep corvus --vary strategy=casual,expert", "10,090"),
+        ("sweep corvus --vary strategy=casual,expert --games 500", "1,000"),
+        ("compare corvus --change king_armed=false", "20,000"),
+        ("compare corvus --change strategy=expert", "180"),
+        ("tournament corvus --entrant casual --entrant novice", "4,000"),
+        ("tournament corvus --entrant casual --entrant expert", "360"),
+        ("cards codex --players 4", "200,000"),
+    ],
+)
+def test_slow_players_get_fewer_games_unless_told(command, monkeypatch, line, planned):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Runner, "_open", interrupt)
+    assert command(line).err.startswith(f"Playing {planned} games")
+
+
 @each_question
 def test_one_game_is_answered_in_words_and_kept_as_tables(command, tmp_path, line):
     told, again = (command(f"{line} --games 1 --out kept {flag}") for flag in ("", "--json"))

@@ -120,3 +120,25 @@ def test_a_name_stays_text_in_the_viewer(tmp_path, visit):
     viewer = visit(steelyard.report(tmp_path)).locator(".viewer")
     viewer.press("ArrowRight")
     assert NAME in viewer.locator(".caption").inner_text()
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "check coraxis --players 2 --games 3000 --band 0.2",
+        "check corvus --rule preset=brandubh --strategy random --games 24 --playtests real.csv",
+        "sweep coraxis --vary players=2,3 --vary strategy=novice,memory,capacity=3 --games 70",
+        "compare coraxis --change farmer_reveals=5 --games 70 --seed 4",
+        "tune coraxis --vary farmer_reveals=4..6 --across players=2,3 --games 70",
+    ],
+    ids=lambda line: " ".join(line.split()[:2]),
+)
+def test_the_command_under_a_kept_question_gives_the_same_tables(command, line):
+    Path("real.csv").write_text("winner\nattackers\ndefenders\n")
+    command(f"{line} --out kept")
+    section = read_page(steelyard.report("kept"))[line.split()[0]]
+    command(f"{section.command.removeprefix('steelyard')} --out again")
+    kept, again = steelyard.load("kept").tables, steelyard.load("again").tables
+    assert {name: table.to_csv() for name, table in again.items()} == {
+        name: table.to_csv() for name, table in kept.items()
+    }

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from models.corvus import ATTACKER, DEFENDER, KING, write_position
-from steelyard.simulator.compiled.jit import kernel, recursive
+from steelyard.simulator.compiled.jit import kernel, routine
 from steelyard.simulator.compiled.pointers import copy, scratch
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.games.corvus import GAME
@@ -41,7 +41,7 @@ def chooser(match, spec, seed):
     return lambda: GAME.notation.write_move(match.rules, GAME.step(*arguments))
 
 
-@recursive
+@routine
 def step(rules, board, past, after, n):
     copy(after, board)
     make_move(rules, after, past, nth_slide(board, n))

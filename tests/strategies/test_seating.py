@@ -42,3 +42,9 @@ def test_a_preset_is_its_family_with_those_parameters():
 )
 def test_later_flags_win(command, flags, seated):
     assert command(f"simulate coraxis --games 1 --json {flags}").json()["strategies"] == seated
+
+
+@pytest.mark.parametrize("length", [0, 2, 4])
+def test_a_list_of_strategies_must_fill_the_seats(length):
+    with pytest.raises(steelyard.InputError, match=f"each of the 3 seats, and this has {length}"):
+        steelyard.simulate("coraxis", players=3, games=1, strategy=["random"] * length)

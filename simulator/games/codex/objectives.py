@@ -7,7 +7,7 @@ can overlap in a lattice, and that takes a search.
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, Word, index, kernel, recursive, signed
+from steelyard.simulator.compiled.jit import Record, Word, index, kernel, routine, signed
 from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.compiled.pointers import clear, copy, scratch
 from steelyard.simulator.compiled.streams import mix
@@ -80,7 +80,7 @@ def overlap(web: Record, one: int, other: int) -> bool:
     return bool(gap == web.gaps[0] or gap == web.gaps[1] or gap == web.gaps[2])
 
 
-@recursive
+@routine
 def most_disjoint(web: Record, left: Record, memo: Record) -> int:
     """The size of the largest disjoint set among the occurrences `left`, which it uses up."""
     taken, before = 0, -1

@@ -6,7 +6,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED
 from steelyard.simulator.compiled import bits
-from steelyard.simulator.compiled.jit import Record, index, kernel, signed
+from steelyard.simulator.compiled.jit import Record, index, kernel, routine, signed
 from steelyard.simulator.games.codex.area import can_pay, lay, spot
 from steelyard.simulator.games.codex.dealing import imagine as imagine
 from steelyard.simulator.games.codex.dealing import pick_up, show_top
@@ -206,7 +206,7 @@ def pass_turn(rules: Record, state: Record) -> None:
     find_winners(rules, state)
 
 
-@kernel
+@routine
 def score_objectives(rules: Record, state: Record) -> None:
     for seat in range(rules.players):
         state.bonus[seat, 0] = state.bonus[seat, 1] = 0
