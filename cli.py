@@ -1,5 +1,7 @@
 """The command line: reads arguments, calls one function, prints."""
 
+import atexit
+import gc
 import json
 import os
 import sys
@@ -298,6 +300,9 @@ def new(as_json: bool, file: str) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
+    if arguments is None:  # As a program, it would spend a quarter of a short run collecting among its imports.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
     try:
         code = int(cli.main(arguments, prog_name="steelyard", standalone_mode=False) or 0)
     except click.ClickException as error:

@@ -10,12 +10,13 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from measure import COMMAND, EXAMPLES, peer, process, speed, yardstick
+from measure import COMMAND, EXAMPLES, build, peer, process, speed, yardstick
 
 import steelyard
 from steelyard.analysis.config import Config
@@ -69,6 +70,13 @@ def expert_pace(game, games):
         return 60 * speed(game, games, workers=2, strategy="expert")
 
     return Row(f"expert {game}, two cores / 200", "games/min", ours, lambda: 200, 1, repeats=1)
+
+
+def two_yardsticks():
+    """All that a second core adds on this machine."""
+    build("coraxis")
+    with ThreadPoolExecutor(2) as pool:
+        return sum(pool.map(yardstick, ["coraxis"] * 2, ["games"] * 2))
 
 
 def seconds_kept(games, keep):
@@ -142,7 +150,7 @@ def endless_check(games):
     def ours():
         return core_seconds("check", "coraxis", games, target=shares(), band=1e-6)
 
-    return replace(analysis("check", "coraxis", games), ours=ours)
+    return replace(analysis("check", "coraxis", games), ours=ours, repeats=3)
 
 
 # Rows that start processes come first: a child's peak memory is never reported below its parent's.
@@ -177,7 +185,7 @@ ROWS = [
     against_bare_loop("tictactoe", "TicTacToe", 40_000),
     analysis("cards", "codex", 100_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
-    endless_check(60_000),
+    endless_check(1_000_000),
     *(expert_pace(game, games) for game, games in [("coraxis", 4096), ("codex", 1024), ("corvus", 32)]),
     Row(
         "coraxis with --out / without",
@@ -191,10 +199,11 @@ ROWS = [
     Row(
         "two workers / one",
         "games/s",
-        lambda: speed("coraxis", 524_288, workers=2, strategy="random"),
-        lambda: speed("coraxis", 262_144, strategy="random"),
+        lambda: speed("coraxis", 1_048_576, workers=2, strategy="random"),
+        lambda: speed("coraxis", 524_288, strategy="random"),
         1.8,
     ),
+    Row("two workers in C / one", "games/s", two_yardsticks, lambda: yardstick("coraxis", "games"), None),
     against_peer(TICTACTOE, "random", 1_000_000, "random", "tic_tac_toe"),
     against_peer(TICTACTOE, "mcts,playouts=200", 300, "mcts", "tic_tac_toe"),
     against_peer(f"{EXAMPLES}/pig.py", "random", 2_000, "random", "pig(winscore=40)"),

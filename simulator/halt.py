@@ -17,7 +17,7 @@ class Halt:
     """A flag that stops running chunks, in a form that kernels can poll."""
 
     def __init__(self) -> None:
-        self.flag = np.zeros(1, np.uint8)
+        self.flag = np.zeros(256, np.uint8)[128:129]  # Polled on every move, so nothing else shares its cache line.
 
     def set(self) -> None:
         self.flag[0] = 1

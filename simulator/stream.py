@@ -27,6 +27,9 @@ class Stream(random.Random):
         self.counter = self.counter + _STEP & _MASK
         return int(_scramble(self.counter))
 
+    def _undraw(self, draws: int) -> None:
+        self.counter = self.counter - draws * _STEP & _MASK
+
     def random(self) -> float:
         return (self._draw() >> 11) * 2.0**-53
 

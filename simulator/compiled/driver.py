@@ -9,7 +9,7 @@ import numpy as np
 from steelyard.simulator.chunk import Array, Chunk, Story
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.jit import Record, address, entry, ready
-from steelyard.simulator.compiled.layouts import MIND, new
+from steelyard.simulator.compiled.layouts import MIND, aligned, new
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.setups import Player, Setup
 
@@ -58,9 +58,9 @@ class Batch:
         if not any(isinstance(player, BatchPlayer) for player in setup.players):
             slots = 1  # Nothing waits, so one slot plays every game and stays in the processor's cache.
         slots = max(1, min(slots, count, _BATCH_BYTES // (game.state.itemsize + self.blank.nbytes)))
-        self.slots = np.zeros(slots, loop.SLOT)
-        self.states = np.zeros(slots, game.state)
-        self.minds = np.zeros((slots, len(self.blank)), np.uint64)
+        self.slots = aligned(slots, loop.SLOT)
+        self.states = aligned(slots, game.state)
+        self.minds = aligned(slots * len(self.blank), self.blank.dtype).reshape(slots, -1)
         self.chunk = game.blank_chunk(setup.rules, first, count)
         self.desk = desk = new(loop.DESK)
         desk.seed, desk.first, desk.watch, desk.halt = setup.seed, first, watch, halt.flag.ctypes.data

@@ -6,7 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from steelyard.simulator.chunk import Array
 from steelyard.simulator.compiled.jit import Record
+
+_LINE = 128
 
 
 def layout(**fields: Any) -> np.dtype[np.void]:
@@ -14,9 +17,17 @@ def layout(**fields: Any) -> np.dtype[np.void]:
     return np.dtype(list(fields.items()), align=True)
 
 
+def aligned(count: int, dtype: np.dtype[Any]) -> Array:
+    """Zeros on cache lines of their own: vector loads then split none, and no other thread writes beside them."""
+    size = count * dtype.itemsize
+    memory = np.zeros(size + 2 * _LINE, np.uint8)
+    start = -memory.ctypes.data % _LINE
+    return memory[start : start + size].view(dtype)
+
+
 def new(dtype: np.dtype[np.void]) -> Record:
     """A record of zeros, whose fields Python code reads as attributes too."""
-    return np.zeros(1, dtype).view(np.recarray)[0]
+    return aligned(1, dtype).view(np.recarray)[0]
 
 
 @lru_cache(maxsize=256)

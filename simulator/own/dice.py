@@ -5,14 +5,15 @@ import io
 import pickle
 import random
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
 import numpy as np
 
+from steelyard.simulator.chunk import Array
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.stream import Stream
+from steelyard.simulator.stream import Stream, Streams
 
 GLOBAL_CHANCE = "The game draws on the global `random` or `numpy.random`. Draw only on its `rng`."
 _copying = threading.local()
@@ -25,15 +26,44 @@ def _stand_in() -> Any:
 class Dice(Stream):
     """A game may keep it. A copy of that game then gets another stream, so no search sees the real future."""
 
-    def randint(self, a: int, b: int) -> int:
-        """The same draw as the inherited one, by a shorter way."""
-        return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
-
     def __reduce__(self) -> Any:
         return _stand_in, ()
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self.__reduce__()
+
+
+def draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
+    """For each game: the top 32 bits of its stream's first draws, last first, and the counter after them.
+
+    NumPy makes them much faster than a `Stream` does.
+    """
+    streams, words = Streams(keys.copy()), np.empty((len(keys), draws), np.int64)
+    for column in reversed(range(draws)):
+        words[:, column] = streams.random() * 2.0**32
+    return zip(words.tolist(), streams.counters.tolist(), strict=True)
+
+
+class Forerun(Dice):
+    """Gives what `Dice` would, faster, from what `draw_ahead` made."""
+
+    ahead: list[int]
+
+    def rewind(self) -> None:
+        """Puts the counter back to where the draws that were used have brought it."""
+        self._undraw(len(self.ahead))
+        self.ahead = []
+
+    def _draw(self) -> int:
+        if self.ahead:
+            self.rewind()
+        return super()._draw()
+
+    def _randbelow(self, n: int) -> int:
+        return self.ahead.pop() * n >> 32 if self.ahead and n < 1 << 20 else super()._randbelow(n)
+
+    def randint(self, a: int, b: int) -> int:
+        return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
 
 
 def copier(thing: Any, stream: Stream) -> Callable[[], Any]:

@@ -2,20 +2,20 @@
 
 import hashlib
 from array import array
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from steelyard.simulator.chunk import DEALT, Array, Chunk, Story
+from steelyard.simulator.chunk import DEALT, Chunk, Story
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Json, Match
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.own.contract import Broken, OwnGame
-from steelyard.simulator.own.dice import Dice, Taped, copier
+from steelyard.simulator.own.dice import Dice, Forerun, Taped, copier, draw_ahead
 from steelyard.simulator.setups import Player, Setup
-from steelyard.simulator.stream import Stream, Streams, keys_of
+from steelyard.simulator.stream import Stream, keys_of
 
 if TYPE_CHECKING:
     from steelyard.simulator.own.match import PlainMatch
@@ -51,6 +51,8 @@ class Habits:
     """What a few random games show of a game. They are seeded, so this is the same on every machine."""
 
     moves: float = 20
+    rolls: float = 0
+    """Draws of a whole number by chance."""
     branching: float = 4
     score_spread: float = 1
     shuffles: bool = False
@@ -176,15 +178,17 @@ class PlainGame(OwnGame):
         seat_of, moves_of, winners_of = (self.getters[name] for name in ("seat", "moves", "winners"))
         move, all_random = self.move, not any(player.choose for player in players)
         play, takes_dice = self.kind.play, move is self.kind.play  # This saves the call of a wrapper.
-        deals = keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()
+        deals = keys_of(setup.seed, chunk.index // setup.repeats, -1)
+        rolled = draw_ahead(deals, min(400, int(1.3 * self.habits.rolls)))
         draws = min(200, int(1.3 * self.habits.moves / seats) + 1) if all_random else 0
-        drawn = [_draw_ahead(keys_of(setup.seed, chunk.index, seat), draws) for seat in range(seats)]
-        dice, streams, rows, scores, counters = Dice(), [Dice() for _ in players], [], [], []
+        drawn = [draw_ahead(keys_of(setup.seed, chunk.index, seat), draws) for seat in range(seats)]
+        dice, streams, rows, scores, counters = Forerun(), [Dice() for _ in players], [], [], []
         index, picks, checked = first, list[int](), dict[str, tuple[list[int] | None, int]]()
         with self.blaming(lambda: f" in game {index}, after {len(picks)} moves"):
-            for index, deal in enumerate(deals, first):
+            for index, deal in enumerate(deals.tolist(), first):
                 halt.check()
-                dice.counter, dice.gauss_next, picks, told, progress, ahead = deal, None, [], [], [], {}
+                (dice.ahead, dice.counter), dice.gauss_next = next(rolled), None
+                picks, told, progress, ahead = [], [], [], {}
                 for seat, rng in enumerate(streams):
                     (ahead[seat], rng.counter), rng.gauss_next = next(drawn[seat]), None
                 state, watched = self.new(rules, dice), index < watch
@@ -214,6 +218,7 @@ class PlainGame(OwnGame):
                     winners = self.winners_of(state, seats)
                     checked[written] = winners, sum(1 << seat for seat in winners or ())
                 winners, mask = checked[written]
+                dice.rewind()
                 course = array("Q", [*picks, dice.counter != deal and deal])
                 trace = int.from_bytes(hashlib.blake2b(course, digest_size=8).digest(), "little")
                 rows.append((mask, endings[self.ending_of(state, winners)], len(picks), trace))
@@ -229,17 +234,6 @@ class PlainGame(OwnGame):
         chunk.winners[:], chunk.end[:], chunk.length[:], traces = zip(*rows, strict=True)
         chunk.trace[:] = np.array(traces, np.uint64)
         return chunk
-
-
-def _draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
-    """For each game: the top 32 bits of a seat's first draws, last first, and its stream's counter after them.
-
-    NumPy makes them much faster than a `Stream` does.
-    """
-    streams, words = Streams(keys), np.empty((len(keys), draws), np.int64)
-    for column in reversed(range(draws)):
-        words[:, column] = streams.random() * 2.0**32
-    return zip(words.tolist(), streams.counters.tolist(), strict=True)
 
 
 def _dealt(state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:

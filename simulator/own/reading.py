@@ -92,7 +92,7 @@ class _Probe:
 
     choices: list[int] = field(default_factory=list)
     result: Json | None = None
-    rolls: bool = False
+    tape: list[Any] = field(default_factory=list)
     shuffles: bool = False
     keeps_dice: bool = False
     flaw: str | None = None
@@ -102,7 +102,7 @@ def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
     probe, rng, before = _Probe(), Stream(seed), global_streams()
     with suppress(Exception):  # A faulty game must still load, so that `verify` can say what is wrong with it.
         match = game.deal(game.options(**changes), 0, seed)
-        probe.rolls = probe.shuffles = bool(match.dice.tape)
+        probe.tape, probe.shuffles = match.dice.tape, bool(match.dice.tape)
         with suppress(InputError):
             while match.length < _PROBE_MOVES and (moves := match.moves()):
                 try:
@@ -112,7 +112,7 @@ def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
                 probe.choices.append(len(moves))
                 match.play(rng.choice(moves))
             probe.result = match.result()
-        probe.rolls, probe.shuffles = bool(match.dice.tape), probe.shuffles or match.dice.shuffled
+        probe.shuffles |= match.dice.shuffled
         held = generators_in(match.state)
         probe.keeps_dice = bool(held)
         if not all(isinstance(own, Dice) for own in held):
@@ -137,6 +137,7 @@ def _with_habits(game: PlainGame) -> PlainGame:
     results = [probe.result for probe in usual if probe.result]
     habits = Habits(
         moves=fmean([result["length"] for result in results] or [20]) or 1,
+        rolls=fmean(sum(type(draw) is int for draw in probe.tape) for probe in usual),
         branching=fmean([count for probe in usual for count in probe.choices] or [4]),
         score_spread=fmean([max(own["scores"]) - min(own["scores"]) for own in results] or [1]) or 1,
         shuffles=any(probe.shuffles for probe in every),
@@ -144,4 +145,4 @@ def _with_habits(game: PlainGame) -> PlainGame:
         features=features,
         flaw=flaw,
     )
-    return replace(game, habits=habits, has_deal=any(probe.rolls for probe in usual))
+    return replace(game, habits=habits, has_deal=any(probe.tape for probe in usual))

@@ -2,10 +2,12 @@ import json
 import math
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import steelyard
 from steelyard import InputError
+from steelyard.simulator.own.dice import Dice, Forerun, draw_ahead
 
 # Calling a coin is an even chance, unless a player can see the future.
 COIN = """
@@ -137,3 +139,15 @@ def test_mistake_is_told_in_the_terms_of_the_users_file(command, example, name, 
     assert failed.code == 2
     assert told in failed.err
     assert "simulator" not in failed.err
+
+
+@pytest.mark.parametrize("ahead", [0, 1, 3, 50])
+@pytest.mark.parametrize("second", ["randrange(7)", "random()", "randrange(2**40)", "getrandbits(9)", "gauss()"])
+def test_dice_drawn_ahead_give_what_plain_dice_give(ahead, second):
+    plain, quick, keys = Dice(12345), Forerun(), np.array([12345], np.uint64)
+    [(quick.ahead, quick.counter)] = draw_ahead(keys, ahead)
+    assert keys.tolist() == [12345]
+    for draw in ["randint(1, 6)", second, "sample(range(9), 4)", "randint(-2, 2)"]:
+        assert eval(f"quick.{draw}") == eval(f"plain.{draw}")
+    quick.rewind()
+    assert quick.counter == plain.counter
