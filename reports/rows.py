@@ -31,6 +31,11 @@ def rate(row: Json, name: str = "rate") -> str:
     return percent(row[name], row["low"], row["high"])
 
 
+def hedged(row: Json, name: str = "rate") -> str:
+    """A rate, with its interval where that is too wide to leave out."""
+    return rate(row, name) + (f" ({interval(row['low'], row['high'])})" if row["high"] - row["low"] > 0.1 else "")
+
+
 def change(row: Json, name: str = "change") -> str:
     return points(row[name], row["low"], row["high"])
 

@@ -88,6 +88,6 @@ def sections(result: Result) -> Iterator[Section]:
         | {heading: (cells[heading], row[key]) for heading, key in _SORTED_BY.items()}
         for row, cells in zip(rows, shown, strict=True)
     ]
-    caption += ". “Picked” is how often players take it, and “played” how often they lay it once it is held"
+    caption += ". “Picked” is how often players take it, and “played” how often one who holds it lays it front up"
     section.sortable = caption, sortable
     yield section

@@ -7,20 +7,10 @@ from steelyard.analysis.fairness import FAIR, UNFAIR
 from steelyard.analysis.result import Result
 from steelyard.reports import shares
 from steelyard.reports.commands import command, flags
-from steelyard.reports.rows import (
-    Table,
-    grouped,
-    rows_of,
-    who,
-)
+from steelyard.reports.rows import Table, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
-from steelyard.reports.words import (
-    counted,
-    interval,
-    listed,
-    upper_first,
-)
+from steelyard.reports.words import counted, interval, listed, upper_first
 from steelyard.simulator.game import Json
 
 if TYPE_CHECKING:

@@ -6,15 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import command, flags
-from steelyard.reports.rows import (
-    Table,
-    change,
-    change_cells,
-    change_dot,
-    rate,
-    rows_of,
-    who,
-)
+from steelyard.reports.rows import Table, change, change_cells, change_dot, rate, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.words import listed, phrase, points_interval, seat_name
 from steelyard.simulator.game import Json

@@ -6,12 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import call
-from steelyard.reports.rows import (
-    rate,
-    rate_cells,
-    rate_dot,
-    rows_of,
-)
+from steelyard.reports.rows import rate, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
 
 if TYPE_CHECKING:

@@ -6,21 +6,10 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import call
-from steelyard.reports.rows import (
-    grouped,
-    rate_cells,
-    rate_dot,
-    rows_of,
-)
+from steelyard.reports.rows import grouped, hedged, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
-from steelyard.reports.words import (
-    interval,
-    listed,
-    points,
-    seat_names,
-    upper_first,
-)
+from steelyard.reports.words import interval, listed, points, seat_names, upper_first
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -52,9 +41,9 @@ def sections(result: Result) -> Iterator[Section]:
     ]
     tables = [("Each rung against the one below", table)]
     for row in rows_of(result, "deal"):
-        title += f", and the deal decides {share(row)} of the outcome"
+        title += f", and the deal decides {hedged(row, 'share')} of the outcome"
         text.append(
-            f"Playing each of {row['deals']:,} deals {row['replays']} times shows that {share(row)} "
+            f"Playing each of {row['deals']:,} deals {row['replays']} times suggests that {share(row)} "
             f"of the variation in who wins ({interval(row['low'], row['high'])}) comes with the deal. "
             "The rest comes from the players' choices, lucky guesses included."
         )

@@ -7,9 +7,7 @@ from steelyard.analysis.ranges import SAMPLING
 from steelyard.analysis.result import Result
 from steelyard.reports import shares
 from steelyard.reports.commands import call
-from steelyard.reports.rows import (
-    rows_of,
-)
+from steelyard.reports.rows import rows_of
 from steelyard.reports.section import Section
 
 if TYPE_CHECKING:

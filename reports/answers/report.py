@@ -10,18 +10,10 @@ from steelyard.analysis.ranges import READINGS, SAMPLING, SKILL
 from steelyard.analysis.result import Result
 from steelyard.reports import charts, shares
 from steelyard.reports.commands import call
-from steelyard.reports.rows import (
-    grouped,
-    rate_over_interval,
-)
+from steelyard.reports.rows import grouped, hedged, rate_over_interval
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
-from steelyard.reports.words import (
-    interval,
-    listed,
-    phrase,
-    upper_first,
-)
+from steelyard.reports.words import listed, phrase, upper_first
 from steelyard.simulator.game import Json
 
 if TYPE_CHECKING:
@@ -73,8 +65,7 @@ def _is_known(row: Json) -> bool:
 
 def _spread(cases: Sequence[Json], name: str, word: str) -> str:
     def figure(row: Json) -> str:
-        wide = f" ({interval(row['low'], row['high'])})" if row["high"] - row["low"] > 0.1 else ""
-        known = f"{share(row)}{wide}" if _is_known(row) else "unknown"
+        known = hedged(row, "share") if _is_known(row) else "unknown"
         return f"{known} {word.format(row['label'][:1].lower() + row['label'][1:])}"
 
     return f"The share of {name} is {listed(map(figure, cases))}."
@@ -144,7 +135,7 @@ def _levels(part: Result, report: Result, name: str) -> Section:
         next((row for row in line if row.get("players") == len(report._about["sides"])), line[0])
         for line in (lines[0], lines[-1])
     )
-    title = f"{report.scale} moves {name} from {share(weakest)} to {share(strongest)} of the wins"
+    title = f"{report.scale} moves {name} from {hedged(weakest, 'share')} to {hedged(strongest, 'share')} of the wins"
     title = f"With {weakest['players']} players, {title}" if len(lines[0]) > 1 else upper_first(title)
     text = [f"Every seat has the same {report.scale}. These levels are assumptions, not measurements of people."]
     how = f"Each cell is the share of {name}, over its 95% interval. Orange is below a fair share, and blue above."

@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import call
-from steelyard.reports.rows import (
-    change,
-    change_cells,
-    change_dot,
-    rate,
-    rows_of,
-)
+from steelyard.reports.rows import change, change_cells, change_dot, rate, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.words import seat_names
 

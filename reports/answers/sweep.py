@@ -7,13 +7,7 @@ from steelyard.analysis.fairness import FAIR, miss
 from steelyard.analysis.result import Result
 from steelyard.reports import charts, shares
 from steelyard.reports.commands import command, varying
-from steelyard.reports.rows import (
-    Table,
-    grouped,
-    rate_cells,
-    rows_of,
-    who,
-)
+from steelyard.reports.rows import Table, grouped, rate_cells, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.words import listed
 from steelyard.simulator.game import Json

@@ -6,13 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import command, flags
-from steelyard.reports.rows import (
-    Table,
-    grouped,
-    rate,
-    rate_over_interval,
-    rows_of,
-)
+from steelyard.reports.rows import Table, grouped, rate, rate_over_interval, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.words import interval, phrase, seat_names, upper_first
 

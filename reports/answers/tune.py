@@ -7,17 +7,10 @@ from steelyard.analysis.fairness import FAIR
 from steelyard.analysis.result import Result
 from steelyard.reports import charts, shares
 from steelyard.reports.commands import command, varying
-from steelyard.reports.rows import (
-    Table,
-    grouped,
-    rows_of,
-    who,
-)
+from steelyard.reports.rows import Table, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
-from steelyard.reports.words import (
-    listed,
-)
+from steelyard.reports.words import listed, upper_first
 from steelyard.simulator.game import Json
 
 if TYPE_CHECKING:
@@ -29,18 +22,28 @@ def _shares(result: Result, candidate: Json, players: str = "asked") -> list[Jso
     return [row for row in rows_of(result, "shares") if (row["scope"], row["rank"], row["players"]) == wanted]
 
 
-def sentence(result: Result) -> str:
-    told = ""
+def _place(label: str) -> str:
+    return f"{label.removeprefix('players=')} players" if label.startswith("players=") else label
+
+
+def _findings(result: Result) -> Iterator[str]:
+    """For all the values of `--across` at once, and then for each."""
     for row in (row for row in rows_of(result, "candidates") if row["rank"] == 1):
-        where = "" if row["scope"] == "all" else f"At {row['scope']}: "
-        other = f" With {result.other_rung} players that is {row['other_verdict']}."
         if row["verdict"] == FAIR:
-            told += f"{where}It is fair if {row['change']}.{other} " if row["rules"] else f"{where}It is already fair. "
+            other = f"With {result.other_rung} players that is {row['other_verdict']}."
+            told = f"it is fair if {row['change']}. {other}" if row["rules"] else "it is already fair."
         elif row["rules"]:
-            told += f"{where}No change that was tried is shown to be fair. The nearest is that {row['change']}. "
+            told = f"no change that was tried is shown to be fair. The nearest is that {row['change']}."
         else:
-            told += f"{where}No change that was tried is shown to be fair, and none comes nearer than these rules. "
-    return told.strip()
+            told = "no change that was tried is shown to be fair, and none comes nearer than these rules."
+        if row["scope"] != "all":
+            yield f"With {_place(row['scope'])}, {told}"
+        else:
+            yield f"For all cases at once, {told}" if result.best_at else upper_first(told)
+
+
+def sentence(result: Result) -> str:
+    return " ".join(_findings(result))
 
 
 def tell_fix(result: Result, players: int) -> list[str]:
@@ -87,7 +90,7 @@ def chart(result: Result) -> "Figure":
         rows = [row for row in rows if row["rank"] == 1 or (row["scope"], row["change"]) == ("all", "no change")]
         rows.sort(key=lambda row: row["at"])
         rows = list({(row["at"], row["change"], row["seat"]): row for row in rows}.values())
-    return charts.dots([shares.dot(row, row["change"], who(row, rows), row["at"]) for row in rows], shares.AXIS)
+    return charts.dots([shares.dot(row, row["change"], who(row, rows), _place(row["at"])) for row in rows], shares.AXIS)
 
 
 def _again(result: Result) -> str:
@@ -103,5 +106,6 @@ def sections(result: Result) -> Iterator[Section]:
     if best["verdict"] == FAIR:
         title = f"It is fair{everywhere} if {best['change']}" if best["rules"] else "It needs no change"
     how = f"These figures come from fresh games, and not from the search. {shares.HOW_TO_READ}"
-    text = [sentence(result), *_doubt(result, best)]
+    overall, *each = _findings(result)
+    text = [overall, *_doubt(result, best), *each]
     yield Section.of(result, title, text, (chart(result), how), tables(result), _again(result))

@@ -6,12 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import call
-from steelyard.reports.rows import (
-    rate,
-    rate_cells,
-    rate_dot,
-    rows_of,
-)
+from steelyard.reports.rows import hedged, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
 
 if TYPE_CHECKING:
@@ -28,7 +23,7 @@ def sections(result: Result) -> Iterator[Section]:
     rules, readings = rows_of(result, "rules"), rows_of(result, "readings")
     if used := [row for row in rules if row["rate"]]:
         rarest = min(used, key=lambda row: row["rate"])
-        title = f"{rarest['rule']} in {rate(rarest)} of games"
+        title = f"{rarest['rule']} in {hedged(rarest)} of games"
         text = "Of the rules that were counted and came up at all, that is the rarest."
     elif readings:
         title = "How often another reading changes a game"

@@ -10,6 +10,7 @@ import pytest
 
 import steelyard
 from pages import percentages, read_page
+from steelyard.reports.rows import hedged
 from steelyard.reports.words import percent
 
 NAME = "=<script>alert(1)</script> $x^2$ 鴉 Ворон"
@@ -20,6 +21,11 @@ def test_a_rate_has_no_more_digits_than_its_interval_supports():
     assert percent(0.25134, 0.248, 0.254) == "25.1%"
     assert percent(0.25134, 0.2511, 0.2516) == "25.13%"
     assert percent(1, 0.9995, 1) == "100%"
+
+
+def test_a_rate_in_a_heading_carries_its_interval_if_that_is_wide():
+    assert hedged({"rate": 0.0, "low": 0.0, "high": 0.41}) == "0% (0% to 41%)"
+    assert hedged({"rate": 0.35, "low": 0.33, "high": 0.37}) == "35%"
 
 
 @pytest.mark.parametrize(
@@ -142,3 +148,11 @@ def test_the_command_under_a_kept_question_gives_the_same_tables(command, line):
     assert {name: table.to_csv() for name, table in again.items()} == {
         name: table.to_csv() for name, table in kept.items()
     }
+
+
+def test_each_player_count_gets_its_own_fix_in_its_own_paragraph(command):
+    command("tune coraxis --vary catch_size=2,3 --across players=2,3 --games 3000 --out kept")
+    lines = Path(steelyard.report("kept")).with_name("summary.md").read_text(encoding="utf-8").splitlines()
+    assert sum(line.startswith("For all cases at once, no change") for line in lines) == 1
+    assert sum(line.startswith("With 2 players, ") and "a catch is 2 ravens" in line for line in lines) == 1
+    assert sum(line.startswith("With 3 players, no change") for line in lines) == 1
