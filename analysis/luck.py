@@ -1,5 +1,6 @@
 """How much is luck, and how much is skill?"""
 
+from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
 from typing import Unpack
@@ -65,9 +66,28 @@ class Deals:
         self._moments.add(np.column_stack([within, squares, replays.mean(axis=1)]))
 
     def share(self) -> Estimate:
+        """Each end of the interval counts one more deal, the one that would move it most.
+
+        Without that, it is far too narrow when there are few deals, or when few of them go to some seat.
+        """
+        if (found := self._plain_share()) is None:
+            return Estimate(0.0, 0.0, 1.0)
+        means = self._moments.mean[2:]
+        outcomes = np.eye(max(2, len(means)), len(means))  # A win for each seat; in a solo game, also a loss.
+        ranked = outcomes[np.argsort([*means, 1 - means.sum()][: len(outcomes)])]
+        split, swept = self._with(np.tile(ranked[-2:], (REPLAYS // 2, 1))), self._with(np.tile(ranked[0], (REPLAYS, 1)))
+        # Noise can put an estimate below zero, and must not pull the upper end down with it.
+        high = max(own.high - min(0, own.value) for own in (found, swept))
+        return Estimate(*(min(1.0, max(0.0, value)) for value in (found.value, min(found.low, split.low), high)))
+
+    def _with(self, deal: Array) -> Estimate:
+        padded = deepcopy(self)
+        padded.add(deal)
+        return padded._plain_share() or Estimate(0.0, 0.0, 1.0)
+
+    def _plain_share(self) -> Estimate | None:
         within, squares, *means = self._moments.mean
         if (total := squares - np.sum(np.square(means))) < 1e-12:
-            return Estimate(0.0, 0.0, 1.0)  # One seat always wins, so there is no variance to share out.
+            return None  # One seat always wins, so there is no variance to share out.
         slope = np.array([-total, within, *(-2 * within * np.array(means))]) / total**2
-        found = mean_interval(1 - within / total, slope @ self._moments.covariance @ slope, self._moments.count)
-        return Estimate(*(min(1.0, max(0.0, value)) for value in found))
+        return mean_interval(1 - within / total, slope @ self._moments.covariance @ slope, self._moments.count)

@@ -195,6 +195,20 @@ def test_the_share_of_the_deal_is_corrected_for_the_noise_of_replays(rng, tilt):
     assert mean_interval(np.mean(raw), np.var(raw), len(raw)).low > truth + 0.05
 
 
+@pytest.mark.parametrize("count", [6, 30, 125])
+@pytest.mark.parametrize("truth", [0.04, 0.35, 0.99])
+@pytest.mark.parametrize("rate", [0.5, 0.11, 0.02])
+def test_the_share_of_the_deal_is_covered_with_few_deals_or_a_rare_winner(rng, rate, truth, count):
+    rows, spread = [], 1 / truth - 1
+    for _ in range(200):
+        deals = Deals(2)
+        wins = rng.random((count, REPLAYS)) < rng.beta(rate * spread, (1 - rate) * spread, (count, 1))
+        deals.add(duel(wins.ravel()).shares())
+        rows.append(deals.share().named("share"))
+    assert coverage(rows, truth) >= 0.92
+    assert all(row["low"] < row["high"] for row in rows)
+
+
 def race(rng, games, *, snowball=0.0, goal=None):
     """Two players roll dice, for a fixed number of rounds or to a goal. A snowball helps whoever leads."""
     totals = np.zeros((games, 73, 2))
