@@ -16,6 +16,10 @@ def hint(name: str, known: Iterable[str]) -> str:
     return f"Choose from {', '.join(by_folded.values())}." if by_folded else "There are none."
 
 
+def after(moves: int) -> str:
+    return f"after {moves} move{'s' * (moves != 1)}"
+
+
 def brief(value: object) -> str:
     """A value as a message quotes it: never long enough to bury the message."""
     text = repr(value)

@@ -41,13 +41,19 @@ def sections(result: Result) -> Iterator[Section]:
     ]
     tables = [("Each rung against the one below", table)]
     for row in rows_of(result, "deal"):
+        tables.append(("The deal's part", [{"deals": row["deals"]} | rate_cells(row, "share")]))
+        if row["share"] == 1:
+            text.append(
+                "Each deal ended the same way in all its replays. Players who never choose at random do that in any "
+                "game, so it need not mean that the game is all luck."
+            )
+            continue
         title += f", and the deal decides {hedged(row, 'share')} of the outcome"
         text.append(
             f"Playing each of {row['deals']:,} deals {row['replays']} times suggests that {share(row)} "
             f"of the variation in who wins ({interval(row['low'], row['high'])}) comes with the deal. "
             "The rest comes from the players' choices, lucky guesses included."
         )
-        tables.append(("The deal's part", [{"deals": row["deals"]} | rate_cells(row, "share")]))
     how = "One seat plays a level better than the others. The gap from tick to dot is what that step is worth."
     text = text or ["The table gives each step's gain."]
     yield Section.of(result, title, text, (chart(result), how), tables, call("luck", result._about))

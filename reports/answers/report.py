@@ -55,6 +55,8 @@ def _holds(cases: Sequence[Json], verdict: str, subject: str) -> str:
         return f"The verdict depends on {subject}"
     if verdict != INCONCLUSIVE and all(row["case_verdict"] == verdict for row in cases):
         return f"The verdict does not depend on {subject}"
+    if cases and max(row["low"] for row in cases) - min(row["high"] for row in cases) > 0.05:
+        return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
     return f"These games cannot tell whether the verdict depends on {subject}"
 
 

@@ -1,6 +1,7 @@
 """The built-in games, a folder each, found by name."""
 
 from importlib import import_module
+from os.path import isfile
 from pathlib import Path
 from pkgutil import iter_modules
 
@@ -19,6 +20,7 @@ def find_game(name: str | Path) -> Game:
 
         return load_game(Source.read(name), str(name))
     if folded not in NAMES:
-        raise InputError(f"There is no game {brief(name)}. {hint(folded, NAMES)}")
+        help_ = f"Did you mean {name}.py?" if isfile(f"{name}.py") else hint(folded, NAMES)
+        raise InputError(f"There is no game {brief(name)}. {help_}")
     game: Game = import_module(f"{__name__}.{folded}").GAME
     return game

@@ -151,3 +151,17 @@ def test_dice_drawn_ahead_give_what_plain_dice_give(ahead, second):
         assert eval(f"quick.{draw}") == eval(f"plain.{draw}")
     quick.rewind()
     assert quick.counter == plain.counter
+
+
+def test_a_fault_under_a_searching_player_may_lie_in_its_look_ahead(example):
+    game = example("pig", ("+= die", "+= dye"))
+    with pytest.raises(InputError, match="after 2 moves, or in a move that a player tried while thinking ahead"):
+        play(game, "casual")
+    with pytest.raises(InputError, match=r"after [0-9]+ moves?\.\n"):
+        play(game, "random")
+
+
+def test_a_game_named_without_its_suffix_is_suggested(example):
+    example("pig", ("= 40", "= 30"))
+    with pytest.raises(InputError, match=r"Did you mean game\.py"):
+        play("game")

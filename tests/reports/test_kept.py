@@ -10,6 +10,8 @@ import pytest
 
 import steelyard
 from pages import percentages, read_page
+from steelyard.reports.answers import answer_to
+from steelyard.reports.answers.report import _holds
 from steelyard.reports.rows import hedged
 from steelyard.reports.words import percent
 
@@ -156,3 +158,20 @@ def test_each_player_count_gets_its_own_fix_in_its_own_paragraph(command):
     assert sum(line.startswith("For all cases at once, no change") for line in lines) == 1
     assert sum(line.startswith("With 2 players, ") and "a catch is 2 ravens" in line for line in lines) == 1
     assert sum(line.startswith("With 3 players, no change") for line in lines) == 1
+
+
+def test_shares_far_apart_are_told_even_if_the_verdict_is_open():
+    def cases(low, high):
+        unfair = {"low": 0.08, "high": 0.14, "case_verdict": "unfair", "disagrees": False}
+        return [unfair, unfair | {"low": low, "high": high, "case_verdict": "inconclusive"}]
+
+    assert _holds(cases(0.4, 0.5), "unfair", "skill").startswith("The shares depend on skill, but")
+    assert _holds(cases(0.1, 0.5), "unfair", "skill").startswith("These games cannot tell")
+
+
+def test_replays_that_never_differ_are_not_called_luck():
+    result = steelyard.luck("coraxis", games=16, workers=1)
+    result.tables["deal"].loc[0, ["share", "low", "high"]] = 1.0, 0.3, 1.0
+    [section] = answer_to(result).sections(result)
+    assert "deal" not in section.title
+    assert "need not mean that the game is all luck" in section.text[-1]
