@@ -70,9 +70,7 @@ class Deals:
 
         Without that, it is far too narrow when there are few deals, or when few of them go to some seat.
         """
-        if (found := self._plain_share()) is None:
-            return Estimate(0.0, 0.0, 1.0)
-        means = self._moments.mean[2:]
+        found, means = self._plain_share(), self._moments.mean[2:]
         outcomes = np.eye(max(2, len(means)), len(means))  # A win for each seat; in a solo game, also a loss.
         ranked = outcomes[np.argsort([*means, 1 - means.sum()][: len(outcomes)])]
         split, swept = self._with(np.tile(ranked[-2:], (REPLAYS // 2, 1))), self._with(np.tile(ranked[0], (REPLAYS, 1)))
@@ -83,11 +81,11 @@ class Deals:
     def _with(self, deal: Array) -> Estimate:
         padded = deepcopy(self)
         padded.add(deal)
-        return padded._plain_share() or Estimate(0.0, 0.0, 1.0)
+        return padded._plain_share()
 
-    def _plain_share(self) -> Estimate | None:
+    def _plain_share(self) -> Estimate:
         within, squares, *means = self._moments.mean
         if (total := squares - np.sum(np.square(means))) < 1e-12:
-            return None  # One seat always wins, so there is no variance to share out.
+            return Estimate(0.0, 0.0, 1.0)  # One seat always wins, so there is no variance to share out.
         slope = np.array([-total, within, *(-2 * within * np.array(means))]) / total**2
         return mean_interval(1 - within / total, slope @ self._moments.covariance @ slope, self._moments.count)

@@ -13,7 +13,8 @@ from steelyard.analysis.catalogue import GameManual
 from steelyard.analysis.playback import Playback
 from steelyard.analysis.run import Run
 from steelyard.reports.games import drawing_of
-from steelyard.reports.words import counted, interval, percent, seat_names
+from steelyard.reports.words import interval, percent, seat_names
+from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
 _LAST_RUNS = 30

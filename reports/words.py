@@ -45,10 +45,6 @@ def phrase(seat: int, sides: list[str]) -> str:
     return f"the {side}" if side.isalpha() and side.islower() and len(side) > 2 else seat_name(seat, side, False)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def listed(words: Iterable[object], joint: str = "and") -> str:
     *first, last = [*map(str, words)] or [""]
     return f"{', '.join(first)} {joint} {last}" if first else last

@@ -16,8 +16,8 @@ def hint(name: str, known: Iterable[str]) -> str:
     return f"Choose from {', '.join(by_folded.values())}." if by_folded else "There are none."
 
 
-def after(moves: int) -> str:
-    return f"after {moves} move{'s' * (moves != 1)}"
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def brief(value: object) -> str:

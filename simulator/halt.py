@@ -6,6 +6,8 @@ from typing import TypeVar
 
 import numpy as np
 
+from steelyard.simulator.memory import aligned
+
 T = TypeVar("T")
 
 
@@ -17,7 +19,7 @@ class Halt:
     """A flag that stops running chunks, in a form that kernels can poll."""
 
     def __init__(self) -> None:
-        self.flag = np.zeros(256, np.uint8)[128:129]  # Polled on every move, so nothing else shares its cache line.
+        self.flag = aligned(1, np.dtype(np.uint8))
 
     def set(self) -> None:
         self.flag[0] = 1

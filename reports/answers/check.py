@@ -10,7 +10,8 @@ from steelyard.reports.commands import command, flags
 from steelyard.reports.rows import Table, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
-from steelyard.reports.words import counted, interval, listed, upper_first
+from steelyard.reports.words import interval, listed, upper_first
+from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
 if TYPE_CHECKING:

@@ -9,8 +9,9 @@ import numpy as np
 from steelyard.simulator.chunk import Array, Chunk, Story
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.jit import Record, address, entry, ready
-from steelyard.simulator.compiled.layouts import MIND, aligned, new
+from steelyard.simulator.compiled.layouts import MIND, new
 from steelyard.simulator.halt import Halt
+from steelyard.simulator.memory import aligned
 from steelyard.simulator.setups import Player, Setup
 
 if TYPE_CHECKING:

@@ -6,23 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.chunk import Array
 from steelyard.simulator.compiled.jit import Record
-
-_LINE = 128
+from steelyard.simulator.memory import aligned
 
 
 def layout(**fields: Any) -> np.dtype[np.void]:
     """A record type. Each field is a NumPy type, or a (type, shape) pair for an array."""
     return np.dtype(list(fields.items()), align=True)
-
-
-def aligned(count: int, dtype: np.dtype[Any]) -> Array:
-    """Zeros on cache lines of their own: vector loads then split none, and no other thread writes beside them."""
-    size = count * dtype.itemsize
-    memory = np.zeros(size + 2 * _LINE, np.uint8)
-    start = -memory.ctypes.data % _LINE
-    return memory[start : start + size].view(dtype)
 
 
 def new(dtype: np.dtype[np.void]) -> Record:

@@ -26,6 +26,10 @@ def _stand_in() -> Any:
 class Dice(Stream):
     """A game may keep it. A copy of that game then gets another stream, so no search sees the real future."""
 
+    def randint(self, a: int, b: int) -> int:
+        """The same draw as the inherited one, by a shorter way."""
+        return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
+
     def __reduce__(self) -> Any:
         return _stand_in, ()
 
@@ -61,9 +65,6 @@ class Forerun(Dice):
 
     def _randbelow(self, n: int) -> int:
         return self.ahead.pop() * n >> 32 if self.ahead and n < 1 << 20 else super()._randbelow(n)
-
-    def randint(self, a: int, b: int) -> int:
-        return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
 
 
 def copier(thing: Any, stream: Stream) -> Callable[[], Any]:

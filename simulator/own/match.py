@@ -6,7 +6,7 @@ from typing import Any, cast
 
 import numpy as np
 
-from steelyard.simulator.errors import after, brief
+from steelyard.simulator.errors import brief, counted
 from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.own.contract import Broken
@@ -40,7 +40,7 @@ class PlainMatch(Match):
             self.state = game.new(dict(rules), dice)
 
     def _blaming(self) -> Any:
-        return self.game.blaming(lambda: f" {after(self.length)}")
+        return self.game.blaming(lambda: f" after {counted(self.length, 'move')}")
 
     @property
     def start(self) -> Json | None:  # type: ignore[override]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 import numpy as np
 
 from steelyard.simulator.chunk import DEALT, Chunk, Story
-from steelyard.simulator.errors import InputError, after, brief
+from steelyard.simulator.errors import InputError, brief, counted
 from steelyard.simulator.game import Json, Match
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.own.contract import Broken, OwnGame
@@ -185,7 +185,7 @@ class PlainGame(OwnGame):
         dice, streams, rows, scores, counters = Forerun(), [Dice() for _ in players], [], [], []
         index, picks, checked = first, list[int](), dict[str, tuple[list[int] | None, int]]()
         ahead_of_play = "" if all_random else ", or in a move that a player tried while thinking ahead"
-        with self.blaming(lambda: f" in game {index}, {after(len(picks))}{ahead_of_play}"):
+        with self.blaming(lambda: f" in game {index}, after {counted(len(picks), 'move')}{ahead_of_play}"):
             for index, deal in enumerate(deals.tolist(), first):
                 halt.check()
                 (dice.ahead, dice.counter), dice.gauss_next = next(rolled), None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from types import SimpleNamespace
 from typing import Any
 
-from steelyard.simulator.errors import InputError, after
+from steelyard.simulator.errors import InputError, counted
 from steelyard.simulator.own.dice import copier
 from steelyard.simulator.own.plain import PlainGame, PlainPlayer, Turn
 from steelyard.simulator.setups import Player
@@ -32,7 +32,8 @@ class _Ask:
     def __call__(self, turn: Turn) -> int:
         turn.halt.check()
         view, strategy = turn.game.view_of(turn.state, turn.seat, turn.rng), self.strategy
-        moves, where = copier(list(turn.moves), turn.rng)(), f"as seat {turn.seat}, {after(turn.length)}"
+        moves = copier(list(turn.moves), turn.rng)()
+        where = f"as seat {turn.seat}, after {counted(turn.length, 'move')}"
         try:
             choice = strategy.function(view, moves.copy(), turn.rng, **dict(strategy.parameters))
         except (Exception, SystemExit) as error:
