@@ -1,6 +1,5 @@
 """Does it match the playtests?"""
 
-import re
 from collections import Counter
 from pathlib import Path
 from statistics import fmean
@@ -9,34 +8,25 @@ from scipy.stats import fisher_exact
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.intervals import mean_of, rate_interval
+from steelyard.analysis.playtest_files import read_playtests
+from steelyard.analysis.playtest_terms import DRAW, SHARED
 from steelyard.analysis.question import Question
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Job, Runner
 from steelyard.simulator.chunk import seats_in
-from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
-from steelyard.simulator.tables import Row, read_table
-from steelyard.simulator.text import read_text
 from steelyard.strategies.family import LADDER
-
-MAX_PLAYTESTS = 100_000
-DRAW, SHARED = "draw", "shared"
-_NOT_NOTED = ("", "-", "?", "na", "n/a", "#n/a")
 
 
 def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
+    playtests, warnings = read_playtests(config, path)
     tables: dict[int, tuple[Config, Counter[str], list[int]]] = {}
-    for row in read_table(read_text(path), str(path), ["winner"], ["players", "length"], limit=MAX_PLAYTESTS):
-        if not row.cells.get("players", "absent"):
-            raise row.fault("players", "it is empty. Give the number of players in every row, or drop the column.")
-        players = row.whole("players", 1, 99) if "players" in row.cells else len(config.setup.sides)
-        if players not in tables:
-            tables[players] = _for_players(config, players, row), Counter(), []
-        own, outcomes, lengths = tables[players]
-        outcomes[_outcome(row, own.setup.sides)] += 1
-        if row.cells.get("length", "") not in _NOT_NOTED:
-            lengths.append(row.whole("length", 0, 10**6))
+    for own, outcome, length in playtests:
+        _, outcomes, lengths = tables.setdefault(len(own.setup.sides), (own, Counter(), []))
+        outcomes[outcome] += 1
+        if length is not None:
+            lengths.append(length)
 
     rungs = {(n, rung): tables[n][0].played_by(rung) for n in sorted(tables) for rung in LADDER}
     jobs = [Job(own.setup, config.played_by("casual").games_for(own, games)) for own in rungs.values()]
@@ -45,34 +35,11 @@ def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
         runs, rows = runner.runs(jobs), []
         for (players, rung), run in zip(rungs, runs, strict=True):
             rows += [{"players": players, "rung": rung} | row for row in _beside(*tables[players][1:], run)]
-        return answer({"playtests": rows}, runs)
+        result = answer({"playtests": rows}, runs)
+        result.warnings += warnings
+        return result
 
     return Question("playtests", config, jobs, solve)
-
-
-def _for_players(config: Config, players: int, row: Row) -> Config:
-    own = config if players == len(config.setup.sides) else config.changed({"players": players})
-    try:
-        return own.checked()
-    except InputError as error:
-        raise row.fault("players", f"it cannot be {players}. {error}") from None
-
-
-def _outcome(row: Row, sides: list[str]) -> str:
-    """A side, a draw, or a win shared between sides."""
-    cell, names = row.cells["winner"], {side.casefold(): side for side in sides}
-    if cell not in names and cell in (DRAW, "tie", "none", "nobody", SHARED):
-        return SHARED if cell == SHARED else DRAW
-    winners = set()
-    for word in [cell] if cell in names else re.split(r" ?(?:[+&/]|[,;](?!0+$)| and ) ?", cell):
-        if side := names.get(word) or names.get(word.removeprefix("the ")) or names.get(f"{word}s"):
-            winners.add(side)
-        elif (seat := re.fullmatch(r"(?:seat ?)?([0-9]{1,2})(?:[.,]0+)?", word)) and int(seat[1]) < len(sides):
-            winners.add(sides[int(seat[1])])
-        else:
-            advice = f"Seats are numbered 0 to {len(sides) - 1}." if seat else hint(word, [*names.values(), DRAW])
-            raise row.fault("winner", f"{f'{brief(word)} is no side or seat' if word else 'it is empty'}. {advice}")
-    return winners.pop() if len(winners) == 1 else SHARED
 
 
 def _beside(real: Counter[str], lengths: list[int], run: Run) -> list[Json]:

@@ -18,6 +18,7 @@ GAME = CompiledGame(
     ],
     components=Rules.components,
     files=Rules.files,
+    warnings=Rules.warnings,
     player_counts=(2, 3, 4),
     readings=Rules.readings,
     levers=Rules.levers,

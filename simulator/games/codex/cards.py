@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from steelyard.simulator.errors import brief
-from steelyard.simulator.tables import Row, read_table
+from steelyard.simulator.tables import Layout, Row, Table, read_table
 
 LIMIT = 256
 """The most cards, the most starters and the most objectives."""
@@ -120,13 +120,25 @@ _TABLES: dict[str, tuple[tuple[str, ...], Callable[[Row], Any]]] = {
 TABLES = tuple(_TABLES)
 
 
+def _is_row(row: Row) -> bool:
+    """Whether a line names a deck, a side or a kind in the right column, as prose would not."""
+    kind = row.cells.get("deck") or row.cells.get("side") or row.cells.get("kind")
+    return kind in (*DECKS, *STARTER_SIDES, "center", "pattern", "symbols")
+
+
+@lru_cache(maxsize=32)
+def sheet(table: str, text: str, source: str) -> Table:
+    """A table's rows as written, and what to warn of."""
+    rows_each = len(STARTER_SIDES) if table == "starters" else 1
+    return read_table(text, source, Layout(_TABLES[table][0], _is_row), limit=LIMIT * rows_each)
+
+
 @lru_cache(maxsize=32)
 def read(table: str, text: str, source: str = "the table") -> list[Any]:
     """A table's entries in the order of their ids, so that the order of its rows changes no game."""
-    columns, read_row = _TABLES[table]
-    rows_each = len(STARTER_SIDES) if table == "starters" else 1
+    _, read_row = _TABLES[table]
     entries: dict[tuple[int, str], tuple[Any, Row]] = {}
-    for row in read_table(text, source, columns, limit=LIMIT * rows_each):
+    for row in sheet(table, text, source).rows:
         entry = read_row(row)
         key = entry.id, getattr(entry, "side", "")
         if key in entries:

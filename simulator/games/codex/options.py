@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field, ValidationInfo, field_validator, model_validator
+from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, field_validator, model_validator
 
 from steelyard.simulator.games.codex import cards as tables
 from steelyard.simulator.games.codex.cards import Card, Objective, StarterSide
@@ -11,6 +11,15 @@ from steelyard.simulator.options import Options, text_or_file
 
 BASE = "base"
 MAX_PLAYERS = 4
+
+
+class _TableText(str):
+    """A table's clean text, with the warnings about the file that it came from.
+
+    They ride on the text so that they change neither how rules compare nor how they are stored.
+    """
+
+    warnings: list[str]
 
 
 class Rules(Options):
@@ -29,14 +38,17 @@ class Rules(Options):
     objectives: str = BASE
     """A CSV file of objective cards."""
 
-    @field_validator(*tables.TABLES, mode="before")
+    @field_validator(*tables.TABLES, mode="wrap")
     @classmethod
-    def _read_table(cls, given: Any, info: ValidationInfo) -> Any:
+    def _read_table(cls, given: Any, as_text: ValidatorFunctionWrapHandler, info: ValidationInfo) -> Any:
         table = str(info.field_name)
         if given == BASE or not isinstance(given, str | Path):
-            return given
-        clean = tables.write(table, tables.read(table, *text_or_file(given, f"The rule {table}")))
-        return BASE if clean == tables.built_in(table) else clean.strip()
+            return as_text(given)
+        text, source = text_or_file(given, f"The rule {table}")
+        clean = tables.write(table, tables.read(table, text, source))
+        held = _TableText(BASE if clean == tables.built_in(table) else clean.strip())
+        held.warnings = tables.sheet(table, text, source).warnings
+        return held
 
     @model_validator(mode="after")
     def _holds_enough_to_deal(self) -> Self:
@@ -54,6 +66,9 @@ class Rules(Options):
     def _text(self, table: str) -> str:
         given: str = getattr(self, table)
         return tables.built_in(table) if given == BASE else given + "\n"
+
+    def warnings(self) -> list[str]:
+        return [warning for table in tables.TABLES for warning in getattr(getattr(self, table), "warnings", ())]
 
     def files(self) -> dict[str, str]:
         return {f"{table}.csv": self._text(table) for table in tables.TABLES}

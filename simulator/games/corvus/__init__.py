@@ -12,6 +12,7 @@ GAME = CompiledGame(
     endings=state.ENDINGS,
     unit="plies",
     sides=lambda chosen: list(SIDES),
+    side_aliases={"black": "attackers", "white": "defenders"},
     counters=lambda chosen: state.COUNTERS,
     readings=Rules.readings,
     read_written=transcripts.read_transcripts,

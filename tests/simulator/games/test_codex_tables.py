@@ -201,3 +201,61 @@ def test_table_holds_at_most_256_entries(table, rows, tmp_path):
 def test_cell_at_its_limit_is_kept(table, column, value):
     rows = with_cell(table, 2, column, value)
     assert ",".join(rows[1]) in GAME.files(GAME.make_rules({table: text(rows)}))[f"{table}.csv"].splitlines()
+
+
+def with_notes(table, notes, first=False):
+    """A table with a column of notes, which are given by row number."""
+    cells = [(row, notes.get(n, "notes" if n == 1 else "ok")) for n, row in enumerate(rows_of(table), 1)]
+    return [[note, *row] if first else [*row, note] for row, note in cells]
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("first", [False, True])
+@pytest.mark.parametrize(
+    "notes",
+    [{4: '"best'}, {4: '"best', 8: 'of 12"'}, {4: '"best', 8: '"worst'}, {4: '"', 5: '"'}, {1: '"notes', 3: 'ok"'}],
+    ids=["left open", "closed rows later", "two left open", "ditto marks", "in the header"],
+)
+def test_quote_that_takes_in_cards_is_named_by_its_row(table, separator, first, notes, tmp_path):
+    message = refusal(table, text(with_notes(table, notes, first), separator), tmp_path)
+    assert f"row {min(notes)}: a quote" in message
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("first", [False, True])
+@pytest.mark.parametrize("note", ['"Too strong?\n2, or 3, points\n\nSee ""Gold"""', 'a 3" card', "〃", "''"])
+def test_note_with_line_breaks_or_an_inch_mark_changes_nothing(table, first, note):
+    rules = GAME.make_rules({table: text(with_notes(table, {4: note, 8: note}, first))})
+    assert rules == GAME.make_rules({table: text(rows_of(table))})
+    assert GAME.warnings(rules) == []
+
+
+@pytest.mark.parametrize("mark", ["〃", "''", "”"])
+def test_ditto_mark_for_a_cost_is_named(mark, tmp_path):
+    assert "row 45, column cost: it is a ditto" in refusal(
+        "cards", text(with_cell("cards", 45, "cost", mark)), tmp_path
+    )
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_cards_above_the_header_are_named(table, tmp_path):
+    header, *rows = rows_of(table)
+    assert "row 1: it holds data" in refusal(table, text([*rows[:2], header, *rows[2:]]), tmp_path)
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("edited", [False, True])
+def test_ignored_column_is_named_and_changes_neither_rules_nor_games(table, edited):
+    clean = text(rows_of(table)) if edited else (BASE_GAME / f"{table}.csv").read_text()
+    header, *lines = clean.splitlines()
+    counted = "\n".join([f"{header},Qty,Notes", *(f"{line},2,ok" for line in lines)])
+    run, plain = (
+        steelyard.simulate("codex", games=20, strategy="random", rules={table: own}, workers=1).to_dict()
+        for own in (counted, clean)
+    )
+    (warning,) = run["warnings"]
+    assert "the column 'Qty' is ignored" in warning
+    assert plain["warnings"] == GAME.warnings(GAME.make_rules({})) == []
+    assert (run["rules"], run["digest"]) == (plain["rules"], plain["digest"])
+    assert GAME.make_rules({table: counted}) == GAME.make_rules({table: clean})
