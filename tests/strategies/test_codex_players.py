@@ -8,7 +8,7 @@ import steelyard
 from steelyard.simulator.games import find_game
 from steelyard.simulator.games.codex.cards import built_in
 from steelyard.strategies.seating import make_player, roster_of
-from support import deal
+from support import begin, deal
 
 ROSTER = roster_of(find_game("codex"))
 
@@ -77,15 +77,44 @@ def test_a_player_without_objectives_plays_the_same_whatever_they_score(records)
     assert moves_in(records(spec)) == moves_in(records(spec, objectives=richer))
 
 
-def test_a_card_edited_to_score_far_more_is_sought_and_played(records):
-    def share_played(points):
-        edited = built_in("cards").replace("5,,fungi:5", f"{points},,fungi:5")
-        games = records("casual", 1500, cards=edited)
-        games = [game for game in games if 50 in chain(game["start"]["market"], *game["start"]["hands"])]
-        return sum(move[:3] == ["place", "50", "front"] for move in moves_in(games)) / len(games)
+@pytest.fixture(scope="module", params=[("casual", 1500), ("expert", 600)], ids=["casual", "expert"])
+def card_50(request, tmp_path_factory):
+    """The games that begin with card 50 in a hand or the market, when it scores its usual 5 points and 30."""
+    (spec, games), found = request.param, {}
+    for points in (5, 30):
+        rules = {"cards": built_in("cards").replace("5,,fungi:5", f"{points},,fungi:5")}
+        path = tmp_path_factory.mktemp("card") / "games.jsonl"
+        steelyard.simulate("codex", games=games, strategy=spec, rules=rules, records=path)
+        played = map(json.loads, path.read_text().splitlines())
+        found[points] = [game for game in played if 50 in chain(game["start"]["market"], *game["start"]["hands"])]
+    return found
 
-    # Five fungi are not always to be had before the game ends.
-    assert share_played(5) < 0.5 < 0.75 < share_played(30)
+
+def share_played(games):
+    return sum(move[:3] == ["place", "50", "front"] for move in moves_in(games)) / len(games)
+
+
+def slights(games):
+    """How often card 50 is left in the market, laid face down, or held although its cost is met."""
+    count = 0
+    for game in games:
+        match = begin("codex", game["rules"], game["start"])
+        for move in game["moves"]:
+            chances = [own for own in match.moves() if own == "draw 50" or own.startswith("place 50 front")]
+            count += move not in chances if chances else move.startswith("place 50 back")
+            match.play(move)
+    return count
+
+
+def test_a_card_edited_to_score_far_more_is_sought_and_played(card_50):
+    assert slights(card_50[30]) == 0 < slights(card_50[5])
+    assert share_played(card_50[5]) < 0.5 < 0.75 < share_played(card_50[30])
+
+
+@pytest.mark.xfail(strict=True, raises=AssertionError, reason="both pass up gold cards whose backs would pay its cost")
+def test_the_cost_of_a_card_edited_to_score_far_more_is_nearly_always_gathered(card_50):
+    # A player who draws and lays fungi before all else gathers five in 99% of the games in which it is dealt the card.
+    assert share_played(card_50[30]) > 0.9
 
 
 def test_greedy_breaks_ties_at_random():

@@ -57,8 +57,24 @@ def test_expert_beats_novice_in_every_preset_and_role(preset, seat):
     assert play({"all": "novice", seat: "expert"}, 6, preset=preset)["seats"][seat]["rate"] >= 5 / 6
 
 
-def test_expert_attackers_close_a_ring():
-    assert play(["expert", "casual"], 30, preset="copenhagen")["ends"]["encircled"] >= 3
+@pytest.mark.parametrize("preset", ["fetlar", "copenhagen"])
+def test_expert_attackers_close_a_ring_whenever_one_move_would(preset, tmp_path):
+    path, rules = tmp_path / "games.jsonl", {"preset": preset}
+    steelyard.simulate("corvus", games=1000, rules=rules, records=path, workers=1)
+    rings = [game for game in map(json.loads, path.read_text().splitlines()) if game["result"]["end"] == "encircled"]
+    assert len(rings) > 40
+    for game in rings:
+        match = begin("corvus", rules)
+        for move in game["moves"][:-1]:
+            match.play(move)
+        match.play(match.suggest(make_player(GAME, match.rules, "expert"), 0))
+        assert match.result()["winners"] == [0]
+
+
+def test_expert_attackers_win_some_games_by_a_ring():
+    # Only one win in six is a ring, since taking the king or his last move wins as well. So it takes 48 games
+    # for three rings to be all but sure; in 16 they are a toss of a coin.
+    assert play(["expert", "casual"], 48, preset="fetlar")["ends"]["encircled"] >= 3
 
 
 @pytest.mark.parametrize(("spec", "games"), [("novice", 200), ("casual", 200), ("expert", 8)])
