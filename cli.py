@@ -5,6 +5,7 @@ import gc
 import json
 import os
 import sys
+import traceback
 from collections.abc import Callable
 from contextlib import AbstractContextManager, redirect_stdout
 from functools import wraps
@@ -15,6 +16,7 @@ import click
 import steelyard
 from steelyard.simulator.errors import InputError
 
+CRASHED = 70
 Command = Callable[..., Any]
 _FLAGS = {
     "players": click.option("--players", type=int, metavar="N", help="Short for --rule players=N."),
@@ -313,6 +315,10 @@ def main(arguments: list[str] | None = None) -> int:
         code = 2
     except (click.Abort, KeyboardInterrupt):
         code = 130
+    except BaseException:  # Python itself would exit with 1, which means "unfair", or with a user's sys.exit(0).
+        traceback.print_exc()
+        click.echo("Error: steelyard crashed, so this is no verdict on the game. The cause is above.", err=True)
+        code = CRASHED
     if code == 130 and arguments is None:
         sys.stdout.flush()
         os._exit(code)  # Python would wait for the compiler, or for a user's code that never returns.

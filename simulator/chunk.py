@@ -25,6 +25,8 @@ class Story:
     moves: Sequence[str]
     progress: Array
     """Each seat's visible progress after each move."""
+    movers: Sequence[int] = ()
+    """The seat that made each move, if the back end tells. They are not kept on disk."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,8 @@ class Chunk:
     trace: Array
     """A hash of the game's moves."""
     stories: list[Story] = field(default_factory=list)
+    files: dict[str, dict[str, str | None]] = field(default_factory=dict)
+    """What the designer's code had read where these games were played, as `Setup.files` gives it."""
 
     def __len__(self) -> int:
         return len(self.winners)
@@ -65,11 +69,16 @@ class Chunk:
 
     @staticmethod
     def join(chunks: Sequence["Chunk"]) -> "Chunk":
-        columns = {name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0]._columns()}
+        columns: dict[str, Any] = {
+            name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0]._columns()
+        }
         return Chunk(chunks[0].first, **columns, stories=[story for chunk in chunks for story in chunk.stories])
 
-    def _columns(self) -> list[tuple[str, Array]]:
+    def _columns(self) -> list[tuple[str, Any]]:
         return [(name, value) for name, value in vars(self).items() if isinstance(value, np.ndarray)]
+
+    def has_same_games(self, other: "Chunk") -> bool:
+        return all(np.array_equal(column, getattr(other, name)) for name, column in self._columns())
 
     def shares(self) -> Array:
         """By game and seat: its part of the win."""

@@ -1,11 +1,28 @@
-"""The one error that bad input raises, and help in wording it."""
+"""The errors that bad input raises, and help in wording them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
+
+_MOST_LISTED = 200
 
 
 class InputError(ValueError):
     """Something the user gave cannot be used. The message names the cause and the way out."""
+
+
+class CannotSearch(InputError):
+    """Players that think ahead cannot play this game, although others can."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(cause)
+        self.cause = cause
+
+    def __str__(self) -> str:
+        return f"{self.cause} Or use --strategy random, or a strategy of your own."
+
+
+class GameCrash(InputError):
+    """A designer's own code failed, which is no verdict on a move or on the game."""
 
 
 def hint(name: str, known: Iterable[str]) -> str:
@@ -24,3 +41,9 @@ def brief(value: object) -> str:
     """A value as a message quotes it: never long enough to bury the message."""
     text = repr(value)
     return text if len(text) <= 80 else f"{text[:77]}..."
+
+
+def tell_legal(moves: Sequence[object]) -> str:
+    """The legal moves, for the message about an illegal one."""
+    more = f" and {len(moves) - _MOST_LISTED:,} more" * (len(moves) > _MOST_LISTED)
+    return f"the legal moves are {', '.join(map(str, moves[:_MOST_LISTED]))}{more}"

@@ -3,19 +3,30 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.options import Options, as_typed
 
 if TYPE_CHECKING:
     from steelyard.simulator.setups import Player, Setup
+    from steelyard.simulator.usercode import UserCode
 
 Json = dict[str, Any]
+
+
+class Chance(Enum):
+    """When chance acts in a game."""
+
+    NONE = auto()
+    DEAL = auto()
+    """Only before the first move."""
+    DURING_PLAY = auto()
 
 
 class IllegalMove(Exception):
@@ -98,6 +109,8 @@ class Game(ABC):
     """What `length` counts."""
     sides: Callable[[Any], list[str]]
     """The side of each seat under given rules."""
+    side_aliases: Mapping[str, str] = field(default_factory=dict)
+    """Other names that players have for the sides, in lower case, each with the side that it means."""
     counters: Callable[[Any], Sequence[str]] = lambda rules: ()
     """The names of the figures that each game's row holds besides its result."""
     components: Callable[[Any], Sequence[tuple[str, int | str]]] = lambda rules: ()
@@ -120,6 +133,8 @@ class Game(ABC):
     progress: str | None = None
     """What a seat's visible progress is, if the game has any."""
     has_deal: bool = True
+    can_fork: bool = False
+    """Whether it plays a setup that is `forked`."""
     places: Callable[[Match, Sequence[str]], Iterator[tuple[str, str]]] | None = None
     """Plays moves, and gives each event that a map of the board should show, with its place."""
     read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None
@@ -137,6 +152,31 @@ class Game(ABC):
             if str(given.pop("players")).strip() != str(count):
                 raise InputError(f"{self.name} is always for {count} players.")
         return self.options.read(given, self.name, "rule", advice)
+
+    @property
+    def code(self) -> "UserCode | None":
+        """The designer's file, unless the game is built in."""
+        return None
+
+    def vet(self, setup: "Setup") -> list[str]:
+        """Refuses a fault that could change this setup's figures, and warns of what may be one."""
+        return []
+
+    def is_reproducible(self, rules: Any) -> bool:
+        """Whether a seed gives the same games in every start of Python."""
+        return True
+
+    def counter_labels(self, rules: Any) -> Mapping[str, str]:
+        return self.rule_counters
+
+    def chance(self, rules: Any) -> Chance:
+        return Chance.DEAL if self.has_deal else Chance.NONE
+
+    def opening_deals(self, setup: "Setup") -> Callable[[Chunk], Array] | None:
+        """None if a chunk's marks say what chance alone dealt. Otherwise a function of a chunk that counts, by game,
+        seat and component, the copies that were dealt before any choice.
+        """
+        return None
 
     def tell_changes(self, changes: Mapping[str, object]) -> str:
         def tell(name: str, text: str) -> str:

@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.files import read_json, write_json
 from steelyard.simulator.game import Json
-from steelyard.simulator.setups import DECIDING
+from steelyard.simulator.reads import digest
+from steelyard.simulator.setups import DECIDING, Setup
 
 FORMAT = 1
 MANIFEST, _LOCK = "steelyard.json", ".lock"
@@ -41,6 +42,7 @@ class _Manifest(BaseModel):
     warnings: list[str]
     key: str
     chunk_size: int = Field(ge=1)
+    files: dict[str, dict[str, str | None]] = {}
 
 
 def read_manifest(folder: Path) -> Json:
@@ -58,8 +60,11 @@ def read_manifest(folder: Path) -> Json:
     return manifest
 
 
-def claim(folder: Path, kind: str, about: Json) -> Json:
-    """Makes sure that a folder is empty or holds this same work, and returns its manifest."""
+def claim(folder: Path, kind: str, about: Json, setup: Setup | None = None) -> Json:
+    """Makes sure that a folder is empty or holds this same work, and returns its manifest.
+
+    `setup` is what will be played into it, if anything.
+    """
     fresh = {"format": FORMAT, "kind": kind, **about}
     if not (folder / MANIFEST).exists():
         _refuse_if_foreign(folder)
@@ -68,9 +73,48 @@ def claim(folder: Path, kind: str, about: Json) -> Json:
     kept = read_manifest(folder)
     for parts in (["kind"], [*DECIDING, "asked"], ["key"]):
         if changes := [change for part in parts for change in _differences(part, kept.get(part), fresh.get(part))]:
-            listed = "".join(f"\n  {change}" for change in changes[:8])
-            raise InputError(f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out.")
+            raise other_work(folder, [*(_causes(kept, fresh, setup) if setup else ()), *changes[:8]])
+    if setup and (edited := edited_files(kept, setup)):
+        raise other_work(folder, edited)
     return kept
+
+
+def other_work(folder: Path, reasons: list[str]) -> InputError:
+    listed = "".join(f"\n  {reason}" for reason in dict.fromkeys(reasons))
+    return InputError(f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out.")
+
+
+def edited_files(kept: Json, setup: Setup) -> list[str]:
+    """Why the files that the designer's code reads may not be those with which kept games were played."""
+    if "files" not in kept:
+        unknown = "was not recorded by the steelyard that kept this, so it cannot tell whether that file has changed"
+        return [f"{setup.path_of(owner, name)} {unknown}" for owner, names in setup.files().items() for name in names]
+    return [
+        f"{setup.path_of(owner, name)} has changed since these games were played"
+        for owner in setup.codes
+        for name, then in kept["files"].get(owner, {}).items()
+        if digest(setup.path_of(owner, name)) != then
+    ]
+
+
+def _causes(kept: Json, fresh: Json, setup: Setup) -> Iterator[str]:
+    """The differences between two manifests that a hash or a number would not explain."""
+    edited = "{} is not the file with which these games were played, or has changed since".format
+    if setup.game.code and kept["rules_version"] != fresh["rules_version"]:
+        yield edited(setup.game.code.path)
+    yield from (
+        edited(path) for name, path in setup.rule_files.items() if kept["rules"].get(name) != fresh["rules"][name]
+    )
+    for then, player in zip(kept["players"], setup.players, strict=False):
+        if then.get("family") != player.identity["family"]:
+            continue
+        if player.code and then.get("source") != player.identity["source"]:
+            yield edited(player.code.path)
+        elif then.get("version") != player.identity.get("version"):
+            yield (
+                f"{then['family']} has been mended since, and its new version plays other moves, "
+                "so its games cannot be added to these. They still open for reading"
+            )
 
 
 def _refuse_if_foreign(folder: Path) -> None:

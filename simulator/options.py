@@ -87,6 +87,13 @@ class Options(BaseModel):
         )
 
     @classmethod
+    def allows(cls, name: str, value: int) -> bool:
+        """Whether a number is among the values of an option that `is_bounded`."""
+        if listed := get_args(cls.model_fields[name].annotation):
+            return value in listed
+        return bool(min(cls._limits(name)) <= value <= max(cls._limits(name)))
+
+    @classmethod
     def choices(cls, near: "Options | None" = None) -> dict[str, list[Any]]:
         """The values of each option that are worth trying: all of a few, or whole numbers near the present one."""
         found: dict[str, list[Any]] = {}

@@ -4,13 +4,20 @@ import hashlib
 import json
 import math
 import os
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any, ClassVar
 
-from steelyard.simulator.game import Game, Json, Match
+from steelyard.simulator.chunk import Chunk, Story
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Game, IllegalMove, Json, Match
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.reads import Digests
+from steelyard.simulator.usercode import UserCode
 
 DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
 """The parts of a setup's description on which its games depend."""
@@ -27,6 +34,8 @@ class Player:
     """Rough seconds a game when it has every seat. It sizes chunks, and never changes a result."""
     spec: str | None = None
     """Text that gives this same player again, even if presets change."""
+    code: UserCode | None = None
+    """The designer's file or function, unless the strategy is built in."""
     holds_gil: ClassVar[bool] = False
 
 
@@ -40,6 +49,12 @@ class Setup:
     seed: int = 0
     repeats: int = 1
     """How many games in a row share each deal."""
+    forked: bool = False
+    """Whether those games also share all up to one choice, and part there: see `own.forks`. They are never kept."""
+    cautions: tuple[str, ...] = ()
+    """What `Game.vet` warned of."""
+    rule_files: Mapping[str, str] = field(default_factory=dict)
+    """The file from which each rule option was read, for messages."""
 
     @property
     def sides(self) -> list[str]:
@@ -65,19 +80,51 @@ class Setup:
             "unit": game.unit,
             "counters": list(game.counters(self.rules)),
             "components": [list(component) for component in game.components(self.rules)],
-            "warnings": game.warnings(self.rules),
+            "warnings": [*game.warnings(self.rules), *self.cautions],
         }
 
     def describe_fully(self) -> Json:
         """With what only readers need, which takes longer to work out."""
         more = {"changed": self.rules.changed(), "key": self.key, "chunk_size": self.chunk_size}
-        return self.describe() | more | {"steelyard": version("steelyard")}
+        return self.describe() | more | {"files": self.files(), "steelyard": version("steelyard")}
 
     @cached_property
     def key(self) -> str:
-        """The same for two setups that play the same games."""
+        """The same for two setups that play the same games, as long as their `files` are the same too."""
         about = self.describe()
         return hashlib.sha256(json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()).hexdigest()[:16]
+
+    @cached_property
+    def identity(self) -> tuple[object, ...]:
+        """The key, and what else tells setups apart: two copies of a file may each read what lies beside them."""
+        return self.key, self.forked, *(code.path for code in self.codes.values())
+
+    @cached_property
+    def codes(self) -> dict[str, UserCode]:
+        """The designer's code, under `game` or a seat's number."""
+        codes = {"game": self.game.code} | {str(seat): player.code for seat, player in enumerate(self.players)}
+        return {owner: code for owner, code in codes.items() if code}
+
+    def files(self) -> dict[str, Digests]:
+        """What each of `codes` has imported or read so far, named from its own folder so that a project can move.
+
+        A name that starts with `./` was opened from the current folder instead.
+        """
+        found: dict[str, Digests] = {}
+        for owner, code in self.codes.items():
+            for path, digest in code.reads.everything():
+                if path != code.path and not path.endswith(os.sep):
+                    found.setdefault(owner, {})[_name_of(path, code)] = digest
+        return found
+
+    def path_of(self, owner: str, name: str) -> str:
+        """Where a name in `files` leads."""
+        folder = "" if name.startswith("./") else os.path.dirname(self.codes[owner].path)
+        return os.path.normpath(os.path.join(folder, name))
+
+    def play(self, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
+        self.files()  # From here on, each of `codes` is listened to.
+        return replace(self.game.play(self, first, count, watch=watch, halt=halt), files=self.files())
 
     @property
     def cost(self) -> float:
@@ -96,6 +143,15 @@ class Setup:
     def deal(self, index: int) -> Match:
         return self.game.deal(self.rules, self.seed, index // self.repeats)
 
+    def leads_to(self, story: Story, result: Json) -> bool:
+        """Whether a game's moves, played here and now, are legal and give that result."""
+        match = self.deal(story.index)
+        with suppress(IllegalMove, InputError):
+            for move in story.moves:
+                match.play(move)
+            return match.result() == result
+        return False
+
     def frames(self, index: int, moves: Sequence[str]) -> list[Json]:
         """A game of this run before each of these moves, and after the last."""
         match = self.deal(index)
@@ -104,3 +160,10 @@ class Setup:
             match.play(move)
             frames.append(match.frame())
         return frames
+
+
+def _name_of(path: str, code: UserCode) -> str:
+    if not os.path.isabs(path):
+        return f"./{Path(path).as_posix()}"
+    on_its_drive = Path(path).anchor == Path(code.path).anchor
+    return Path(os.path.relpath(path, os.path.dirname(code.path)) if on_its_drive else path).as_posix()

@@ -2,14 +2,19 @@
 
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import deepcopy
 from pathlib import Path
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.files import write_text, writing
+from steelyard.simulator.files import write_json, write_text, writing
 from steelyard.simulator.game import Json
-from steelyard.simulator.manifest import MANIFEST, claim, read_manifest
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.manifest import MANIFEST, claim, edited_files, other_work, read_manifest
+from steelyard.simulator.reads import Digests
 from steelyard.simulator.setups import Setup
+from steelyard.simulator.usercode import global_streams
 
 SAMPLE_FILE = "sample.json"
 
@@ -45,9 +50,34 @@ class Store:
 
     @classmethod
     def create(cls, folder: Path, setup: Setup) -> "Store":
-        store = cls(folder, claim(folder, "run", setup.describe_fully()))
+        store = cls(folder, claim(folder, "run", setup.describe_fully(), setup))
         copy_files(setup, folder)
         return store
+
+    def refuse_if_played_otherwise(self, setup: Setup, halt: Halt) -> None:
+        """Plays the first kept games again. That shows most of what no file's hash can, such as a new library."""
+        kept = None
+        with suppress(Damaged):
+            kept = self.read(0)
+        if not (kept and setup.codes and setup.game.is_reproducible(setup.rules)):
+            return
+        streams, count = global_streams(), min(len(kept), max(1, setup.chunk_size // 4))
+        chunk = setup.play(0, count, watch=0, halt=halt)
+        if edited := edited_files(self.manifest, setup):
+            raise other_work(self.folder, edited)
+        if not chunk.has_same_games(kept.part(0, count)) and global_streams() == streams:
+            known = self.manifest.get("files", {})
+            new = [(owner, name) for owner, own in chunk.files.items() for name in own.keys() - known.get(owner, {})]
+            causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new] or [
+                "something that the game or a strategy uses has changed, or one of them loops over a set"
+            ]
+            raise other_work(self.folder, ["its first games no longer play as they did", *causes])
+
+    def record_files(self, files: dict[str, Digests]) -> None:
+        """Adds files that were first read during play. It comes before the games that read them are written."""
+        if files != self.manifest.get("files", {}):
+            self.manifest["files"] = deepcopy(files)
+            write_json(self.folder / MANIFEST, self.manifest, indent=1)
 
     def _path(self, first: int) -> Path:
         return self.folder / "games" / f"{first:013d}.parquet"

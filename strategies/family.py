@@ -31,7 +31,7 @@ class Family:
     choose: Callable[..., int] | None
     """A kernel of (rules, public, private, mind) that returns a legal move.
 
-    For a plain Python game it is a function of (turn, parameters) that returns a move's index.
+    For a plain Python game it is a function of (turn, parameters, habits) that returns a move's index.
     """
     mind: np.dtype[np.void] = MIND
     """Fields named like a parameter are given its value. The others start each game as zero."""

@@ -18,7 +18,7 @@ from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.compiled.jit import Record, address, bind, checked_kernel, entry, tell_typing
 from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout, new
-from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.errors import InputError, brief, hint, tell_legal
 from steelyard.simulator.setups import Player
 from steelyard.simulator.stream import Stream, Streams
 from steelyard.strategies import adapters
@@ -28,7 +28,7 @@ from steelyard.strategies.ways import way_of
 
 def host(game: CompiledGame, strategy: UserStrategy, random_cost: float) -> Player:
     way = way_of(strategy.function)
-    common: dict[str, Any] = {"name": strategy.label, "identity": strategy.identity, "spec": strategy.spec}
+    common = strategy.as_player()
     if way == "compiled":
         mind = new(layout(**MIND_FIELDS, blank=game.views.VIEW))
         mind.noise, mind.blank = strategy.noise, _blank_view(game)[0]
@@ -87,7 +87,7 @@ class _Plain:
             except (Exception, SystemExit) as error:
                 _fail(self.strategy, batch, slot, error)
             if not isinstance(choice, tuple) or choice not in legal:
-                _fail(self.strategy, batch, slot, self.strategy.not_a_move(choice))
+                _fail(self.strategy, batch, slot, self.strategy.not_a_move(choice, legal))
             chosen[row], counters[slot] = codes[row, legal.index(choice)], rng.counter
         return chosen
 
@@ -146,9 +146,9 @@ class CompiledUser(KernelPlayer):
 
     def blame(self, batch: Batch, seat: int, slot: int, error: Exception) -> NoReturn:
         if isinstance(error, adapters.NotAMove):
-            _fail(
-                self.strategy, batch, slot, "It returned a move that is not one of the legal moves that it was given."
-            )
+            _, moves, _, _ = _show(batch, np.array([slot]))
+            legal = tell_legal([*map(_readable("Move", moves.dtype), moves[0].tolist())])
+            _fail(self.strategy, batch, slot, f"It returned a move that is not one of the legal moves; {legal}.")
         # Compiled code has no line numbers, but the same function in Python usually fails the same way.
         _Plain(self.strategy)(batch, seat, np.array([slot]))
         _fail(self.strategy, batch, slot, error)

@@ -16,6 +16,7 @@ from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
 from steelyard.simulator.compiled.layouts import MIND_FIELDS, layout
 from steelyard.simulator.compiled.streams import below, draw, mix
 from steelyard.strategies.family import Family, Parameters
+from steelyard.strategies.rewards import cut_off_reward
 
 game: Any = None
 
@@ -66,7 +67,7 @@ def choose(rules: Record, public: Record, private: Record, mind: Record) -> int:
                 lead = game.progress(rules, state.public, seat)
                 for other in range(mind.seats):
                     lead -= game.progress(rules, state.public, other) / mind.seats
-                reward = min(1.0, max(0.0, reward + lead))
+                reward = cut_off_reward(lead, mind.seats)
             node = mind.nodes[mind.path[step]]
             node.visits += 1
             node.reward += reward

@@ -86,7 +86,7 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
     family = families[name]
     parameters = family.parameters.read(given, name, "parameter", advice)
     if isinstance(game, OwnGame) and family.choose:
-        refuse_open_cards(game, label)
+        refuse_open_cards(game, rules, label)
     common: dict[str, Any] = {
         "name": label,
         "spec": write_spec(name, parameters.model_dump(mode="json", exclude_unset=True)),
@@ -94,7 +94,7 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
         "cost": family.cost(parameters),
     }
     if isinstance(game, PlainGame):
-        return plain_hosting.host_family(family, parameters, **common)
+        return plain_hosting.host_family(game, rules, family, parameters, **common)
     return KernelPlayer(**common, choose=family.choose, mind=family.new_mind(parameters, rules))
 
 

@@ -3,16 +3,16 @@
 import hashlib
 import inspect
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import create_model
 
-from steelyard.simulator.errors import InputError, brief, hint
-from steelyard.simulator.game import Json
+from steelyard.simulator.errors import InputError, brief, hint, tell_legal
 from steelyard.simulator.usercode import Source, import_module, tell
 from steelyard.strategies.family import Parameters
+from steelyard.strategies.functions import FunctionCode
 from steelyard.strategies.ways import way_of
 
 
@@ -34,10 +34,14 @@ class UserStrategy:
         )
         return function
 
-    @property
-    def identity(self) -> Json:
+    def as_player(self) -> dict[str, Any]:
+        """The arguments that every kind of `Player` takes."""
         parameters = {"noise": self.noise} | dict(self.parameters)
-        return {"family": self.name, "source": _fingerprint(self.home), "parameters": parameters}
+        identity = {"family": self.name, "source": _fingerprint(self.home), "parameters": parameters}
+        code = self.home if isinstance(self.home, Source) else FunctionCode(self.home)
+        if isinstance(code, FunctionCode):
+            code.refuse_if_outdated(self.label)
+        return {"name": self.label, "identity": identity, "spec": self.spec, "code": code}
 
     def failure(self, index: int, move: str, cause: BaseException | str) -> InputError:
         if isinstance(cause, BaseException):
@@ -45,8 +49,8 @@ class UserStrategy:
         return InputError(f"The strategy {self.label} failed in game {index}, {move}.\n{cause}")
 
     @staticmethod
-    def not_a_move(choice: object) -> str:
-        return f"It returned {brief(choice)}, which is not one of the legal moves that it was given."
+    def not_a_move(choice: object, moves: Sequence[object]) -> str:
+        return f"It returned {brief(choice)}, which is not one of the legal moves; {tell_legal([*map(repr, moves)])}."
 
 
 def _fingerprint(home: Source | Callable[..., Any]) -> str:

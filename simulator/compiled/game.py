@@ -13,7 +13,7 @@ from steelyard.simulator.compiled.driver import Batch
 from steelyard.simulator.compiled.jit import Record, run
 from steelyard.simulator.compiled.layouts import new, packed
 from steelyard.simulator.compiled.streams import STREAM
-from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.errors import InputError, brief, tell_legal
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt, interruptibly
 from steelyard.simulator.setups import Player, Setup
@@ -121,7 +121,8 @@ class CompiledMatch(Match):
         if not len(legal):
             raise IllegalMove(f"the game has already ended, as {self.result()['end']}")
         if code not in legal:
-            raise IllegalMove(self.game.notation.why_illegal(self.rules, self.state, code))
+            why = self.game.notation.why_illegal(self.rules, self.state, code)
+            raise IllegalMove(f"{why}; {tell_legal(self.moves())}")
         self._step(loop.play, code)
 
     def result(self) -> Json:

@@ -16,6 +16,8 @@ import numpy as np
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
+from steelyard.simulator.compiled.cache import SealedFiles
+
 Record = Any
 """A NumPy structured record, whose fields kernels read as attributes."""
 Word = Any
@@ -81,6 +83,8 @@ def entry(function: Callable[..., Any], game: Any, **names: Any) -> Any:
         numba.config.CACHE_DIR = str(_cache_folder(source, Path(game.__file__)))
         try:
             compiled.enable_caching()
+            cached = compiled._cache
+            cached._cache_file = SealedFiles(Path(cached.cache_path, cached._impl.filename_base))
         except RuntimeError:
             pass  # Nowhere to write: compile on each start instead.
         finally:

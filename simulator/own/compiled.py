@@ -10,6 +10,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
+import numpy as np
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.compiled import loop
@@ -17,14 +18,16 @@ from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.compiled.jit import Record, checked_kernel, kernel, tell_typing
 from steelyard.simulator.compiled.layouts import STATUS, layout, new
 from steelyard.simulator.compiled.streams import STREAM
+from steelyard.simulator.contents import contents, named_values
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json
+from steelyard.simulator.game import Chance, Json
 from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.own import kernels as templates
 from steelyard.simulator.own.contract import MAX_SEATS, Broken, OwnGame, declarations, read_options
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.stream import Stream
-from steelyard.simulator.usercode import Source
+from steelyard.simulator.text import read_text
+from steelyard.simulator.usercode import Source, hash_text
 
 _REQUIRED = {
     "set_up": "def set_up(rules, state, rng): deals a new game",
@@ -73,6 +76,21 @@ class OwnCompiledGame(OwnGame, CompiledGame):
         with self._telling(self.packed(self.options())):
             return super().step(function, *arguments)
 
+    def chance(self, rules: Any) -> Chance:
+        found, rng = Chance.NONE, Stream()
+        for index in range(100):
+            match = self.deal(rules, 0, index)
+            dealt = int(match.state.chance.counter)
+            found = found if dealt == int(match.state.origin) else Chance.DEAL
+            for _ in range(200):
+                if moves := match.moves():
+                    match.play(rng.choice(moves))
+                if not moves or int(match.state.chance.counter) != dealt:
+                    break
+            if int(match.state.chance.counter) != dealt:
+                return Chance.DURING_PLAY
+        return found
+
     def prepare(self, setup: Setup) -> None:
         with self._telling(self.packed(setup.rules)):
             super().prepare(setup)
@@ -119,6 +137,12 @@ class _Numbers:
             return {"text": str(getattr(self.game().source.module, "show", fields)(state.public))}
 
 
+def _constants(module: ModuleType) -> Json:
+    """Numba copies a module's numbers and arrays into the machine code, wherever they came from."""
+    kinds = int, float, str, tuple, np.ndarray, np.generic
+    return {name: contents(value) for name, value in named_values(module).items() if isinstance(value, kinds)}
+
+
 def compiled_game(source: Source, spec: str) -> OwnCompiledGame:
     module = source.module
     if missing := [told for name, told in _REQUIRED.items() if not hasattr(module, name)]:
@@ -150,8 +174,9 @@ def compiled_game(source: Source, spec: str) -> OwnCompiledGame:
     for name in (name for name in (*_REQUIRED, "score", "imagine") if hasattr(module, name)):
         checked_kernel(getattr(module, name))
 
-    # The name keys the cached machine code, which must also change when the templates do.
-    kernels = ModuleType(f"{module.__name__}_rules_{Source.read(templates.__file__).hash}")
+    # The name keys the cached machine code, which must also change with the templates, and with the designer's data.
+    baked_in = read_text(templates.__file__), sorted(map(str, source.reads.everything())), _constants(module)
+    kernels = ModuleType(f"{module.__name__}_rules_{hash_text(repr(baked_in))}")
     kernels.__file__, scope = (source.path, vars(templates) | {"user": user, "UNFINISHED": len(declared["endings"])})
     for name, template in vars(templates).items():
         if inspect.isfunction(template) and template.__module__ == templates.__name__:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, create_model
 
-from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.errors import GameCrash, InputError, brief
 from steelyard.simulator.game import Game, IllegalMove
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.options import Options
@@ -48,6 +48,10 @@ class OwnGame(Game):
 
         return load_game, (self.source, self.spec)
 
+    @property
+    def code(self) -> Source:
+        return self.source
+
     @contextmanager
     def blaming(self, where: Callable[[], str] = lambda: "") -> Iterator[None]:
         """Tells whatever goes wrong as the fault of the designer's file."""
@@ -57,7 +61,7 @@ class OwnGame(Game):
             raise
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, Broken) else tell(error, self.source.path)
-            raise InputError(f"{self.spec} failed{where()}.\n{cause}") from None
+            raise GameCrash(f"{self.spec} failed{where()}.\n{cause}") from None
 
 
 class OwnOptions(Options):
@@ -124,8 +128,7 @@ def declarations(
     endings = declared("endings", {"won": "A player won.", "draw": "The game was drawn."})
     if not isinstance(endings, Mapping):
         endings = {name: f"{name.replace('_', ' ').capitalize()}." for name in endings}
-    choices = options.choices()
-    counts = [n for n in choices.pop("players", ()) if 2 <= n <= MAX_SEATS] if options.is_bounded("players") else []
+    counts = [n for n in range(2, MAX_SEATS + 1) if options.is_bounded("players") and options.allows("players", n)]
     return {
         "name": Path(spec).stem,
         "spec": spec,

@@ -6,6 +6,7 @@ import pickle
 import random
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from types import FunctionType
 from typing import Any
 
@@ -24,17 +25,32 @@ def _stand_in() -> Any:
 
 
 class Dice(Stream):
-    """A game may keep it. A copy of that game then gets another stream, so no search sees the real future."""
+    """A seat's stream, which a copy of a game gets in place of the one that the game kept.
+
+    So no search sees the real future. If that copy is copied in turn, both go on drawing from this stream.
+    """
 
     def randint(self, a: int, b: int) -> int:
         """The same draw as the inherited one, by a shorter way."""
         return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
 
     def __reduce__(self) -> Any:
+        if not getattr(_copying, "is_ours", False):
+            _copying.stream = self._for_the_games_own_copy()
         return _stand_in, ()
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self.__reduce__()
+
+    def _for_the_games_own_copy(self) -> Stream:
+        return self
+
+
+class RealDice(Dice):
+    """The chance of a real game. If the game copies itself, the copy draws the same, as with `random.Random`."""
+
+    def _for_the_games_own_copy(self) -> Stream:
+        return RealDice(self.counter)
 
 
 def draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
@@ -48,7 +64,7 @@ def draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
     return zip(words.tolist(), streams.counters.tolist(), strict=True)
 
 
-class Forerun(Dice):
+class Forerun(RealDice):
     """Gives what `Dice` would, faster, from what `draw_ahead` made."""
 
     ahead: list[int]
@@ -57,6 +73,10 @@ class Forerun(Dice):
         """Puts the counter back to where the draws that were used have brought it."""
         self._undraw(len(self.ahead))
         self.ahead = []
+
+    def _for_the_games_own_copy(self) -> Stream:
+        self.rewind()
+        return super()._for_the_games_own_copy()
 
     def _draw(self) -> int:
         if self.ahead:
@@ -67,12 +87,20 @@ class Forerun(Dice):
         return self.ahead.pop() * n >> 32 if self.ahead and n < 1 << 20 else super()._randbelow(n)
 
 
+def _as_ours(copying: Callable[[Any], Any], thing: Any) -> Any:
+    _copying.is_ours = True
+    try:
+        return copying(thing)
+    finally:
+        _copying.is_ours = False
+
+
 def copier(thing: Any, stream: Stream) -> Callable[[], Any]:
     """A function that makes fresh, independent copies of a thing as it is now."""
     try:
-        thaw, frozen = pickle.loads, pickle.dumps(thing)
+        thaw, frozen = pickle.loads, _as_ours(pickle.dumps, thing)
     except (pickle.PicklingError, TypeError, AttributeError):
-        thaw, frozen = copy.deepcopy, thing  # type: ignore[assignment]  # Slower, but it can copy a lambda.
+        thaw, frozen = partial(_as_ours, copy.deepcopy), thing  # Slower, but it can copy a lambda.
 
     def fresh() -> Any:
         _copying.stream = stream
@@ -96,7 +124,7 @@ def generators_in(thing: Any) -> list[Any]:
     return found
 
 
-class Taped(Dice):
+class Taped(RealDice):
     """Keeps what chance gave or, without a counter, gives what a record kept."""
 
     def __init__(self, counter: int | None, tape: list[Any] | None = None) -> None:

@@ -1,12 +1,13 @@
 """One game of a plain Python class, stepped through by hand."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 import numpy as np
 
-from steelyard.simulator.errors import brief, counted
+from steelyard.simulator.contents import attributes, contents
+from steelyard.simulator.errors import brief, counted, tell_legal
 from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.own.contract import Broken
@@ -27,7 +28,7 @@ def by_text(moves: Sequence[Any]) -> Json:
     for move in moves:
         if _ADDRESS.search(text := str(move).strip()):
             raise Unwritable(f"The move {brief(text)} has no readable text. Make its class a dataclass.")
-        if written.setdefault(text, move) is not move and _contents(written[text]) != _contents(move):
+        if written.setdefault(text, move) is not move and contents(written[text]) != contents(move):
             raise Unwritable(f"Two different moves are both written {brief(text)}. Give each its own str().")
     return written
 
@@ -65,7 +66,7 @@ class PlainMatch(Match):
             self.game.seat_of(self.state, self.seats)
             legal = by_text(self.game.moves_of(self.state))
             if move.strip() not in legal:
-                raise IllegalMove(f"the legal moves are {brief(list(legal))}")
+                raise IllegalMove(tell_legal(list(legal)))
             self.game.move(self.state, legal[move.strip()], self.dice)
         self.length += 1
 
@@ -88,17 +89,19 @@ class PlainMatch(Match):
     def view(self, seat: int) -> object:
         with self._blaming():
             if hasattr(self.game.kind, "view"):
-                return _contents(self.state.view(seat))
+                return contents(self.state.view(seat))
         return None if hasattr(self.game.kind, "sample") else self.contents()
 
     def contents(self) -> object:
-        return _contents(self.state)
+        return contents(self.state)
 
-    def copy(self) -> "PlainMatch":
+    def copy(self, copier: Callable[[Any, Stream], Callable[[], Any]] | None = None) -> "PlainMatch":
+        """By the way that a search copies it, unless told."""
         twin = object.__new__(PlainMatch)
         vars(twin).update(vars(self), dice=Taped(self.dice.counter))
+        twin.dice.gauss_next = self.dice.gauss_next
         with self._blaming():
-            twin.state = self.game.copier(self.state, twin.dice)()
+            twin.state = (copier or self.game.copier)(self.state, twin.dice)()
         return twin
 
     def redealt(self, seed: int) -> "PlainMatch | None":
@@ -109,6 +112,11 @@ class PlainMatch(Match):
             if twin.state.sample(self.seat, Dice(seed)) not in (None, twin.state):
                 raise Broken("sample() should change the game in place, and return nothing.")
         return twin
+
+    def standing(self) -> tuple[Any, ...]:
+        """What play depends on, and is judged by: the seat to move, its moves, the winners and the scores."""
+        result = self.result()
+        return self.seat, sorted(self.moves()), result["winners"], result["scores"]
 
     def check(self) -> None:
         with self._blaming():
@@ -124,29 +132,5 @@ class PlainMatch(Match):
             return str(moves[interruptibly(lambda halt: pick_move(own, Turn(*head, halt, 0, self.length)))])
 
 
-def _attributes(thing: Any) -> Json:
-    slots = {name: getattr(thing, name, None) for name in getattr(thing, "__slots__", ())}
-    return {
-        name: value for name, value in (slots | getattr(thing, "__dict__", {})).items() if not isinstance(value, Stream)
-    }
-
-
 def _fields(state: Any) -> str:
-    return "\n".join(f"{name}: {value}" for name, value in _attributes(state).items())
-
-
-def _contents(thing: Any, depth: int = 12) -> Any:
-    """Nested plain values, which compare equal if two things hold the same."""
-    if isinstance(thing, np.ndarray):
-        return thing.tolist()
-    if isinstance(thing, set | frozenset):
-        return sorted(repr(_contents(own, depth)) for own in thing)
-    if isinstance(thing, str | int | float | bytes) or thing is None:
-        return thing
-    if not depth or callable(thing):
-        return None
-    if isinstance(thing, Mapping):
-        return {repr(_contents(key, depth - 1)): _contents(value, depth - 1) for key, value in thing.items()}
-    if isinstance(thing, Sequence):
-        return [_contents(own, depth - 1) for own in thing]
-    return _contents(_attributes(thing), depth - 1)
+    return "\n".join(f"{name}: {value}" for name, value in attributes(state).items())

@@ -1,16 +1,17 @@
 """The interpreted back end: a game that is a plain Python class."""
 
 import hashlib
+import threading
 from array import array
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 
-from steelyard.simulator.chunk import DEALT, Chunk, Story
+from steelyard.simulator.chunk import DEALT, Array, Chunk, Story
 from steelyard.simulator.errors import InputError, brief, counted
-from steelyard.simulator.game import Json, Match
+from steelyard.simulator.game import Chance, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.own.contract import Broken, OwnGame
 from steelyard.simulator.own.dice import Dice, Forerun, Taped, copier, draw_ahead
@@ -45,6 +46,11 @@ class PlainPlayer(Player):
     noise: float = 0
     holds_gil = True
 
+    @property
+    def searches(self) -> bool:
+        """Whether it is one of ours that plays on copies of the game."""
+        return bool(self.choose and not self.code)
+
 
 @dataclass(frozen=True)
 class Habits:
@@ -55,7 +61,10 @@ class Habits:
     """Draws of a whole number by chance."""
     branching: float = 4
     score_spread: float = 1
+    chance: Chance = Chance.NONE
     shuffles: bool = False
+    hides: bool = False
+    """Whether `sample` draws on chance."""
     keeps_dice: bool = False
     features: tuple[str, ...] = ()
     flaw: str | None = None
@@ -71,11 +80,41 @@ class PlainGame(OwnGame):
     getters: Mapping[str, Callable[[Any], Any]]
     """For each part of the contract that takes no argument and that the class has, as a method or an attribute."""
     habits: Habits = Habits()
+    """Under the default rules."""
+    can_fork: bool = True
+    playing: threading.Lock = field(default_factory=threading.Lock)
+    """One game at a time, since a designer may keep its state on the class. The GIL allows no more anyway."""
 
     @property
     def can_be_solved(self) -> bool:
-        """Whether it seems to have neither chance nor secrets."""
-        return not (self.has_deal or hasattr(self.kind, "view") or hasattr(self.kind, "sample"))
+        """Whether it seems to have no secrets."""
+        return not (hasattr(self.kind, "view") or hasattr(self.kind, "sample"))
+
+    def habits_under(self, rules: Any) -> Habits:
+        from steelyard.simulator.own.habits import habits_under
+
+        return habits_under(self, rules)
+
+    def vet(self, setup: Setup) -> list[str]:
+        from steelyard.simulator.own.vetting import vet
+
+        return vet(self, setup)
+
+    def is_reproducible(self, rules: Any) -> bool:
+        from steelyard.simulator.own.set_order import study_set_order
+
+        return study_set_order(self, rules) is None
+
+    def opening_deals(self, setup: Setup) -> Callable[[Chunk], Array] | None:
+        from steelyard.simulator.own.dealing import opening_deals
+
+        return opening_deals(self, setup)
+
+    def chance(self, rules: Any) -> Chance:
+        return self.habits_under(rules).chance
+
+    def counter_labels(self, rules: Any) -> Mapping[str, str]:
+        return {name: name.replace("_", " ").capitalize() for name in self.counters(rules)}
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         rules = super().make_rules(given)
@@ -136,9 +175,12 @@ class PlainGame(OwnGame):
             raise Broken(f"counters() gave {told}. Give whole numbers, under the names that it starts with.")
         return whole
 
+    @property
+    def copies_itself(self) -> bool:
+        return hasattr(self.kind, "copy") and not self.habits.keeps_dice
+
     def copier(self, state: Any, stream: Stream) -> Callable[[], Any]:
-        has_own = hasattr(self.kind, "copy") and not self.habits.keeps_dice
-        return state.copy if has_own else copier(state, stream)
+        return state.copy if self.copies_itself else copier(state, stream)
 
     def view_of(self, state: Any, seat: int, stream: Stream) -> Any:
         """Always a copy, so that a strategy cannot change the game."""
@@ -162,15 +204,28 @@ class PlainGame(OwnGame):
         return PlainMatch(self, rules, Taped(None, (start or {}).get("chance")))
 
     def start_of(self, match: Match, moves: Sequence[str]) -> Json | None:
-        for move in moves:
-            match.play(move)
+        try:
+            for move in moves:
+                match.play(move)
+        except IllegalMove:
+            cause = "its seed and moves do not give it again. Does it loop over a set?"
+            raise InputError(f"A game of {self.spec} cannot be written as a record: {cause}") from None
         return match.start
 
     def prepare(self, setup: Setup) -> None:
-        if self.habits.flaw:
-            raise InputError(f"{self.spec} cannot be measured. {self.habits.flaw}")
+        """There is nothing to compile."""
 
     def play(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
+        from steelyard.simulator.own.forks import play_forks
+
+        with self.playing:
+            return (
+                play_forks(self, setup, first, count, halt)
+                if setup.forked
+                else self._play(setup, first, count, watch, halt)
+            )
+
+    def _play(self, setup: Setup, first: int, count: int, watch: int, halt: Halt) -> Chunk:
         chunk, rules = self.blank_chunk(setup.rules, first, count), dict(setup.rules)
         players, seats = cast(Sequence[PlainPlayer], setup.players), len(setup.players)
         names, endings = self.counters(setup.rules), {name: n for n, name in enumerate(self.endings)}
@@ -189,7 +244,7 @@ class PlainGame(OwnGame):
             for index, deal in enumerate(deals.tolist(), first):
                 halt.check()
                 (dice.ahead, dice.counter), dice.gauss_next = next(rolled), None
-                picks, told, progress, ahead = [], [], [], {}
+                picks, told, movers, progress, ahead = [], [], [], [], {}
                 for seat, rng in enumerate(streams):
                     (ahead[seat], rng.counter), rng.gauss_next = next(drawn[seat]), None
                 state, watched = self.new(rules, dice), index < watch
@@ -208,6 +263,7 @@ class PlainGame(OwnGame):
                         pick = pick_move(players[seat], turn)
                     if watched:
                         told.append(str(moves[pick]))
+                        movers.append(int(seat))
                     move(state, moves[pick], dice) if takes_dice else play(state, moves[pick])
                     picks.append(pick)
                     if watched:
@@ -228,17 +284,18 @@ class PlainGame(OwnGame):
                 if names:
                     counters.append(self.counters_of(state, names))
                 for seat in range(seats) if components else ():
-                    chunk.marks[index - first, seat, _dealt(state, seat, components)] = DEALT
+                    chunk.marks[index - first, seat, dealt_to(state, seat, components)] = DEALT
                 if watched:
-                    chunk.stories.append(Story(index, told, np.array(progress, np.float32)))
+                    chunk.stories.append(Story(index, told, np.array(progress, np.float32), movers))
             chunk.scores[:], chunk.counters[:] = scores or 0, counters or 0
         chunk.winners[:], chunk.end[:], chunk.length[:], traces = zip(*rows, strict=True)
         chunk.trace[:] = np.array(traces, np.uint64)
         return chunk
 
 
-def _dealt(state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:
-    if stray := (dealt := set(state.dealt(seat))) - components.keys():
+def dealt_to(state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:
+    """The number of each component, as often as it was dealt."""
+    if stray := set(dealt := list(state.dealt(seat))) - components.keys():
         raise Broken(f"dealt() gave {brief(stray.pop())}, which the class does not list in `components`.")
     return [components[id_] for id_ in dealt]
 

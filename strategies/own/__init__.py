@@ -1,6 +1,8 @@
 """The players of a designer's own game: a generic ladder, and the strategies in its file."""
 
-from steelyard.simulator.errors import InputError
+from typing import Any
+
+from steelyard.simulator.errors import CannotSearch
 from steelyard.simulator.own.contract import OwnGame
 from steelyard.simulator.own.plain import PlainGame
 from steelyard.strategies.family import Preset, Roster, random_family
@@ -23,19 +25,20 @@ def own_roster(game: OwnGame) -> Roster:
     return Roster(families=families, presets=presets)
 
 
-def refuse_open_cards(game: OwnGame, strategy: str) -> None:
+def refuse_open_cards(game: OwnGame, rules: Any, strategy: str) -> None:
     """A search plays on copies of the game, which would show it whatever is hidden."""
     if isinstance(game, PlainGame):
-        hides, can_sample = hasattr(game.kind, "view") or game.habits.shuffles, hasattr(game.kind, "sample")
+        hides = hasattr(game.kind, "view") or game.habits.shuffles or game.habits_under(rules).shuffles
+        can_sample = hasattr(game.kind, "sample")
         signature = "def sample(self, seat, rng)"
     else:
         module = game.source.module
         hides, can_sample = (hasattr(module, "PRIVATE") or hasattr(module, "HIDDEN"), hasattr(module, "imagine"))
         signature = "def imagine(rules, state, rng)"
     if hides and not can_sample:
-        raise InputError(
+        raise CannotSearch(
             f"{game.spec} has a deal or hidden information, and no way to sample it, "
             f"so {strategy} would see the cards.\n"
             f"Add `{signature}`, which deals again all that the seat to move cannot see "
-            "(it may do nothing, if all lies open). Or use --strategy random, or a strategy of your own."
+            "(it may do nothing, if all lies open)."
         )

@@ -13,16 +13,17 @@ from steelyard.strategies.users import UserStrategy
 from steelyard.strategies.ways import way_of
 
 
-def host_family(family: Family, parameters: Parameters, **common: Any) -> Player:
-    choose, settings = family.choose, SimpleNamespace(**dict(parameters))
-    return PlainPlayer(**common, noise=parameters.noise, choose=choose and (lambda turn: choose(turn, settings)))
+def host_family(game: PlainGame, rules: Any, family: Family, parameters: Parameters, **common: Any) -> Player:
+    if not (choose := family.choose):
+        return PlainPlayer(**common, noise=parameters.noise, choose=None)
+    settings, habits = SimpleNamespace(**dict(parameters)), game.habits_under(rules)
+    return PlainPlayer(**common, noise=parameters.noise, choose=lambda turn: choose(turn, settings, habits))
 
 
 def host(game: PlainGame, strategy: UserStrategy, random_cost: float) -> Player:
     if way_of(strategy.function) == "batched":
         raise InputError(f"{strategy.label} is a batch strategy, which needs a compiled game.")
-    common: dict[str, Any] = {"name": strategy.label, "identity": strategy.identity, "spec": strategy.spec}
-    return PlainPlayer(**common, cost=10 * random_cost, noise=strategy.noise, choose=_Ask(strategy))
+    return PlainPlayer(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=_Ask(strategy))
 
 
 @dataclass(frozen=True)
@@ -39,5 +40,5 @@ class _Ask:
         except (Exception, SystemExit) as error:
             raise strategy.failure(turn.game_index, where, error) from None
         if choice not in moves:
-            raise strategy.failure(turn.game_index, where, strategy.not_a_move(choice))
+            raise strategy.failure(turn.game_index, where, strategy.not_a_move(choice, moves))
         return int(moves.index(choice))

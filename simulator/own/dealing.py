@@ -1,0 +1,79 @@
+"""What was dealt by chance alone, in a plain Python game whose `dealt` also lists what was earned.
+
+Whoever is winning may draw more cards, or better ones. Such a card comes with winning and does not cause it.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.errors import GameCrash, InputError
+from steelyard.simulator.own.dice import Dice, RealDice, Taped
+from steelyard.simulator.own.match import PlainMatch
+from steelyard.simulator.own.plain import PlainGame, dealt_to
+from steelyard.simulator.own.probing import seeds
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.stream import Stream, keys_of
+
+_MOVES, _REPLAYS = 3000, 3
+
+
+class _SameShuffles(Taped):
+    """Once `shuffles` is set, shuffling draws on that, and so gives the same whatever the other dice do."""
+
+    shuffles: Stream | None = None
+
+    def shuffle(self, x: Any) -> None:
+        Stream.shuffle(self.shuffles or self, x)
+
+    def sample(self, *arguments: Any, **named: Any) -> Any:
+        return Stream.sample(self.shuffles or self, *arguments, **named)
+
+
+def opening_deals(game: PlainGame, setup: Setup) -> Callable[[Chunk], Array] | None:
+    numbers = {id_: n for n, (_, id_) in enumerate(game.components(setup.rules))}
+    if _is_all_chance(game, setup.rules, numbers):
+        return None
+    rules, seats = dict(setup.rules), len(setup.players)
+
+    def count(chunk: Chunk) -> Array:
+        copies = np.zeros(chunk.marks.shape, np.int32)
+        with game.playing, game.blaming(lambda: " when it was asked what is dealt before the first move"):
+            for row, key in enumerate(keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()):
+                state = game.new(rules, RealDice(key))
+                for seat in range(seats):
+                    for number in dealt_to(state, seat, numbers):
+                        copies[row, seat, number] += 1
+        return copies
+
+    with suppress(GameCrash):
+        if count(game.blank_chunk(setup.rules, 0, 100)).any():
+            return count
+    raise InputError(
+        f"In {game.spec}, what `dealt` gives depends on the play, and it gives nothing before the first move. "
+        "Whoever is winning may get more or better cards, so their win rate would not show what a card is worth."
+    )
+
+
+def _is_all_chance(game: PlainGame, rules: Any, numbers: dict[Any, int]) -> bool:
+    """Whether each seat always gets as many of each deck, and the shuffles alone decide which."""
+    decks, sizes = [deck for deck, _ in game.components(rules)], set[str]()
+    for seed in seeds(game, _MOVES // _REPLAYS, most=60):
+        hands = set[str]()
+        for replay in range(_REPLAYS):
+            dice, rng = _SameShuffles(seed), Dice(_REPLAYS * seed + replay)
+            match = PlainMatch(game, rules, dice)
+            dice.shuffles, dice.counter = Dice(~seed % 2**64), rng.getrandbits(64)
+            while moves := match.moves():
+                match.play(rng.choice(moves))
+            with game.blaming():
+                dealt = [sorted(dealt_to(match.state, seat, numbers)) for seat in range(match.seats)]
+            hands.add(repr(dealt))
+            sizes.add(repr([Counter(decks[number] for number in hand) for hand in dealt]))
+        if len(hands) > 1 or len(sizes) > 1:
+            return False
+    return True

@@ -1,0 +1,92 @@
+"""The parts in which two states of a plain Python game differ, such as `self.hands[1]`."""
+
+from collections import deque
+from collections.abc import Iterator, MutableMapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from enum import Enum
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.contents import attributes, contents
+
+_LISTS, _DEEPEST, _MOST = (list, deque, np.ndarray), 5, 12
+_GONE = "<gone>"
+
+
+@dataclass(frozen=True)
+class Part:
+    path: tuple[Any, ...]
+    """Attribute names, indices and keys, from the state down."""
+    text: str
+    any_order: bool = False
+    """Whether it is what a list holds, whatever the order."""
+
+    def __str__(self) -> str:
+        return self.text
+
+    def read(self, state: Any) -> Any:
+        value = contents(_follow(state, self.path))
+        return sorted(map(repr, value)) if self.any_order and isinstance(value, list) else value
+
+    def pile_size(self, state: Any) -> int:
+        """The length of the innermost list that it is, or lies in."""
+        around = (_follow(state, self.path[:depth]) for depth in range(len(self.path), 0, -1))
+        return next((len(thing) for thing in around if isinstance(thing, _LISTS)), 0)
+
+    @contextmanager
+    def grafted(self, state: Any, donor: Any) -> Iterator[None]:
+        """Gives a state this part of another. What a list holds already is moved within it, and not doubled."""
+        owner, key, new = _follow(state, self.path[:-1]), self.path[-1], _follow(donor, self.path)
+        old, held = _follow(owner, [key]), contents(owner) if isinstance(owner, _LISTS) else []
+        if contents(new) in held:
+            _put(owner, held.index(contents(new)), old)
+        _put(owner, key, new)
+        try:
+            yield
+        finally:
+            if not isinstance(owner, (*_LISTS, MutableMapping)):
+                _put(owner, key, old)  # The object may be one that all copies share.
+
+
+def differing_parts(one: Any, other: Any) -> list[Part]:
+    return list(_differences(one, other, Part((), "self")))
+
+
+def _differences(one: Any, other: Any, part: Part) -> Iterator[Part]:
+    here, there = _members(one), _members(other)
+    ours, theirs = ({key: contents(value) for key, value in members.items()} for members in (here, there))
+    is_list = isinstance(one, _LISTS) and isinstance(other, _LISTS)
+    if is_list and sorted(map(repr, ours.values())) != sorted(map(repr, theirs.values())):
+        yield Part(part.path, part.text, any_order=True)
+    if part.path and (not here or here.keys() != there.keys() or len(part.path) == _DEEPEST):
+        yield from [part] * (not is_list or len(one) == len(other))
+        return
+    for key in [key for key in here if key in there and ours[key] != theirs[key]][:_MOST]:
+        step = f"[{key!r}]" if isinstance(one, (*_LISTS, MutableMapping)) else f".{key}"
+        member, has_moved = Part((*part.path, key), part.text + step), is_list and theirs[key] in ours.values()
+        yield from [member] if has_moved else _differences(here[key], there[key], member)
+
+
+def _members(thing: Any) -> dict[Any, Any]:
+    """What a thing holds that can be replaced."""
+    if isinstance(thing, _LISTS):
+        return dict(enumerate(thing))
+    if isinstance(thing, MutableMapping):
+        return dict(thing)
+    return {} if callable(thing) or isinstance(thing, Enum | ModuleType) else attributes(thing)
+
+
+def _follow(thing: Any, path: Any) -> Any:
+    for key in path:
+        thing = _members(thing).get(key, _GONE)
+    return thing
+
+
+def _put(owner: Any, key: Any, value: Any) -> None:
+    if isinstance(owner, (*_LISTS, MutableMapping)):
+        owner[key] = value
+    else:
+        object.__setattr__(owner, key, value)

@@ -1,0 +1,139 @@
+"""State that games, or copies of a game, share.
+
+Sharing is harmless in a memo or a log. So each check plays the same game twice, once after or while something else
+is played, and minds only a game that then goes otherwise.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import lru_cache
+from types import FunctionType
+from typing import Any
+
+from steelyard.simulator.contents import attributes, contents, named_values
+from steelyard.simulator.errors import GameCrash, InputError
+from steelyard.simulator.own.dice import Dice
+from steelyard.simulator.own.match import PlainMatch
+from steelyard.simulator.own.plain import PlainGame
+from steelyard.simulator.own.probing import CRASH, play_out, probe, seeds
+from steelyard.simulator.setups import Setup
+
+_MOVES, _MOVES_BETWEEN, _LOOK_AHEAD = 200, 3000, 3
+_ADVICE = "Keep all that changes on `self`, and make it anew in `__init__`."
+
+
+@lru_cache(maxsize=256)
+def carried_over(game: PlainGame, rules: Any) -> str | None:
+    """Whether a game depends on those played before it."""
+    before = _outside(game)
+    first = [probe(game, rules, seed) for seed in seeds(game, _MOVES)]
+    changed = _changed(before, _outside(game))
+    for seed in seeds(game, _MOVES_BETWEEN, most=1001) if changed else ():  # What is carried may take a while to tell.
+        probe(game, rules, len(first) + seed)
+    # Twice, so that nothing that alternates comes round to where it was.
+    again = ((seed, probe(game, rules, seed)) for seed in [0, *reversed(range(len(first)))])
+    if all(course == first[seed] for seed, course in again):
+        return None
+    if changed:
+        return f"The same seed gave another game, since it keeps {changed} between games. {_ADVICE}"
+    return (
+        "The same seed gave another game. Does it keep something between games, as in a class attribute, "
+        "or draw on anything but its `rng`?"
+    )
+
+
+@lru_cache(maxsize=256)
+def faulty_copies(game: PlainGame, rules: Any) -> str | None:
+    """Whether a search, which plays on copies, would change the real game or think about another."""
+    if shared := _disturbs(game, rules, _look_ahead):
+        advice = "Have `copy` copy that too, or remove `copy`." if shared.startswith("`self.") else _ADVICE
+        return f"Copies of the game share {shared}, so a player who thinks ahead changes the real game. {advice}"
+    # The order of a set may differ in a copy, which is no fault of the copy.
+    for seed in seeds(game, _MOVES) if game.is_reproducible(rules) else ():
+        with suppress(GameCrash):
+            if _copy_plays_otherwise(game, rules, seed):
+                cause = "Does it compare a piece or a card of the module's with `is`, or by `==` without an `__eq__`?"
+                cause = "Does `copy` leave something out?" if game.copies_itself else cause
+                return f"A copy of the game goes on otherwise than the game, with the same moves and dice. {cause}"
+    return None
+
+
+def changed_by_player(game: PlainGame, setup: Setup) -> str | None:
+    """The same for a strategy of the designer's, which may or may not play on the copy that it is shown."""
+
+    def ask(match: PlainMatch) -> None:
+        if (player := setup.players[match.seat]).code:
+            with suppress(InputError):
+                match.suggest(player)
+
+    if faulty_copies(game, setup.rules) and (shared := _disturbs(game, setup.rules, ask)):
+        return f"The copy that a strategy is shown shares {shared} with the real game, and changes it. {_ADVICE}"
+    return None
+
+
+def _look_ahead(match: PlainMatch) -> None:
+    game, dice = match.game, Dice(match.length)
+    with suppress(Exception):
+        state = game.copier(match.state, dice)()
+        if hasattr(game.kind, "sample"):
+            state.sample(match.seat, dice)
+        # Now and then to the end, where the winners and bonuses are set.
+        for _ in range(_LOOK_AHEAD if match.length % 50 else 300):
+            if game.winners_of(state, match.seats) is not None:
+                break
+            game.move(state, dice.choice(game.moves_of(state)), dice)
+
+
+def _disturbs(game: PlainGame, rules: Any, think: Callable[[PlainMatch], None]) -> str | None:
+    """If thinking before each move changes how a game goes: the names of what it touches."""
+    for seed in seeds(game, _MOVES):
+        if probe(game, rules, seed, think) != probe(game, rules, seed):
+            break
+    else:
+        return None
+    touched: dict[str, None] = {}
+
+    def watch(match: PlainMatch) -> None:
+        before = _everything(match)
+        think(match)
+        touched.update(dict.fromkeys(_differing(before, _everything(match))))
+
+    probe(game, rules, seed, watch)
+    return _listed(list(touched)) or "something"
+
+
+def _copy_plays_otherwise(game: PlainGame, rules: Any, seed: int) -> bool:
+    def part_way() -> PlainMatch:
+        match, rng = game.deal(rules, 0, seed), Dice(seed)
+        for _ in range(rng.randrange(int(min(100, game.habits.moves)) + 1)):
+            if moves := match.moves():
+                match.play(rng.choice(moves))
+        return match
+
+    copied = play_out(part_way().copy(), seed)
+    return CRASH not in copied and copied != play_out(part_way(), seed)
+
+
+def _outside(game: PlainGame) -> dict[str, Any]:
+    """All that the designer's modules hold: globals, class attributes and default arguments."""
+    found = {}
+    for prefix, module in game.source.modules():
+        for name, value in named_values(module).items():
+            found[prefix + name] = contents(value.__defaults__ if isinstance(value, FunctionType) else value, 6)
+    return found
+
+
+def _everything(match: PlainMatch) -> dict[str, Any]:
+    return _outside(match.game) | {f"self.{name}": contents(value) for name, value in attributes(match.state).items()}
+
+
+def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
+    return [name for name in before | after if repr(before.get(name)) != repr(after.get(name))]
+
+
+def _changed(before: dict[str, Any], after: dict[str, Any]) -> str:
+    return _listed(_differing(before, after))
+
+
+def _listed(names: list[str]) -> str:
+    return " and ".join(f"`{name}`" for name in names[:4])

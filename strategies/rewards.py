@@ -1,0 +1,12 @@
+"""What a playout is worth to a seat. Both tree searches go by this rule."""
+
+from steelyard.simulator.compiled.jit import kernel
+
+
+@kernel
+def cut_off_reward(lead: float, seats: int) -> float:
+    """For a game that is not over: an even share of the win, plus the lead over the mean of all seats.
+
+    The lead is counted in whole goals, or in the gaps by which games usually end.
+    """
+    return min(1.0, max(0.0, 1 / seats + lead))
