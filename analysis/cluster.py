@@ -44,7 +44,7 @@ def play(expected: str, parcel: bytes, first: int, count: int, watch: int) -> Ch
     """Runs on a worker, which may have joined since the others were checked."""
     _refuse_another_edition({"that joined later": edition()}, expected)
     setup = _unpack(parcel)
-    return setup.game.play(setup, first, count, watch=watch, halt=Halt())
+    return setup.play(first, count, watch=watch, halt=Halt())
 
 
 def _refuse_another_edition(editions: dict[str, Any], expected: str) -> None:
@@ -64,7 +64,7 @@ class Cluster:
             import distributed
         except ImportError:
             raise InputError("--cluster needs Dask. In steelyard's folder, run: pip install '.[cluster]'") from None
-        self._halt, self._parcels = halt, dict[str, bytes]()
+        self._halt, self._parcels = halt, dict[object, bytes]()
         with ExitStack() as stack:
             scheduler: Any = address
             if address == "local":
@@ -95,9 +95,9 @@ class Cluster:
             self.close = stack.pop_all().close
 
     def play(self, setup: Setup, first: int, count: int, watch: int) -> Chunk:
-        if setup.key not in self._parcels:
-            self._parcels[setup.key] = zlib.compress(cloudpickle.dumps(setup))
-        future = self._client.submit(play, edition(), self._parcels[setup.key], first, count, watch, pure=False)
+        if setup.identity not in self._parcels:
+            self._parcels[setup.identity] = zlib.compress(cloudpickle.dumps(setup))
+        future = self._client.submit(play, edition(), self._parcels[setup.identity], first, count, watch, pure=False)
         while True:
             self._halt.check()
             try:

@@ -1,16 +1,17 @@
 """A configuration as the user put it, which a question can vary before it becomes a setup."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from steelyard.analysis.inputs import Count, Rules, count_games, given_rules, read_seed
-from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.errors import CannotSearch, InputError, brief
 from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.setups import Setup
-from steelyard.strategies.family import Roster
+from steelyard.strategies.family import LADDER, Roster
 from steelyard.strategies.seating import EVERYONE, Order, Spec, Strategies, orders_of, roster_of, seat_players
 
 _FEWEST_GAMES, _USUAL_SECONDS = 24, 30
@@ -37,7 +38,11 @@ class Config:
 
     @cached_property
     def setup(self) -> Setup:
-        return Setup(self.game, self.rules, seat_players(self.game, self.rules, self.orders), self.seed)
+        files = {name: str(value) for name, value in self.given.items() if _names_a_file(value)}
+        setup = Setup(
+            self.game, self.rules, seat_players(self.game, self.rules, self.orders), self.seed, rule_files=files
+        )
+        return replace(setup, cautions=tuple(self.game.vet(setup)))
 
     @property
     def roster(self) -> Roster:
@@ -72,6 +77,26 @@ class Config:
         except InputError:
             return False
 
+    @cached_property
+    def _refusals(self) -> dict[str, str]:
+        found = {}
+        for rung in LADDER:
+            try:
+                self.played_by(rung).checked()
+            except CannotSearch as error:
+                found[rung] = error.cause
+        return found
+
+    @property
+    def rungs(self) -> list[str]:
+        """Those of the ladder that can play this game, weakest first."""
+        return [rung for rung in LADDER if rung not in self._refusals]
+
+    @property
+    def missing_rungs(self) -> list[str]:
+        """A warning, if any rung cannot play."""
+        return [f"Left out: {', '.join(self._refusals)}. {cause}" for cause in list(self._refusals.values())[:1]]
+
     def affordable(self, seconds: float, most: int) -> int:
         """Games for about that many seconds of one core. It goes by declared costs, so no clock changes it."""
         return min(most, max(_FEWEST_GAMES, round_down(seconds / self.setup.cost)))
@@ -88,6 +113,10 @@ class Config:
     def roles(self) -> list[int]:
         """The first seat of each side."""
         return sorted({self.setup.sides.index(side) for side in self.setup.sides})
+
+
+def _names_a_file(value: object) -> bool:
+    return isinstance(value, str | os.PathLike) and os.path.isfile(os.path.expanduser(value))
 
 
 def round_down(games: float) -> int:

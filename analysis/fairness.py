@@ -12,6 +12,7 @@ from steelyard.simulator.game import Json
 from steelyard.strategies.seating import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
+_MANY_DRAWS = 0.2
 Targets = Mapping[Any, float | str] | None
 
 
@@ -52,6 +53,7 @@ class Standard:
             rows.append(
                 {"seat": seat, "side": sides[seat], "games": run.games, "share": wins / decided if decided else None}
                 | {"low": low, "high": high, "target": target, "fair_low": floor, "fair_high": ceiling}
+                | {"draws": run._draws}
                 | {"verdict": FAIR if inside else UNFAIR if outside else INCONCLUSIVE}
             )
         return rows
@@ -78,6 +80,24 @@ class Standard:
 def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:
     verdicts = {row["verdict"] for row in shares}
     return UNFAIR if UNFAIR in verdicts else INCONCLUSIVE if INCONCLUSIVE in verdicts else FAIR
+
+
+def excess(row: Json) -> float:
+    """How far a seat's share is above its target, as a part of that target."""
+    return float((row["share"] or 0) / row["target"] - 1)
+
+
+def singled_out(shares: Sequence[Json]) -> Json:
+    """In an unfair game: the seat that is surely favoured most or, failing that, the one that is treated worst."""
+    return max((row for row in shares if row["verdict"] == UNFAIR), key=lambda row: (excess(row) > 0, abs(excess(row))))
+
+
+def mostly_adds_draws(before: Run, after: Run) -> bool:
+    """Whether a change turns a large part of the games into draws, and more of them than it gives to any seats."""
+    added = after._draws / after.games - before._draws / before.games
+    seats = range(min(len(run._about["sides"]) for run in (before, after)))
+    gained = sum(max(0, after._win_rate(seat).value - before._win_rate(seat).value) for seat in seats)
+    return added > max(_MANY_DRAWS, gained)
 
 
 def miss(shares: Sequence[Json]) -> float:

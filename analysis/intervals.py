@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.special import betainc, betaincinv, ndtri, stdtrit
+from scipy.special import betainc, betaincinv, ndtr, ndtri, stdtrit
 
 from steelyard.simulator.chunk import Array
 
@@ -120,6 +120,16 @@ def benjamini_hochberg(p_values: Array, alpha: float = 0.05) -> Array:
     ordered = np.sort(p_values)
     passing = ordered[ordered <= alpha * np.arange(1, len(ordered) + 1) / len(ordered)]
     return np.asarray(p_values <= passing.max(initial=-1))
+
+
+def stand_out(effects: Sequence[Estimate], mirrored: bool = False) -> list[bool]:
+    """Which effects, each given with its 95% interval, surely differ from zero, allowing for their number.
+
+    A sentence that picks among them is then wrong at most 5% of the time. Two `mirrored` ones count as one.
+    """
+    arms = [own.value - own.low if own.value > 0 else own.high - own.value for own in effects]
+    scores = [abs(own.value) / arm * ndtri(0.975) if arm > 0 else 0 for own, arm in zip(effects, arms, strict=True)]
+    return list(map(bool, holm([2 * ndtr(-score) for score in scores], 0.1 if mirrored else 0.05)))
 
 
 def looks(most: int, first: int = 256) -> list[int]:

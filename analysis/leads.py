@@ -1,21 +1,32 @@
 """Does the leader run away with it, and how close are the games?"""
 
+import math
+from collections.abc import Sequence
 from typing import Any, Unpack
 
 import numpy as np
+import pandas as pd
+from scipy.special import ndtri
 
 from steelyard.analysis.config import Config
 from steelyard.analysis.inputs import Count
 from steelyard.analysis.intervals import mean_interval, rate_interval
-from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.piecing import Race, Races, margins, piece_together
+from steelyard.analysis.question import Common, Question, Unanswerable, ask
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.runner import Job, Runner
-from steelyard.simulator.chunk import SAMPLE, Array
+from steelyard.simulator.chunk import SAMPLE, Array, Story
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Json
+from steelyard.simulator.game import IllegalMove, Json
+from steelyard.simulator.setups import Setup
 
-STAGES, CLOSE = 12, 0.1
-_SHUFFLES, _BINS = 16, 10
+CLOSE = 0.1
+_QUARTERS, _SETS = (0.25, 0.5, 0.75), 16
+"""There are that many sets of pieced games, each as large as the real one."""
+_COLUMNS = {
+    "leaders": ["at", "games", "rate", "low", "high", "baseline", "runaway"],
+    "course": ["measure", "value", "low", "high", "baseline"],
+}
 
 
 def leads(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
@@ -35,90 +46,83 @@ def plan_leads(config: Config, games: int) -> Question:
         runner.watch(config.setup)
         [run] = runner.runs([job])
         assert run._sample
-        decided = [story for story in run._sample.stories if run._sample.winners[story.index]]
-        if not decided:
-            return answer({}, [run], progress=config.game.progress)
-        stops = np.arange(1, STAGES + 1) / STAGES
-        progress = np.array([story.progress[np.ceil(stops * len(story.moves)).astype(int) - 1] for story in decided])
-        shares = run._sample.shares()[[story.index for story in decided]]
-        return answer(course(progress.astype(float), shares), [run], progress=config.game.progress)
+        try:
+            races = [Race.of(_movers(config.setup, story), story.progress) for story in run._sample.stories]
+            tables, notes = course(races, run._sample.shares()), []
+        except Unanswerable as reason:
+            tables, notes = {}, [f"Leads are not measured: {reason}."]
+        frames = {name: pd.DataFrame(tables.get(name), columns=columns) for name, columns in _COLUMNS.items()}
+        result = answer(frames, [run], progress=config.game.progress)
+        result.warnings += notes
+        return result
 
     return Question("leads", config, [job], solve, given={"games": job.games})
 
 
-def course(progress: Array, shares: Array) -> dict[str, list[Json]]:
-    """`progress` is by game, stage and seat, and `shares` each seat's part of each win."""
-    imagined, chances = _independent(progress, shares)
+def _movers(setup: Setup, story: Story) -> Sequence[int]:
+    if story.movers:
+        return story.movers
+    match, movers = setup.deal(story.index), []
+    try:
+        for move in story.moves:
+            movers.append(match.seat)
+            match.play(move)
+    except IllegalMove:
+        raise Unanswerable("a seed does not give the same game again, so the games cannot be followed") from None
+    return movers
+
+
+def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
+    """`shares` is each seat's part of each win. Games without a winner count only towards the baseline."""
+    if not shares.any():
+        raise Unanswerable("no game had a winner")
+    real, seats = Races.of(played, shares), shares.shape[1]
+    pieced = piece_together(played, shares, _SETS)
     leaders = []
-    for quarter in (1, 2, 3):
-        stage = quarter * STAGES // 4 - 1
-        wins, expected = _leader_wins(progress[:, stage], shares), _leader_wins(imagined[:, stage], chances)
-        if len(wins) and len(expected):
-            low, high = rate_interval(wins.sum(), len(wins))
-            surely = rate_interval(wins.sum(), len(wins), alpha=0.05 / 3)[0]
+    for at in _QUARTERS:
+        (wins, games), (expected, weights) = _leader_wins(real, at), _leader_wins(pieced, at)
+        if (count := round(games.sum())) and weights.sum():
+            rate, baseline = wins.sum() / count, expected.sum() / weights.sum()
+            low, high = rate_interval(wins.sum(), count)
+            surely, z = rate_interval(wins.sum(), count, alpha=0.05 / 3)[0], ndtri(1 - 0.025 / 3)
+            doubt = math.hypot(rate - surely, z * _baseline_error(expected, weights))
             leaders.append(
-                {"at": quarter / 4, "games": len(wins), "rate": wins.mean(), "low": low, "high": high}
-                | {"baseline": expected.mean(), "runaway": bool(surely > max(expected.mean(), 1 / shares.shape[1]))}
+                {"at": at, "games": count, "rate": rate, "low": low, "high": high, "baseline": baseline}
+                | {"runaway": bool(rate - doubt > baseline and surely > 1 / seats)}
             )
-    gains = np.diff(progress, axis=1, prepend=0)
-    step = gains[gains > 1e-6].min() if (gains > 1e-6).any() else 0
-    changes, close = _lead_changes(progress), _is_close(progress, step)
+    if not leaders:
+        raise Unanswerable("no seat ever led at the end of a round before the last")
+    gains = np.concatenate([np.diff(race.standings, axis=0, prepend=0).ravel() for race in played])
+    step, decided = gains[gains > 1e-6].min(initial=np.inf) if (gains > 1e-6).any() else 0, shares.any(axis=1)
+    changes, close = real.lead_changes[decided], _is_close(real, step)[decided]
     counted = mean_interval(changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes))
     low, high = rate_interval(close.sum(), len(close))
+    usual = [
+        np.average(own, weights=pieced.decided.mean(axis=1)) for own in (pieced.lead_changes, _is_close(pieced, step))
+    ]
     rows: list[Json] = [
-        {"measure": "lead_changes"} | counted.named("value") | {"baseline": _lead_changes(imagined).mean()},
-        {
-            "measure": "close_finishes",
-            "value": close.mean(),
-            "low": low,
-            "high": high,
-            "baseline": _is_close(imagined, step).mean(),
-        },
+        {"measure": "lead_changes"} | counted.named("value") | {"baseline": usual[0]},
+        {"measure": "close_finishes", "value": close.mean(), "low": low, "high": high, "baseline": usual[1]},
     ]
     return {"leaders": leaders, "course": rows}
 
 
-def _independent(progress: Array, shares: Array) -> tuple[Array, Array]:
-    """Games pieced together from stages of different real ones, in which a lead earns nothing but itself.
+def _leader_wins(races: Races, at: float) -> tuple[Array, Array]:
+    """For each game with a sole leader at that stage: its part of the win, and whether the game has a winner."""
+    ahead = margins(races.standing_at(at)) > 0
+    return (races.shares * ahead).sum(axis=1), (races.decided * ahead).sum(axis=1)
 
-    Each seat wins them as often as it wins real games that it ends so far ahead or behind.
+
+def _baseline_error(wins: Array, weights: Array) -> float:
+    """Each set was pieced from its own resample of the real games, so the sets differ by the baseline's own error.
+
+    They differ by the luck of piecing too, of which their mean keeps only a little.
     """
-    random, (games, _, seats) = np.random.default_rng(0), progress.shape
-    gains = np.diff(progress, axis=1, prepend=0)
-    imagined = gains[random.integers(games, size=(_SHUFFLES * games, STAGES)), np.arange(STAGES)].cumsum(axis=1)
-    real_margins, margins = _margins(progress[:, -1]), _margins(imagined[:, -1])
-    chances = np.zeros_like(margins)
-    for seat in range(seats):
-        edges = np.unique([-1e-6, 1e-6, *np.quantile(real_margins[:, seat], np.arange(1, _BINS) / _BINS) + 1e-6])
-        bins = np.searchsorted(edges, real_margins[:, seat])
-        seen = np.unique(bins)
-        rates = np.bincount(bins, shares[:, seat])[seen] / np.bincount(bins)[seen]
-        chances[:, seat] = np.interp(np.searchsorted(edges, margins[:, seat]), seen, rates)
-    return imagined, chances
+    residuals = (wins - weights * wins.sum() / weights.sum()).reshape(_SETS, -1) / (weights.sum() / _SETS)
+    between, piecing = residuals.sum(axis=1).var(ddof=1), (residuals**2).sum(axis=1).mean()
+    return math.sqrt(max(0, between - piecing) + between / _SETS)
 
 
-def _margins(standing: Array) -> Any:
-    """How far each seat is ahead of the best other one."""
-    second, best = np.moveaxis(np.sort(standing)[..., -2:, None], -2, 0)
-    return np.round(standing - np.where(standing == best, second, best), 5)
-
-
-def _leader_wins(standing: Array, shares: Array) -> Array:
-    """In each game that has a sole leader: that seat's part of the win."""
-    wins: Array = shares[_margins(standing) > 0]
-    return wins
-
-
-def _lead_changes(progress: Array) -> Array:
-    ahead = _margins(progress) > 0
-    changes, leader = np.zeros(len(progress)), np.full(len(progress), -1)
-    for stage in range(STAGES):
-        now = np.where(ahead[:, stage].any(axis=1), ahead[:, stage].argmax(axis=1), leader)
-        changes, leader = changes + ((now != leader) & (leader >= 0)), now
-    return changes
-
-
-def _is_close(progress: Array, step: float) -> Any:
+def _is_close(races: Races, step: float) -> Any:
     """Within `CLOSE` of the best, or one step behind: where the goal is nine cards, nobody can come closer."""
-    final = progress[:, -1]
-    return _margins(final).max(axis=1) <= np.maximum(step, CLOSE * np.abs(final.max(axis=1))) + 1e-4
+    return margins(races.final).max(axis=1) <= np.maximum(step, CLOSE * np.abs(races.final.max(axis=1))) + 1e-4

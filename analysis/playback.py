@@ -1,7 +1,7 @@
 """Looking at single games, and counting lines of play."""
 
 import os
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +15,7 @@ from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.records import records_of
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.store import Store
+from steelyard.strategies.seating import seat_players
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -57,28 +58,36 @@ def _setup_again(folder: Path, about: Json) -> Setup:
     for path in [about["game_path"] or "", *(spec.split(",")[0].rpartition(":")[0] for spec in about["specs"])]:
         if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run.")
-    setup = Config.read(about["game_path"] or about["game"], about["rules"], None, about["specs"], about["seed"]).setup
-    return replace(setup, repeats=about["repeats"])
+    # Not vetted: a game with a fault must still open, and may be opened to find it.
+    config = Config.read(about["game_path"] or about["game"], about["rules"], None, about["specs"], about["seed"])
+    players = seat_players(config.game, config.rules, config.orders)
+    return Setup(config.game, config.rules, players, about["seed"], about["repeats"])
 
 
 def play_again(folder: Path, index: int) -> Playback:
     store, index = Store.open(folder), whole(index, "A game's index", 0, MAX_GAMES)
     about = store.manifest
     first = index - index % about["chunk_size"]
-    kept = store.read(first)
-    if not kept or index - first >= len(kept):
+    stored = store.read(first)
+    if not stored or index - first >= len(stored):
         raise InputError(f"{folder} does not hold game {index}. Its games are counted from 0.")
-    setup = _setup_again(folder, about)
+    setup, kept = _setup_again(folder, about), stored.part(index, index + 1)
     chunk = interruptibly(lambda halt: setup.game.play(setup, index, 1, watch=index + 1, halt=halt))
+    result, warnings = kept.result(0, list(about["endings"])), []
+    if chunk.trace[0] != kept.trace[0] or chunk.result(0, list(setup.game.endings)) != result:
+        changed = (
+            "This game no longer plays as it did when the run was kept: the rules or a strategy have changed since."
+        )
+        if (
+            kept.stories
+            and list(setup.game.endings) == list(about["endings"])
+            and setup.leads_to(kept.stories[0], result)
+        ):
+            chunk, warnings = kept, [f"{changed} These are the moves that were kept."]
+        else:
+            warnings = [f"{changed} Its kept result is {result}."]
     [record] = records_of(setup, chunk)
     record["game"] = about["game_spec"]
-    result = kept.result(index - first, list(about["endings"]))
-    warnings = []
-    if chunk.trace[0] != kept.trace[index - first] or record["result"] != result:
-        warnings.append(
-            "This game no longer plays as it did when the run was kept: the rules or a strategy have "
-            f"changed since. Its kept result is {result}."
-        )
     return Playback(about, index, record, setup.frames(index, record["moves"]), warnings)
 
 

@@ -42,7 +42,7 @@ def read_playtests(config: Config, path: str | Path) -> tuple[list[Playtest], li
 
 def _read_winners(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], list[str]]:
     has_seat_0 = any(_seat_number(word) == 0 for row in rows for word in _winners(row))
-    playtests, warnings = [], []
+    playtests, warnings = [], list[str]()
     for row in rows:
         own, cell = _for_players(seatings, row), row.cells["winner"]
         outcome = side_named(own, cell) or _NO_SOLE_WINNER.get(cell)

@@ -16,7 +16,6 @@ from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Job, Runner
 from steelyard.simulator.chunk import seats_in
 from steelyard.simulator.game import Json
-from steelyard.strategies.family import LADDER
 
 
 def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
@@ -28,15 +27,16 @@ def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
         if length is not None:
             lengths.append(length)
 
-    rungs = {(n, rung): tables[n][0].played_by(rung) for n in sorted(tables) for rung in LADDER}
-    jobs = [Job(own.setup, config.played_by("casual").games_for(own, games)) for own in rungs.values()]
+    rungs = {(n, rung): tables[n][0].played_by(rung) for n in sorted(tables) for rung in tables[n][0].rungs}
+    usual = config.played_by("casual") if "casual" in config.rungs else config
+    jobs = [Job(own.setup, usual.games_for(own, games)) for own in rungs.values()]
 
     def solve(runner: Runner) -> Result:
         runs, rows = runner.runs(jobs), []
         for (players, rung), run in zip(rungs, runs, strict=True):
             rows += [{"players": players, "rung": rung} | row for row in _beside(*tables[players][1:], run)]
         result = answer({"playtests": rows}, runs)
-        result.warnings += warnings
+        result.warnings += warnings + config.missing_rungs
         return result
 
     return Question("playtests", config, jobs, solve)

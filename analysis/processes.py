@@ -18,7 +18,7 @@ from steelyard.simulator.usercode import minding_the_seed
 
 def play(setup: Setup, first: int, count: int, watch: int) -> Chunk:
     with minding_the_seed():
-        return setup.game.play(setup, first, count, watch=watch, halt=Halt())
+        return setup.play(first, count, watch=watch, halt=Halt())
 
 
 def _end_with(parent: int) -> None:

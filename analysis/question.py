@@ -27,6 +27,10 @@ class Common(TypedDict, total=False):
     out: str | Path | None
 
 
+class Unanswerable(Exception):
+    """A method does not suit this game, or these few games. The message says why, and no figure is given."""
+
+
 @dataclass
 class Question:
     """Checked and planned, but not yet played."""
@@ -64,9 +68,14 @@ def ask(
     question, folder = pose(Config.read(game, rules, players, strategy, seed)), read_path(out, "--out")
     with Runner(workers, cluster, folder) as runner:
         if folder:
-            claim(folder, question.kind, question.config.setup.describe_fully() | {"asked": question.asked})
+            claim(
+                folder,
+                question.kind,
+                question.config.setup.describe_fully() | {"asked": question.asked},
+                question.config.setup,
+            )
             copy_files(question.config.setup, folder / "rules")
-        longest = {job.setup.key: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
+        longest = {job.setup.identity: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
         runner.progress.plan(sum(longest.values()) + (question.more or 0), at_most=question.more is not None)
         runner.expect(question.jobs)
         result = question.answer(runner)

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 
 from steelyard.analysis.inputs import Rules, given_rules, read_seed
 from steelyard.analysis.run import frame
-from steelyard.simulator.errors import InputError
+from steelyard.simulator.errors import GameCrash, InputError
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.records import GameRecord, read_records
+from steelyard.simulator.setups import Setup
 from steelyard.strategies.seating import Spec, make_player
 
 if TYPE_CHECKING:
@@ -51,7 +52,10 @@ def replay_each(file: str | Path, rules: Rules, suggest: Spec | None = None, see
     given, line = given_rules(rules), 0
     for line, record in read_records(file):
         try:
-            yield _play(line, record, given, suggest, read_seed(seed))
+            if (replayed := _play(line, record, given, suggest, read_seed(seed))).problem:
+                game = find_game(record.game)  # A faulty game is no verdict on the record.
+                game.vet(Setup(game, game.make_rules(given | record.rules), ()))
+            yield replayed
         except InputError as error:
             raise InputError(f"{file}, line {line}: {error}") from None
     if not line:
@@ -66,7 +70,7 @@ def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed
         try:
             record.play(match, number)
         except (IllegalMove, InputError) as error:
-            if isinstance(error, InputError) and record.illegal != number:
+            if isinstance(error, GameCrash) or (isinstance(error, InputError) and record.illegal != number):
                 raise InputError(f"move {number}: {error}") from None
             problem = None if record.illegal == number else f"move {number} is illegal ({move}: {error})"
             outcome = {"illegal": number, "reason": f"{move}: {error}"}
@@ -75,6 +79,7 @@ def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed
     outcome = match.result() | ({"final": final} if final else {})
     if suggest:
         player = make_player(game, rules, suggest)
+        game.vet(Setup(game, rules, (player,) * len(game.sides(rules))))
         outcome["suggestion"] = None if outcome["end"] else match.suggest(player, seed)
     problems = [f"move {record.illegal} should be refused, and is not"] if record.illegal else []
     problems += record.disagreements(outcome, match)

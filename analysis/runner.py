@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, nullcontext
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from steelyard.analysis.inputs import whole
+from steelyard.analysis.ledger import Ledger
 from steelyard.analysis.progress import Progress
 from steelyard.analysis.run import Run
 from steelyard.simulator.chunk import SAMPLE, Chunk
@@ -38,30 +38,7 @@ class Job(NamedTuple):
     """False for a run so short that playing it again is cheaper than storing it."""
 
 
-@dataclass
-class _Ledger:
-    """What one configuration has come to so far."""
-
-    setup: Setup
-    tally: Tally
-    store: Store | None = None
-    watch: int = 0
-    seconds: float = 0.0
-    sample: list[Chunk] = field(default_factory=list)
-    earlier: dict[int, Tally | None] = field(default_factory=dict)
-    """The tally as it stood at each size that a question will ask for."""
-
-    def add(self, chunk: Chunk) -> None:
-        if chunk.first < min(self.watch, SAMPLE):
-            self.sample.append(chunk.part(chunk.first, min(chunk.stop, SAMPLE)))
-        for size in sorted(size for size in self.earlier if chunk.first < size <= chunk.stop):
-            self.tally.add(chunk.part(self.tally.games, size))
-            self.earlier[size] = copy.deepcopy(self.tally)
-        if self.tally.games < chunk.stop:
-            self.tally.add(chunk.part(self.tally.games, chunk.stop))
-
-
-_Piece = tuple[_Ledger, int, int]
+_Piece = tuple[Ledger, int, int]
 
 
 def all_cores() -> int:
@@ -87,7 +64,7 @@ class Runner:
         self.listener: Callable[[Chunk], None] | None = None
         """Is given each chunk, in order."""
         self._address, self._folder, self._single = cluster, folder, single
-        self._ledgers: dict[str, _Ledger] = {}
+        self._ledgers: dict[object, Ledger] = {}
         self._halt, self._clock = Halt(), 0.0
         self._running: set[Future[Any]] = set()
         self._processes: Processes | None = None
@@ -140,7 +117,7 @@ class Runner:
 
     def runs(self, jobs: Sequence[Job]) -> list[Run]:
         """Plays what is missing. A job that was not expected may get more games than it asks for."""
-        longest = {job.setup.key: job for job in sorted(jobs, key=lambda job: job.games)}
+        longest = {job.setup.identity: job for job in sorted(jobs, key=lambda job: job.games)}
         pieces = [self._pieces(self._open(job), job.games) for job in longest.values()]
         for _ in self._play(piece for own in pieces for piece in own):
             pass
@@ -151,16 +128,16 @@ class Runner:
 
     def together(self, setups: Sequence[Setup], games: int) -> Iterator[list[Chunk]]:
         """Plays from the first game on, and gives the same stretch of games from each setup at a time."""
-        ledgers = {setup.key: self._open(Job(setup, games)) for setup in setups}
+        ledgers = {setup.identity: self._open(Job(setup, games)) for setup in setups}
         for ledger in ledgers.values():
             ledger.tally, ledger.sample = _blank_tally(ledger.setup), []
         streams = {key: self._play(self._pieces(ledger, games)) for key, ledger in ledgers.items()}
-        held: dict[str, Chunk] = {}
+        held: dict[object, Chunk] = {}
         first = 0
         while first < games:
             held |= {key: next(streams[key]) for key in streams if key not in held or held[key].stop == first}
             stop = min(chunk.stop for chunk in held.values())
-            yield [held[setup.key].part(first, stop) for setup in setups]
+            yield [held[setup.identity].part(first, stop) for setup in setups]
             first = stop
 
     def result(self, setup: Setup, games: int = 0) -> Run:
@@ -169,16 +146,18 @@ class Runner:
         sample = Chunk.join(ledger.sample).part(0, tally.games) if ledger.sample else None
         return Run(setup.describe(), tally, ledger.seconds, _sample=sample)
 
-    def _ledger(self, setup: Setup) -> _Ledger:
-        if setup.key not in self._ledgers:
-            self._ledgers[setup.key] = _Ledger(setup, _blank_tally(setup))
-        return self._ledgers[setup.key]
+    def _ledger(self, setup: Setup) -> Ledger:
+        if setup.identity not in self._ledgers:
+            self._ledgers[setup.identity] = Ledger(setup, _blank_tally(setup))
+        return self._ledgers[setup.identity]
 
-    def _open(self, job: Job) -> _Ledger:
+    def _open(self, job: Job) -> Ledger:
         setup, ledger = job.setup, self._ledger(job.setup)
         self._start(setup.game.prepare, setup).result()
-        if self._folder and job.keep and not ledger.store:
-            ledger.store = Store.create(self._folder if self._single else self._folder / "runs" / setup.key, setup)
+        if self._folder and job.keep and not setup.forked and not ledger.store:
+            store = Store.create(self._folder if self._single else self._folder / "runs" / self._name(setup), setup)
+            self._start(store.refuse_if_played_otherwise, setup, self._halt).result()
+            ledger.keep_in(store)
         many = self.workers > 1 and job.games > setup.chunk_size
         if setup.holds_gil and many and not (self._processes or self._cluster):
             from steelyard.analysis.processes import Processes
@@ -188,7 +167,11 @@ class Runner:
         self._clock = time.perf_counter()
         return ledger
 
-    def _pieces(self, ledger: _Ledger, games: int) -> Iterator[_Piece]:
+    def _name(self, setup: Setup) -> str:
+        twins = sum(ledger.setup.key == setup.key for ledger in self._ledgers.values() if ledger.store)
+        return f"{setup.key}-{twins + 1}" if twins else setup.key
+
+    def _pieces(self, ledger: Ledger, games: int) -> Iterator[_Piece]:
         """The games still to play, cut where chunks end."""
         first, size = ledger.tally.games, ledger.store.chunk_size if ledger.store else ledger.setup.chunk_size
         while first < games:
@@ -198,7 +181,7 @@ class Runner:
 
     def _play(self, pieces: Iterable[_Piece]) -> Iterator[Chunk]:
         """In order. Only a few chunks are ever in flight, so memory stays flat."""
-        flying: deque[tuple[_Ledger, Future[Chunk]]] = deque()
+        flying: deque[tuple[Ledger, Future[Chunk]]] = deque()
         for piece in pieces:
             flying.append((piece[0], self._start(self._fetch, *piece)))
             if len(flying) > 4 * self.workers:
@@ -206,7 +189,7 @@ class Runner:
         while flying:
             yield self._land(*flying.popleft())
 
-    def _land(self, ledger: _Ledger, future: Future[Chunk]) -> Chunk:
+    def _land(self, ledger: Ledger, future: Future[Chunk]) -> Chunk:
         chunk = future.result()
         self._clerk.submit(ledger.add, chunk).result()
         if self.listener:
@@ -216,13 +199,16 @@ class Runner:
         self.progress.advance(len(chunk))
         return chunk
 
-    def _fetch(self, ledger: _Ledger, first: int, stop: int) -> Chunk:
+    def _fetch(self, ledger: Ledger, first: int, stop: int) -> Chunk:
         def play(first: int, stop: int) -> Chunk:
             setup = ledger.setup
             if remote := self._cluster or (self._processes if setup.holds_gil else None):
-                return remote.play(setup, first, stop - first, ledger.watch)
-            with minding_the_seed() if setup.holds_gil else nullcontext():
-                return setup.game.play(setup, first, stop - first, watch=ledger.watch, halt=self._halt)
+                chunk = remote.play(setup, first, stop - first, ledger.watch)
+            else:
+                with minding_the_seed() if setup.holds_gil else nullcontext():
+                    chunk = setup.play(first, stop - first, watch=ledger.watch, halt=self._halt)
+            ledger.note_files(chunk.files)
+            return chunk
 
         return ledger.store.fetch(first, stop, ledger.watch, play) if ledger.store else play(first, stop)
 

@@ -25,6 +25,8 @@ def look_into(setup: Setup, run: Run) -> Json:
         {"label": label, "index": story.index, "result": sample.result(story.index, endings)}
         | {"moves": list(story.moves[:_MOST_FRAMES]), "frames": setup.frames(story.index, story.moves[:_MOST_FRAMES])}
         for label, story in _examples(sample).items()
+        # A game that loops over a set may go otherwise here than in the worker that played it.
+        if setup.game.is_reproducible(setup.rules) or setup.leads_to(story, sample.result(story.index, endings))
     ]
     places, surveyed, moves = dict[str, Counter[str]](), 0, 0
     for story in sample.stories if setup.game.places else ():

@@ -23,6 +23,7 @@ from steelyard.analysis.tune import plan_tune
 from steelyard.analysis.usage import plan_usage
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
+from steelyard.strategies.family import LADDER
 
 EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
 """The nominal seconds that the headlines may take together, and the most games for each."""
@@ -41,10 +42,14 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
     # Questions that read games one by one come first: the later ones then find those games played.
     parts: dict[str, Question] = {}
     if game.components(config.rules):
-        parts["cards"] = plan_cards(config, 5 * games, 0.02)
+        try:
+            parts["cards"] = plan_cards(config, 5 * games, 0.02)
+        except InputError as error:
+            left_out.append(f"The cards are left out. {error}")
     if two := next((own for own in counts if len(own.setup.sides) == 2), None):
         entrants = ["casual", *roster.styles] if roster.styles else ["random", "novice", "casual"]
-        parts["tournament"] = plan_tournament(replace(two, orders=()), entrants, fewer)
+        if len(entrants := [name for name in entrants if name not in LADDER or name in two.rungs]) > 1:
+            parts["tournament"] = plan_tournament(replace(two, orders=()), entrants, fewer)
     for own in counts:
         parts[f"ranges {len(own.setup.sides)}"] = plan_ranges(own, games, standard)
     if roster.scale != "skill":
@@ -77,7 +82,7 @@ def plan_study(config: Config, effort: str, asked: int | None, standard: Standar
         strategies = {name: vars(preset) for name, preset in roster.presets.items()}
         facts = {"effort": effort, "left_out": left_out, "scale": roster.scale, "levels": dict(roster.levels)}
         packed = {name: own._pack() for name, own in found.items()}
-        return Result({}, facts | {"presets": strategies, "parts": packed}, run.warnings)
+        return Result({}, facts | {"presets": strategies, "parts": packed}, run.warnings + config.missing_rungs)
 
     jobs = [Job(config.setup, games), *(job for question in parts.values() for job in question.jobs)]
     more = 2 * fewer + (fix.more or 0 if fix else 0)

@@ -16,7 +16,7 @@ from steelyard.analysis.result import Result, answer
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Job, Runner
 from steelyard.simulator.chunk import Array, Chunk
-from steelyard.simulator.errors import InputError
+from steelyard.simulator.errors import CannotSearch, InputError
 from steelyard.simulator.game import Json
 from steelyard.strategies.seating import Spec
 
@@ -36,7 +36,10 @@ def tournament(
 
     def pose(config: Config) -> Question:
         field = [entrants] if isinstance(entrants, str) else entrants
-        return plan_tournament(config, field or ["random", "novice", "casual", *config.roster.styles], games)
+        try:
+            return plan_tournament(config, field or ["random", "novice", "casual", *config.roster.styles], games)
+        except CannotSearch as error:
+            raise InputError(f"{error.cause} Or name only random and strategies of your own with --entrant.") from None
 
     return ask(game, pose, **common)
 
@@ -48,11 +51,13 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
         raise InputError(f"A tournament needs a game of two players, and this one has {len(sides)}.")
     if not 2 <= len(entrants) <= MAX_ENTRANTS:
         raise InputError(f"A tournament needs 2 to {MAX_ENTRANTS} entrants, and this one has {len(entrants)}.")
+    if "casual" not in config.rungs:
+        config = config.played_by(entrants[0])  # The manifest names some players, and they must be able to play.
     everyone = range(len(entrants))
     setups = {(a, b): config.played_by(entrants[a], 1, entrants[b]).setup for a, b in product(everyone, repeat=2)}
     names, keys = [setups[n, n].players[0].name for n in everyone], [setups[n, n].key for n in everyone]
     for a, b in combinations(everyone, 2):
-        if keys[a] == keys[b] or names[a] == names[b]:
+        if setups[a, a].identity == setups[b, b].identity or names[a] == names[b]:
             raise InputError(f"The entrants {names[a]} and {names[b]} are the same. Enter each only once.")
     games = min(config.played_by(entrant).games(asked, 1000) for entrant in entrants)
     jobs = [Job(setup, games) for setup in setups.values()]

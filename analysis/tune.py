@@ -3,11 +3,21 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Unpack
 
 from steelyard.analysis.candidates import Candidate, candidates_for
 from steelyard.analysis.config import Config
-from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, Standard, Targets, miss, verdict_of
+from steelyard.analysis.fairness import (
+    FAIR,
+    INCONCLUSIVE,
+    UNFAIR,
+    Standard,
+    Targets,
+    miss,
+    mostly_adds_draws,
+    verdict_of,
+)
 from steelyard.analysis.halving import FINALISTS, finalists, schedule
 from steelyard.analysis.inputs import Count, count_games, whole
 from steelyard.analysis.question import Common, Question, ask
@@ -25,6 +35,8 @@ _FRESH = 1_000_003
 _MOST_IN_SEARCH = 20_000
 _SLOW = 0.02
 """Seconds a game."""
+_NO_FIX = 1e7
+"""Added to the miss of a change that mostly adds draws."""
 _WORTH_KEEPING = 0.5
 """Seconds of play."""
 
@@ -71,32 +83,41 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, s
     fields = {scope: candidates_for(own, vary, most) for scope, own in scopes.items()}
     if len(fields["all"]) == 1 and not across:
         _explain_no_candidates(config, vary, standard)
-    rung = _other_rung(next(iter(bases.values())))
+    rung = _other_rung(first := next(iter(bases.values())))
 
-    def search(runner: Runner, left: Sequence[Candidate], count: int) -> list[float]:
-        jobs = [[Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in own.configs] for own in left]
-        runs = iter(runner.runs([job for own in jobs for job in own]))
-        misses = [max(miss(standard.shares(next(runs))) for _ in own) for own in jobs]
+    def search(runner: Runner, unchanged: Candidate, left: Sequence[Candidate], count: int) -> list[float]:
+        configs = [config for own in (unchanged, *left) for config in own.configs]
+        runs = iter(runner.runs([Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in configs]))
+        printed = [next(runs) for _ in unchanged.configs]
+
+        def badness(before: Run, after: Run) -> float:
+            return miss(standard.shares(after)) + _NO_FIX * mostly_adds_draws(before, after)
+
+        misses = [max(badness(before, next(runs)) for before in printed) for _ in left]
         # Among those that look safely fair, only the size of the change counts.
         return [max(0.6, missed) + 0.2 * own.size for missed, own in zip(misses, left, strict=True)]
 
     def solve(runner: Runner) -> Result:
         found = {}
         for scope, (unchanged, *others) in fields.items():
-            best = finalists(others, min(games, _MOST_IN_SEARCH), lambda left, count: search(runner, left, count))
+            best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, unchanged))
             confirmed = [_confirm(runner, own, games, standard, rung) for own in [unchanged, *best]]
+            for own in confirmed:
+                own.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, own.runs))
             found[scope] = sorted(_without_idle_changes(confirmed), key=lambda own: own.rank)
-        return _result(found, list(bases), rung)
+        result = _result(found, list(bases), rung)
+        result.warnings += first.missing_rungs
+        return result
 
     searched = sum(
-        len(scopes[scope]) * size * count
+        len(scopes[scope]) * (size + 1) * count
         for scope, own in fields.items()
         for size, count in schedule(len(own) - 1, min(games, _MOST_IN_SEARCH))
     )
     confirmed = sum(2 * games * len(own) * (FINALISTS + 1) for own in scopes.values())
     asked = {"candidates": [own.changes for own in fields["all"]], "across": list(bases)} | standard.describe()
     given = {"games": games, "max_changes": most, "vary": {name: [*map(as_typed, own)] for name, own in vary.items()}}
-    return Question("tune", next(iter(bases.values())), [], solve, asked, given, more=searched + confirmed)
+    return Question("tune", first, [], solve, asked, given, more=searched + confirmed)
 
 
 def _explain_no_candidates(config: Config, vary: Json, standard: Standard) -> None:
@@ -106,15 +127,14 @@ def _explain_no_candidates(config: Config, vary: Json, standard: Standard) -> No
     raise InputError("There is no change to try. Say what may change, as in --vary NAME=A,B.")
 
 
-def _other_rung(config: Config) -> str:
-    """The best other rung that is neither far slower nor slow."""
+def _other_rung(config: Config) -> str | None:
+    """The best other rung that is neither far slower nor slow, if any can play."""
     most = min(100 * config.setup.cost, _SLOW)
-    others = {rung: config.played_by(rung).setup for rung in ("expert", "casual", "novice", "random")}
-    return next(
-        rung
-        for rung, own in others.items()
-        if own.key != config.setup.key and (own.cost <= most or rung in ("novice", "random"))
-    )
+    for rung in reversed(config.rungs):
+        other = config.played_by(rung).setup
+        if other.key != config.setup.key and (other.cost <= most or rung in ("novice", "random")):
+            return rung
+    return None
 
 
 @dataclass
@@ -124,10 +144,13 @@ class _Confirmed:
     shares: list[list[Json]]
     other_runs: list[Run]
     other_shares: list[list[Json]]
+    adds_draws: bool = False
+    """Even shares of the few games that are left to win are no fix."""
 
     @property
     def verdict(self) -> str:
-        return verdict_of([row for own in self.shares for row in own])
+        found = verdict_of([row for own in self.shares for row in own])
+        return INCONCLUSIVE if self.adds_draws and found == FAIR else found
 
     @property
     def misses(self) -> list[float]:
@@ -135,13 +158,14 @@ class _Confirmed:
 
     @property
     def rank(self) -> tuple[float, float]:
-        return self.candidate.size if self.verdict == FAIR else math.inf, max(self.misses)
+        return self.candidate.size if self.verdict == FAIR else math.inf, max(self.misses) + _NO_FIX * self.adds_draws
 
 
-def _confirm(runner: Runner, candidate: Candidate, games: int, standard: Standard, rung: str) -> _Confirmed:
+def _confirm(runner: Runner, candidate: Candidate, games: int, standard: Standard, rung: str | None) -> _Confirmed:
     fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in candidate.configs]
     jobs = [Job(config.setup, games) for config in fresh]
-    jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
+    if rung and all(rung in config.rungs for config in fresh):
+        jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
     runs = runner.runs(jobs)
     # The finalists share the error, since the one to be named first is picked from them.
     shares = [standard.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run in runs]
@@ -158,31 +182,33 @@ def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
     return [own for own in confirmed if not any(pads(own, other) for other in confirmed)]
 
 
-def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str) -> Result:
+def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | None) -> Result:
     candidates, shares, summaries = [], [], dict[str, list[Json]]()
     for scope, ranked in found.items():
         for place, own in enumerate(ranked, 1):
             changes, game = own.candidate.changes, own.candidate.configs[0].game
             words, rules = game.tell_changes(changes), " ".join(setting(*change) for change in changes.items())
             head = {"scope": scope, "rank": place, "change": words}
-            other = verdict_of([row for rows in own.other_shares for row in rows])
+            other = verdict_of([row for rows in own.other_shares for row in rows]) if own.other_shares else None
             candidates.append(
-                head | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}
+                head
+                | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}
+                | {"adds_draws": own.adds_draws}
             )
             for who, tables in (("asked", own.shares), (rung, own.other_shares)):
                 at = labels if scope == "all" else [scope]
                 shares += [
                     head | {"at": label, "players": who} | row
-                    for label, rows in zip(at, tables, strict=True)
+                    for label, rows in zip(at, tables, strict=False)
                     for row in rows
                 ]
             worst = own.misses.index(max(own.misses))
             summaries.setdefault(scope, []).append(
                 {"changes": changes, "change": words, "verdict": own.verdict, "run": own.runs[worst].to_dict()}
                 | {"runs": [run.to_dict() for run in own.runs], "other_verdict": other}
-                | {"other_run": own.other_runs[worst].to_dict()}
+                | {"other_run": own.other_runs[worst].to_dict() if other else None, "adds_draws": own.adds_draws}
             )
-    verdicts = {own.verdict for own in found["all"]}
+    verdicts = {own.verdict for own in found["all"] if not own.adds_draws}
     return answer(
         {"candidates": candidates, "shares": shares},
         [run for ranked in found.values() for run in ranked[0].runs],

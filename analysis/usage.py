@@ -28,7 +28,7 @@ def plan_usage(config: Config, games: int) -> Question:
 
     def solve(runner: Runner) -> Result:
         run, *others = runner.runs(jobs)
-        tally, labels = run._tally, config.game.rule_counters
+        tally, labels = run._tally, config.game.counter_labels(config.rules)
         rules = [
             {"counter": name, "rule": labels[name], "mean": total / run.games} | rate(int(count), run.games)
             for name, total, count in zip(run._about["counters"], tally.counter_sums, tally.counter_games, strict=True)

@@ -21,6 +21,7 @@ from steelyard.simulator.files import write_text
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.own.plain import PlainGame
+from steelyard.simulator.own.vetting import first_fault
 
 _SHRINKING_MOVES = 10_000
 
@@ -113,9 +114,9 @@ def verify(
     if faults:
         _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
     if outcome and isinstance(found, PlainGame):
-        outcome.problem = found.habits.flaw or _differs_between_starts(found, fixed)
+        outcome.problem = first_fault(found, base) or _differs_between_starts(found, fixed)
     outcome.unreached = [
-        name for name in (*found.endings, *found.rule_counters) if name not in {*reached, "unfinished"}
+        name for name in (*found.endings, *found.counter_labels(base)) if name not in {*reached, "unfinished"}
     ]
     if outcome.record and folder:
         names = (folder / f"{found.name}-fault{f'-{n}' * (n > 1)}.jsonl" for n in count(1))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from steelyard.analysis.intervals import Estimate, stand_out
 from steelyard.analysis.result import Result, records
 from steelyard.reports.charts import Dot
 from steelyard.reports.words import interval, percent, points, points_interval, seat_name
@@ -34,6 +35,16 @@ def rate(row: Json, name: str = "rate") -> str:
 def hedged(row: Json, name: str = "rate") -> str:
     """A rate, with its interval where that is too wide to leave out."""
     return rate(row, name) + (f" ({interval(row['low'], row['high'])})" if row["high"] - row["low"] > 0.1 else "")
+
+
+def clear(rows: Sequence[Json], name: str = "change", prefix: str = "", zero: float = 0) -> list[Json]:
+    """The rows whose effect surely differs from `zero`, allowing for their number. A sentence may pick among those."""
+    effects = [Estimate(*(row[key] - zero for key in (name, f"{prefix}low", f"{prefix}high"))) for row in rows]
+    # Without draws, what one of two seats gains the other loses.
+    mirrored = len(rows) == 2 and all(
+        abs(sum(row.get(arm, 0) for row in rows) - 1) < 1e-9 for arm in ("before", "after")
+    )
+    return [row for row, is_sure in zip(rows, stand_out(effects, mirrored), strict=True) if is_sure]
 
 
 def change(row: Json, name: str = "change") -> str:

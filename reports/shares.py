@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, verdict_of
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, singled_out, verdict_of
 from steelyard.reports import charts
 from steelyard.reports.rows import Table, rate, rate_cells, who
 from steelyard.reports.words import listed, phrase, upper_first
@@ -12,6 +12,7 @@ from steelyard.simulator.game import Json
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_DRAWS_IN_A_TITLE = 0.1
 AXIS = "Share of the wins, with its 95% interval"
 HOW_TO_READ = "A dot is a seat's share of the wins, and its line is the sampling error. Fair is inside the shaded band."
 
@@ -24,18 +25,29 @@ def band(row: Json) -> str:
     return f"{row['fair_low']:.1%} to {row['fair_high']:.1%}"
 
 
-def excess(row: Json) -> float:
-    return float((row["share"] or 0) / row["target"] - 1)
+def drawn(row: Json) -> float:
+    """The part of the games that shares leave out. Work that an earlier release kept does not say."""
+    return float((row.get("draws") or 0) / row["games"])
+
+
+def tell_draws(row: Json) -> str:
+    """A sentence to follow a verdict, with its leading space."""
+    return f" {upper_first(part_drawn(drawn(row)))} of the games were drawn, and are left out." * (0 < drawn(row) < 1)
+
+
+def part_drawn(part: float) -> str:
+    return "under 1%" if 0 < part < 0.01 else "over 99%" if 0.99 < part < 1 else f"{part:.0%}"
 
 
 def title(rows: Sequence[Json], sides: list[str]) -> str:
+    draws = f" ({part_drawn(drawn(rows[0]))} of games are drawn)" * (drawn(rows[0]) >= _DRAWS_IN_A_TITLE)
     verdict = verdict_of(rows)
     if verdict == INCONCLUSIVE and all(4 * (r["high"] - r["low"]) < r["fair_high"] - r["fair_low"] for r in rows):
-        return "The game is on the edge of fair"
+        return f"The game is on the edge of fair{draws}"
     if verdict != UNFAIR:
-        return "The game is fair" if verdict == FAIR else "These games cannot tell whether it is fair"
-    row = max((row for row in rows if row["verdict"] == UNFAIR), key=lambda row: (excess(row) > 0, abs(excess(row))))
-    return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], sides)}"
+        return ("The game is fair" if verdict == FAIR else "These games cannot tell whether it is fair") + draws
+    row = singled_out(rows)
+    return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], sides)}{draws}"
 
 
 def tell(rows: Sequence[Json], about: Json) -> str:
@@ -52,14 +64,16 @@ def tell(rows: Sequence[Json], about: Json) -> str:
     error = max(max(row["high"] - row["share"], row["share"] - row["low"]) for row in rows)
     cut_off = ", allowing for unfinished games" * (sum(row["share"] for row in rows) < 0.999)
     doubt = f"The margin of error is {100 * error:.{1 if error > 0.001 else 2}f} points{cut_off}"
-    return f"{players}, {listed(parts)}. A fair share is {fair}. {doubt}."
+    return f"{players}, {listed(parts)}. A fair share is {fair}. {doubt}.{tell_draws(rows[0])}"
 
 
 def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins") -> Table:
+    has_draws = any(map(drawn, rows))
     return title, [
         {name: row[name] for name in leading}
         | {"who": who(row, rows), "games": row["games"], **rate_cells(row, "share"), "fair band": band(row)}
         | ({"verdict": row["verdict"]} if "verdict" in row else {})
+        | ({"drawn": part_drawn(drawn(row))} if has_draws else {})
         for row in rows
     ]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from steelyard.analysis.fairness import FAIR, UNFAIR
+from steelyard.analysis.fairness import FAIR, UNFAIR, excess
 from steelyard.analysis.result import Result
 from steelyard.reports import shares
 from steelyard.reports.commands import command, flags
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def sentence(result: Result) -> str:
-    told = _verdict(rows_of(result, "shares"), result.verdict)
+    told = _verdict(rows_of(result, "shares"), result.verdict) + shares.tell_draws(result._figures)
     for players, rows in grouped(rows_of(result, "playtests"), "players").items():
         rungs = listed(dict.fromkeys(row["rung"] for row in rows if row["plausible"]), "or")
         fit = f"could have come from {rungs} players" if rungs else "match no rung of the ladder"
@@ -34,7 +34,7 @@ def _verdict(rows: Sequence[Json], verdict: str) -> str:
     if not any(row["share"] for row in rows):
         return "Inconclusive: no game was won before it was cut off."
     suspects = [row for row in rows if row["verdict"] == verdict]
-    row = max(suspects, key=lambda row: (round(abs(shares.excess(row)), 9), row["share"]))
+    row = max(suspects, key=lambda row: (round(abs(excess(row)), 9), row["share"]))
     span = interval(row["low"], row["high"])
     figures = f"{who(row, rows)}: {share(row)} of the wins ({span}), where {shares.band(row)} is fair"
     if verdict == FAIR:

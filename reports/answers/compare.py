@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import command, flags
-from steelyard.reports.rows import Table, change, change_cells, change_dot, rate, rows_of, who
+from steelyard.reports.rows import Table, change, change_cells, change_dot, clear, rate, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.words import listed, phrase, points_interval, seat_name
 from steelyard.simulator.game import Json
@@ -16,21 +16,23 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 
-def _is_clear(row: Json) -> bool:
-    return bool(row["low"] > 0 or row["high"] < 0)
+def _largest(rows: Sequence[Json]) -> tuple[Json, bool]:
+    """The largest change that is clear, or else the largest; and whether it is clear."""
+    sure = clear(rows)
+    return max(sure or rows, key=lambda row: (round(abs(row["change"]), 9), row["change"])), bool(sure)
 
 
-def _largest(rows: Sequence[Json]) -> Json:
-    return max(rows, key=lambda row: (_is_clear(row), round(abs(row["change"]), 9), row["change"]))
+def _picked(row: Json) -> str:
+    return ": the largest of several changes often excludes zero by luck" * bool(row["low"] > 0 or row["high"] < 0)
 
 
 def sentence(result: Result) -> str:
     changes = listed(setting(name, value) for name, value in result.changes.items())
-    row = _largest(rows_of(result, "sides"))
+    row, is_clear = _largest(rows_of(result, "sides"))
     figures = f"{change(row)} points ({points_interval(row['low'], row['high'])})"
-    clear = "" if _is_clear(row) else " No side clearly gains or loses."
+    doubt = "" if is_clear else f" No side clearly gains or loses{_picked(row)}."
     saving = f" Pairing the deals saved {max(0, 1 - 1 / row['saving']):.0%} of the games." if row["saving"] else ""
-    return f"With {changes}, the win rate of {seat_name(0, row['side'], False)} changes by {figures}.{clear}{saving}"
+    return f"With {changes}, the win rate of {seat_name(0, row['side'], False)} changes by {figures}.{doubt}{saving}"
 
 
 def tables(result: Result) -> Iterator[Table]:
@@ -56,7 +58,8 @@ def chart(result: Result) -> "Figure":
 def sections(result: Result) -> Iterator[Section]:
     rows, [length], about = rows_of(result, "seats"), rows_of(result, "length"), result._about
     title = f"If {about['change_in_words']}, no seat clearly gains"
-    if _is_clear(row := _largest(rows)):
+    row, is_clear = _largest(rows)
+    if is_clear:
         verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], about["sides"])
         title = f"If {about['change_in_words']}, that {verb} {name} {change(row).lstrip('+-')} points of win rate"
     changes = [
@@ -68,5 +71,5 @@ def sections(result: Result) -> Iterator[Section]:
         f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {about['unit']}.",
     ]
     again = command("compare", about, *flags("--change", (setting(*own) for own in result.changes.items())))
-    how = "Both versions play the same deals. A line that does not cross zero is a real change."
+    how = "Both versions play the same deals. A line well clear of zero is a real change."
     yield Section.of(result, title, text, (chart(result), how), tables(result), again)

@@ -22,9 +22,14 @@ def chart(result: Result) -> "Figure | None":
 
 def sections(result: Result) -> Iterator[Section]:
     if not (leaders := rows_of(result, "leaders")):
+        yield Section.of(result, "Leads are not measured", [], (None, ""), [], call("leads", result._about))
         return
-    row, (changes, close) = min(leaders, key=lambda row: abs(row["at"] - 0.5)), rows_of(result, "course")
-    title = f"Early leads {'tend' if any(own['runaway'] for own in leaders) else 'are not shown'} to run away"
+    # The title and the text speak of one stage: the one nearest to halfway among those that run away, if any do.
+    row = min(leaders, key=lambda row: (not row["runaway"], abs(row["at"] - 0.5)))
+    changes, close = rows_of(result, "course")
+    title = "Early leads are not shown to run away"
+    if row["runaway"]:
+        title = f"{'Early' if row['at'] <= 0.5 else 'Late'} leads tend to run away"
     text = [
         f"Whoever leads {row['at']:.0%} of the way through wins {rate(row)} of the time. If being ahead made no "
         f"difference to later gains, that would be {rate(row, 'baseline')}. The lead is judged by {result.progress}.",

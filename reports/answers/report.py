@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from steelyard.analysis.fairness import INCONCLUSIVE, verdict_of
+from steelyard.analysis.fairness import excess
 from steelyard.analysis.ranges import READINGS, SAMPLING, SKILL
 from steelyard.analysis.result import Result
 from steelyard.reports import charts, shares
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 from steelyard.reports.answers import answer_to, sweep, tune
+from steelyard.reports.answers.ranges import cases_of, holds
 
 _ORDER = ("tune", "compare", "cards", "tournament", "luck", "leads", "restrictions", "usage", "run")
 
@@ -45,21 +46,6 @@ def sections(report: Result) -> Iterator[Section]:
         yield from (section for section in answer_to(part).sections(part) if section.name != "verdict")
 
 
-def _cases(rows: Sequence[Json], source: str) -> list[Json]:
-    return [row for row in rows if (row["source"], row["seat"]) == (source, 0) and row["label"] != "random"]
-
-
-def _holds(cases: Sequence[Json], verdict: str, subject: str) -> str:
-    """Whether the verdict survives these cases."""
-    if any(row["disagrees"] for row in cases):
-        return f"The verdict depends on {subject}"
-    if verdict != INCONCLUSIVE and all(row["case_verdict"] == verdict for row in cases):
-        return f"The verdict does not depend on {subject}"
-    if cases and max(row["low"] for row in cases) - min(row["high"] for row in cases) > 0.05:
-        return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
-    return f"These games cannot tell whether the verdict depends on {subject}"
-
-
 def _is_known(row: Json) -> bool:
     """It is not if every game was drawn or cut off."""
     return row["share"] is not None and row["high"] - row["low"] < 1
@@ -77,14 +63,17 @@ def _verdict(report: Result, parts: dict[str, Result]) -> Iterator[Section]:
     about, everything = report._about, _headlines(report)
     sides, by_count = about["sides"], grouped(everything, "players")
     rows, several = by_count[len(sides)], len(by_count) > 1
-    own, ladder, readings = grouped(rows, "source")[SAMPLING], _cases(rows, SKILL), _cases(rows, READINGS)
-    verdict, first = verdict_of(own), phrase(0, sides)
-    skill, reading = _holds(ladder, verdict, "skill"), _holds(readings, verdict, "how the rules are read")
-    told_skill = _spread(ladder, first, "for {} players")
+    own, ladder, readings = grouped(rows, "source")[SAMPLING], cases_of(rows, SKILL), cases_of(rows, READINGS)
+    first, skill, reading = (
+        phrase(0, sides),
+        holds(rows, SKILL, "skill"),
+        holds(rows, READINGS, "how the rules are read"),
+    )
+    told_skill = _spread(ladder, first, "for {} players") if ladder else "No rung but random can play it."
 
     text = [shares.tell(own, about)]
     if several:
-        counts = grouped(_cases(everything, SAMPLING), "case_verdict")
+        counts = grouped(cases_of(everything, SAMPLING), "case_verdict")
         told = [f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items()]
         text.append(f"By player count, it is {listed(told)} players.")
     text.append(f"{skill}. {told_skill}")
@@ -127,7 +116,7 @@ def _levels(part: Result, report: Result, name: str) -> Section:
     seats = [row | {report.scale: labels[row["strategy"]]} for row in sweep.share_rows(part)]
     lines = list(grouped([row for row in seats if row["seat"] == 0], "strategy").values())
     drawn = charts.grid(
-        [[shares.excess(row) for row in line] for line in lines],
+        [[excess(row) for row in line] for line in lines],
         [[rate_over_interval(row, "share") for row in line] for line in lines],
         list(labels.values()),
         [f"{row.get('players', '')} players, fair {row['target']:.0%}" for row in lines[0]],

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import call
-from steelyard.reports.rows import change, change_cells, change_dot, rate, rows_of
+from steelyard.reports.rows import change, change_cells, change_dot, clear, rate, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.words import seat_names
 
@@ -23,7 +23,8 @@ def chart(result: Result) -> "Figure":
 def sections(result: Result) -> Iterator[Section]:
     rows, names = rows_of(result, "restrictions"), seat_names(result._about["sides"])
     title = "No mechanism is shown to be needed"
-    if (row := min(rows, key=lambda row: row["high"]))["high"] < 0:
+    if costs := [row for row in clear(rows) if row["change"] < 0]:
+        row = min(costs, key=lambda row: row["high"])
         title = f"Doing without {row['mechanism']} costs up to {change(row).lstrip('-')} points of win rate"
     table = [
         {"without": row["mechanism"], "who": names[row["seat"]], "games": row["games"]}

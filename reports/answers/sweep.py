@@ -21,15 +21,20 @@ _MOST_CELLS = 100
 def sentence(result: Result) -> str:
     counts = result.tables["cells"]["verdict"].value_counts()
     told = (f"{count:,} {'is' if count == 1 else 'are'} {verdict}" for verdict, count in counts.items())
-    return f"Of {counts.sum():,} configurations, {listed(told)}."
+    most = max(map(shares.drawn, rows_of(result, "cells")))
+    draws = f" Verdicts leave out the draws, which come to {shares.part_drawn(most)} of the games at most." * (most > 0)
+    return f"Of {counts.sum():,} configurations, {listed(told)}.{draws}"
 
 
 def tables(result: Result) -> Iterator[Table]:
     seats, varied = rows_of(result, "seats"), result.varied
     rates = [{name: row[name] for name in varied} | {"who": who(row, seats)} | rate_cells(row) for row in seats]
     yield "Win rates", rates
+    has_draws = any(map(shares.drawn, rows_of(result, "cells")))
     cells = [
-        {name: row[name] for name in (*varied, "games", "verdict")} | {"mean length": round(row["mean_length"], 1)}
+        {name: row[name] for name in (*varied, "games", "verdict")}
+        | ({"drawn": shares.part_drawn(shares.drawn(row))} if has_draws else {})
+        | {"mean length": round(row["mean_length"], 1)}
         for row in rows_of(result, "cells")
     ]
     yield "Verdicts", cells

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.result import Result
 from steelyard.reports import charts
 from steelyard.reports.commands import command, flags
-from steelyard.reports.rows import Table, grouped, rate, rate_over_interval, rows_of
+from steelyard.reports.rows import Table, clear, grouped, rate, rate_over_interval, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.words import interval, phrase, seat_names, upper_first
 
@@ -15,7 +15,9 @@ if TYPE_CHECKING:
 
 
 def _beaten_by(name: str, result: Result) -> list[str]:
-    rows = [row for row in rows_of(result, "pairs") if row["low"] is not None]
+    """Those that it surely beats. The best is picked from among all, so every pair counts as a test."""
+    rows = [row for row in rows_of(result, "pairs") if None not in (row["low"], row["score"])]
+    rows = clear(rows, "score", zero=0.5)
     first = [row["against"] for row in rows if row["name"] == name and row["low"] > 0.5]
     return first + [row["name"] for row in rows if row["against"] == name and row["high"] < 0.5]
 

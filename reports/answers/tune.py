@@ -26,16 +26,34 @@ def _place(label: str) -> str:
     return f"{label.removeprefix('players=')} players" if label.startswith("players=") else label
 
 
+def _other(result: Result, candidate: Json) -> str:
+    verdict = candidate["other_verdict"]
+    return f" With {result.other_rung} players that is {verdict}." if verdict else ""
+
+
+def _draws(result: Result, candidate: Json) -> str:
+    return shares.tell_draws(max(_shares(result, candidate), key=shares.drawn))
+
+
+def _passed_over(result: Result, scope: str) -> str:
+    """Of the changes that mostly add draws, the one that looks fairest."""
+    rows = [row for row in rows_of(result, "candidates") if row["scope"] == scope and row.get("adds_draws")]
+    if not rows:
+        return ""
+    part = shares.part_drawn(max(map(shares.drawn, _shares(result, rows[0]))))
+    return f" That {rows[0]['change']} is no fix: it mostly adds draws, which come to {part} of the games."
+
+
 def _findings(result: Result) -> Iterator[str]:
     """For all the values of `--across` at once, and then for each."""
     for row in (row for row in rows_of(result, "candidates") if row["rank"] == 1):
         if row["verdict"] == FAIR:
-            other = f"With {result.other_rung} players that is {row['other_verdict']}."
-            told = f"it is fair if {row['change']}. {other}" if row["rules"] else "it is already fair."
+            told = f"it is fair if {row['change']}.{_other(result, row)}" if row["rules"] else "it is already fair."
         elif row["rules"]:
             told = f"no change that was tried is shown to be fair. The nearest is that {row['change']}."
         else:
             told = "no change that was tried is shown to be fair, and none comes nearer than these rules."
+        told += _draws(result, row) + _passed_over(result, row["scope"])
         if row["scope"] != "all":
             yield f"With {_place(row['scope'])}, {told}"
         else:
@@ -55,9 +73,9 @@ def tell_fix(result: Result, players: int) -> list[str]:
     if not best["rules"] or not any(row["share"] for row in rows):
         return [] if best["verdict"] == FAIR else ["No small change that was tried brings it nearer to fair."]
     if best["verdict"] != FAIR:
-        told = f"No small change that was tried is shown to be fair. The nearest: {fix}."
+        told = f"No small change that was tried is shown to be fair. The nearest: {fix}.{_draws(result, best)}"
         return [" ".join([told, *_doubt(result, best)])]
-    return [f"The smallest fix found: {fix}. With {result.other_rung} players that is {best['other_verdict']}."]
+    return [f"The smallest fix found: {fix}.{_draws(result, best)}{_other(result, best)}"]
 
 
 def _doubt(result: Result, best: Json) -> list[str]:
@@ -74,11 +92,17 @@ def tables(result: Result) -> Iterator[Table]:
     def figures(row: Json, players: str) -> str:
         return "; ".join(" / ".join(map(share, own)) for own in grouped(_shares(result, row, players), "at").values())
 
+    def other(row: Json) -> str:
+        return f"{figures(row, result.other_rung)}, {row['other_verdict']}" if row["other_verdict"] else ""
+
+    has_draws = any(map(shares.drawn, rows_of(result, "shares")))
     rows = [
         ({"for": row["scope"]} if result.best_at else {})
         | {"change": row["change"], "rules": row["rules"]}
-        | {"shares by seat": figures(row, "asked"), "verdict": row["verdict"]}
-        | {f"with {result.other_rung} players": f"{figures(row, result.other_rung)}, {row['other_verdict']}"}
+        | {"shares by seat": figures(row, "asked")}
+        | ({"drawn": shares.part_drawn(max(map(shares.drawn, _shares(result, row))))} if has_draws else {})
+        | {"verdict": "no fix" if row.get("adds_draws") else row["verdict"]}
+        | ({f"with {result.other_rung} players": other(row)} if result.other_rung else {})
         for row in rows_of(result, "candidates")
     ]
     yield "The finalists, on fresh games", rows

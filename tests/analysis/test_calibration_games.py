@@ -5,10 +5,11 @@ import pytest
 from scipy.special import expit
 
 from steelyard.analysis.cards import Worth
+from steelyard.analysis.chance import REPLAYS, Deals
 from steelyard.analysis.compare import Pairs
 from steelyard.analysis.intervals import mean_interval, rate_interval
-from steelyard.analysis.leads import STAGES, course
-from steelyard.analysis.luck import REPLAYS, Deals
+from steelyard.analysis.leads import course
+from steelyard.analysis.piecing import Race
 from steelyard.analysis.ratings import find_cycles
 from steelyard.analysis.tournament import League
 from steelyard.simulator.chunk import DEALT, DREW, PLAYED, Chunk
@@ -216,10 +217,10 @@ def race(rng, games, *, snowball=0.0, goal=None):
         leading = totals[:, turn - 1] > totals[:, turn - 1, ::-1]
         totals[:, turn] = totals[:, turn - 1] + rng.integers(1, 7, (games, 2)) + snowball * leading
     rounds = (totals.max(axis=2) >= goal).argmax(axis=1) if goal else np.full(games, 24)
-    stages = np.ceil(rounds[:, None] * np.arange(1, STAGES + 1) / STAGES).astype(int)
-    progress = totals[np.arange(games)[:, None], stages]
-    best = progress[:, -1] == progress[:, -1].max(axis=1, keepdims=True)
-    return course(progress, best / best.sum(axis=1, keepdims=True))
+    races = [Race.of([0] * count, own[1 : count + 1]) for own, count in zip(totals, rounds, strict=True)]
+    final = totals[np.arange(games), rounds]
+    best = final == final.max(axis=1, keepdims=True)
+    return course(races, best / best.sum(axis=1, keepdims=True))
 
 
 @pytest.mark.parametrize("goal", [None, 70])
