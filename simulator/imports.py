@@ -131,6 +131,8 @@ class Importer:
         specs = PathFinder.find_spec(top, self._folders()), usual, PathFinder.find_spec(top, _added_to_path[::-1])
         # As in Python, a module comes before a folder without an __init__.py.
         found = min(filter(None, specs), key=lambda spec: not spec.origin, default=None)
+        if found and not found.origin:  # Python would look for such a folder again whenever `sys.path` changes.
+            found.submodule_search_locations = list(found.submodule_search_locations or ())
         return found if found and (found.origin or ".py").endswith(".py") else None
 
     def _adopt_if_current(self, package: Package, theirs: dict[str, ModuleType]) -> None:

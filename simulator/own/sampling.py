@@ -6,6 +6,7 @@ from that seat. If sampling always leaves it as it was in each world, and it bea
 A card that the seat could deduce, or has seen before, never differs between such worlds, so it raises no alarm.
 """
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,10 +23,11 @@ from steelyard.simulator.own.probing import Finding, play_out, seeds
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.usercode import global_streams
 
-_POSITIONS, _CHANGES, _STEPS = 30, 6, 800
+_POSITIONS, _CHANGES, _STEPS = 30, 6, 700
 _SAMPLES = 16
 """Of each world. By luck alone, a sound `sample` leaves a part as it was in both at most once in 4**16 times."""
-_PLAYOUTS, _MOVES_IN_PLAYOUTS = 30, 1500
+_MOVES_PER_PART, _MOVES_PER_ATTRIBUTE, _MOVES_IN_ALL = 80, 1000, 3000
+"""In playouts. Each has its own limit, so that a secret which bears on nothing cannot use up the others' share."""
 _SECRET_CHOICE = (
     "Seat {} chooses without seeing what seat {} just chose. If these are simultaneous choices, played in turns, the "
     "ladder's players can favour one seat by several points in an even game. Only true simultaneous turns would end "
@@ -52,6 +54,16 @@ def _sampled(match: PlainMatch, seed: int) -> tuple[PlainMatch, Any]:
 
 def _twin(match: PlainMatch) -> PlainMatch:
     return match.copy(copier)
+
+
+def _both_change(view: Any, grafted: Any, other: Any) -> bool:
+    """Whether a graft changes an entry of a view that differs between the real worlds too.
+
+    A graft alone can change more, such as a count of all the cards that a seat owns.
+    """
+    if all(isinstance(own, dict) for own in (view, grafted, other)):
+        return any(_both_change(view.get(key), grafted.get(key), other.get(key)) for key in view | grafted)
+    return bool(grafted != view != other)
 
 
 def _ill_behaved(game: PlainGame, rules: Any) -> str | None:
@@ -105,28 +117,33 @@ class _Worlds:
 class _Study:
     def __init__(self, game: PlainGame, rules: Any) -> None:
         self.game, self.rules, self.rng = game, rules, Stream()
-        self.steps, self.moves_in_playouts = _STEPS, _MOVES_IN_PLAYOUTS
+        self.steps: float = _STEPS
         """What is left to spend. It is counted, and not timed, so that every machine finds the same."""
+        self.played = Counter[str]()
+        """The moves spent in playouts, by attribute of the state."""
         self.hides = game.habits_under(rules).hides
         self.positions = [own for own in map(self._position, range(_POSITIONS)) if len(own.match.moves()) > 1]
 
     def findings(self) -> list[Finding]:
         found: dict[str, Finding] = {}
         for worlds in (worlds for position in self.positions for worlds in self._worlds_beside(position)):
-            parts = differing_parts(worlds.one.state, worlds.other.state)
+            parts = list(filter(self._is_open, differing_parts(worlds.one.state, worlds.other.state)))
             kept, drew = self._kept(parts, [worlds.one, worlds.other] * _SAMPLES)
-            self.hides |= drew
+            self.hides, self.steps = self.hides | drew, self.steps - 8
             if worlds.chooser is not None and drew and len(kept) < len(parts):
                 found.setdefault("choice", Finding(_SECRET_CHOICE.format(worlds.one.seat, worlds.chooser), False))
             # `view` may leave out what lay open earlier, such as a discard, from which this part can be deduced.
             elsewhere = [position.match for position in self.positions if position.match.seat == worlds.one.seat]
             suspects = self._kept(kept, elsewhere)[0] if self.hides else parts
-            for part in suspects:
+            for part in filter(self._is_open, suspects):
                 if finding := self._judge(worlds, part, part in kept):
                     if finding.is_fault:
                         return [finding]
                     found.setdefault("secret", finding)
         return list(found.values())
+
+    def _is_open(self, part: Part) -> bool:
+        return self.played[part.path[0]] < _MOVES_PER_ATTRIBUTE and self.played.total() < _MOVES_IN_ALL
 
     def _kept(self, parts: list[Part], matches: list[PlainMatch]) -> tuple[list[Part], bool]:
         """The parts that sampling each of these games leaves as they were, and whether it drew at all."""
@@ -136,7 +153,7 @@ class _Study:
                 sampled, known = _sampled(match, self.rng.getrandbits(64))[0], real[id(match)]
                 known.update({part: part.read(match.state) for part in parts if part not in known})
                 parts = [part for part in parts if part.read(sampled.state) == known[part]]
-                drew, self.steps = drew or bool(sampled.dice.tape), self.steps - 2 - len(parts)
+                drew, self.steps = drew or bool(sampled.dice.tape), self.steps - 1 - len(parts) / 8
         return parts, drew
 
     def _position(self, seed: int) -> _Position:
@@ -197,7 +214,8 @@ class _Study:
         one, seat = worlds.one, worlds.one.seat
         with part.grafted((twin := _twin(one)).state, _twin(worlds.other).state):
             try:
-                is_anothers = any(twin.view(other) != one.view(other) for other in range(one.seats))
+                views = ([match.view(other) for match in (one, twin, worlds.other)] for other in range(one.seats))
+                is_anothers = any(_both_change(*three) for three in views)
             except GameCrash:
                 is_anothers = True
         was_dealt = part.read(worlds.dealt[0]) != part.read(worlds.dealt[1])
@@ -218,10 +236,8 @@ class _Study:
 
         `pile` is a change in the play by a list that cards are then drawn from.
         """
-        seat, effect = worlds.one.seat, None
-        for seed in range(_PLAYOUTS):
-            if self.moves_in_playouts < 0:
-                break
+        seat, effect, limit = worlds.one.seat, None, self.played.total() + _MOVES_PER_PART
+        while (seed := self.played.total()) < limit:
             real, grafted, views = _twin(worlds.one), _twin(worlds.one), (list[object](), list[object]())
             real.dice.counter = grafted.dice.counter = seed
             size, smallest = part.pile_size(real.state), [part.pile_size(real.state)]
@@ -232,9 +248,9 @@ class _Study:
                     views[match is real].append(match.view(seat))
 
             course = play_out(real, seed, watch)
+            self.played[part.path[0]] += 2 * len(course) + 2
             with part.grafted(grafted.state, _twin(worlds.other).state):
                 if play_out(grafted, seed, watch) != course:
                     return "pile" if size > 2 and min(*smallest, part.pile_size(real.state)) < size else "play"
             effect = "view" if views[0] != views[1] else effect
-            self.moves_in_playouts -= 2 * len(course) + 4
         return effect
