@@ -21,6 +21,7 @@ from steelyard.simulator.files import write_text
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.own.plain import PlainGame
+from steelyard.simulator.own.sampling import study_sample
 from steelyard.simulator.own.vetting import first_fault
 
 _SHRINKING_MOVES = 10_000
@@ -38,6 +39,8 @@ class Verification:
     """Where that record was written."""
     unreached: list[str] = field(default_factory=list)
     """Endings and counters that no game showed, so that nothing is known of them."""
+    warnings: list[str] = field(default_factory=list)
+    """What may be a fault, although it cannot be shown to be one."""
 
     def __bool__(self) -> bool:
         return self.problem is None
@@ -45,7 +48,8 @@ class Verification:
     def __repr__(self) -> str:
         if self.problem is None:
             missed = f"\nNever reached: {', '.join(self.unreached)}." if self.unreached else ""
-            return f"No fault was found in {self.games:,} games.{missed}"
+            warned = "".join(f"\nWarning: {warning}" for warning in self.warnings)
+            return f"No fault was found in {self.games:,} games.{missed}{warned}"
         told = f"A fault was found. {self.problem}"
         if self.record:
             moves = self.record["moves"]
@@ -115,6 +119,7 @@ def verify(
         _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
     if outcome and isinstance(found, PlainGame):
         outcome.problem = first_fault(found, base) or _differs_between_starts(found, fixed)
+        outcome.warnings = [finding.text for finding in study_sample(found, base) if not finding.is_fault]
     outcome.unreached = [
         name for name in (*found.endings, *found.counter_labels(base)) if name not in {*reached, "unfinished"}
     ]

@@ -18,7 +18,7 @@ class CannotSearch(InputError):
         self.cause = cause
 
     def __str__(self) -> str:
-        return f"{self.cause} Or use --strategy random, or a strategy of your own."
+        return f"{self.cause}\nUntil then, use --strategy random, or a strategy of your own."
 
 
 class GameCrash(InputError):

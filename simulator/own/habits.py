@@ -13,6 +13,7 @@ from steelyard.simulator.own.match import PlainMatch, Unwritable, by_text
 from steelyard.simulator.own.plain import Habits, PlainGame
 from steelyard.simulator.own.probing import probe as play_probe
 from steelyard.simulator.own.probing import seeds
+from steelyard.simulator.own.sharing import filled_up, outside
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.usercode import global_streams
 
@@ -84,7 +85,8 @@ def _summed_up(probes: list[_Probe]) -> Habits:
 
 
 def usual_habits(game: PlainGame) -> Habits:
-    usual = [_probe(game, {}, seed) for seed in range(_PROBES)]
+    pristine, usual = outside(game), [_probe(game, {}, seed) for seed in range(_PROBES)]
+    carried = filled_up(game, pristine, lambda: all(_probe(game, {}, seed) == own for seed, own in enumerate(usual)))
     # An option may bring in a shuffle that the usual rules do without.
     choices = game.options.choices().items()
     every = usual + [_probe(game, {name: value}, 0) for name, values in choices for value in values]
@@ -97,7 +99,7 @@ def usual_habits(game: PlainGame) -> Habits:
         shuffles=any(probe.shuffles for probe in every),
         keeps_dice=any(probe.keeps_dice for probe in every),
         features=features,
-        flaw=next((probe.flaw for probe in every if probe.flaw), None),
+        flaw=next((probe.flaw for probe in every if probe.flaw), carried),
     )
 
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterator, MutableMapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 from types import ModuleType
 from typing import Any
@@ -14,6 +14,8 @@ from steelyard.simulator.contents import attributes, contents
 
 _LISTS, _DEEPEST, _MOST = (list, deque, np.ndarray), 5, 12
 _GONE = "<gone>"
+UNKNOWN = "<unknown>"
+"""The order of two members, if a list lacks one."""
 
 
 @dataclass(frozen=True)
@@ -23,11 +25,17 @@ class Part:
     text: str
     any_order: bool = False
     """Whether it is what a list holds, whatever the order."""
+    pair: tuple[Any, ...] = field(default=(), hash=False)
+    """Two members of the list that it lies in, if it is only which of them comes first."""
 
     def __str__(self) -> str:
         return self.text
 
     def read(self, state: Any) -> Any:
+        if self.pair:
+            held = list(map(contents, _members(_follow(state, self.path[:-1])).values()))
+            first, second = (held.index(member) if member in held else None for member in self.pair)
+            return UNKNOWN if first is None or second is None else first < second
         value = contents(_follow(state, self.path))
         return sorted(map(repr, value)) if self.any_order and isinstance(value, list) else value
 
@@ -52,7 +60,8 @@ class Part:
 
 
 def differing_parts(one: Any, other: Any) -> list[Part]:
-    return list(_differences(one, other, Part((), "self")))
+    parts = _differences(one, other, Part((), "self"))
+    return [part for part in parts if not part.pair or {part.read(one), part.read(other)} == {True, False}]
 
 
 def _differences(one: Any, other: Any, part: Part) -> Iterator[Part]:
@@ -64,10 +73,13 @@ def _differences(one: Any, other: Any, part: Part) -> Iterator[Part]:
     if part.path and (not here or here.keys() != there.keys() or len(part.path) == _DEEPEST):
         yield from [part] * (not is_list or len(one) == len(other))
         return
-    for key in [key for key in here if key in there and ours[key] != theirs[key]][:_MOST]:
+    keys = [key for key in here if key in there and ours[key] != theirs[key]]
+    for key in keys[:_MOST]:
         step = f"[{key!r}]" if isinstance(one, (*_LISTS, MutableMapping)) else f".{key}"
         member, has_moved = Part((*part.path, key), part.text + step), is_list and theirs[key] in ours.values()
         yield from [member] if has_moved else _differences(here[key], there[key], member)
+        if has_moved and key == keys[-1]:  # A deck can keep its order although every card in it shifts.
+            yield Part(member.path, part.text, pair=(ours[key], theirs[key]))
 
 
 def _members(thing: Any) -> dict[Any, Any]:

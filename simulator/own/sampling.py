@@ -6,7 +6,7 @@ from that seat. If sampling always leaves it as it was in each world, and it bea
 A card that the seat could deduce, or has seen before, never differs between such worlds, so it raises no alarm.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
@@ -17,7 +17,7 @@ from steelyard.simulator.errors import GameCrash
 from steelyard.simulator.game import IllegalMove
 from steelyard.simulator.own.dice import Taped, copier
 from steelyard.simulator.own.match import PlainMatch
-from steelyard.simulator.own.parts import Part, differing_parts
+from steelyard.simulator.own.parts import UNKNOWN, Part, differing_parts
 from steelyard.simulator.own.plain import PlainGame
 from steelyard.simulator.own.probing import Finding, play_out, seeds
 from steelyard.simulator.stream import Stream
@@ -31,12 +31,14 @@ _MOVES_PER_PART, _MOVES_PER_ATTRIBUTE, _MOVES_IN_ALL = 80, 1000, 3000
 _SECRET_CHOICE = (
     "Seat {} chooses without seeing what seat {} just chose. If these are simultaneous choices, played in turns, the "
     "ladder's players can favour one seat by several points in an even game. Only true simultaneous turns would end "
-    "that, so confirm a gap between seats with a strategy of your own."
+    "that, so confirm a gap between seats with a strategy of your own. If the choice lies open, put it in `view`."
 )
 
 
 @lru_cache(maxsize=256)
 def study_sample(game: PlainGame, rules: Any) -> list[Finding]:
+    if not hasattr(game.kind, "sample"):
+        return []
     with suppress(GameCrash):  # The run itself tells of it, with its game's index.
         if fault := _ill_behaved(game, rules):
             return [Finding(fault, True)]
@@ -78,7 +80,7 @@ def _ill_behaved(game: PlainGame, rules: Any) -> str | None:
                 if isinstance(returned, game.kind) and returned is not one.state:
                     return "`sample` returns another game. It should change this one in place, and return nothing."
                 if one.contents() != other.contents() and _twin(match).contents() == _twin(match).contents():
-                    return "`sample` deals otherwise each time from the same seed. Draw only on its `rng`."
+                    return "`sample` deals differently each time from the same seed. Draw only on its `rng`."
                 if (one.seat, set(one.moves())) != (match.seat, set(moves)):
                     return f"`sample` changes the legal moves of seat {match.seat}. Leave all that it knows as it is."
             match.play(rng.choice(moves))
@@ -121,40 +123,52 @@ class _Study:
         """What is left to spend. It is counted, and not timed, so that every machine finds the same."""
         self.played = Counter[str]()
         """The moves spent in playouts, by attribute of the state."""
-        self.hides = game.habits_under(rules).hides
         self.positions = [own for own in map(self._position, range(_POSITIONS)) if len(own.match.moves()) > 1]
+        self.varies = game.habits_under(rules).hides and any(
+            _sampled(own.match, seed)[0].contents() != own.match.contents()
+            for seed, own in enumerate(self.positions * 3)
+        )
+        """Whether `sample` is known to deal anything at random."""
+        self.shown: defaultdict[str, list[bool]] = defaultdict(list)
+        """By the warning about a dealt part: for each pair of worlds, whether another seat could tell them apart."""
 
     def findings(self) -> list[Finding]:
         found: dict[str, Finding] = {}
         for worlds in (worlds for position in self.positions for worlds in self._worlds_beside(position)):
             parts = list(filter(self._is_open, differing_parts(worlds.one.state, worlds.other.state)))
             kept, drew = self._kept(parts, [worlds.one, worlds.other] * _SAMPLES)
-            self.hides, self.steps = self.hides | drew, self.steps - 8
-            if worlds.chooser is not None and drew and len(kept) < len(parts):
+            has_dealt = drew and len(kept) < len(parts)
+            self.varies, self.steps = self.varies or has_dealt, self.steps - 8
+            if worlds.chooser is not None and has_dealt:
                 found.setdefault("choice", Finding(_SECRET_CHOICE.format(worlds.one.seat, worlds.chooser), False))
             # `view` may leave out what lay open earlier, such as a discard, from which this part can be deduced.
             elsewhere = [position.match for position in self.positions if position.match.seat == worlds.one.seat]
-            suspects = self._kept(kept, elsewhere)[0] if self.hides else parts
+            suspects = self._kept(kept, elsewhere, True)[0] if self.varies else parts
             for part in filter(self._is_open, suspects):
                 if finding := self._judge(worlds, part, part in kept):
                     if finding.is_fault:
                         return [finding]
                     found.setdefault("secret", finding)
-        return list(found.values())
+        # What always goes with another seat's secret, as the traitor's seat does with the role cards, is one too.
+        secrets = [Finding(text, True) for text, shown in self.shown.items() if len(shown) >= 4 and all(shown)]
+        return secrets[:1] or list(found.values())
 
     def _is_open(self, part: Part) -> bool:
         return self.played[part.path[0]] < _MOVES_PER_ATTRIBUTE and self.played.total() < _MOVES_IN_ALL
 
-    def _kept(self, parts: list[Part], matches: list[PlainMatch]) -> tuple[list[Part], bool]:
+    def _kept(self, parts: list[Part], matches: list[PlainMatch], may_lack: bool = False) -> tuple[list[Part], bool]:
         """The parts that sampling each of these games leaves as they were, and whether it drew at all."""
         real, drew = {id(match): {} for match in matches}, False  # type: ignore[var-annotated]
+        unknown = Counter[Part]()
         for match in matches:
             if parts:
                 sampled, known = _sampled(match, self.rng.getrandbits(64))[0], real[id(match)]
                 known.update({part: part.read(match.state) for part in parts if part not in known})
-                parts = [part for part in parts if part.read(sampled.state) == known[part]]
+                readings = {part: (part.read(sampled.state), known[part]) for part in parts}
+                unknown.update(lacking := [part for part in parts if UNKNOWN in readings[part]])
+                parts = [part for part, (new, old) in readings.items() if new == old or part in lacking]
                 drew, self.steps = drew or bool(sampled.dice.tape), self.steps - 1 - len(parts) / 8
-        return parts, drew
+        return [part for part in parts if may_lack or 3 * unknown[part] <= len(matches)], drew
 
     def _position(self, seed: int) -> _Position:
         """Mostly one of each seat's first moves, which are cheap to reach, and where the most is hidden."""
@@ -219,16 +233,20 @@ class _Study:
             except GameCrash:
                 is_anothers = True
         was_dealt = part.read(worlds.dealt[0]) != part.read(worlds.dealt[1])
-        if self.hides and not (was_dealt or is_anothers or worlds.chooser is not None):
+        if self.varies and not (was_dealt or is_anothers or worlds.chooser is not None):
             return None
         if not (effect := self._effect(worlds, part)):
             return None
         if is_kept:
-            fault = f"`sample` keeps the real `{part}`, which `view` hides from seat {seat}, so a search is told it."
+            secret = f"{'order of ' * bool(part.pair)}`{part}`"
+            fault = f"`sample` keeps the real {secret}, which `view` hides from seat {seat}, so a search is told it."
         else:
             fault = f"`sample` never varies `{part}`, which `view` hides from seat {seat}."
-        is_sure = not self.hides or (was_dealt and (is_anothers or effect == "pile"))
+        is_sure = not self.varies or (was_dealt and (is_anothers or effect == "pile"))
         advice = "Deal it again at random. Or, if that seat may know it, put it in `view`."
+        if was_dealt and effect != "view":
+            is_shown = any(one.view(other) != worlds.other.view(other) for other in range(one.seats))
+            self.shown[f"{fault.replace(f'seat {seat}', 'a seat')} {advice}"].append(is_shown)
         return Finding(f"{fault} {advice}", is_sure and effect != "view")
 
     def _effect(self, worlds: _Worlds, part: Part) -> str | None:

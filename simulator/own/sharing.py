@@ -7,6 +7,7 @@ is played, and minds only a game that then goes otherwise.
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from inspect import signature
 from types import FunctionType
 from typing import Any
 
@@ -19,34 +20,43 @@ from steelyard.simulator.own.probing import CRASH, play_out, probe, seeds
 from steelyard.simulator.setups import Setup
 
 _MOVES, _MOVES_BETWEEN, _LOOK_AHEAD = 200, 3000, 3
-_ADVICE = "Keep all that changes on `self`, and make it anew in `__init__`."
+_ADVICE = "Keep all that changes on `self`, and make it anew in `__init__` for each game."
+_COPY_ADVICE = "Remove `copy`, or have it copy that too: a slice copies no inner lists, and no NumPy array."
+_KEEPS = "The same seed gave another game, since it keeps {} between games. " + _ADVICE
 
 
 @lru_cache(maxsize=256)
 def carried_over(game: PlainGame, rules: Any) -> str | None:
     """Whether a game depends on those played before it."""
-    before = _outside(game)
+    before = outside(game)
     first = [probe(game, rules, seed) for seed in seeds(game, _MOVES)]
-    changed = _changed(before, _outside(game))
+    changed = _changed(before, outside(game))
     for seed in seeds(game, _MOVES_BETWEEN, most=1001) if changed else ():  # What is carried may take a while to tell.
         probe(game, rules, len(first) + seed)
-    # Twice, so that nothing that alternates comes round to where it was.
-    again = ((seed, probe(game, rules, seed)) for seed in [0, *reversed(range(len(first)))])
+    # Twice in a row, since what alternates may have come round to where it was.
+    repeated = sorted([*range(len(first)), *range(len(first) if changed else 1)])
+    again = ((seed, probe(game, rules, seed)) for seed in repeated)
     if all(course == first[seed] for seed, course in again):
         return None
     if changed:
-        return f"The same seed gave another game, since it keeps {changed} between games. {_ADVICE}"
+        return _KEEPS.format(changed)
     return (
         "The same seed gave another game. Does it keep something between games, as in a class attribute, "
         "or draw on anything but its `rng`?"
     )
 
 
+def filled_up(game: PlainGame, pristine: dict[str, Any], plays_the_same: Callable[[], bool]) -> str | None:
+    """The same for the first games after loading. What fills up in those stays as it is, and no later game shows it."""
+    changed = _changed(pristine, outside(game))
+    return _KEEPS.format(changed) if changed and not plays_the_same() else None
+
+
 @lru_cache(maxsize=256)
 def faulty_copies(game: PlainGame, rules: Any) -> str | None:
     """Whether a search, which plays on copies, would change the real game or think about another."""
     if shared := _disturbs(game, rules, _look_ahead):
-        advice = "Have `copy` copy that too, or remove `copy`." if shared.startswith("`self.") else _ADVICE
+        advice = _COPY_ADVICE if shared.startswith("`self.") else _ADVICE
         return f"Copies of the game share {shared}, so a player who thinks ahead changes the real game. {advice}"
     # The order of a set may differ in a copy, which is no fault of the copy.
     for seed in seeds(game, _MOVES) if game.is_reproducible(rules) else ():
@@ -54,7 +64,7 @@ def faulty_copies(game: PlainGame, rules: Any) -> str | None:
             if _copy_plays_otherwise(game, rules, seed):
                 cause = "Does it compare a piece or a card of the module's with `is`, or by `==` without an `__eq__`?"
                 cause = "Does `copy` leave something out?" if game.copies_itself else cause
-                return f"A copy of the game goes on otherwise than the game, with the same moves and dice. {cause}"
+                return f"A copy of the game goes on differently from the game, with the same moves and dice. {cause}"
     return None
 
 
@@ -114,17 +124,21 @@ def _copy_plays_otherwise(game: PlainGame, rules: Any, seed: int) -> bool:
     return CRASH not in copied and copied != play_out(part_way(), seed)
 
 
-def _outside(game: PlainGame) -> dict[str, Any]:
+def outside(game: PlainGame) -> dict[str, Any]:
     """All that the designer's modules hold: globals, class attributes and default arguments."""
     found = {}
     for prefix, module in game.source.modules():
         for name, value in named_values(module).items():
-            found[prefix + name] = contents(value.__defaults__ if isinstance(value, FunctionType) else value, 6)
+            if not isinstance(value, FunctionType):
+                found[prefix + name] = contents(value, 6)
+            elif value.__defaults__ or value.__kwdefaults__:
+                for own in signature(value).parameters.values():
+                    found[f"{prefix}{name}({own.name}=...)"] = contents(own.default, 6)
     return found
 
 
 def _everything(match: PlainMatch) -> dict[str, Any]:
-    return _outside(match.game) | {f"self.{name}": contents(value) for name, value in attributes(match.state).items()}
+    return outside(match.game) | {f"self.{name}": contents(value) for name, value in attributes(match.state).items()}
 
 
 def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:

@@ -25,7 +25,7 @@ def vet(game: PlainGame, setup: Setup) -> list[str]:
     if theirs and (fault := changed_by_player(game, setup)):
         raise InputError(f"{head} {fault}")
     # Without a `view`, a strategy of the designer's is shown a sampled copy.
-    if hasattr(game.kind, "sample") and (searches or (theirs and not hasattr(game.kind, "view"))):
+    if searches or (theirs and not hasattr(game.kind, "view")):
         for finding in study_sample(game, rules):
             if finding.is_fault:
                 raise (CannotSearch if searches else InputError)(f"{head} {finding.text}")
@@ -39,5 +39,4 @@ def first_fault(game: PlainGame, rules: Any) -> str | None:
         return fault
     if order := study_set_order(game, rules):
         return order.text
-    findings = study_sample(game, rules) if hasattr(game.kind, "sample") else []
-    return next((finding.text for finding in findings if finding.is_fault), None)
+    return next((finding.text for finding in study_sample(game, rules) if finding.is_fault), None)

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import steelyard
+from support import DATA
 
 SAMPLE = "        piles = [self.stock, *(hand for other, hand in enumerate(self.hands) if other != seat)]\n"
 MOVES = "    def moves(self):\n"
@@ -52,6 +53,7 @@ FAULTY = {
     "sample forgets a hand": ("keeps the real `self.hands", "sample_forgets_hand.py"),
     "sample forgets the stock": ("keeps the real `self.hands", "tricks.py", ("[self.stock, *(hand for", "[*(hand for")),
     "sample does nothing": ("keeps the real", "tricks.py", (SAMPLE, "        return\n")),
+    "sample shuffles a slice": ("keeps the real", "tricks.py", (SAMPLE, "        return rng.shuffle(self.stock[:])\n")),
     "sample serves only seat 0": (
         "from seat 1",
         "tricks.py",
@@ -101,6 +103,33 @@ def test_a_fault_is_refused_with_its_cause(case, write, fault):
     assert (done.code, done.out) == (2, "")
     assert cause in done.err
     assert not Path("kept").exists()
+
+
+FROM_THE_MANUAL = {
+    "bluff_cups": "differently each time from the same seed",
+    "ferry_deck_order": "keeps the real order of `self.deck`",
+    "guild_charters": "keeps `Guild.charters` between games",
+    "mutineer_index": "keeps the real `self.mutineer`",
+    "orchard_slice": "share `self.fruit`",
+}
+
+
+@pytest.mark.parametrize("name", FROM_THE_MANUAL)
+def test_a_faulty_game_written_from_the_manual_is_refused(case, name):
+    done = case(f"simulate {DATA}/cases/faulty/{name}.py --games 2")
+    assert (done.code, FROM_THE_MANUAL[name] in done.err) == (2, True)
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "cases" / "sound").glob("*.py")), ids=lambda path: path.stem)
+def test_a_sound_game_written_from_the_manual_plays_without_a_word(case, path):
+    done = case(f"simulate {path} --games 2")
+    assert (done.code, "Warning" in done.err) == (0, False)
+
+
+def test_what_may_lie_open_is_only_warned_of_and_verify_warns_too(case, write):
+    write("game.py", "tricks.py", ('"R" if red_is_trump else None', 'rng.choice("RGB")'))
+    for done in (case("simulate game.py --games 2"), case("verify game.py --games 5")):
+        assert (done.code, "Warning: `sample` keeps the real `self.trump`" in done.out + done.err) == (0, True)
 
 
 @pytest.mark.parametrize("name", ["sample_global_random", "sample_forgets_hand", "set_order"])

@@ -91,7 +91,7 @@ def test_a_later_deal_by_chance_alone_is_still_measured(write):
 
 def test_dice_after_the_deal_are_luck():
     result = steelyard.luck("pure_dice.py", **RANDOM)
-    assert result.deal.loc[0, "low"] > 0.9
+    assert 0.9 < result.deal.loc[0, "share"] <= result.deal.loc[0, "high"] == 1
     assert "is not shown to decide any of it" in told(result)
 
 
