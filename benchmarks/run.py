@@ -6,6 +6,7 @@ The two sides of a row take turns, and the row shows the pair whose ratio is the
 import io
 import random
 import runpy
+import shutil
 import sys
 import tempfile
 import time
@@ -114,6 +115,19 @@ def against_bare_loop(example, name, games):
     return Row(f"plain {example} / bare loop", "games/s", lambda: speed(path, games, strategy="random"), bare, 0.5)
 
 
+def loading_check(example):
+    """The check on loading, for players that search. It is remembered, so each time is that of a fresh copy."""
+
+    def ours():
+        with tempfile.TemporaryDirectory() as folder:
+            config = Config.read(shutil.copy(EXAMPLES / f"{example}.py", folder), {}, None, "casual", 0)
+            began = time.perf_counter()
+            config.checked()
+            return time.perf_counter() - began
+
+    return Row(f"check on loading {example} / one second", "s", ours, lambda: 1, 0.5, True)
+
+
 def peak_memory(games):
     return process([*COMMAND, "simulate", "coraxis", "--strategy", "random", "--games", games])[1]
 
@@ -183,6 +197,7 @@ ROWS = [
     ),
     against_bare_loop("pig", "Pig", 10_000),
     against_bare_loop("tictactoe", "TicTacToe", 40_000),
+    loading_check("tricks"),
     analysis("cards", "codex", 100_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
     endless_check(1_000_000),

@@ -7,6 +7,7 @@ from steelyard.simulator.compiled.jit import kernel
 def cut_off_reward(lead: float, seats: int) -> float:
     """For a game that is not over: an even share of the win, plus the lead over the mean of all seats.
 
-    The lead is counted in whole goals, or in the gaps by which games usually end.
+    The lead is counted in whole goals, or in twice the gap by which games usually end. With a smaller unit, a seat
+    that trails among four soon gets nothing whatever it does, and plays worse.
     """
     return min(1.0, max(0.0, 1 / seats + lead))

@@ -125,7 +125,7 @@ def _play_out(turn: Turn, state: Any, path: list[tuple[_Node, int]], horizon: in
 
 
 def _cut_off(turn: Turn, scores: list[int], seat: int, habits: Habits) -> float:
-    return cut_off_reward((scores[seat] - sum(scores) / turn.seats) / habits.score_spread, turn.seats)
+    return cut_off_reward((scores[seat] - sum(scores) / turn.seats) / (2 * habits.score_spread), turn.seats)
 
 
 def _as_learned(node: _Node, names: list[str], turn: Turn) -> str:
