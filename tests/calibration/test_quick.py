@@ -18,5 +18,5 @@ def test_a_finding_is_reported_where_it_was_planted_and_seldom_elsewhere(trial):
 )
 def test_a_dice_race_of_any_form_runs_away_only_with_a_boost(form):
     rules = {"form": form, "players": 3 if form in ("random_start", "last_round") else 2}
-    assert RUNAWAY not in ask("leads", RACES, 1000, rules)(0)
+    assert sum(RUNAWAY in ask("leads", RACES, 1000, rules)(seed) for seed in range(5)) <= 1  # The level is 1 in 20.
     assert RUNAWAY in ask("leads", RACES, 1000, rules | {"boost": 3})(0)

@@ -57,9 +57,8 @@ def ask(question, game, games, rules=None, **more):
 
 
 def win_rate(edge, seed):
-    row = steelyard.simulate(LOTS, games=1000, rules={"edge": edge}, strategy="random", seed=seed, workers=1).seats.loc[
-        0
-    ]
+    run = steelyard.simulate(LOTS, games=1000, rules={"edge": edge}, strategy="random", seed=seed, workers=1)
+    row = run.seats.loc[0]
     return "even" if row.low <= 0.5 <= row.high else "uneven"
 
 
