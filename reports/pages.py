@@ -67,7 +67,10 @@ def _summary(about: Json, sections: Sequence[Section], notes: Sequence[str], ima
         return re.sub(r"([\\`*_\[\]<>&$|#~])", r"\\\1", " ".join(words.split()))
 
     blocks = [f"# {text(about['title'])}: balance report", *(f"> {text(note)}" for note in notes)]
+    told = set(notes)
     for section in (section for section in sections if not section.html):
         blocks += [f"## {text(section.title)}", *map(text, section.text)]
+        blocks += [f"> {text(note)}" for note in section.notes if note not in told]
+        told.update(section.notes)
         blocks += [f"![{text(how)}](charts/{name}.png)" for name, _, how in images.get(section.name, [])]
     return "\n\n".join(blocks) + "\n"

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _BASELINE = "if being ahead did not help"
+_STAGES = {0.25: "Early", 0.5: "Mid-game", 0.75: "Late"}
 
 
 def chart(result: Result) -> "Figure | None":
@@ -24,12 +25,10 @@ def sections(result: Result) -> Iterator[Section]:
     if not (leaders := rows_of(result, "leaders")):
         yield Section.of(result, "Leads are not measured", [], (None, ""), [], call("leads", result._about))
         return
-    # The title and the text speak of one stage: the one nearest to halfway among those that run away, if any do.
-    row = min(leaders, key=lambda row: (not row["runaway"], abs(row["at"] - 0.5)))
+    # The title and the text speak of one stage: the earliest, among those that run away if any do.
+    row = min(leaders, key=lambda row: (not row["runaway"], row["at"]))
     changes, close = rows_of(result, "course")
-    title = "Early leads are not shown to run away"
-    if row["runaway"]:
-        title = f"{'Early' if row['at'] <= 0.5 else 'Late'} leads tend to run away"
+    title = f"{_STAGES[row['at']]} leads {'tend' if row['runaway'] else 'are not shown'} to run away"
     text = [
         f"Whoever leads {row['at']:.0%} of the way through wins {rate(row)} of the time. If being ahead made no "
         f"difference to later gains, that would be {rate(row, 'baseline')}. The lead is judged by {result.progress}.",

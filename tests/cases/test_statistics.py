@@ -23,8 +23,9 @@ def test_the_title_and_the_text_of_leads_speak_of_one_stage(write):
     late = write("late.py", "dice_race.py", ("self.b * self.lead[i]", "self.b * self.lead[i] * (self.n >= 12)"))
     result = steelyard.leads(late, rules={"boost": 4, "rounds": 8}, **RANDOM)
     assert result.leaders["runaway"].iloc[-1]
-    result.leaders["runaway"] = [False, False, True]
-    assert told(result).startswith("Late leads tend to run away. Whoever leads 75% of the way")
+    for first, (stage, at) in enumerate([("Early", 25), ("Mid-game", 50), ("Late", 75)]):
+        result.leaders["runaway"] = [row >= first for row in range(3)]
+        assert told(result).startswith(f"{stage} leads tend to run away. Whoever leads {at}% of the way")
 
 
 def test_kept_games_give_the_same_leads_as_fresh_ones():
@@ -121,6 +122,11 @@ def test_luck_gives_no_figure_where_it_cannot_tell(game, more, reason):
     result = steelyard.luck(game, **more, **RANDOM)
     assert result.deal.empty
     assert any(reason in warning for warning in result.warnings)
+
+
+def test_the_summary_of_a_report_says_why_luck_has_no_figure(case):
+    assert case("report pure_dice.py --strategy random --games 40 --effort quick --out page").code == 0
+    assert "> The part that luck plays is not measured" in Path("page/summary.md").read_text()
 
 
 def test_luck_is_the_same_for_any_workers():
