@@ -39,10 +39,10 @@ class Part:
         value = contents(_follow(state, self.path))
         return sorted(map(repr, value)) if self.any_order and isinstance(value, list) else value
 
-    def pile_size(self, state: Any) -> int:
-        """The length of the innermost list that it is, or lies in."""
+    def pile(self, state: Any) -> list[Any]:
+        """What is in the innermost list that it is, or lies in."""
         around = (_follow(state, self.path[:depth]) for depth in range(len(self.path), 0, -1))
-        return next((len(thing) for thing in around if isinstance(thing, _LISTS)), 0)
+        return next((list(thing) for thing in around if isinstance(thing, _LISTS)), [])
 
     @contextmanager
     def grafted(self, state: Any, donor: Any) -> Iterator[None]:

@@ -11,8 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
+from steelyard.simulator.contents import contents
 from steelyard.simulator.errors import GameCrash
 from steelyard.simulator.game import IllegalMove
 from steelyard.simulator.own.dice import Taped, copier
@@ -66,6 +68,20 @@ def _both_change(view: Any, grafted: Any, other: Any) -> bool:
     if all(isinstance(own, dict) for own in (view, grafted, other)):
         return any(_both_change(view.get(key), grafted.get(key), other.get(key)) for key in view | grafted)
     return bool(grafted != view != other)
+
+
+def _is_drawn_from(piles: list[list[Any]]) -> bool:
+    """Whether a list, as it was before each move, shrinks from one end. A market or a hand is picked from anywhere."""
+    draws = [(list(map(id, old)), list(map(id, new))) for old, new in pairwise(piles) if len(new) < len(old) > 2]
+    ends = ([old[::step][: len(new)] == new[::step] for old, new in draws] for step in (1, -1))
+    return bool(draws) and any(map(all, ends))
+
+
+def _keeps_order(match: PlainMatch, part: Part) -> bool:
+    """Whether the cards that `sample` leaves in a pile stay in their order. One may be known, as a trump is."""
+    real = contents(part.pile(match.state))
+    piles = (contents(part.pile(_sampled(match, seed)[0].state)) for seed in range(_SAMPLES))
+    return all([card for card in real if card in pile] == [card for card in pile if card in real] for pile in piles)
 
 
 def _ill_behaved(game: PlainGame, rules: Any) -> str | None:
@@ -223,7 +239,8 @@ class _Study:
     def _judge(self, worlds: _Worlds, part: Part, is_kept: bool) -> Finding | None:
         """A part that `sample` never varies may lie open to all, and merely be left out of `view`.
 
-        So it is a sure fault only if `sample` varies nothing, or if the part was dealt to another seat or to a pile.
+        So it is a sure fault only if `sample` varies nothing, or if the part was dealt to another seat, or lies in a
+        draw pile whose whole order it keeps.
         """
         one, seat = worlds.one, worlds.one.seat
         with part.grafted((twin := _twin(one)).state, _twin(worlds.other).state):
@@ -235,40 +252,46 @@ class _Study:
         was_dealt = part.read(worlds.dealt[0]) != part.read(worlds.dealt[1])
         if self.varies and not (was_dealt or is_anothers or worlds.chooser is not None):
             return None
-        if not (effect := self._effect(worlds, part)):
+        if self.varies and part.any_order and not is_anothers and worlds.chooser is None:
+            return None  # Which cards a deck holds follows from those elsewhere, and they are judged by themselves.
+        # Another seat's hand is the likeliest leak, and one card of it may seldom tell in random play.
+        if not (effect := self._effect(worlds, part, 8 if was_dealt and is_anothers else 1)):
             return None
         if is_kept:
             secret = f"{'order of ' * bool(part.pair)}`{part}`"
             fault = f"`sample` keeps the real {secret}, which `view` hides from seat {seat}, so a search is told it."
         else:
             fault = f"`sample` never varies `{part}`, which `view` hides from seat {seat}."
-        is_sure = not self.varies or (was_dealt and (is_anothers or effect == "pile"))
+        is_sure = not self.varies or (was_dealt and (is_anothers or (effect == "pile" and _keeps_order(one, part))))
         advice = "Deal it again at random. Or, if that seat may know it, put it in `view`."
         if was_dealt and effect != "view":
             is_shown = any(one.view(other) != worlds.other.view(other) for other in range(one.seats))
             self.shown[f"{fault.replace(f'seat {seat}', 'a seat')} {advice}"].append(is_shown)
-        return Finding(f"{fault} {advice}", is_sure and effect != "view")
+        if is_sure and effect != "view":
+            return Finding(f"{fault} {advice}", True)
+        return Finding(f"{fault} If it is a secret, these figures are wrong. {advice}", False)
 
-    def _effect(self, worlds: _Worlds, part: Part) -> str | None:
+    def _effect(self, worlds: _Worlds, part: Part, effort: int) -> str | None:
         """What changes when one world is given this part of the other: the `play`, or only the seat's later `view`.
 
-        `pile` is a change in the play by a list that cards are then drawn from.
+        `pile` is a change in the play by a list from one end of which cards are then drawn.
         """
         seat, effect, limit = worlds.one.seat, None, self.played.total() + _MOVES_PER_PART
         while (seed := self.played.total()) < limit:
             real, grafted, views = _twin(worlds.one), _twin(worlds.one), (list[object](), list[object]())
             real.dice.counter = grafted.dice.counter = seed
-            size, smallest = part.pile_size(real.state), [part.pile_size(real.state)]
+            piles = list[list[Any]]()
 
-            def watch(match: PlainMatch, real: PlainMatch = real, views: Any = views, sizes: Any = smallest) -> None:
-                sizes.append(part.pile_size(real.state))
+            def watch(match: PlainMatch, real: PlainMatch = real, views: Any = views, piles: Any = piles) -> None:
+                if match is real:
+                    piles.append(part.pile(real.state))
                 if match.seat == seat and len(views[match is real]) < 4:
                     views[match is real].append(match.view(seat))
 
             course = play_out(real, seed, watch)
-            self.played[part.path[0]] += 2 * len(course) + 2
+            self.played[part.path[0]] += 2 * len(course) // effort + 1
             with part.grafted(grafted.state, _twin(worlds.other).state):
                 if play_out(grafted, seed, watch) != course:
-                    return "pile" if size > 2 and min(*smallest, part.pile_size(real.state)) < size else "play"
+                    return "pile" if _is_drawn_from([*piles, part.pile(real.state)]) else "play"
             effect = "view" if views[0] != views[1] else effect
         return effect

@@ -110,6 +110,7 @@ FROM_THE_MANUAL = {
     "ferry_deck_order": "keeps the real order of `self.deck`",
     "guild_charters": "keeps `Guild.charters` between games",
     "mutineer_index": "keeps the real `self.mutineer`",
+    "third_cup": "keeps the real `self.cups",
     "orchard_slice": "share `self.fruit`",
 }
 
@@ -124,6 +125,12 @@ def test_a_faulty_game_written_from_the_manual_is_refused(case, name):
 def test_a_sound_game_written_from_the_manual_plays_without_a_word(case, path):
     done = case(f"simulate {path} --games 2")
     assert (done.code, "Warning" in done.err) == (0, False)
+
+
+@pytest.mark.parametrize(("name", "part"), [("open_market", "market"), ("turned_trump", "")])
+def test_a_view_that_leaves_out_what_lies_open_is_not_refused(case, name, part):
+    done = case(f"simulate {DATA}/cases/lazy/{name}.py --games 2")
+    assert (done.code, f"Warning: `sample` keeps the real `self.{part}" in done.err) == (0, True)
 
 
 def test_what_may_lie_open_is_only_warned_of_and_verify_warns_too(case, write):
