@@ -11,7 +11,7 @@ import pytest
 import steelyard
 from pages import percentages, read_page
 from steelyard.reports.answers import answer_to
-from steelyard.reports.answers.report import _holds
+from steelyard.reports.answers.ranges import holds
 from steelyard.reports.rows import hedged
 from steelyard.reports.words import percent
 
@@ -162,11 +162,13 @@ def test_each_player_count_gets_its_own_fix_in_its_own_paragraph(command):
 
 def test_shares_far_apart_are_told_even_if_the_verdict_is_open():
     def cases(low, high):
-        unfair = {"low": 0.08, "high": 0.14, "case_verdict": "unfair", "disagrees": False}
-        return [unfair, unfair | {"low": low, "high": high, "case_verdict": "inconclusive"}]
+        unfair = {"seat": 0, "share": 0.11, "low": 0.08, "high": 0.14, "verdict": "unfair", "disagrees": False}
+        unfair |= {"target": 0.5, "fair_low": 0.45, "fair_high": 0.55, "source": "ladder", "label": "novice"}
+        unsure = {"label": "expert", "low": low, "high": high, "verdict": "inconclusive"}
+        return [unfair | {"source": "sampling"}, unfair, unfair | unsure]
 
-    assert _holds(cases(0.4, 0.5), "unfair", "skill").startswith("The shares depend on skill, but")
-    assert _holds(cases(0.1, 0.5), "unfair", "skill").startswith("These games cannot tell")
+    assert holds(cases(0.4, 0.5), "ladder", "skill").startswith("The shares depend on skill, but")
+    assert holds(cases(0.1, 0.5), "ladder", "skill").startswith("These games cannot tell")
 
 
 def test_replays_that_never_differ_are_not_called_luck():
