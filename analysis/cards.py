@@ -19,7 +19,7 @@ from steelyard.simulator.errors import InputError
 
 _ONLY_THE_OPENING = (
     "What `dealt` gives depends on the play, and whoever is winning may get more or better cards. "
-    "So only the cards that are dealt before the first move are measured, each copy by itself."
+    "So only the cards that are dealt before the first move are measured."
 )
 
 
@@ -42,10 +42,12 @@ def plan_cards(config: Config, games: int, margin: float) -> Question:
 
     def solve(runner: Runner) -> Result:
         worth = Worth(components, endings.index("unfinished") if "unfinished" in endings else -1)
+        are_earned = False
         for [chunk] in runner.together([config.setup], games):
-            worth.add(chunk, opening(chunk) if opening else None)
+            worth.add(chunk, copies := opening(chunk) if opening else None)
+            are_earned |= copies is not None and not np.array_equal(copies > 0, chunk.marks & DEALT != 0)
         result = answer({"cards": worth.table(margin)}, [runner.result(config.setup)], margin=margin, games=games)
-        result.warnings += [_ONLY_THE_OPENING] * bool(opening)
+        result.warnings += [_ONLY_THE_OPENING] * are_earned
         return result
 
     return Question("cards", config, [Job(config.setup, games)], solve, given={"games": games})

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from steelyard.analysis.config import Config
-from steelyard.analysis.intervals import Estimate, Moments, mean_interval, mean_of
+from steelyard.analysis.intervals import Estimate, Moments, mean_interval
 from steelyard.analysis.question import Unanswerable
 from steelyard.analysis.run import Run
 from steelyard.analysis.runner import Job, Runner
@@ -21,7 +21,7 @@ REPLAYS = 4
 """Games on each deal. Chunks hold a multiple of it, so no deal is split."""
 FORK_REPLAYS = 32
 """Games from each fork, half after each of its two moves."""
-_FEWEST_FORKS, _FORKS_A_MOVE = 30, 2
+_FEWEST_FORKS, _FORKS_A_MOVE = 30, 4
 _MOST_UNFINISHED = 0.05
 
 
@@ -56,14 +56,17 @@ def _by_forks(runner: Runner, usual: Job, forked: Job) -> Json:
         raise Unanswerable("this game rolls dice during play, and only a plain Python game can be replayed with others")
     [run] = runner.runs([usual])
     _refuse_if_idle(run)
-    # With fewer forks, the one choice that decides a game might never be among them.
-    needed = FORK_REPLAYS * max(_FEWEST_FORKS, math.ceil(_FORKS_A_MOVE * mean_of(run._tally.lengths)))
+    # With fewer forks, the one choice that decides a game might never be among them. Most moves lie in
+    # the longer games, so this is the length of the game around a move picked at random.
+    lengths = run._tally.lengths
+    length = sum(n * n * count for n, count in lengths.items()) / max(1, sum(n * count for n, count in lengths.items()))
+    needed = FORK_REPLAYS * max(_FEWEST_FORKS, math.ceil(_FORKS_A_MOVE * length))
     if forked.games < needed:
         raise Unanswerable(f"telling dice from choices takes about {needed:,} games here, and there were {run.games:,}")
     forks = Forks()
     for [chunk] in runner.together([forked.setup], forked.games):
         forks.add(chunk.shares(), chunk.length)
-    row = forks.share(_variance(run)).named("share")
+    row = forks.share(_variance(run), length).named("share")
     return {"deals": forked.games // FORK_REPLAYS, "replays": FORK_REPLAYS, **row, "later_dice": True}
 
 
@@ -109,10 +112,13 @@ class Forks:
         self._moments.add(added[:, None])
         self._largest = max(self._largest, added.max(initial=0))
 
-    def share(self, variance: Estimate) -> Estimate:
-        """A few forks add most, so the upper end of what choices add counts one more like the largest."""
+    def share(self, variance: Estimate, length: float) -> Estimate:
+        """A few forks add most, so the upper end of what choices add counts one more like the largest.
+
+        That is at least a choice that alone decides a game of this `length`, since no fork may have met one.
+        """
         padded = deepcopy(self._moments)
-        padded.add(np.array([[max(self._largest, variance.value)]]))
+        padded.add(np.array([[max(self._largest, 2 * variance.value * length)]]))
         found, upper = (mean_interval(own.mean[0], own.covariance[0, 0], own.count) for own in (self._moments, padded))
         choices, doubt = found.value / variance.value, (variance.high - variance.value) / variance.value
         above = math.hypot((upper.high - found.value) / variance.value, choices * doubt)

@@ -53,7 +53,7 @@ class Standard:
             rows.append(
                 {"seat": seat, "side": sides[seat], "games": run.games, "share": wins / decided if decided else None}
                 | {"low": low, "high": high, "target": target, "fair_low": floor, "fair_high": ceiling}
-                | {"draws": run._draws}
+                | {"draws": run._draws, "ties": run._ties}
                 | {"verdict": FAIR if inside else UNFAIR if outside else INCONCLUSIVE}
             )
         return rows
@@ -93,10 +93,14 @@ def singled_out(shares: Sequence[Json]) -> Json:
 
 
 def mostly_adds_draws(before: Run, after: Run) -> bool:
-    """Whether a change turns a large part of the games into draws, and more of them than it gives to any seats."""
-    added = after._draws / after.games - before._draws / before.games
+    """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
+
+    def won(run: Run, seat: int) -> float:
+        return run._win_rate(seat).value - run._ties / run.games / len(run._about["sides"])
+
+    added = (after._draws + after._ties) / after.games - (before._draws + before._ties) / before.games
     seats = range(min(len(run._about["sides"]) for run in (before, after)))
-    gained = sum(max(0, after._win_rate(seat).value - before._win_rate(seat).value) for seat in seats)
+    gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
     return added > max(_MANY_DRAWS, gained)
 
 

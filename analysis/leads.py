@@ -11,7 +11,7 @@ from scipy.special import ndtri
 from steelyard.analysis.config import Config
 from steelyard.analysis.inputs import Count
 from steelyard.analysis.intervals import mean_interval, rate_interval
-from steelyard.analysis.piecing import Race, Races, margins, piece_together
+from steelyard.analysis.piecing import Race, Races, leaders_gain_more, margins, piece_together
 from steelyard.analysis.question import Common, Question, Unanswerable, ask
 from steelyard.analysis.result import Result, answer
 from steelyard.analysis.runner import Job, Runner
@@ -23,6 +23,10 @@ from steelyard.simulator.setups import Setup
 CLOSE = 0.1
 _QUARTERS, _SETS = (0.25, 0.5, 0.75), 16
 """There are that many sets of pieced games, each as large as the real one."""
+_NO_BASELINE = (
+    "Leads have no baseline here. Leaders win more often than in games pieced together from others, but are not shown "
+    "to gain more, so such games are unlike this one. Do setbacks or the ending depend on the scores?"
+)
 _COLUMNS = {
     "leaders": ["at", "games", "rate", "low", "high", "baseline", "runaway"],
     "course": ["measure", "value", "low", "high", "baseline"],
@@ -51,7 +55,10 @@ def plan_leads(config: Config, games: int) -> Question:
             tables, notes = course(races, run._sample.shares()), []
         except Unanswerable as reason:
             tables, notes = {}, [f"Leads are not measured: {reason}."]
+        if any(row["baseline"] is None for row in tables.get("leaders", ())):
+            notes.append(_NO_BASELINE)
         frames = {name: pd.DataFrame(tables.get(name), columns=columns) for name, columns in _COLUMNS.items()}
+        frames["leaders"] = frames["leaders"].astype({"baseline": float})
         result = answer(frames, [run], progress=config.game.progress)
         result.warnings += notes
         return result
@@ -92,6 +99,8 @@ def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
             )
     if not leaders:
         raise Unanswerable("no seat ever led at the end of a round before the last")
+    if any(row["runaway"] for row in leaders) and not leaders_gain_more(played):
+        leaders = [row | {"baseline": None, "runaway": False} for row in leaders]
     gains = np.concatenate([np.diff(race.standings, axis=0, prepend=0).ravel() for race in played])
     step, decided = gains[gains > 1e-6].min(initial=np.inf) if (gains > 1e-6).any() else 0, shares.any(axis=1)
     changes, close = real.lead_changes[decided], _is_close(real, step)[decided]

@@ -1,6 +1,6 @@
 """Games pieced together from the turns of real ones, in which a lead earns nothing but itself.
 
-A pieced game takes each turn from a real game that was at the same turn, with the same seat to move, whatever the
+A pieced game takes each round from a real game that was at the same turn, with the same seat to move, whatever the
 scores were there. It ends as real games do: at the goal, after the last round, or by luck.
 """
 
@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from pandas import DataFrame
+from scipy.special import ndtri
 
 from steelyard.simulator.chunk import Array
 
@@ -93,7 +95,7 @@ class _Turns:
 
     def __init__(self, races: Sequence[Race]) -> None:
         seats, numbers = races[0].standings.shape[1], np.concatenate([np.arange(len(race.seats)) for race in races])
-        order = np.argsort(numbers, kind="stable")
+        self.order = order = np.argsort(numbers, kind="stable")
         self.starts = np.searchsorted(numbers[order], np.arange(numbers.max() + 2))
         self.game = np.repeat(np.arange(len(races)), [len(race.seats) for race in races])[order]
         self.gain = np.concatenate([np.diff(race.standings, axis=0, prepend=0) for race in races])[order]
@@ -102,6 +104,8 @@ class _Turns:
         """A turn's place in its round and its seat, as one number."""
         self.next = np.concatenate([[*own[1:], -1] for own in slots]).astype(int)[order]
         """The slot of the turn after it, or -1."""
+        self.follower = np.argsort(order)[(order + 1) % len(order)]
+        """The row of that turn."""
         # No real game went on from a standing beyond these limits, so a pieced one that passes them ends.
         extremes = _extremes(np.concatenate([race.standings for race in races])[order])
         self.limits = np.full((seats, extremes.shape[1]), -np.inf)
@@ -125,12 +129,14 @@ def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
         return picks
 
     slot = turns.slot[draw(np.arange(turns.starts[1]), np.arange(len(standing)))]
-    ends, count = [], np.zeros(len(standing), int)
+    ends, count, kept = [], np.zeros(len(standing), int), np.full(len(standing), -1)
     for start, stop in zip(turns.starts, turns.starts[1:], strict=False):
         now, following = np.arange(start, stop), np.full(len(slot), -1)
         for own in np.unique(turns.slot[now]):
             pool, takers = now[turns.slot[now] == own], np.flatnonzero(slot == own)
-            taken = draw(pool, takers)
+            # A round stays whole, since something may befall all seats in it alike.
+            taken = np.where(kept[takers] >= 0, kept[takers], draw(pool, takers))
+            kept[takers] = np.where(turns.next[taken] >= seats, turns.follower[taken], -1)
             standing[takers] += turns.gain[taken]
             following[takers] = turns.next[taken]
             # The game that gave the turn may have reached the goal with it, which is no reason for this one to end.
@@ -144,6 +150,23 @@ def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
     for rows, numbers, standings in ends:
         rounds[rows, numbers] = standings
     return Races(rounds, count, standing, *_chances(Races.of(races, shares), standing))
+
+
+def leaders_gain_more(races: Sequence[Race]) -> bool:
+    """Whether, at the 5% level, whoever led after the last round gains more on the others in a turn than is usual.
+
+    Usual is the mean for that turn and seat, so that a seat's edge or a game that speeds up does not count.
+    """
+    turns, leading = _Turns(races), []
+    for race in races:
+        round_began = np.maximum.accumulate(np.arange(len(race.places)) * (race.places == 0))
+        leading.append((margins(race.standings[round_began - 1]) > 0) * (round_began > 0)[:, None])
+    numbers = np.repeat(np.arange(len(turns.starts) - 1), np.diff(turns.starts))
+    ahead, gain = np.concatenate(leading)[turns.order], turns.gain - turns.gain.mean(axis=1, keepdims=True)
+    tables = DataFrame(ahead, dtype=float), DataFrame(gain)
+    lead, more = (own - own.groupby([numbers, turns.slot]).transform("mean") for own in tables)
+    by_game = np.bincount(turns.game, (lead * more).sum(axis=1))
+    return bool(by_game.sum() > ndtri(0.95) * np.linalg.norm(by_game) + _TINY)
 
 
 def _chances(real: Races, final: Array) -> tuple[Array, Array]:

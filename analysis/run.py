@@ -93,7 +93,7 @@ class Run:
             )
         sampled = min(self.games, DISTINCT_AMONG)
         distinct = len(set(self._tally.hashes[:sampled].tolist()))
-        if 4 * distinct <= sampled:
+        if 4 * distinct <= sampled and set(self._about["strategies"]) != {"random"}:
             found.append(
                 f"Only {distinct:,} of the first {sampled:,} games differ, so the intervals say little "
                 "about the game. Give the strategies some noise."
@@ -123,6 +123,12 @@ class Run:
     @property
     def _draws(self) -> int:
         return self._tally.without_winners - self._unfinished
+
+    @property
+    def _ties(self) -> int:
+        """Games in which every seat shares the win: a draw by another name, which evens out the shares."""
+        seats = len(self._about["sides"])
+        return sum(count for (_, mask), count in self._tally.outcomes.items() if mask.bit_count() == seats > 1)
 
     def _ends(self) -> dict[str, int]:
         return {name: self._tally.ended(number) for number, name in enumerate(self._about["endings"])}

@@ -17,6 +17,8 @@ from steelyard.analysis.values import MAX_CELLS, Vary, as_played, read_vary
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
+_OF_A_SHARE = ("games", "draws", "ties", "share", "target", "fair_low", "fair_high")
+
 
 def sweep(
     game: str,
@@ -56,7 +58,7 @@ def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, sta
             tables["cells"].append(label | {name: summary[name] for name in figures})
             tables["sides"] += [label | {"side": side} | row for side, row in summary["sides"].items()]
             for row, share in zip(summary["seats"], standard.shares(run), strict=True):
-                fair = {name: share[name] for name in ("games", "draws", "share", "target", "fair_low", "fair_high")}
+                fair = {name: share[name] for name in _OF_A_SHARE}
                 tables["seats"].append(label | row | fair | {"share_low": share["low"], "share_high": share["high"]})
         return answer(tables, runs, cells=summaries, varied=list(changes[0]))
 

@@ -12,7 +12,7 @@ from steelyard.simulator.game import Json
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_DRAWS_IN_A_TITLE = 0.1
+_MANY = 0.1
 AXIS = "Share of the wins, with its 95% interval"
 HOW_TO_READ = "A dot is a seat's share of the wins, and its line is the sampling error. Fair is inside the shaded band."
 
@@ -30,9 +30,24 @@ def drawn(row: Json) -> float:
     return float((row.get("draws") or 0) / row["games"])
 
 
+def tied(row: Json) -> float:
+    """The part of the games in which all seats share the win."""
+    return float((row.get("ties") or 0) / row["games"])
+
+
+def undecided(row: Json) -> float:
+    return drawn(row) + tied(row)
+
+
 def tell_draws(row: Json) -> str:
-    """A sentence to follow a verdict, with its leading space."""
-    return f" {upper_first(part_drawn(drawn(row)))} of the games were drawn, and are left out." * (0 < drawn(row) < 1)
+    """Sentences to follow a verdict, each with its leading space."""
+    draws = f" {upper_first(part_drawn(drawn(row)))} of the games were drawn, and are left out."
+    return draws * (0 < drawn(row) < 1) + tell_ties(row)
+
+
+def tell_ties(row: Json, up_to: str = "") -> str:
+    told = f" In {up_to}{part_drawn(tied(row))} of the games all seats share the win, which evens out their shares."
+    return told * (tied(row) >= _MANY)
 
 
 def part_drawn(part: float) -> str:
@@ -40,7 +55,8 @@ def part_drawn(part: float) -> str:
 
 
 def title(rows: Sequence[Json], sides: list[str]) -> str:
-    draws = f" ({part_drawn(drawn(rows[0]))} of games are drawn)" * (drawn(rows[0]) >= _DRAWS_IN_A_TITLE)
+    draws = f" ({part_drawn(drawn(rows[0]))} of games are drawn)" * (drawn(rows[0]) >= _MANY)
+    draws += f" ({part_drawn(tied(rows[0]))} of games are tied)" * (tied(rows[0]) >= _MANY)
     verdict = verdict_of(rows)
     if verdict == INCONCLUSIVE and all(4 * (r["high"] - r["low"]) < r["fair_high"] - r["fair_low"] for r in rows):
         return f"The game is on the edge of fair{draws}"

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
 
 
 def sentence(result: Result) -> str:
-    told = _verdict(rows_of(result, "shares"), result.verdict) + shares.tell_draws(result._figures)
+    seats = rows_of(result, "shares")
+    told = _verdict(seats, result.verdict) + shares.tell_draws(seats[0] | result._figures)
     for players, rows in grouped(rows_of(result, "playtests"), "players").items():
         rungs = listed(dict.fromkeys(row["rung"] for row in rows if row["plausible"]), "or")
         fit = f"could have come from {rungs} players" if rungs else "match no rung of the ladder"

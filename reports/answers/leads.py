@@ -8,12 +8,17 @@ from steelyard.reports import charts
 from steelyard.reports.commands import call
 from steelyard.reports.rows import rate, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
+from steelyard.simulator.game import Json
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _BASELINE = "if being ahead did not help"
 _STAGES = {0.25: "Early", 0.5: "Mid-game", 0.75: "Late"}
+
+
+def _baseline(row: Json) -> str:
+    return "" if row["baseline"] is None else rate(row, "baseline")
 
 
 def chart(result: Result) -> "Figure | None":
@@ -29,14 +34,15 @@ def sections(result: Result) -> Iterator[Section]:
     row = min(leaders, key=lambda row: (not row["runaway"], row["at"]))
     changes, close = rows_of(result, "course")
     title = f"{_STAGES[row['at']]} leads {'tend' if row['runaway'] else 'are not shown'} to run away"
+    usual = _baseline(row) and f" If being ahead made no difference to later gains, that would be {_baseline(row)}."
     text = [
-        f"Whoever leads {row['at']:.0%} of the way through wins {rate(row)} of the time. If being ahead made no "
-        f"difference to later gains, that would be {rate(row, 'baseline')}. The lead is judged by {result.progress}.",
+        f"Whoever leads {row['at']:.0%} of the way through wins {rate(row)} of the time.{usual} "
+        f"The lead is judged by {result.progress}.",
         f"The lead changes {changes['value']:.1f} times a game, and in {rate(close, 'value')} of games "
         "the runner-up ends within a tenth of the leader, or one step behind.",
     ]
     table = [
-        {"at": f"{row['at']:.0%}", "games": row["games"]} | rate_cells(row) | {_BASELINE: rate(row, "baseline")}
+        {"at": f"{row['at']:.0%}", "games": row["games"]} | rate_cells(row) | {_BASELINE: _baseline(row)}
         for row in leaders
     ]
     course = {"lead changes a game": f"{changes['value']:.1f}", "close finishes": rate(close, "value")}

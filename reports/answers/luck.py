@@ -15,6 +15,8 @@ from steelyard.simulator.game import Json
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+_TOO_WIDE = 0.7
+
 
 def chart(result: Result) -> "Figure | None":
     names = seat_names(result._about["sides"])
@@ -49,6 +51,9 @@ def sections(result: Result) -> Iterator[Section]:
                 "Each deal ended the same way in all its replays. Players who never choose at random do that in any "
                 "game, so it need not mean that the game is all luck."
             )
+            continue
+        if row["high"] - row["low"] > _TOO_WIDE:
+            text.append(f"These games cannot tell how much {cause} decides: {interval(row['low'], row['high'])}.")
             continue
         title += f", and {cause} decides {hedged(row, 'share')} of the outcome"
         text.append(_tell_chance(row))

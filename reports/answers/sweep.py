@@ -23,7 +23,8 @@ def sentence(result: Result) -> str:
     told = (f"{count:,} {'is' if count == 1 else 'are'} {verdict}" for verdict, count in counts.items())
     most = max(map(shares.drawn, rows_of(result, "cells")))
     draws = f" Verdicts leave out the draws, which come to {shares.part_drawn(most)} of the games at most." * (most > 0)
-    return f"Of {counts.sum():,} configurations, {listed(told)}.{draws}"
+    ties = shares.tell_ties(max(rows_of(result, "seats"), key=shares.tied), "up to ")
+    return f"Of {counts.sum():,} configurations, {listed(told)}.{draws}{ties}"
 
 
 def tables(result: Result) -> Iterator[Table]:

@@ -32,7 +32,7 @@ def _other(result: Result, candidate: Json) -> str:
 
 
 def _draws(result: Result, candidate: Json) -> str:
-    return shares.tell_draws(max(_shares(result, candidate), key=shares.drawn))
+    return shares.tell_draws(max(_shares(result, candidate), key=shares.undecided))
 
 
 def _passed_over(result: Result, scope: str) -> str:
@@ -40,7 +40,7 @@ def _passed_over(result: Result, scope: str) -> str:
     rows = [row for row in rows_of(result, "candidates") if row["scope"] == scope and row.get("adds_draws")]
     if not rows:
         return ""
-    part = shares.part_drawn(max(map(shares.drawn, _shares(result, rows[0]))))
+    part = shares.part_drawn(max(map(shares.undecided, _shares(result, rows[0]))))
     return f" That {rows[0]['change']} is no fix: it mostly adds draws, which come to {part} of the games."
 
 

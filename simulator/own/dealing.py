@@ -36,7 +36,10 @@ class _SameShuffles(Taped):
 
 def opening_deals(game: PlainGame, setup: Setup) -> Callable[[Chunk], Array] | None:
     numbers = {id_: n for n, (_, id_) in enumerate(game.components(setup.rules))}
-    if _is_all_chance(game, setup.rules, numbers):
+    is_settled, is_all_chance = _probe(game, setup.rules, numbers)
+    # Even what seems settled is counted at the opening, since the probes would miss a prize that is seldom won.
+    can_deal_again = game.is_reproducible(setup.rules)
+    if (not can_deal_again) if is_settled else is_all_chance:
         return None
     rules, seats = dict(setup.rules), len(setup.players)
 
@@ -48,32 +51,40 @@ def opening_deals(game: PlainGame, setup: Setup) -> Callable[[Chunk], Array] | N
                 for seat in range(seats):
                     for number in dealt_to(state, seat, numbers):
                         copies[row, seat, number] += 1
-        return copies
+        return copies.clip(max=1) if is_settled else copies
 
     with suppress(GameCrash):
-        if count(game.blank_chunk(setup.rules, 0, 100)).any():
+        if is_settled or (can_deal_again and count(game.blank_chunk(setup.rules, 0, 100)).any()):
             return count
     raise InputError(
-        f"In {game.spec}, what `dealt` gives depends on the play, and it gives nothing before the first move. "
+        f"In {game.spec}, what `dealt` gives depends on the play, and before the first move it gives nothing, "
+        "or nothing that a seed repeats. "
         "Whoever is winning may get more or better cards, so their win rate would not show what a card is worth."
     )
 
 
-def _is_all_chance(game: PlainGame, rules: Any, numbers: dict[Any, int]) -> bool:
-    """Whether each seat always gets as many of each deck, and the shuffles alone decide which."""
-    decks, sizes = [deck for deck, _ in game.components(rules)], set[str]()
+def _probe(game: PlainGame, rules: Any, numbers: dict[Any, int]) -> tuple[bool, bool]:
+    """Whether hands are settled before the first move; and whether shuffles alone fill them, always to one size."""
+
+    def hands_in(match: PlainMatch) -> list[list[int]]:
+        with game.blaming():
+            return [sorted(dealt_to(match.state, seat, numbers)) for seat in range(match.seats)]
+
+    decks, sizes, is_settled, by_shuffles = [deck for deck, _ in game.components(rules)], set[str](), True, True
     for seed in seeds(game, _MOVES // _REPLAYS, most=60):
-        hands = set[str]()
+        hands, opening = set[str](), None
         for replay in range(_REPLAYS):
             dice, rng = _SameShuffles(seed), Dice(_REPLAYS * seed + replay)
             match = PlainMatch(game, rules, dice)
+            with suppress(GameCrash):  # `dealt` need only answer at the end.
+                opening = hands_in(match)
             dice.shuffles, dice.counter = Dice(~seed % 2**64), rng.getrandbits(64)
             while moves := match.moves():
                 match.play(rng.choice(moves))
-            with game.blaming():
-                dealt = [sorted(dealt_to(match.state, seat, numbers)) for seat in range(match.seats)]
-            hands.add(repr(dealt))
+            hands.add(repr(dealt := hands_in(match)))
             sizes.add(repr([Counter(decks[number] for number in hand) for hand in dealt]))
-        if len(hands) > 1 or len(sizes) > 1:
-            return False
-    return True
+            is_settled &= dealt == opening
+        by_shuffles &= len(hands) == len(sizes) == 1
+        if not (is_settled or by_shuffles):
+            break
+    return is_settled, by_shuffles

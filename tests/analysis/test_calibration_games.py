@@ -226,8 +226,9 @@ def race(rng, games, *, snowball=0.0, goal=None):
 @pytest.mark.parametrize("goal", [None, 70])
 def test_a_leader_at_dice_usually_wins_but_does_not_run_away(rng, goal):
     rows = [race(rng, 500, goal=goal)["leaders"] for _ in range(30)]
-    assert np.mean([any(row["runaway"] for row in own) for own in rows]) <= 0.07
-    assert np.mean([row["rate"] - row["baseline"] for own in rows for row in own]) == pytest.approx(0, abs=0.01)
+    assert np.mean([any(row["runaway"] or row["baseline"] is None for row in own) for own in rows]) <= 0.07
+    gaps = [row["rate"] - row["baseline"] for own in rows for row in own if row["baseline"] is not None]
+    assert np.mean(gaps) == pytest.approx(0, abs=0.01)
     assert all(row["low"] > 0.5 for own in rows for row in own)  # What no baseline would report.
 
 

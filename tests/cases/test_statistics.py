@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import steelyard
-from calibration.trials import DEALT_WIN, HABITS, LOTS, told
+from calibration.trials import DEALT_WIN, HABITS, LOTS, RACES, told
 
 RANDOM = {"strategy": "random", "workers": 1}
 pytestmark = pytest.mark.usefixtures("case")
@@ -26,6 +26,30 @@ def test_the_title_and_the_text_of_leads_speak_of_one_stage(write):
     for first, (stage, at) in enumerate([("Early", 25), ("Mid-game", 50), ("Late", 75)]):
         result.leaders["runaway"] = [row >= first for row in range(3)]
         assert told(result).startswith(f"{stage} leads tend to run away. Whoever leads {at}% of the way")
+
+
+ODD_RACES = {
+    "a bonus for all in some rounds": (
+        "        self.length += 1",
+        "        self.bonus = self.bonus if self.seat else rng.choice([0, 8])\n"
+        "        scores[self.seat] += self.bonus\n        self.length += 1",
+    ),
+    "setbacks to the start": (
+        "        self.length += 1",
+        "        scores[self.seat] *= rng.random() > 0.1\n        self.length += 1",
+    ),
+    "an end that needs a gap": ("max(scores) >= 25 and", "max(scores) >= max(15, min(scores) + 5) and"),
+}
+
+
+@pytest.mark.parametrize("name", ODD_RACES)
+def test_no_runaway_is_found_in_a_race_that_pieced_games_may_not_suit(write, name):
+    game, rules = write("game.py", RACES, ODD_RACES[name]), {"form": "last_round", "players": 3}
+    for seed in range(3):
+        result = steelyard.leads(game, rules=rules, seed=seed, **RANDOM)
+        assert not result.leaders["runaway"].any()
+        assert ("that would be" in told(result)) == (not result.warnings)
+        assert not ("bonus" in name and result.warnings)
 
 
 def test_kept_games_give_the_same_leads_as_fresh_ones():
@@ -67,6 +91,17 @@ TROPHY = "self.h[w] += [self.d.pop(), self.d.pop()]", 'self.h[w] += ["gem1"]\n  
 
 def test_cards_that_come_with_winning_are_left_out_even_if_each_seat_gets_as_many(write):
     result = steelyard.cards(write("game.py", "winner_draws.py", TROPHY), games=5000, **RANDOM)
+    assert not result.cards["flagged"].any()
+    assert "before the first move" in result.warnings[-1]
+
+
+def test_a_prize_that_is_seldom_won_is_left_out_too(write):
+    prize = (
+        "self.w = [0 if",
+        "self.h[0] = self.h[0] + ['medal'] * (won := rng.random() < 0.002)\n        self.w = [0 if won or",
+    )
+    game = write("game.py", "own_colours.py", prize, ("range(5)]\n", "range(5)] + ['medal']\n"), ("[5:]", "[5:10]"))
+    result = steelyard.cards(game, games=20_000, **RANDOM)
     assert not result.cards["flagged"].any()
     assert "before the first move" in result.warnings[-1]
 
@@ -113,7 +148,7 @@ def test_the_share_of_luck_is_the_known_one(write, percent, later):
 @pytest.mark.parametrize(
     ("game", "more", "reason"),
     [
-        ("pure_dice.py", {"games": 100}, "takes about 960 games"),
+        ("pure_dice.py", {"games": 100}, "takes about 1,280 games"),
         ("pure_dice.py", {"games": 1000, "rules": {"max_moves": 5}}, "were cut off"),
         ("mostly_draws.py", {"games": 8}, "the same winners"),
     ],
@@ -122,6 +157,30 @@ def test_luck_gives_no_figure_where_it_cannot_tell(game, more, reason):
     result = steelyard.luck(game, **more, **RANDOM)
     assert result.deal.empty
     assert any(reason in warning for warning in result.warnings)
+
+
+def test_luck_allows_for_one_decisive_choice_among_many(write):
+    """Half the games end at once on a coin. In the rest, the last of twelve moves names the winner."""
+    game = write(
+        "game.py",
+        """
+        class Game:
+            def __init__(self):
+                self.seat, self.moves, self.winners, self.length = 0, [0, 1], None, 0
+
+            def play(self, move, rng):
+                self.length += 1
+                if self.length == 1 and rng.random() < 0.5:
+                    self.winners = [rng.randrange(2)]
+                elif self.length == 12:
+                    self.winners = [move]
+        """,
+    )
+    rows = [
+        row for seed in range(12) for row in steelyard.luck(game, games=3000, seed=seed, **RANDOM).deal.itertuples()
+    ]
+    assert len(rows) == 12
+    assert sum(not row.low <= 0.5 <= row.high for row in rows) <= 1
 
 
 def test_the_summary_of_a_report_says_why_luck_has_no_figure(case):
@@ -148,6 +207,18 @@ def test_a_change_that_mostly_adds_draws_is_no_fix(case):
     assert (result["verdict"], result["candidates"][0]["changes"]) == ("unfair", {})
     assert [own["verdict"] for own in result["candidates"] if own["verdict"] == "fair"] == []
     assert "tie_margin is 94 is no fix: it mostly adds draws, which come to 94%" in case(line).out
+
+
+def test_ties_that_all_seats_win_count_as_draws_do(case, write):
+    write("game.py", "mostly_draws.py", ("[]", "[0, 1]"))
+    common = "game.py --strategy random"
+    assert "% of the games all seats share the win" in case(f"check {common} --rule tie_margin=94 --games 256").out
+    assert "up to 94% of the games all seats share" in case(f"sweep {common} --vary tie_margin=0,94").out
+    assert "tie_margin is 94 is no fix" in case(f"tune {common} --vary tie_margin=94 --games 4000").out
+
+
+def test_random_players_are_not_told_to_add_noise():
+    assert steelyard.simulate("sealed_bids.py", games=1000, **RANDOM).warnings == []
 
 
 def test_a_fix_may_add_a_few_draws(write):
