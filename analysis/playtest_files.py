@@ -36,8 +36,23 @@ def read_playtests(config: Config, path: str | Path) -> tuple[list[Playtest], li
         {"players": PLAYERS_HEADINGS, "length": (*lengths, "length")},
     )
     rows, warnings = read_table(read_text(path), str(path), by_winner, export_layout(lengths), limit=MAX_PLAYTESTS)
+    warnings += _drop_rough_lengths(rows)
     playtests, more = (_read_winners if "winner" in rows[0].cells else read_export)(Seatings(config), rows)
     return playtests, warnings + more
+
+
+def _drop_rough_lengths(rows: list[Row]) -> list[str]:
+    """A column such as `Turns` may be the designer's own notes, as in "about 30", so it does not spoil the file."""
+    try:
+        for row in rows:
+            length_in(row)
+    except InputError as error:
+        if rows[0].headings["length"] == "length":
+            raise
+        for row in rows:
+            del row.cells["length"]
+        return [f"{error} The lengths were left out."]
+    return []
 
 
 def _read_winners(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], list[str]]:

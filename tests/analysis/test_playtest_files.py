@@ -160,6 +160,14 @@ def test_length_is_read_under_the_games_own_unit_only(read):
     assert "the columns 'Length', 'Rounds' are ignored" in warnings
 
 
+def test_rough_notes_under_the_games_unit_are_named_and_cost_no_game(read):
+    games, warnings = read("winner,Turns\nfarmer,20\nravens,about 30\n")
+    assert games == [(3, "farmer", None), (3, "ravens", None)]
+    assert re.search("row 3, column turns: .* The lengths were left out", warnings)
+    with pytest.raises(InputError, match="row 3, column length"):
+        read("winner,length\nfarmer,20\nravens,about 30\n")
+
+
 def test_only_ignored_columns_that_may_matter_are_named(read):
     _, warnings = read("Game,Date,Location,winner,Variant,Notes,Unused,\n1,May,home,farmer,short,ok,,x\n")
     assert "the columns 'Variant', 8 (no heading) are ignored" in warnings
