@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -129,8 +130,8 @@ class Importer:
         if (usual := PathFinder.find_spec(top)) and not is_designers(_place(usual)):
             return None
         specs = PathFinder.find_spec(top, self._folders()), usual, PathFinder.find_spec(top, _added_to_path[::-1])
-        # As in Python, a module comes before a folder without an __init__.py.
-        found = min(filter(None, specs), key=lambda spec: not spec.origin, default=None)
+        # The nearest that holds code: a folder of pictures called `cards` does not hide a cards.py further off.
+        found = min(filter(None, specs), key=lambda spec: not _holds_code(spec), default=None)
         if found and not found.origin:  # Python would look for such a folder again whenever `sys.path` changes.
             found.submodule_search_locations = list(found.submodule_search_locations or ())
         return found if found and (found.origin or ".py").endswith(".py") else None
@@ -204,6 +205,11 @@ def _place(spec: ModuleSpec | None) -> str:
         return os.path.abspath(str(spec.origin))
     folder = next(iter(spec.submodule_search_locations or ()), None) if spec else None
     return os.path.abspath(folder) if folder else "<frozen >"
+
+
+def _holds_code(spec: ModuleSpec) -> bool:
+    folders = spec.submodule_search_locations or ()
+    return bool(spec.origin) or any(any(Path(folder).rglob("*.py")) for folder in folders)
 
 
 def _take(top: str) -> dict[str, ModuleType]:

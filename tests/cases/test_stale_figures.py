@@ -102,6 +102,22 @@ def test_two_games_each_play_with_their_own_files(project, way):
     assert [winner(f"{folder}/game.py") for folder in ("one", "two", "one")] == [0, 1, 0]
 
 
+@pytest.mark.parametrize("late", [False, True], ids=["at the top", "in play"])
+def test_a_games_own_folder_of_code_comes_before_another_games_package(project, write, late):
+    project("a package", "one", 0), project("a folder", "two", 1)
+    if late:
+        write("two/game.py", GAME.format(top="", inside="from kit.a import WINNER"))
+    assert [winner(f"{folder}/game.py") for folder in ("one", "two", "one")] == [0, 1, 0]
+
+
+def test_a_folder_of_data_does_not_hide_the_games_module_from_a_strategy(write):
+    write("one/game.py", GAME.format(top="", inside="WINNER = move"))
+    write("one/cards.py", "BEST = 1\n")
+    write("bots/cards/notes.txt", "")
+    write("bots/bot.py", "def choose(view, moves, rng):\n    from cards import BEST\n    return BEST\n")
+    assert winner(strategy="bots/bot.py:choose") == 1
+
+
 def test_what_only_a_worker_reads_is_recorded_too(project, write):
     project("data", winner=0)
     write("bots/bot.py", "def choose(view, moves, rng):\n    return int(open(__file__[:-2] + 'txt').read())\n")
