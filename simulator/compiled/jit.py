@@ -131,14 +131,17 @@ class _Notice(numba.core.event.Listener):  # type: ignore[misc]
 
 @cache
 def _cache_folder(*sources: Path) -> Path:
-    """A folder named for all that the machine code depends on.
+    """A folder named for all that the machine code depends on: the modules beside each source, and those below them.
 
     Numba itself notices neither an edit to a callee in another file nor a change of bounds checking.
     """
-    key = hashlib.sha256(repr((numba.__version__, numba.config.BOUNDSCHECK)).encode())
-    for folder in sorted({Path(__file__).parent, *(source.parent for source in sources)}):
-        for path in sorted(folder.glob("*.py")):
-            key.update(path.read_bytes())
+    key, here = hashlib.sha256(repr((numba.__version__, numba.config.BOUNDSCHECK)).encode()), Path(__file__).parent
+    files = {*here.parent.glob("*.py")}  # Kernels take constants and small functions from the top of `simulator`.
+    for folder in {here, *(source.parent for source in sources)}:
+        # A designer's folder may hold anything, and `user.compiled_game` keys on the files that the game imports.
+        files.update(folder.glob("**/*.py" if folder.is_relative_to(here.parents[1]) else "*.py"))
+    for path in sorted(files):
+        key.update(path.read_bytes())
     root = os.environ.get("STEELYARD_CACHE") or user_cache_path("steelyard")
     return Path(root, key.hexdigest()[:16])
 
