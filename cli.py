@@ -75,7 +75,7 @@ def command(*flags: str) -> Callable[[Command], Command]:
 
 def _arguments(given: dict[str, Any]) -> dict[str, Any]:
     if "rule" in given:
-        from steelyard.analysis.inputs import given_rules
+        from steelyard.analysis.request.inputs import given_rules
 
         typed = given_rules(_pairs(given.pop("rule"), "--rule"), given.pop("players", None))
         given["rules"] = given_rules(given["rules"]) | typed
@@ -106,7 +106,7 @@ def _tell_interruption(stop: KeyboardInterrupt, as_json: bool) -> None:
         summaries = [run.to_dict() for run in runs]
         _print_json({"interrupted": True} | (summaries[0] if len(runs) == 1 else {"runs": summaries}))
     elif runs:
-        from steelyard.reports.terminal import print_so_far
+        from steelyard.reports.text.terminal import print_so_far
 
         with _output():
             print_so_far(runs)
@@ -133,7 +133,7 @@ def _print(result: Any, as_json: bool) -> None:
     if as_json:
         _print_json(result.to_dict())
     else:
-        from steelyard.reports.terminal import print_result
+        from steelyard.reports.text.terminal import print_result
 
         with _output():
             print_result(result)
@@ -147,8 +147,8 @@ def _print(result: Any, as_json: bool) -> None:
 @click.option("--export", metavar="DIR", help="Write the game's card tables here, to edit.")
 def games(as_json: bool, game: str | None = None, export: str | None = None) -> None:
     """List the games, or one game's sides, rules, endings and strategies."""
-    from steelyard.analysis.catalogue import listing
-    from steelyard.reports.terminal import print_table
+    from steelyard.analysis.tools.catalogue import listing
+    from steelyard.reports.text.terminal import print_table
 
     if export and game is None:
         raise InputError("Say whose tables to export: steelyard games GAME --export DIR.")
@@ -176,8 +176,8 @@ def simulate(as_json: bool, **given: Any) -> None:
 @click.option("--suggest", metavar="SPEC", help="Ask a strategy for the next move of each game still running.")
 def replay(as_json: bool, file: str, **given: Any) -> int:
     """Play records through the rules. Exit 1 if a move is illegal or a result differs."""
-    from steelyard.analysis.replay import replay_each
-    from steelyard.reports.terminal import tell_outcome
+    from steelyard.analysis.tools.replay import replay_each
+    from steelyard.reports.text.terminal import tell_outcome
 
     count = faults = 0
     for game in replay_each(file, **given):

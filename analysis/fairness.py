@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from steelyard.analysis.inputs import fraction
-from steelyard.analysis.intervals import chance_of_at_least, chance_of_at_most, rate_interval
-from steelyard.analysis.run import Run
+from steelyard.analysis.request.inputs import fraction
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
-from steelyard.strategies.seating import seats_of
+from steelyard.strategies.seating.seats import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
 _MANY_DRAWS = 0.2
@@ -17,14 +17,14 @@ Targets = Mapping[Any, float | str] | None
 
 
 @dataclass(frozen=True)
-class Standard:
+class FairnessTarget:
     """Each seat's share of the decided games should be its target, give or take `band` of that target."""
 
     band: float = 0.1
     wanted: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
-    def read(cls, target: Targets, band: float | str) -> "Standard":
+    def read(cls, target: Targets, band: float | str) -> "FairnessTarget":
         wanted = {str(who): fraction(rate, f"The target for {who}") for who, rate in (target or {}).items()}
         return cls(fraction(band, "The band"), wanted)
 
@@ -44,26 +44,26 @@ class Standard:
 
     def shares(self, run: Run, alpha: float = 0.05) -> list[Json]:
         """A row per seat. The intervals hold for all seats at once."""
-        sides, decided, rows = run._about["sides"], run.games - run._draws, []
+        sides, decided, rows = run.metadata["sides"], run.games - run.draws, []
         for seat, target in enumerate(self.targets(sides)):
-            wins = float(run._tally.wins([seat]))
-            low, high = rate_interval(wins, decided, run._unfinished, alpha / _tests(sides))
+            wins = float(run.tally.wins([seat]))
+            low, high = rate_interval(wins, decided, run.unfinished, alpha / _tests(sides))
             floor, ceiling = target * (1 - self.band), target * (1 + self.band)
             inside, outside = floor <= low and high <= ceiling, high < floor or ceiling < low
             rows.append(
                 {"seat": seat, "side": sides[seat], "games": run.games, "share": wins / decided if decided else None}
                 | {"low": low, "high": high, "target": target, "fair_low": floor, "fair_high": ceiling}
-                | {"draws": run._draws, "ties": run._ties}
+                | {"draws": run.draws, "ties": run.ties}
                 | {"verdict": FAIR if inside else UNFAIR if outside else INCONCLUSIVE}
             )
         return rows
 
     def evidence(self, run: Run) -> tuple[str, float]:
         """The verdict that a run leans to, and the least `alpha` at which `shares` would give it."""
-        decided, fair, unfair = run.games - run._draws, 0.0, 1.0
+        decided, fair, unfair = run.games - run.draws, 0.0, 1.0
         for row in self.shares(run):
-            least = float(run._tally.wins([row["seat"]]))
-            most = least + run._unfinished
+            least = float(run.tally.wins([row["seat"]]))
+            most = least + run.unfinished
             fair = max(
                 fair,
                 chance_of_at_least(least, decided, row["fair_low"]),
@@ -74,7 +74,7 @@ class Standard:
                 chance_of_at_most(most, decided, row["fair_low"]),
                 chance_of_at_least(least, decided, row["fair_high"]),
             )
-        return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run._about["sides"]) * min(fair, unfair))
+        return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run.metadata["sides"]) * min(fair, unfair))
 
 
 def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:
@@ -96,10 +96,10 @@ def mostly_adds_draws(before: Run, after: Run) -> bool:
     """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
 
     def won(run: Run, seat: int) -> float:
-        return run._win_rate(seat).value - run._ties / run.games / len(run._about["sides"])
+        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata["sides"])
 
-    added = (after._draws + after._ties) / after.games - (before._draws + before._ties) / before.games
-    seats = range(min(len(run._about["sides"]) for run in (before, after)))
+    added = (after.draws + after.ties) / after.games - (before.draws + before.ties) / before.games
+    seats = range(min(len(run.metadata["sides"]) for run in (before, after)))
     gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
     return added > max(_MANY_DRAWS, gained)
 

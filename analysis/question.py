@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypedDict
 
-from steelyard.analysis.config import Config
-from steelyard.analysis.inputs import Rules, read_path
-from steelyard.analysis.result import Result, save
-from steelyard.analysis.runner import Job, Runner
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Rules, read_path
+from steelyard.analysis.results.result import Result, save
+from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.game import Json
-from steelyard.simulator.manifest import claim
-from steelyard.simulator.store import copy_files
-from steelyard.strategies.seating import Strategies
+from steelyard.simulator.storage.manifest import claim
+from steelyard.simulator.storage.store import copy_files
+from steelyard.strategies.seating.seats import Strategies
 
 
 class Common(TypedDict, total=False):
@@ -48,8 +48,8 @@ class Question:
 
     def answer(self, runner: Runner) -> Result:
         result = self.solve(runner)
-        result._kind = self.kind
-        result._about = self.config.setup.describe_fully() | {"asked": self.asked} | self.given
+        result.kind = self.kind
+        result.metadata = self.config.setup.describe_fully() | {"asked": self.asked} | self.given
         return result
 
 

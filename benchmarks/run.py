@@ -20,8 +20,8 @@ from pathlib import Path
 from measure import COMMAND, EXAMPLES, build, peer, process, speed, yardstick
 
 import steelyard
-from steelyard.analysis.config import Config
-from steelyard.analysis.runner import Runner
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.running.runner import Runner
 
 TICTACTOE = f"{EXAMPLES}/tictactoe_compiled.py"
 

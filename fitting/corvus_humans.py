@@ -2,7 +2,7 @@
 
     python fitting/corvus_humans.py copenhagen.csv
 
-It is a softmax over the legal moves, fitted by AdaGrad and written to strategies/corvus/instinct.json.
+It is a softmax over the legal moves, fitted by AdaGrad and written to strategies/games/corvus/move_prior.json.
 Every fifth line of the archive is held out, and the figures printed at the end come from those games alone.
 """
 
@@ -16,10 +16,10 @@ from steelyard.simulator.compiled.layouts import layout, new
 from steelyard.simulator.games.corvus import GAME
 from steelyard.simulator.games.corvus.board import nth_slide
 from steelyard.simulator.games.corvus.state import BOARD
-from steelyard.simulator.records import read_records
-from steelyard.strategies.corvus.instinct import FILE, INSTINCT_FIELDS, SHAPE, TABLES, instinct_for
-from steelyard.strategies.corvus.survey import SURVEY_FIELDS, survey
-from steelyard.strategies.seating import make_player
+from steelyard.simulator.storage.records import read_records
+from steelyard.strategies.games.corvus.move_prior import FILE, PRIOR_FIELDS, SHAPE, TABLES, move_prior
+from steelyard.strategies.games.corvus.survey import SURVEY_FIELDS, survey
+from steelyard.strategies.seating.seats import make_player
 
 CREDIT = (
     "Fitted to games by Aage Nielsen and the players of aagenielsen.dk, by way of "
@@ -43,33 +43,33 @@ def positions(path, held_out):
 
 
 @numba.njit
-def learn(rules, boards, played, order, mind, squares, rate):
+def learn(rules, boards, played, order, agent_state, squares, rate):
     for at in order:
         board = boards[at]
-        survey(rules, board, mind)
+        survey(rules, board, agent_state)
         odds, slope = np.zeros(np.int64(board.moves)), np.zeros(len(squares))
         for n in range(board.moves):
-            odds[n] = np.exp(instinct_for(rules, board, mind, nth_slide(board, n)))
+            odds[n] = np.exp(move_prior(rules, board, agent_state, nth_slide(board, n)))
         chances = odds / odds.sum()
         for n in range(board.moves):
             move = nth_slide(board, n)
-            instinct_for(rules, board, mind, move)
-            for cue in mind.cues[: mind.cued]:
+            move_prior(rules, board, agent_state, move)
+            for cue in agent_state.cues[: agent_state.cued]:
                 slope[cue] += (move == played[at]) - chances[n]
         for cue in range(len(slope)):
             squares[cue] += slope[cue] ** 2
-            mind.tables[cue] += rate * slope[cue] / np.sqrt(squares[cue])
+            agent_state.tables[cue] += rate * slope[cue] / np.sqrt(squares[cue])
 
 
 def fit(path):
     seen = [(match.state.public.tobytes(), move) for match, move in positions(path, held_out=False)]
     boards = np.frombuffer(bytearray().join(board for board, _ in seen), BOARD)
     played = np.array([GAME.notation.read_move(RULES, move) for _, move in seen])
-    mind, random = new(layout(**SURVEY_FIELDS | INSTINCT_FIELDS)), np.random.default_rng(0)
-    squares = np.ones(len(mind.tables))
+    agent_state, random = new(layout(**SURVEY_FIELDS | PRIOR_FIELDS)), np.random.default_rng(0)
+    squares = np.ones(len(agent_state.tables))
     for rate in RATES:
-        learn(GAME.packed(RULES), boards, played, random.permutation(len(boards)), mind, squares, rate)
-    hundredths = np.rint(100 * mind.tables).astype(int).reshape(SHAPE)
+        learn(GAME.packed(RULES), boards, played, random.permutation(len(boards)), agent_state, squares, rate)
+    hundredths = np.rint(100 * agent_state.tables).astype(int).reshape(SHAPE)
     tables = np.split(hundredths, np.cumsum(list(TABLES.values()))[:-1], axis=2)
     fields = {"credit": CREDIT} | {name: table.tolist() for name, table in zip(TABLES, tables, strict=True)}
     FILE.write_text(json.dumps(fields, separators=(",", ":")).replace("],", "],\n") + "\n", encoding="utf-8")

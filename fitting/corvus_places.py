@@ -8,7 +8,7 @@ import sys
 from collections import Counter, defaultdict
 
 from steelyard.simulator.games import find_game
-from steelyard.simulator.records import read_records
+from steelyard.simulator.storage.records import read_records
 
 CREDITS = {
     "copenhagen": "Aage Nielsen and the players of aagenielsen.dk, by way of dcampbell24/hnefatafl (CC0)",

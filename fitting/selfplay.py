@@ -10,8 +10,8 @@ import click
 import numpy as np
 
 import steelyard
-from steelyard.analysis.config import Config
-from steelyard.strategies.seating import roster_of
+from steelyard.analysis.request.config import Config
+from steelyard.strategies.seating.seats import roster_of
 
 
 @click.command(help=__doc__)
@@ -29,7 +29,7 @@ from steelyard.strategies.seating import roster_of
 def fit(game, spec, names, against, seats, rules, games, tries, rounds, spread, workers):
     rules = dict(rule.split("=", 1) for rule in rules)
     setup = Config.read(game, rules, None, spec, 0).setup
-    seats, identity = seats or range(len(setup.sides)), setup.players[0].identity
+    seats, identity = seats or range(len(setup.sides)), setup.strategies[0].identity
     [family] = (family for family in roster_of(setup.game).families if family.name == identity["family"])
     limits = [family.parameters.model_json_schema()["properties"][name] for name in names]
     low, high = ([limit.get(key, far) for limit in limits] for key, far in (("minimum", -np.inf), ("maximum", np.inf)))

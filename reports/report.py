@@ -3,20 +3,20 @@
 from pathlib import Path
 from typing import Unpack
 
-from steelyard.analysis.config import Config
-from steelyard.analysis.fairness import Standard, Targets
-from steelyard.analysis.inputs import Count, count_games, read_path
-from steelyard.analysis.load import load
+from steelyard.analysis.fairness import FairnessTarget, Targets
 from steelyard.analysis.question import Common, Question, ask
-from steelyard.analysis.result import Result
-from steelyard.analysis.run import Run
-from steelyard.analysis.sample import read_sample
-from steelyard.analysis.study import plan_study, portrait
-from steelyard.reports.answers import answer_to
-from steelyard.reports.pages import write_page
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count, count_games, read_path
+from steelyard.analysis.results.load import load
+from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.results.sample import read_sample
+from steelyard.analysis.study import plan_study, run_summary
+from steelyard.reports.html.pages import write_page
+from steelyard.reports.sections import answer_to
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.games import NAMES, find_game
-from steelyard.simulator.manifest import claim
+from steelyard.simulator.storage.manifest import claim
 
 
 def report(
@@ -38,11 +38,11 @@ def report(
         if any([effort, games, target, band, *(value for name, value in common.items() if name != "workers")]):
             raise InputError(f"{game} is drawn as it was played, so it takes no flag but --out.")
         return _draw_kept(Path(game), out)
-    standard = Standard.read(target, 0.1 if band is None else band)
+    fairness = FairnessTarget.read(target, 0.1 if band is None else band)
     out = common["out"] = out or Path(f"{find_game(str(game)).name}-report")
 
     def pose(config: Config) -> Question:
-        return plan_study(config, effort or "standard", None if games is None else count_games(games), standard)
+        return plan_study(config, effort or "standard", None if games is None else count_games(games), fairness)
 
     return _draw(ask(str(game), pose, **common), out)
 
@@ -50,14 +50,14 @@ def report(
 def _draw_kept(folder: Path, out: Path | None) -> Path:
     found = load(folder)
     if isinstance(found, Run):
-        found = portrait(found, read_sample(folder), Standard())
-    out = out or (folder if found._kind == "report" else folder / "report")
-    if found._kind != "report" or out.resolve() != folder.resolve():
-        claim(out, "page", {key: value for key, value in found._about.items() if key not in ("format", "kind")})
+        found = run_summary(found, read_sample(folder), FairnessTarget())
+    out = out or (folder if found.kind == "report" else folder / "report")
+    if found.kind != "report" or out.resolve() != folder.resolve():
+        claim(out, "page", {key: value for key, value in found.metadata.items() if key not in ("format", "kind")})
     return _draw(found, out)
 
 
 def _draw(result: Result, out: Path) -> Path:
     notes = [*result.warnings, *getattr(result, "left_out", ())]
     sections = list(answer_to(result).sections(result))
-    return write_page(out, result._about, sections, notes, getattr(result, "presets", {}))
+    return write_page(out, result.metadata, sections, notes, getattr(result, "presets", {}))

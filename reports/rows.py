@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from steelyard.analysis.intervals import Estimate, stand_out
-from steelyard.analysis.result import Result, records
-from steelyard.reports.charts import Dot
-from steelyard.reports.words import interval, percent, points, points_interval, seat_name
+from steelyard.analysis.results.result import Result, records
+from steelyard.analysis.stats.intervals import Estimate, stand_out
+from steelyard.reports.charts.kinds import Dot
+from steelyard.reports.text.words import interval, percent, points, points_interval, seat_name
 from steelyard.simulator.game import Json
 
 Table = tuple[str, list[Json]]

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from markupsafe import Markup
 
-from steelyard.analysis.result import Result
+from steelyard.analysis.results.result import Result
 from steelyard.reports.rows import Table
 from steelyard.simulator.game import Json
 
@@ -40,4 +40,4 @@ class Section:
         cls, result: Result, title: str, text: Sequence[str], chart: Chart, tables: Iterable[Table], command: str
     ) -> "Section":
         shown = [table for table in tables if table[1]]
-        return cls(result._kind, title, text, [chart], shown, result.tables, command, result.warnings)
+        return cls(result.kind, title, text, [chart], shown, result.tables, command, result.warnings)

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, singled_out, verdict_of
-from steelyard.reports import charts
+from steelyard.reports.charts import kinds as charts
 from steelyard.reports.rows import Table, rate, rate_cells, who
-from steelyard.reports.words import listed, phrase, upper_first
+from steelyard.reports.text.words import listed, phrase, upper_first
 from steelyard.simulator.game import Json
 
 if TYPE_CHECKING:
@@ -66,13 +66,13 @@ def title(rows: Sequence[Json], sides: list[str]) -> str:
     return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], sides)}{draws}"
 
 
-def tell(rows: Sequence[Json], about: Json) -> str:
-    players = f"With {len(rows)} {listed(dict.fromkeys(about['strategies']))} players"
+def tell(rows: Sequence[Json], metadata: Json) -> str:
+    players = f"With {len(rows)} {listed(dict.fromkeys(metadata['strategies']))} players"
     if rows[0]["share"] is None:
         return f"{players}, every game is drawn."
     if not any(row["share"] for row in rows):
         return f"{players}, no game is won before it is cut off."
-    first, *others = (phrase(row["seat"], about["sides"]) for row in rows)
+    first, *others = (phrase(row["seat"], metadata["sides"]) for row in rows)
     parts = [f"{share(rows[0])} of the wins go to {first}"]
     parts += [f"{share(row)} to {name}" for row, name in zip(rows[1:], others, strict=True)]
     bands = [band(row).replace(".0%", "%") for row in rows]

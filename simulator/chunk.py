@@ -18,7 +18,7 @@ DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED = (1 << n for n in range(len(VERB
 
 
 @dataclass(frozen=True)
-class Story:
+class MoveLog:
     """How one game went, move by move."""
 
     index: int
@@ -43,11 +43,11 @@ class Chunk:
     """By game and seat."""
     counters: Array
     """By game and counter."""
-    marks: Array
+    component_events: Array
     """By game, seat and component: a bit for each of `VERBS`."""
     trace: Array
     """A hash of the game's moves."""
-    stories: list[Story] = field(default_factory=list)
+    move_logs: list[MoveLog] = field(default_factory=list)
     files: dict[str, dict[str, str | None]] = field(default_factory=dict)
     """What the designer's code had read where these games were played, as `Setup.files` gives it."""
 
@@ -65,14 +65,14 @@ class Chunk:
     def part(self, first: int, stop: int) -> "Chunk":
         """The games with these indices."""
         columns = {name: column[first - self.first : stop - self.first] for name, column in self._columns()}
-        return Chunk(first, **columns, stories=[story for story in self.stories if first <= story.index < stop])
+        return Chunk(first, **columns, move_logs=[log for log in self.move_logs if first <= log.index < stop])
 
     @staticmethod
     def join(chunks: Sequence["Chunk"]) -> "Chunk":
         columns: dict[str, Any] = {
             name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0]._columns()
         }
-        return Chunk(chunks[0].first, **columns, stories=[story for chunk in chunks for story in chunk.stories])
+        return Chunk(chunks[0].first, **columns, move_logs=[log for chunk in chunks for log in chunk.move_logs])
 
     def _columns(self) -> list[tuple[str, Any]]:
         return [(name, value) for name, value in vars(self).items() if isinstance(value, np.ndarray)]

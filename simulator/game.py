@@ -15,7 +15,7 @@ from steelyard.simulator.options import Options, as_typed
 
 if TYPE_CHECKING:
     from steelyard.simulator.setups import Player, Setup
-    from steelyard.simulator.usercode import UserCode
+    from steelyard.simulator.user.source import UserCode
 
 Json = dict[str, Any]
 
@@ -80,7 +80,7 @@ class Match(ABC):
     def copy(self) -> "Match": ...
 
     @abstractmethod
-    def redealt(self, seed: int) -> "Match | None":
+    def resample_hidden(self, seed: int) -> "Match | None":
         """A copy with all that the seat to move cannot see dealt again, if the game can do that."""
 
     @abstractmethod
@@ -193,7 +193,7 @@ class Game(ABC):
             length=np.zeros(count, np.int32),
             scores=np.zeros((count, seats), np.int32),
             counters=np.zeros((count, len(self.counters(rules))), np.int32),
-            marks=np.zeros((count, seats, len(self.components(rules))), np.uint8),
+            component_events=np.zeros((count, seats, len(self.components(rules))), np.uint8),
             trace=np.zeros(count, np.uint64),
         )
 
@@ -222,5 +222,5 @@ class Game(ABC):
         """Does the one-off work, such as compiling, so that it is not counted as playing."""
 
     @abstractmethod
-    def play(self, setup: "Setup", first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
+    def play(self, setup: "Setup", first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         """Plays `count` games from index `first`. Those below index `watch` also leave their story."""

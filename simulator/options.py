@@ -9,7 +9,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from steelyard.simulator.errors import InputError, brief, hint
-from steelyard.simulator.text import read_text
+from steelyard.simulator.reading.text import read_text
 
 
 def text_or_file(given: str | Path, name: str) -> tuple[str, str]:

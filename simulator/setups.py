@@ -12,12 +12,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any, ClassVar
 
-from steelyard.simulator.chunk import Chunk, Story
+from steelyard.simulator.chunk import Chunk, MoveLog
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
-from steelyard.simulator.reads import Digests
-from steelyard.simulator.usercode import UserCode
+from steelyard.simulator.user.reads import Digests
+from steelyard.simulator.user.source import UserCode
 
 DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
 """The parts of a setup's description on which its games depend."""
@@ -45,7 +45,7 @@ class Setup:
 
     game: Game
     rules: Any
-    players: tuple[Player, ...]
+    strategies: tuple[Player, ...]
     seed: int = 0
     repeats: int = 1
     """How many games in a row share each deal."""
@@ -70,9 +70,9 @@ class Setup:
             "title": game.title,
             "rules_version": game.version,
             "rules": self.rules.model_dump(mode="json"),
-            "strategies": [player.name for player in self.players],
-            "players": [player.identity for player in self.players],
-            "specs": [player.spec for player in self.players],
+            "strategies": [player.name for player in self.strategies],
+            "players": [player.identity for player in self.strategies],
+            "specs": [player.spec for player in self.strategies],
             "seed": self.seed,
             "repeats": self.repeats,
             "sides": self.sides,
@@ -91,8 +91,10 @@ class Setup:
     @cached_property
     def key(self) -> str:
         """The same for two setups that play the same games, as long as their `files` are the same too."""
-        about = self.describe()
-        return hashlib.sha256(json.dumps([about[part] for part in DECIDING], sort_keys=True).encode()).hexdigest()[:16]
+        metadata = self.describe()
+        return hashlib.sha256(json.dumps([metadata[part] for part in DECIDING], sort_keys=True).encode()).hexdigest()[
+            :16
+        ]
 
     @cached_property
     def identity(self) -> tuple[object, ...]:
@@ -102,7 +104,7 @@ class Setup:
     @cached_property
     def codes(self) -> dict[str, UserCode]:
         """The designer's code, under `game` or a seat's number."""
-        codes = {"game": self.game.code} | {str(seat): player.code for seat, player in enumerate(self.players)}
+        codes = {"game": self.game.code} | {str(seat): player.code for seat, player in enumerate(self.strategies)}
         return {owner: code for owner, code in codes.items() if code}
 
     def files(self) -> dict[str, Digests]:
@@ -122,18 +124,18 @@ class Setup:
         folder = "" if name.startswith("./") else os.path.dirname(self.codes[owner].path)
         return os.path.normpath(os.path.join(folder, name))
 
-    def play(self, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
+    def play(self, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         self.files()  # From here on, each of `codes` is listened to.
-        return replace(self.game.play(self, first, count, watch=watch, halt=halt), files=self.files())
+        return replace(self.game.play(self, first, count, log_first=log_first, halt=halt), files=self.files())
 
     @property
     def cost(self) -> float:
-        return sum(player.cost for player in self.players) / len(self.players)
+        return sum(player.cost for player in self.strategies) / len(self.strategies)
 
     @property
     def holds_gil(self) -> bool:
         """Whether it takes processes, and not threads, to use more cores."""
-        return any(player.holds_gil for player in self.players)
+        return any(player.holds_gil for player in self.strategies)
 
     @property
     def chunk_size(self) -> int:
@@ -143,11 +145,11 @@ class Setup:
     def deal(self, index: int) -> Match:
         return self.game.deal(self.rules, self.seed, index // self.repeats)
 
-    def leads_to(self, story: Story, result: Json) -> bool:
+    def leads_to(self, log: MoveLog, result: Json) -> bool:
         """Whether a game's moves, played here and now, are legal and give that result."""
-        match = self.deal(story.index)
+        match = self.deal(log.index)
         with suppress(IllegalMove, InputError):
-            for move in story.moves:
+            for move in log.moves:
                 match.play(move)
             return match.result() == result
         return False

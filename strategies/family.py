@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.layouts import MIND, new
+from steelyard.simulator.compiled.layouts import AGENT_STATE, new
 from steelyard.simulator.options import Options
 
 LADDER = ("random", "novice", "casual", "expert")
@@ -33,20 +33,20 @@ class Family:
 
     For a plain Python game it is a function of (turn, parameters, habits) that returns a move's index.
     """
-    mind: np.dtype[np.void] = MIND
+    agent_state: np.dtype[np.void] = AGENT_STATE
     """Fields named like a parameter are given its value. The others start each game as zero."""
-    prime: Callable[[Record, Any, Any], None] = lambda mind, parameters, rules: None
+    prime: Callable[[Record, Any, Any], None] = lambda agent_state, parameters, rules: None
     """Sets whatever else a mind holds as each game begins."""
     cost: Callable[[Any], float]
     """Rough seconds a game, for given parameters."""
 
-    def new_mind(self, parameters: Parameters, rules: Any) -> Record:
-        mind = new(self.mind)
+    def new_agent_state(self, parameters: Parameters, rules: Any) -> Record:
+        agent_state = new(self.agent_state)
         for name, value in parameters:
-            if name in (self.mind.names or ()):
-                mind[name] = value
-        self.prime(mind, parameters, rules)
-        return mind
+            if name in (self.agent_state.names or ()):
+                agent_state[name] = value
+        self.prime(agent_state, parameters, rules)
+        return agent_state
 
 
 def random_family(cost: float) -> Family:

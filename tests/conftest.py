@@ -7,6 +7,8 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
+EXAMPLES = Path(__file__).parents[1] / "examples"
+
 # Numba reads this once, when it is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 
@@ -36,3 +38,21 @@ def command(capsys, tmp_path, monkeypatch):
         return SimpleNamespace(code=code, out=out, err=err, json=lambda: json.loads(out))
 
     return run
+
+
+@pytest.fixture
+def example(tmp_path, monkeypatch):
+    """Copies an example into the working folder, with each (old, new) edit made, and gives its path."""
+    monkeypatch.chdir(tmp_path)
+
+    def copy(name, *edits):
+        text = (EXAMPLES / f"{name}.py").read_text()
+        for old, new in edits:
+            assert old in text
+            text = text.replace(old, new, 1)
+        if not edits:
+            return str(EXAMPLES / f"{name}.py")  # So that it is loaded and compiled once.
+        (tmp_path / "game.py").write_text(text)
+        return str(tmp_path / "game.py")
+
+    return copy

@@ -11,13 +11,7 @@ from steelyard.simulator.games.codex.moves import parts_of
 from steelyard.simulator.games.codex.notation import _ids, _refusal, read_move
 from steelyard.simulator.games.codex.objectives import worth
 from steelyard.simulator.games.codex.packing import pack
-from steelyard.simulator.games.codex.state import (
-    AREA,
-    BACKS,
-    FRONT,
-    MEMO,
-    STARTER_FACES,
-)
+from steelyard.simulator.games.codex.state import AREA, BACKS, FRONT, MEMO, STARTER_FACES
 
 
 def score_layout(rules, starter, cards):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from steelyard.strategies.corvus import instinct
+from steelyard.strategies.games.corvus import move_prior
 
 ROOT = Path(__file__).parents[1]
 MANUAL = "".join(page.read_text(encoding="utf-8") for page in sorted((ROOT / "docs" / "games").glob("*.md")))
@@ -40,12 +40,12 @@ def test_each_self_play_command_of_the_manual_gives_a_strategy(fit, command, lin
 def test_a_fit_to_a_few_human_games_writes_tables_of_the_shipped_shape(fit, shared, tmp_path, monkeypatch):
     games = (shared / "corvus" / "copenhagen.csv").read_text().splitlines()[:10]
     (tmp_path / "few.csv").write_text("\n".join(games))
-    shipped = json.loads(instinct.FILE.read_text())
-    instinct.fitted_tables()  # Read now, so that later tests play with the shipped tables.
-    monkeypatch.setattr(instinct, "FILE", tmp_path / "instinct.json")
+    shipped = json.loads(move_prior.FILE.read_text())
+    move_prior.fitted_tables()  # Read now, so that later tests play with the shipped tables.
+    monkeypatch.setattr(move_prior, "FILE", tmp_path / "move_prior.json")
     assert "held-out positions" in fit("corvus_humans.py", tmp_path / "few.csv", "--every", 5)
-    fitted = json.loads(instinct.FILE.read_text())
-    assert [len(fitted[name][0][0]) for name in instinct.TABLES] == list(instinct.TABLES.values())
+    fitted = json.loads(move_prior.FILE.read_text())
+    assert [len(fitted[name][0][0]) for name in move_prior.TABLES] == list(move_prior.TABLES.values())
     assert fitted.keys() == shipped.keys()
     assert any(fitted["place"][0][0])
 

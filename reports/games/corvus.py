@@ -9,7 +9,7 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.games.corvus.position import read_position
 
 if TYPE_CHECKING:
-    from steelyard.analysis.result import Result
+    from steelyard.analysis.results.result import Result
     from steelyard.reports.section import Section
 
 SCORE = "Soldiers captured"
@@ -30,7 +30,7 @@ def _square(name: str) -> tuple[int, int]:
     return ord(name[0]) - ord("a"), int(name[1:]) - 1
 
 
-def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
+def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
     size = len(read_position(frames[0]["position"]))
 
     def corner(file: int, rank: int) -> tuple[int, int]:
@@ -38,7 +38,7 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
 
     board = ""
     for file, rank in product(range(size), repeat=2):
-        is_corner = about["rules"]["escape"] == "corner" and {file, rank} <= {0, size - 1}
+        is_corner = metadata["rules"]["escape"] == "corner" and {file, rank} <= {0, size - 1}
         board += svg.box(
             *corner(file, rank), 40, 40, "#D9CBA8" if is_corner or file == rank == size // 2 else svg.PAPER, "#B9B09C"
         )

@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 from matplotlib.ticker import FuncFormatter
 
-from steelyard.analysis.intervals import rate_interval
-from steelyard.analysis.result import Result
-from steelyard.reports import charts
-from steelyard.reports.commands import command
+from steelyard.analysis.results.result import Result
+from steelyard.analysis.stats.intervals import rate_interval
+from steelyard.reports.charts import kinds as charts
 from steelyard.reports.rows import rows_of
 from steelyard.reports.section import Section
-from steelyard.reports.words import interval, percent
+from steelyard.reports.text.commands import command
+from steelyard.reports.text.words import interval, percent
 from steelyard.simulator.games.corvus.position import read_position, square_name
 
 _EVENTS = {"escapes": "Where the king's escaping move starts", "falls": "Where soldiers fall"}
 
 
 def section(run: Result) -> Section:
-    size, ours = len(read_position(run._about["rules"]["setup"])), rows_of(run, "shares")[1]
+    size, ours = len(read_position(run.metadata["rules"]["setup"])), rows_of(run, "shares")[1]
     people = json.loads(Path(__file__).with_name("corvus.json").read_text(encoding="utf-8")).get(str(size))
     sources = {"our players": run.places} | ({"people": people["places"]} if people else {})
     events = [event for event in _EVENTS if run.places.get(event)]
@@ -76,7 +76,7 @@ def section(run: Result) -> Section:
         )
     table = [row | {"share": f"{row['share']:.1%}"} for row in rows if row["share"] >= 0.02]
     how = "The darker a square, the more often it happens there. The number of cases is in brackets."
-    again = command("simulate", run._about, "--out", "run") + "\nsteelyard report run"
+    again = command("simulate", run.metadata, "--out", "run") + "\nsteelyard report run"
     return Section(
         "places",
         title,

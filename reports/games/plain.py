@@ -18,7 +18,7 @@ def as_text(frame: Json) -> str:
     return str(frame["text"])
 
 
-def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
+def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
     pages = [
         [line[at : at + _WIDEST] for line in as_text(frame).splitlines() for at in range(0, len(line) or 1, _WIDEST)][
             :_MOST_LINES
@@ -30,7 +30,7 @@ def pictures(about: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictu
     return size, [[svg.box(0, 0, *size, svg.PAPER), *page] for page in lines]
 
 
-def components(about: Json) -> Json:
+def components(metadata: Json) -> Json:
     return {}
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from steelyard.simulator.compiled.intrinsics.pointers import peek
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.pointers import peek
 from steelyard.simulator.compiled.streams import below
 
 BEST_FIELDS: dict[str, Any] = {"best": "f8", "move": "i8", "ties": "i8"}
@@ -14,20 +14,20 @@ _SAME = 1e-9
 
 
 @kernel
-def begin(mind: Record) -> None:
-    mind.best, mind.ties = -np.inf, 0
+def begin(agent_state: Record) -> None:
+    agent_state.best, agent_state.ties = -np.inf, 0
 
 
 @kernel
-def consider(mind: Record, move: int, value: float) -> None:
+def consider(agent_state: Record, move: int, value: float) -> None:
     """Keeps the best move so far in `mind.move`, and each of several equal ones with the same chance."""
-    if value >= mind.best - _SAME:
-        mind.ties = 1 if value > mind.best + _SAME else mind.ties + 1
-        if mind.ties == 1 or below(mind, mind.ties) == 0:
-            mind.best, mind.move = value, move
+    if value >= agent_state.best - _SAME:
+        agent_state.ties = 1 if value > agent_state.best + _SAME else agent_state.ties + 1
+        if agent_state.ties == 1 or below(agent_state, agent_state.ties) == 0:
+            agent_state.best, agent_state.move = value, move
 
 
 @kernel
-def halted(mind: Record) -> bool:
+def halted(agent_state: Record) -> bool:
     """Whether the run was stopped. A search then returns at once, and its move is not played."""
-    return bool(peek(mind.halt))
+    return bool(peek(agent_state.halt))

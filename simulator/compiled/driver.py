@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 import numpy as np
 
-from steelyard.simulator.chunk import Array, Chunk, Story
+from steelyard.simulator.chunk import Array, Chunk, MoveLog
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.jit import Record, address, entry, ready
-from steelyard.simulator.compiled.layouts import MIND, new
+from steelyard.simulator.compiled.layouts import AGENT_STATE, new
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.memory import aligned
 from steelyard.simulator.setups import Player, Setup
@@ -27,7 +27,7 @@ class KernelPlayer(Player):
 
     choose: Callable[..., int] | None
     """A kernel of (rules, public, private, mind) that returns a legal move. None plays at random."""
-    mind: Record
+    agent_state: Record
     """Its mind as each game begins."""
 
     def address(self, game: "CompiledGame", *arguments: Record) -> int:
@@ -51,22 +51,27 @@ class BatchPlayer(Player):
 class Batch:
     """The memory in which one chunk is played."""
 
-    def __init__(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt, slots: int = 1024) -> None:
+    def __init__(self, setup: Setup, first: int, count: int, *, log_first: int, halt: Halt, slots: int = 1024) -> None:
         self.setup, self.halt = setup, halt
         self.game = game = cast("CompiledGame", setup.game)
         self.rules = game.packed(setup.rules)
         self.seats, self.blank = self._seat_players()
-        if not any(isinstance(player, BatchPlayer) for player in setup.players):
+        if not any(isinstance(player, BatchPlayer) for player in setup.strategies):
             slots = 1  # Nothing waits, so one slot plays every game and stays in the processor's cache.
         slots = max(1, min(slots, count, _BATCH_BYTES // (game.state.itemsize + self.blank.nbytes)))
         self.slots = aligned(slots, loop.SLOT)
         self.states = aligned(slots, game.state)
-        self.minds = aligned(slots * len(self.blank), self.blank.dtype).reshape(slots, -1)
+        self.agent_states = aligned(slots * len(self.blank), self.blank.dtype).reshape(slots, -1)
         self.chunk = game.blank_chunk(setup.rules, first, count)
-        self.desk = desk = new(loop.DESK)
-        desk.seed, desk.first, desk.watch, desk.halt = setup.seed, first, watch, halt.flag.ctypes.data
-        desk.repeats = setup.repeats
-        room = _LOG if watch > first else 1
+        self.loop_state = loop_state = new(loop.LOOP_STATE)
+        loop_state.seed, loop_state.first, loop_state.log_first, loop_state.halt = (
+            setup.seed,
+            first,
+            log_first,
+            halt.flag.ctypes.data,
+        )
+        loop_state.repeats = setup.repeats
+        room = _LOG if log_first > first else 1
         self.log = np.zeros((room, 2), np.int64), np.zeros((room, len(self.seats)), np.float32)
         self.advance = entry(loop.advance, game.kernels)
         ready(self.advance, *self._arguments())
@@ -75,62 +80,76 @@ class Batch:
         """The table of seats, and their minds laid end to end."""
         state = new(self.game.state)
         view = state.public, self.game.step(loop.private_of, state, 0)
-        seats, minds = np.zeros(len(self.setup.players), loop.SEAT), b""
-        for seat, player in enumerate(self.setup.players):
+        seats, agent_states = np.zeros(len(self.setup.strategies), loop.SEAT), b""
+        for seat, player in enumerate(self.setup.strategies):
             if isinstance(player, KernelPlayer):
-                mind = player.mind.copy()
-                choose = player.address(self.game, self.rules, *view, mind)
+                agent_state = player.agent_state.copy()
+                choose = player.address(self.game, self.rules, *view, agent_state)
             else:
-                mind, choose = new(MIND), loop.OUTSIDE
-                mind.noise = cast(BatchPlayer, player).noise
-            mind["seat"], mind["seats"], mind["halt"] = seat, len(seats), self.halt.flag.ctypes.data
-            seats[seat] = choose, len(minds)
-            minds += mind.tobytes()
-        return seats, np.frombuffer(minds, np.uint64).copy()
+                agent_state, choose = new(AGENT_STATE), loop.OUTSIDE
+                agent_state.noise = cast(BatchPlayer, player).noise
+            agent_state["seat"], agent_state["seats"], agent_state["halt"] = (
+                seat,
+                len(seats),
+                self.halt.flag.ctypes.data,
+            )
+            seats[seat] = choose, len(agent_states)
+            agent_states += agent_state.tobytes()
+        return seats, np.frombuffer(agent_states, np.uint64).copy()
 
     def _arguments(self) -> tuple[Any, ...]:
         chunk = self.chunk
-        rows = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.marks, chunk.trace
-        return (self.rules, self.desk, self.seats, self.slots, self.states, self.minds, self.blank, rows, self.log)
+        rows = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.component_events, chunk.trace
+        return (
+            self.rules,
+            self.loop_state,
+            self.seats,
+            self.slots,
+            self.states,
+            self.agent_states,
+            self.blank,
+            rows,
+            self.log,
+        )
 
     def warm_up(self) -> None:
         """Compiles what the batch players use, by asking them about no games."""
-        for seat, player in enumerate(self.setup.players):
+        for seat, player in enumerate(self.setup.strategies):
             if isinstance(player, BatchPlayer):
                 player.choose(self, seat, np.zeros(0, np.int64))
 
     def streams(self, seat: int) -> Array:
         """The counter of a seat's stream, in each slot."""
-        return self.minds[:, self.seats["mind"][seat] // 8]
+        return self.agent_states[:, self.seats["agent_state"][seat] // 8]
 
     def _advance(self) -> None:
         try:
             self.advance(*self._arguments())
         except Exception as error:
-            slot = int(self.desk.slot)
+            slot = int(self.loop_state.slot)
             seat = self.game.step(loop.status_of, self.states[slot])[0]
-            if isinstance(player := self.setup.players[seat], KernelPlayer):
+            if isinstance(player := self.setup.strategies[seat], KernelPlayer):
                 player.blame(self, seat, slot, error)
             raise
         self.halt.check()
 
     def play(self) -> Chunk:
         pages = []
-        while self.desk.done < len(self.chunk):
+        while self.loop_state.done < len(self.chunk):
             self._advance()
-            if self.desk.logged:
-                pages.append([column[: self.desk.logged].copy() for column in self.log])
-                self.desk.logged = 0
+            if self.loop_state.logged:
+                pages.append([column[: self.loop_state.logged].copy() for column in self.log])
+                self.loop_state.logged = 0
             self._ask_batch_players()
         if pages:
-            self._tell_stories(*(np.concatenate(column) for column in zip(*pages, strict=True)))
+            self._write_move_logs(*(np.concatenate(column) for column in zip(*pages, strict=True)))
         return self.chunk
 
     def next_move(self, state: Record) -> int:
         """What the seat to move would play in a running game. The loop returns once its log is full."""
         self.states[0], self.slots["phase"][0] = state, loop.GIVEN
         self.log = self.log[0][:1], self.log[1][:1]
-        while not self.desk.logged:
+        while not self.loop_state.logged:
             self._advance()
             self._ask_batch_players()
         return int(self.log[0][0, 1])
@@ -141,15 +160,17 @@ class Batch:
             return
         to_move = np.zeros(len(waiting), np.int64)
         self.game.step(loop.seats_to_move, self.states, waiting, to_move)
-        for seat, player in enumerate(self.setup.players):
+        for seat, player in enumerate(self.setup.strategies):
             if isinstance(player, BatchPlayer) and len(own := waiting[to_move == seat]):
                 self.slots["move"][own] = player.choose(self, seat, own)
         self.slots["phase"][waiting] = loop.ANSWERED
 
-    def _tell_stories(self, log: Array, progress: Array) -> None:
+    def _write_move_logs(self, log: Array, progress: Array) -> None:
         order = np.argsort(log[:, 0], kind="stable")
         rows, starts = np.unique(log[order, 0], return_index=True)
         codes, places = np.unique(log[:, 1], return_inverse=True)
         words = np.array([self.game.notation.write_move(self.setup.rules, int(c)) for c in codes], object)
         for row, own in zip(rows, np.split(order, starts[1:]), strict=True):
-            self.chunk.stories.append(Story(self.chunk.first + int(row), words[places[own]].tolist(), progress[own]))
+            self.chunk.move_logs.append(
+                MoveLog(self.chunk.first + int(row), words[places[own]].tolist(), progress[own])
+            )

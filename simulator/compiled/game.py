@@ -87,10 +87,10 @@ class CompiledGame(Game):
         return int(interruptibly(lambda halt: self.step(loop.perft, *arguments, halt.flag.ctypes.data)))
 
     def prepare(self, setup: Setup) -> None:
-        Batch(setup, 0, 1, watch=0, halt=Halt()).warm_up()
+        Batch(setup, 0, 1, log_first=0, halt=Halt()).warm_up()
 
-    def play(self, setup: Setup, first: int, count: int, *, watch: int, halt: Halt) -> Chunk:
-        return Batch(setup, first, count, watch=watch, halt=halt).play()
+    def play(self, setup: Setup, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
+        return Batch(setup, first, count, log_first=log_first, halt=halt).play()
 
 
 @dataclass
@@ -139,7 +139,7 @@ class CompiledMatch(Match):
 
     def _row(self) -> Chunk:
         row = self.game.blank_chunk(self.rules, 0, 1)
-        self._step(loop.tally, row.scores[0], row.counters[0], row.marks[0])
+        self._step(loop.tally, row.scores[0], row.counters[0], row.component_events[0])
         return row
 
     def frame(self) -> Json:
@@ -156,10 +156,10 @@ class CompiledMatch(Match):
         state = np.frombuffer(bytearray(self.contents()), self.game.state).view(np.recarray)[0]
         return replace(self, state=state)
 
-    def redealt(self, seed: int) -> "CompiledMatch":
+    def resample_hidden(self, seed: int) -> "CompiledMatch":
         twin, stream = self.copy(), new(STREAM)
         stream.counter = seed
-        self._step(loop.redeal, stream, twin.state)
+        self._step(loop.resample_hidden, stream, twin.state)
         return twin
 
     def check(self) -> None:
@@ -169,7 +169,7 @@ class CompiledMatch(Match):
 
     def suggest(self, player: Player, seed: int = 0) -> str:
         setup = Setup(self.game, self.rules, (player,) * len(self.game.sides(self.rules)), seed)
-        move = interruptibly(lambda halt: Batch(setup, 0, 1, watch=1, halt=halt).next_move(self.state))
+        move = interruptibly(lambda halt: Batch(setup, 0, 1, log_first=1, halt=halt).next_move(self.state))
         return self.game.notation.write_move(self.rules, move)
 
     def final(self) -> str | None:

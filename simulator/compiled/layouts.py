@@ -29,9 +29,9 @@ def packed(pack: Callable[[Any], Record], rules: Any) -> Record:
 STATUS = {"seat": "i4", "end": "i4", "winners": "i4", "length": "i4"}
 """Fields of every game's status. `end` is 0 while it runs, else the ending's place counted from 1."""
 
-MIND_FIELDS = {"counter": "u8", "key": "u8", "seat": "i8", "seats": "i8", "halt": "i8", "noise": "f8"}
+AGENT_FIELDS = {"counter": "u8", "key": "u8", "seat": "i8", "seats": "i8", "halt": "i8", "noise": "f8"}
 """A mind is a strategy's own record: these fields, then its parameters and scratch space.
 
 It is the seat's random stream, which began at `key`. A search polls the byte at the address `halt`.
 """
-MIND = layout(**MIND_FIELDS)
+AGENT_STATE = layout(**AGENT_FIELDS)

@@ -17,92 +17,102 @@ from typing import Any
 
 import numpy as np
 
+from steelyard.simulator.compiled.intrinsics.pointers import call, peek, record_at
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.layouts import MIND, layout
-from steelyard.simulator.compiled.pointers import call, peek, record_at
+from steelyard.simulator.compiled.layouts import AGENT_STATE, layout
 from steelyard.simulator.compiled.streams import CHANCE, draw, key_of, scaled, uniform
 
 game: Any = None
 
 RANDOM, OUTSIDE = 0, -1
 """In place of an address: a seat that the loop plays itself, and one that Python plays."""
-SEAT = layout(choose="i8", mind="i8")
+SEAT = layout(choose="i8", agent_state="i8")
 """The address of a seat's strategy, and the offset of its mind within a slot's minds."""
 
 FREE, GIVEN, PLAYING, WAITING, ANSWERED = range(5)
 SLOT = layout(counter="u8", trace="u8", row="i8", move="i8", phase="i8")
 """A place for one game of the batch. It is also the stream that deals it, unless its state is GIVEN."""
 
-DESK = layout(
-    seed="i8", repeats="i8", first="i8", watch="i8", halt="i8", started="i8", done="i8", logged="i8", slot="i8"
+LOOP_STATE = layout(
+    seed="i8", repeats="i8", first="i8", log_first="i8", halt="i8", started="i8", done="i8", logged="i8", slot="i8"
 )
 _TRACE = np.uint64(0xD1342543DE82EF95)
 
 
 def advance(
-    rules: Record, desk: Record, seats: Any, slots: Any, states: Any, minds: Any, blank: Any, rows: Any, log: Any
+    rules: Record,
+    loop_state: Record,
+    seats: Any,
+    slots: Any,
+    states: Any,
+    agent_states: Any,
+    blank: Any,
+    rows: Any,
+    log: Any,
 ) -> None:
     """Plays in each slot, refilling it, until it waits for Python or no game is left to start.
 
     It also returns when the log is full or the run is halted, and goes on from there when called again.
     """
-    winners, end, length, scores, counters, marks, traces = rows
-    (logged, progress), halt = log, desk.halt
+    winners, end, length, scores, counters, component_events, traces = rows
+    (logged, progress), halt = log, loop_state.halt
     for at in range(len(slots)):
-        slot, state, own = slots[at], states[at], minds[at]
+        slot, state, own = slots[at], states[at], agent_states[at]
         status, base = game.status(state.public), np.int64(own.ctypes.data)
-        desk.slot = at
+        loop_state.slot = at
         while slot.phase != WAITING:
             if slot.phase <= GIVEN:
-                if desk.started == len(winners):
+                if loop_state.started == len(winners):
                     break
                 if slot.phase == FREE:
-                    slot.counter = key_of(desk.seed, (desk.first + desk.started) // desk.repeats, CHANCE)
+                    slot.counter = key_of(
+                        loop_state.seed, (loop_state.first + loop_state.started) // loop_state.repeats, CHANCE
+                    )
                     game.set_up(rules, state, slot)
-                slot.row, slot.trace, slot.phase = desk.started, 0, PLAYING
-                desk.started += 1
+                slot.row, slot.trace, slot.phase = loop_state.started, 0, PLAYING
+                loop_state.started += 1
                 for word in range(len(blank)):
                     own[word] = blank[word]
                 for seat in range(len(seats)):
-                    mind = record_at(base + seats[seat].mind, MIND)
-                    mind.counter = mind.key = key_of(desk.seed, desk.first + slot.row, seat)
+                    agent_state = record_at(base + seats[seat].agent_state, AGENT_STATE)
+                    agent_state.counter = agent_state.key = key_of(loop_state.seed, loop_state.first + slot.row, seat)
 
-            watched = desk.first + slot.row < desk.watch
+            watched = loop_state.first + slot.row < loop_state.log_first
             while not status.end:
-                if peek(halt) or (watched and desk.logged == len(logged)):
+                if peek(halt) or (watched and loop_state.logged == len(logged)):
                     return
                 to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
                 private, player = game.private(state, to_move), seats[to_move]
-                mind = record_at(base + player.mind, MIND)
+                agent_state = record_at(base + player.agent_state, AGENT_STATE)
                 if slot.phase == ANSWERED:
                     move, slot.phase = slot.move, PLAYING
-                elif player.choose == RANDOM or (mind.noise and uniform(mind) < mind.noise):
-                    word = draw(mind)  # First, so that counting and picking can share their work.
+                elif player.choose == RANDOM or (agent_state.noise and uniform(agent_state) < agent_state.noise):
+                    word = draw(agent_state)  # First, so that counting and picking can share their work.
                     pick = scaled(word, game.count_moves(rules, state.public, private))
                     move = game.nth_move(rules, state.public, private, pick)
                 elif player.choose == OUTSIDE:
                     slot.phase = WAITING
                     break
                 else:
-                    move = call(player.choose, rules, state.public, private, mind)
+                    move = call(player.choose, rules, state.public, private, agent_state)
                     if peek(halt):
                         return
                 game.play(rules, state, move)
                 trace = (slot.trace + np.uint64(move + 1)) * _TRACE
                 slot.trace = trace ^ (trace >> np.uint64(29))
                 if watched:
-                    logged[desk.logged, 0], logged[desk.logged, 1] = slot.row, move
+                    logged[loop_state.logged, 0], logged[loop_state.logged, 1] = slot.row, move
                     for seat in range(len(seats)):
-                        progress[desk.logged, seat] = game.progress(rules, state.public, seat)
-                    desk.logged += 1
+                        progress[loop_state.logged, seat] = game.progress(rules, state.public, seat)
+                    loop_state.logged += 1
 
             if status.end:
                 row = slot.row
                 winners[row], end[row], length[row] = status.winners, status.end - 1, status.length
                 traces[row] = slot.trace
-                game.tally(rules, state, scores[row], counters[row], marks[row])
+                game.tally(rules, state, scores[row], counters[row], component_events[row])
                 slot.phase = FREE
-                desk.done += 1
+                loop_state.done += 1
 
 
 def deal(rules: Record, state: Record, chance: Record, seed: int, index: int) -> None:
@@ -114,8 +124,8 @@ def set_up(rules: Record, state: Record, chance: Record) -> None:
     game.set_up(rules, state, chance)
 
 
-def redeal(rules: Record, state: Record, stream: Record, other: Record) -> None:
-    game.imagine(rules, state.public, game.private(state, game.status(state.public).seat), stream, other)
+def resample_hidden(rules: Record, state: Record, stream: Record, other: Record) -> None:
+    game.resample_hidden(rules, state.public, game.private(state, game.status(state.public).seat), stream, other)
 
 
 def status_of(state: Record) -> tuple[int, int, int, int]:
@@ -146,8 +156,8 @@ def play(rules: Record, state: Record, move: int) -> None:
     game.play(rules, state, move)
 
 
-def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
-    game.tally(rules, state, scores, counters, marks)
+def tally(rules: Record, state: Record, scores: Any, counters: Any, component_events: Any) -> None:
+    game.tally(rules, state, scores, counters, component_events)
 
 
 def perft(rules: Record, states: Any, tried: Any, stream: Record, halt: int) -> int:
@@ -164,7 +174,7 @@ def perft(rules: Record, states: Any, tried: Any, stream: Record, halt: int) -> 
         elif tried[depth] == count:
             depth -= 1
         else:
-            game.imagine(rules, state.public, private, stream, states[depth + 1])
+            game.resample_hidden(rules, state.public, private, stream, states[depth + 1])
             game.play(rules, states[depth + 1], game.nth_move(rules, state.public, private, tried[depth]))
             tried[depth] += 1
             depth += 1

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from numba import types
 from numba.extending import overload_method
 
-from steelyard.simulator.compiled.pointers import record_at
+from steelyard.simulator.compiled.intrinsics.pointers import record_at
 from steelyard.simulator.compiled.streams import STREAM, below, uniform
 
 

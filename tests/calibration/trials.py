@@ -15,9 +15,9 @@ from unittest.mock import patch
 from scipy.stats import binom
 
 import steelyard
-from steelyard.reports.answers import answer_to
+from steelyard.reports.sections import answer_to
 from steelyard.simulator.games import find_game
-from steelyard.strategies.seating import roster_of
+from steelyard.strategies.seating.seats import roster_of
 
 LEVEL, POWER = 0.05, 0.9
 LOTS, DEALT_WIN, HABITS, RACES = (

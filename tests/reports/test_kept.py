@@ -10,10 +10,10 @@ import pytest
 
 import steelyard
 from pages import percentages, read_page
-from steelyard.reports.answers import answer_to
-from steelyard.reports.answers.ranges import holds
 from steelyard.reports.rows import hedged
-from steelyard.reports.words import percent
+from steelyard.reports.sections import answer_to
+from steelyard.reports.sections.ranges import holds
+from steelyard.reports.text.words import percent
 
 NAME = "=<script>alert(1)</script> $x^2$ 鴉 Ворон"
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from steelyard.simulator.errors import brief
-from steelyard.simulator.tables import Layout, Row, Table, read_table
+from steelyard.simulator.reading.tables import Layout, Row, Table, read_table
 
 LIMIT = 256
 """The most cards, the most starters and the most objectives."""

@@ -3,9 +3,9 @@
 import numpy as np
 
 from steelyard.simulator.chunk import DEALT
+from steelyard.simulator.compiled.intrinsics.pointers import clear, copy, scratch
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.layouts import layout
-from steelyard.simulator.compiled.pointers import clear, copy, scratch
 from steelyard.simulator.compiled.streams import below, shuffle
 from steelyard.simulator.games.codex.area import empty
 from steelyard.simulator.games.codex.cards import LIMIT
@@ -84,7 +84,7 @@ def pick_up(state: Record, seat: int) -> None:
     own, deal = state.private[seat], state.deal
     state.public.table.held[seat] = HAND
     for n in range(HAND):
-        own.hand[n], own.marks[deal.hands[seat, n]] = deal.hands[seat, n], DEALT
+        own.hand[n], own.component_events[deal.hands[seat, n]] = deal.hands[seat, n], DEALT
     for n in range(2):
         own.offers[n], own.common[n] = deal.offers[seat, n], deal.common[n]
 
@@ -97,13 +97,13 @@ def show_top(rules: Record, state: Record, deck: int) -> None:
 
 
 @kernel
-def imagine(rules: Record, public: Record, own: Record, stream: Record, state: Record) -> None:
+def resample_hidden(rules: Record, public: Record, own: Record, stream: Record, state: Record) -> None:
     copy(state.public.table, public.table)
     for seat in range(rules.players):
         copy(state.public.areas[seat], public.areas[seat])
         copy(state.private[seat], own)
-    imagine_cards(rules, own, stream, state)
-    imagine_objectives(rules, own, stream, state)
+    resample_cards(rules, own, stream, state)
+    resample_objectives(rules, own, stream, state)
     copy(state.private[own.seat], own)  # A seat that has yet to pick up its cards still has not seen them.
 
 
@@ -117,11 +117,11 @@ def pull_like(rules: Record, pile: Record, back: int, stream: Record, whole_deck
 
 
 @kernel
-def imagine_cards(rules: Record, own: Record, stream: Record, state: Record) -> None:
+def resample_cards(rules: Record, own: Record, stream: Record, state: Record) -> None:
     table, deal, pile = state.public.table, state.deal, scratch(_PILE)
     pile.size = 0
     for card in range(rules.cards):
-        if not (table.seen[card] or own.marks[card]):
+        if not (table.seen[card] or own.component_events[card]):
             pile.items[pile.size] = card
             pile.size += 1
     for deck in range(2):
@@ -152,7 +152,7 @@ def imagine_cards(rules: Record, own: Record, stream: Record, state: Record) -> 
 
 
 @kernel
-def imagine_objectives(rules: Record, own: Record, stream: Record, state: Record) -> None:
+def resample_objectives(rules: Record, own: Record, stream: Record, state: Record) -> None:
     table, deal, pile = state.public.table, state.deal, scratch(_PILE)
     pile.size = 0
     for goal in range(rules.objectives):

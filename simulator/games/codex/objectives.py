@@ -7,9 +7,9 @@ can overlap in a lattice, and that takes a search.
 
 import numpy as np
 
+from steelyard.simulator.compiled.intrinsics.pointers import clear, copy, scratch
 from steelyard.simulator.compiled.jit import Record, Word, index, kernel, routine, signed
 from steelyard.simulator.compiled.layouts import layout
-from steelyard.simulator.compiled.pointers import clear, copy, scratch
 from steelyard.simulator.compiled.streams import mix
 from steelyard.simulator.games.codex.area import cell_at, count_of
 from steelyard.simulator.games.codex.cards import LIMIT

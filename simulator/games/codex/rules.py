@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED
-from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.jit import Record, index, kernel, routine, signed
 from steelyard.simulator.games.codex.area import can_pay, lay, spot
-from steelyard.simulator.games.codex.dealing import imagine as imagine
 from steelyard.simulator.games.codex.dealing import pick_up, show_top
+from steelyard.simulator.games.codex.dealing import resample_hidden as resample_hidden
 from steelyard.simulator.games.codex.dealing import set_up as set_up
 from steelyard.simulator.games.codex.moves import DECK_TOP, move_of, parts_of
 from steelyard.simulator.games.codex.objectives import worth
@@ -126,7 +126,7 @@ def place_card(rules: Record, state: Record, card: int, side: int, place: int) -
     own, area, back = state.private[seat], state.public.areas[seat], index(rules.backs[card])
     state.deal.buried[seat, area.laid_count] = card
     table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
-    own.marks[card] |= PLAYED if side == FRONT else PLAYED_BACK
+    own.component_events[card] |= PLAYED if side == FRONT else PLAYED_BACK
     table.seen[card] |= side == FRONT
     table.buried_backs[seat, back] += 1 - table.seen[card]
     table.length += 1
@@ -154,7 +154,7 @@ def draw_card(rules: Record, state: Record, card: int) -> None:
         refill(rules, state, slot)
     hold(state, table.held[index(table.seat)], card, rules.backs[card], known)
     table.held[index(table.seat)] += 1
-    state.private[index(table.seat)].marks[card] = DREW
+    state.private[index(table.seat)].component_events[card] = DREW
 
 
 @kernel
@@ -242,7 +242,7 @@ def private(state: Record, seat: int) -> Record:
 
 
 @kernel
-def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
+def tally(rules: Record, state: Record, scores: Any, counters: Any, component_events: Any) -> None:
     table, starters, goals = state.public.table, rules.cards, rules.cards + rules.starters
     if not table.end:
         score_objectives(rules, state)
@@ -251,18 +251,18 @@ def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) 
     for seat in range(rules.players):
         own, area = state.private[seat], state.public.areas[seat]
         scores[seat] = area.points + state.bonus[seat, 0] + state.bonus[seat, 1]
-        row = marks[seat]
+        row = component_events[seat]
         for card in range(index(rules.cards)):
-            row[card] = own.marks[card]
+            row[card] = own.component_events[card]
         for n in range(2):
             counters[_COUNTERS + 4 * seat + n] = table.deck_points[seat, n]
             counters[_COUNTERS + 4 * seat + 2 + n] = state.bonus[seat, n]
             offer = state.deal.offers[seat, n]
-            marks[seat, goals + offer] = DEALT | (KEPT if offer == own.secret else 0)
-            marks[seat, goals + state.deal.common[n]] = SHARED
+            component_events[seat, goals + offer] = DEALT | (KEPT if offer == own.secret else 0)
+            component_events[seat, goals + state.deal.common[n]] = SHARED
         if area.laid_count:
             side = (area.cells[area.laid[0]].face - STARTER_FACES) & 1
-            marks[seat, starters + table.starters[seat]] = DEALT | (PLAYED if side == FRONT else PLAYED_BACK)
+            component_events[seat, starters + table.starters[seat]] = DEALT | (PLAYED if side == FRONT else PLAYED_BACK)
 
 
 @kernel

@@ -112,7 +112,7 @@ PRIVATE = layout(
     offers=("i2", 2),
     secret="i2",
     common=("i2", 2),  # here, since a seat sees them only after choosing its starter's side
-    marks=("u1", LIMIT),  # by card: what this seat did with it
+    component_events=("u1", LIMIT),  # by card: what this seat did with it
 )
 
 DEAL = layout(

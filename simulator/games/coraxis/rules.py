@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.intrinsics import bits
+from steelyard.simulator.compiled.intrinsics.pointers import clear, copy
 from steelyard.simulator.compiled.jit import Record, index, kernel
-from steelyard.simulator.compiled.pointers import clear, copy
 from steelyard.simulator.compiled.streams import below, shuffle
 from steelyard.simulator.games.coraxis.state import (
     CAT,
@@ -229,7 +229,7 @@ def private(state: Record, seat: int) -> Record:
 
 
 @kernel
-def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
+def tally(rules: Record, state: Record, scores: Any, counters: Any, component_events: Any) -> None:
     for seat in range(rules.players):
         scores[seat] = state.public.scores[seat]
     for counter in range(_COUNTERS):
@@ -242,7 +242,7 @@ def progress(rules: Record, table: Record, seat: int) -> float:
 
 
 @kernel
-def imagine(rules: Record, table: Record, private: Record, stream: Record, state: Record) -> None:
+def resample_hidden(rules: Record, table: Record, private: Record, stream: Record, state: Record) -> None:
     """Deals the tiles that were never revealed onto the unknown spots."""
     copy(state.public, table)
     left = 0

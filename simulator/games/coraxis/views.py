@@ -1,6 +1,6 @@
 """What a user's Coraxis strategy is shown. These fields are public: add to them, and never rename one."""
 
-from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.coraxis.options import MAX_TILES

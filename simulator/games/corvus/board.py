@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.intrinsics import bits
+from steelyard.simulator.compiled.intrinsics.lanes import load, store
 from steelyard.simulator.compiled.jit import Record, Word, kernel
-from steelyard.simulator.compiled.lanes import load, store
 from steelyard.simulator.games.corvus.state import ATTACKER, BITS, EMPTY, HASHES, KING, SQUARE_OF, WORDS
 
 ROYAL = 2

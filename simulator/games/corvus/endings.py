@@ -1,6 +1,6 @@
 """The endings that look at more than the king's own square."""
 
-from steelyard.simulator.compiled import bits
+from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.games.corvus.board import ROYAL, free_squares, slides
 from steelyard.simulator.games.corvus.region import anywhere, between, both, either, flood, region, without

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from steelyard.simulator.compiled.intrinsics.pointers import copy
 from steelyard.simulator.compiled.jit import Record, kernel
-from steelyard.simulator.compiled.pointers import copy
 from steelyard.simulator.games.corvus.board import find_moves, nth_slide, slide, squares_of
 from steelyard.simulator.games.corvus.captures import capture_soldiers, king_is_captured
 from steelyard.simulator.games.corvus.endings import has_exit_fort, is_encircled, occurrences
@@ -101,7 +101,7 @@ def private(state: Record, seat: int) -> Record:
 
 
 @kernel
-def tally(rules: Record, state: Record, scores: Any, counters: Any, marks: Any) -> None:
+def tally(rules: Record, state: Record, scores: Any, counters: Any, component_events: Any) -> None:
     board, ground = state.public, rules.terrain[state.public.king]
     scores[ATTACKERS], scores[DEFENDERS] = board.scores[ATTACKERS], board.scores[DEFENDERS]
     for counter in range(len(board.counters)):
@@ -125,7 +125,7 @@ def progress(rules: Record, board: Record, seat: int) -> float:
 
 
 @kernel
-def imagine(rules: Record, board: Record, past: Record, stream: Record, state: Record) -> None:
+def resample_hidden(rules: Record, board: Record, past: Record, stream: Record, state: Record) -> None:
     copy(state.public, board)
     if rules.repetition:
         for ply in range(board.last_capture, board.length):

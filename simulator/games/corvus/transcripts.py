@@ -13,7 +13,7 @@ from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.games.corvus.options import SIDES
 from steelyard.simulator.games.corvus.places import play_and_capture
-from steelyard.simulator.records import GameRecord
+from steelyard.simulator.storage.records import GameRecord
 
 _SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"
 _TOKEN = re.compile(

@@ -1,0 +1,65 @@
+"""The changes of rules that `tune` tries, and how large each is."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, islice, product
+from typing import Any
+
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.values import MAX_CELLS, as_played
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+
+
+@dataclass(frozen=True)
+class Candidate:
+    changes: Json
+    size: float
+    """1 for each option changed, and a little more for each step beyond the first."""
+    configs: list[Config]
+    """The changed configuration, for each value of `across`."""
+
+
+def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate]:
+    """The printed rules, then every playable change, smallest first."""
+    levers = vary or bases[0].game.levers(bases[0].rules)
+    steps = {name: _steps(bases, name, values) for name, values in levers.items()}
+
+    def combined() -> Iterator[list[tuple[str, Any, float]]]:
+        for count in range(min(most, len(steps)) + 1):
+            for names in combinations(steps, count):
+                yield from map(list, product(*(steps[name] for name in names)))
+
+    if len(mixes := list(islice(combined(), MAX_CELLS + 1))) > MAX_CELLS:
+        raise InputError(
+            f"That makes more than the limit of {MAX_CELLS:,} candidates. Vary less, or lower --max-changes."
+        )
+    found = []
+    for mix in sorted(mixes, key=lambda mix: sum(size for *_, size in mix)):
+        configs = [base.changed({name: value for name, value, _ in mix}) for base in bases]
+        if all(config.playable() for config in configs):
+            changes = {name: as_played(configs[0], name, value) for name, value, _ in mix}
+            found.append(Candidate(changes, sum(size for *_, size in mix), configs))
+    return found
+
+
+def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[str, Any, float]]:
+    """Each value that is a change, with its size."""
+    now, found = [getattr(base.rules, name) for base in bases], dict[Any, Any]()
+    for value in values:
+        try:
+            read = getattr(bases[0].changed({name: value}).rules, name)
+        except InputError:
+            # It may yet be playable with another change, if it is a number at all.
+            if not re.fullmatch(r"-?[0-9]+", str(value).strip()):
+                raise
+            read = int(value)
+        if any(read != own for own in now):
+            found.setdefault(read, value)
+    if not all(type(value) in (int, float) for value in [*now, *found]):
+        return [(name, value, 1.0) for value in found.values()]
+    line = sorted({*now, *found})
+    far = {read: max(abs(line.index(read) - line.index(own)) for own in now) for read in found}
+    return [(name, value, 2 - 1 / math.sqrt(far[read])) for read, value in found.items()]

@@ -1,0 +1,148 @@
+"""What is each card worth to the player who is dealt it?"""
+
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtr, ndtri
+
+from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count, fraction
+from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.intervals import benjamini_hochberg, chance_of_at_least, chance_of_at_most, rate_interval
+from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, VERBS, Array, Chunk
+from steelyard.simulator.errors import InputError
+
+_ONLY_THE_OPENING = (
+    "What `dealt` gives depends on the play, and whoever is winning may get more or better cards. "
+    "So only the cards that are dealt before the first move are measured."
+)
+
+
+def cards(game: str, *, games: Count | None = None, margin: float = 0.02, **common: Unpack[Common]) -> Result:
+    """Each component's effect on the win rate of the player who is dealt it, best first. See `.cards`.
+
+    One is flagged if it surely differs from its deck's mean by more than `margin`.
+    """
+    return ask(
+        game, lambda config: plan_cards(config, config.games(games, 200_000), fraction(margin, "The margin")), **common
+    )
+
+
+def plan_cards(config: Config, games: int, margin: float) -> Question:
+    if not (components := config.game.components(config.rules)):
+        raise InputError(f"{config.game.title} declares no cards or other components that are dealt to players.")
+
+    opening = config.game.opening_deals(config.setup)
+    endings = list(config.game.endings)
+
+    def solve(runner: Runner) -> Result:
+        worth = Worth(components, endings.index("unfinished") if "unfinished" in endings else -1)
+        are_earned = False
+        for [chunk] in runner.together([config.setup], games):
+            worth.add(chunk, copies := opening(chunk) if opening else None)
+            are_earned |= copies is not None and not np.array_equal(copies > 0, chunk.component_events & DEALT != 0)
+        result = answer({"cards": worth.table(margin)}, [runner.result(config.setup)], margin=margin, games=games)
+        result.warnings += [_ONLY_THE_OPENING] * are_earned
+        return result
+
+    return Question("cards", config, [Job(config.setup, games)], solve, given={"games": games})
+
+
+class Worth:
+    """Running sums for each component's win rate when dealt, less that of its whole deck in the same seats.
+
+    Being dealt a card is random, so this is its causal effect; its win rate when played is not.
+    Seats of one game are not independent, so errors come from sums by game.
+    """
+
+    def __init__(self, components: Sequence[tuple[str, int | str]], unfinished: int = -1) -> None:
+        """`unfinished` is the number of that ending."""
+        self._components = pd.DataFrame(components, columns=["deck", "id"], dtype=object)[["id", "deck"]]
+        self._decks, self._unfinished = pd.factorize(self._components["deck"])[0], unfinished
+        self._by_seat: Any = 0
+        """A component's wins, deals, and deals in unfinished games: each by seat and component."""
+        self._products = np.zeros((3, len(components)))
+        """Of a component's wins and deals in each game: wins squared, wins times deals, and deals squared."""
+        self._games, self._marks = 0, np.zeros((len(components), 1 << len(VERBS)), np.int64)
+
+    def add(self, chunk: Chunk, copies: Array | None = None) -> None:
+        """`copies` says by game, seat and component what was dealt, if the chunk's marks do not."""
+        (games, seats, size), component_events = chunk.component_events.shape, chunk.component_events.reshape(-1)
+        self._games += games
+        marked, cells = np.flatnonzero(component_events != 0).astype(np.int32), self._marks.shape[1]
+        kinds = (marked - marked // size * size) * cells + component_events[
+            marked
+        ]  # NumPy's % is several times slower.
+        self._marks += np.bincount(kinds, minlength=size * cells).reshape(size, cells)
+
+        # A component may be dealt to several seats of one game.
+        dealt = [
+            chunk.component_events[:, seat] & DEALT != 0 if copies is None else copies[:, seat] for seat in range(seats)
+        ]
+        keys, shares = np.flatnonzero(reduce(np.logical_or, dealt)), chunk.shares().T.copy()
+        game, (wins, deals), by_seat = keys // size, np.zeros((2, len(keys))), np.zeros((3, seats, size))
+        component, cut_off = keys - game * size, (chunk.end == self._unfinished)[game]
+        for seat in range(seats):
+            held = dealt[seat].ravel()[keys]
+            won = held * shares[seat][game]
+            by_seat[:, seat] = [np.bincount(component, column, size) for column in (won, held, held * cut_off)]
+            wins, deals = wins + won, deals + held
+        self._by_seat += by_seat
+        self._products += [np.bincount(component, own, size) for own in (wins * wins, wins * deals, deals * deals)]
+
+    def table(self, margin: float) -> pd.DataFrame:
+        """An unfinished game counts against a card for its low end, and for it for its high end."""
+        (wins, dealt, cut_off), in_deck = self._by_seat.sum(axis=1), np.eye(self._decks.max() + 1)[self._decks]
+        deck_wins, deck_dealt, deck_cut_off = (self._by_seat @ in_deck)[..., self._decks]
+        with np.errstate(divide="ignore", invalid="ignore"):
+
+            def usual(deck_rates: Array, weights: Array) -> Any:
+                """The deck's rate in each seat, averaged over the seats to which the component went."""
+                return np.nansum(deck_rates * weights, axis=0) / weights.sum(axis=0)
+
+            _, in_seats, cut_off_in_seats = self._by_seat
+            least, most = (usual(own / deck_dealt, in_seats) for own in (deck_wins, deck_wins + deck_cut_off))
+            finished = usual(deck_wins / (deck_dealt - deck_cut_off), in_seats - cut_off_in_seats)
+            effect, rate = wins / (dealt - cut_off) - finished, wins / dealt
+            # The deck's rate shares these games, so leaving out its error errs on the wide side.
+            error = np.sqrt(np.maximum(0, np.einsum("ic,ic->c", self._products, [rate**0, -2 * rate, rate**2]))) / dealt
+            floor, ceiling = rate - most, (wins + cut_off) / dealt - least
+            p_values = np.nan_to_num(np.minimum(1, 2 * ndtr((margin - np.maximum(floor, -ceiling)) / error)), nan=1)
+            rates = {"pick_rate": self._picks(), "play_rate": self._count(PLAYED) / self._count(DEALT | DREW)}
+        # The normal approximation is too sure of a card that is seldom dealt, so exact figures bound it.
+        exact = [_exact(*own, margin) for own in zip(wins, dealt, cut_off, least, most, strict=True)]
+        (low, high, exact_p), half, kinds = np.array(exact).T, ndtri(0.975) * error, self._components["deck"]
+        table = self._components.assign(
+            effect=effect,
+            low=np.maximum(-1, np.minimum(low, floor - half)),
+            high=np.minimum(1, np.maximum(high, ceiling + half)),
+        )
+        table = table.assign(flagged=benjamini_hochberg(np.maximum(p_values, exact_p)), dealt=dealt.astype(int))
+        for name, rate in rates.items():  # A rate is left out for a deck to which it does not apply.
+            table[name] = pd.Series(rate).where(pd.Series(rate).groupby(kinds).transform("max") > 0)
+        return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+    def _count(self, verbs: int) -> Array:
+        counts: Array = self._marks[:, np.arange(self._marks.shape[1]) & verbs != 0].sum(axis=1)
+        return counts
+
+    def _picks(self) -> Array:
+        """How often a component is kept when offered, or else drawn in a game in which it is not dealt."""
+        kept = self._count(KEPT)
+        offered = np.bincount(self._decks, kept)[self._decks] > 0
+        picks: Array = np.where(
+            offered, kept / self._count(DEALT), self._count(DREW) / (self._games - self._count(DEALT))
+        )
+        return picks
+
+
+def _exact(wins: float, dealt: int, cut_off: int, least: float, most: float, margin: float) -> tuple[float, ...]:
+    """An effect's interval, and the p-value of its lying within the margin, if its deck's rate were known."""
+    low, high = rate_interval(wins, dealt, cut_off)
+    tails = chance_of_at_least(wins, dealt, most + margin), chance_of_at_most(wins + cut_off, dealt, least - margin)
+    return low - most, high - least, min(1, 2 * min(tails))

@@ -1,0 +1,63 @@
+"""Is it fair?"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Unpack
+
+from steelyard.analysis.fairness import INCONCLUSIVE, FairnessTarget, Targets, verdict_of
+from steelyard.analysis.methods.playtests import plan_playtests
+from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count, count_games
+from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.intervals import looks
+
+
+def check(
+    game: str,
+    *,
+    games: Count = 100_000,
+    target: Targets = None,
+    band: float = 0.1,
+    playtests: str | Path | None = None,
+    **common: Unpack[Common],
+) -> Result:
+    """Plays until it knows whether the game is fair, or until `games`. See `.verdict` and `.shares`.
+
+    `playtests` is a CSV file of real games, which `.playtests` sets beside each rung of the ladder.
+    """
+    fairness, most = FairnessTarget.read(target, band), count_games(games)
+
+    def pose(config: Config) -> Question:
+        fairness.targets(config.setup.sides)
+        real = plan_playtests(config, playtests, min(most, 10_000)) if playtests is not None else None
+
+        def solve(runner: Runner) -> Result:
+            run = until_known(lambda count: runner.run(config.setup, count), most, fairness)
+            shares = fairness.shares(run, run.alpha)
+            result = answer({"shares": shares}, [], **run.to_dict(), verdict=verdict_of(shares))
+            result.warnings = result.figures.pop("warnings")
+            if real:
+                beside = real.answer(runner)
+                result.tables |= beside.tables
+                result.warnings += beside.warnings
+            return result
+
+        jobs = [Job(config.setup, most), *(real.jobs if real else ())]
+        given = {"most_games": most, "playtests": [str(playtests)] if real else []}
+        return Question("check", config, jobs, solve, fairness.describe(), given, more=0)
+
+    return ask(game, pose, **common)
+
+
+def until_known(play: Callable[[int], Run], most: int, fairness: FairnessTarget) -> Run:
+    """Looks at doubling sizes, which share the 5% of error evenly."""
+    sizes = looks(most)
+    for games in sizes:
+        run = replace(play(games), alpha=0.05 / len(sizes))
+        if verdict_of(fairness.shares(run, run.alpha)) != INCONCLUSIVE:
+            break
+    return run

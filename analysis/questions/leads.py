@@ -1,0 +1,137 @@
+"""Does the leader run away with it, and how close are the games?"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+import pandas as pd
+from scipy.special import ndtri
+
+from steelyard.analysis.methods.piecing import Race, Races, leaders_gain_more, margins, piece_together
+from steelyard.analysis.question import Common, Question, Unanswerable, ask
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count
+from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.intervals import mean_interval, rate_interval
+from steelyard.simulator.chunk import SAMPLE, Array, MoveLog
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import IllegalMove, Json
+from steelyard.simulator.setups import Setup
+
+CLOSE = 0.1
+_QUARTERS, _SETS = (0.25, 0.5, 0.75), 16
+"""There are that many sets of pieced games, each as large as the real one."""
+_NO_BASELINE = (
+    "Leads have no baseline here. Leaders win more often than in games pieced together from others, but are not shown "
+    "to gain more, so such games are unlike this one. Do setbacks or the ending depend on the scores?"
+)
+_COLUMNS = {
+    "leaders": ["at", "games", "rate", "low", "high", "baseline", "runaway"],
+    "course": ["measure", "value", "low", "high", "baseline"],
+}
+
+
+def leads(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
+    """How often the early leader wins (`.leaders`), lead changes and close finishes (`.course`).
+
+    It follows at most 1,000 games move by move.
+    """
+    return ask(game, lambda config: plan_leads(config, config.games(games, SAMPLE)), **common)
+
+
+def plan_leads(config: Config, games: int) -> Question:
+    if not config.game.progress:
+        raise InputError(f"{config.game.title} has no scores, so nobody can be seen to lead.")
+    job = Job(config.setup, min(games, SAMPLE))
+
+    def solve(runner: Runner) -> Result:
+        runner.log_first(config.setup)
+        [run] = runner.runs([job])
+        assert run.sample
+        try:
+            races = [Race.of(_movers(config.setup, log), log.progress) for log in run.sample.move_logs]
+            tables, notes = course(races, run.sample.shares()), []
+        except Unanswerable as reason:
+            tables, notes = {}, [f"Leads are not measured: {reason}."]
+        if any(row["baseline"] is None for row in tables.get("leaders", ())):
+            notes.append(_NO_BASELINE)
+        frames = {name: pd.DataFrame(tables.get(name), columns=columns) for name, columns in _COLUMNS.items()}
+        frames["leaders"] = frames["leaders"].astype({"baseline": float})
+        result = answer(frames, [run], progress=config.game.progress)
+        result.warnings += notes
+        return result
+
+    return Question("leads", config, [job], solve, given={"games": job.games})
+
+
+def _movers(setup: Setup, log: MoveLog) -> Sequence[int]:
+    if log.movers:
+        return log.movers
+    match, movers = setup.deal(log.index), []
+    try:
+        for move in log.moves:
+            movers.append(match.seat)
+            match.play(move)
+    except IllegalMove:
+        raise Unanswerable("a seed does not give the same game again, so the games cannot be followed") from None
+    return movers
+
+
+def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
+    """`shares` is each seat's part of each win. Games without a winner count only towards the baseline."""
+    if not shares.any():
+        raise Unanswerable("no game had a winner")
+    real, seats = Races.of(played, shares), shares.shape[1]
+    pieced = piece_together(played, shares, _SETS)
+    leaders = []
+    for at in _QUARTERS:
+        (wins, games), (expected, weights) = _leader_wins(real, at), _leader_wins(pieced, at)
+        if (count := round(games.sum())) and weights.sum():
+            rate, baseline = wins.sum() / count, expected.sum() / weights.sum()
+            low, high = rate_interval(wins.sum(), count)
+            surely, z = rate_interval(wins.sum(), count, alpha=0.05 / 3)[0], ndtri(1 - 0.025 / 3)
+            doubt = math.hypot(rate - surely, z * _baseline_error(expected, weights))
+            leaders.append(
+                {"at": at, "games": count, "rate": rate, "low": low, "high": high, "baseline": baseline}
+                | {"runaway": bool(rate - doubt > baseline and surely > 1 / seats)}
+            )
+    if not leaders:
+        raise Unanswerable("no seat ever led at the end of a round before the last")
+    if any(row["runaway"] for row in leaders) and not leaders_gain_more(played):
+        leaders = [row | {"baseline": None, "runaway": False} for row in leaders]
+    gains = np.concatenate([np.diff(race.standings, axis=0, prepend=0).ravel() for race in played])
+    step, decided = gains[gains > 1e-6].min(initial=np.inf) if (gains > 1e-6).any() else 0, shares.any(axis=1)
+    changes, close = real.lead_changes[decided], _is_close(real, step)[decided]
+    counted = mean_interval(changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes))
+    low, high = rate_interval(close.sum(), len(close))
+    usual = [
+        np.average(own, weights=pieced.decided.mean(axis=1)) for own in (pieced.lead_changes, _is_close(pieced, step))
+    ]
+    rows: list[Json] = [
+        {"measure": "lead_changes"} | counted.named("value") | {"baseline": usual[0]},
+        {"measure": "close_finishes", "value": close.mean(), "low": low, "high": high, "baseline": usual[1]},
+    ]
+    return {"leaders": leaders, "course": rows}
+
+
+def _leader_wins(races: Races, at: float) -> tuple[Array, Array]:
+    """For each game with a sole leader at that stage: its part of the win, and whether the game has a winner."""
+    ahead = margins(races.standing_at(at)) > 0
+    return (races.shares * ahead).sum(axis=1), (races.decided * ahead).sum(axis=1)
+
+
+def _baseline_error(wins: Array, weights: Array) -> float:
+    """Each set was pieced from its own resample of the real games, so the sets differ by the baseline's own error.
+
+    They differ by the luck of piecing too, of which their mean keeps only a little.
+    """
+    residuals = (wins - weights * wins.sum() / weights.sum()).reshape(_SETS, -1) / (weights.sum() / _SETS)
+    between, piecing = residuals.sum(axis=1).var(ddof=1), (residuals**2).sum(axis=1).mean()
+    return math.sqrt(max(0, between - piecing) + between / _SETS)
+
+
+def _is_close(races: Races, step: float) -> Any:
+    """Within `CLOSE` of the best, or one step behind: where the goal is nine cards, nobody can come closer."""
+    return margins(races.final).max(axis=1) <= np.maximum(step, CLOSE * np.abs(races.final.max(axis=1))) + 1e-4

@@ -1,0 +1,49 @@
+"""How much is luck, and how much is skill?"""
+
+from itertools import pairwise
+from typing import Unpack
+
+import pandas as pd
+
+from steelyard.analysis.methods.chance import COLUMNS, plan_chance
+from steelyard.analysis.question import Common, Question, Unanswerable, ask
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count
+from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.intervals import difference
+
+
+def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
+    """The share of the outcome that chance decides (`.deal`), and each rung against the one below (`.skill`)."""
+    return ask(game, lambda config: plan_luck(config, config.games(games)), **common)
+
+
+def plan_luck(config: Config, games: int) -> Question:
+    steps = [(upper, lower, seat) for lower, upper in pairwise(config.rungs) for seat in config.roles]
+    cases = [
+        own for upper, lower, seat in steps for own in (config.played_by(lower, seat, upper), config.played_by(lower))
+    ]
+    jobs = [Job(case.setup, config.games_for(case, games)) for case in cases]
+    chance = plan_chance(config, games)
+
+    def solve(runner: Runner) -> Result:
+        runs, skill = runner.runs(jobs), []
+        for (upper, lower, seat), better, base in zip(steps, runs[::2], runs[1::2], strict=True):
+            rate, usual = better.win_rate(seat), base.win_rate(seat)
+            gain = difference(rate, usual)
+            skill.append(
+                {"rung": upper, "against": lower, "seat": seat, "side": config.setup.sides[seat], "games": better.games}
+                | rate.named("rate")
+                | {"usual": usual.value, "gain": gain.value, "gain_low": gain.low, "gain_high": gain.high}
+            )
+        try:
+            row = chance.measure(runner)
+            result = answer(({"deal": [row]} if row else {}) | {"skill": skill}, runs)
+        except Unanswerable as reason:
+            result = answer({"deal": pd.DataFrame(columns=COLUMNS), "skill": skill}, runs)
+            result.warnings.append(f"The part that luck plays is not measured: {reason}.")
+        result.warnings += config.missing_rungs
+        return result
+
+    return Question("luck", config, [*jobs, *chance.jobs], solve, given={"games": games})

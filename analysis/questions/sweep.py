@@ -1,0 +1,84 @@
+"""How does the balance move with the rules and the players?"""
+
+import math
+from collections.abc import Sequence
+from itertools import product
+from typing import Any, Unpack
+
+from steelyard.analysis.fairness import INCONCLUSIVE, FairnessTarget, Targets
+from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count, count_games
+from steelyard.analysis.request.values import MAX_CELLS, Vary, as_played, read_vary
+from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.intervals import holm
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+
+_OF_A_SHARE = ("games", "draws", "ties", "share", "target", "fair_low", "fair_high")
+
+
+def sweep(
+    game: str,
+    *,
+    vary: Vary,
+    games: Count | None = None,
+    target: Targets = None,
+    band: float = 0.1,
+    **common: Unpack[Common],
+) -> Result:
+    """One run for each combination of `vary`, the last changing fastest. See `.cells`, `.seats` and `.sides`."""
+    fairness, values = FairnessTarget.read(target, band), read_vary(vary)
+    if not values:
+        raise InputError("Say what to vary, as in --vary players=2..5.")
+    if (size := math.prod(map(len, values.values()))) > MAX_CELLS:
+        raise InputError(f"That makes {size:,} combinations, and the limit is {MAX_CELLS:,}.")
+    changes = [dict(zip(values, cell, strict=True)) for cell in product(*values.values())]
+    return ask(game, lambda config: plan_sweep(config, changes, games, fairness), **common)
+
+
+def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, fairness: FairnessTarget) -> Question:
+    cells = [checked(config, change, fairness) for change in changes]
+    labels = [
+        {name: as_played(cell, name, value) for name, value in own.items()}
+        for cell, own in zip(cells, changes, strict=True)
+    ]
+    jobs = [Job(cell.setup, cell.games(games)) for cell in cells]
+
+    def solve(runner: Runner) -> Result:
+        runs = runner.runs(jobs)
+        tables: dict[str, list[Json]] = {"cells": [], "seats": [], "sides": []}
+        summaries = []
+        for label, run, verdict in zip(labels, runs, verdicts(runs, fairness), strict=True):
+            summary: Json = run.to_dict() | {"changes": label, "verdict": verdict}
+            summaries.append(summary)
+            figures = ("games", "verdict", "mean_length", "draws", "unfinished", "digest")
+            tables["cells"].append(label | {name: summary[name] for name in figures})
+            tables["sides"] += [label | {"side": side} | row for side, row in summary["sides"].items()]
+            for row, share in zip(summary["seats"], fairness.shares(run), strict=True):
+                fair = {name: share[name] for name in _OF_A_SHARE}
+                tables["seats"].append(label | row | fair | {"share_low": share["low"], "share_high": share["high"]})
+        return answer(tables, runs, cells=summaries, varied=list(changes[0]))
+
+    given = {} if games is None else {"games": count_games(games)}
+    return Question("sweep", cells[0], jobs, solve, {"cells": labels} | fairness.describe(), given)
+
+
+def checked(config: Config, change: dict[str, Any], fairness: FairnessTarget) -> Config:
+    """The changed configuration, or an error that names the change."""
+    try:
+        cell = config.changed(change)
+        fairness.targets(cell.setup.sides)
+    except InputError as error:
+        told = ", ".join(f"{name}={value}" for name, value in change.items())
+        raise InputError(f"With {told}: {error}" if told else str(error)) from None
+    return cell
+
+
+def verdicts(runs: Sequence[Run], fairness: FairnessTarget) -> list[str]:
+    """A verdict for each run, with Holm's correction for their number."""
+    leanings, p_values = zip(*map(fairness.evidence, runs), strict=True)
+    sure = holm(p_values)
+    return [leaning if known else INCONCLUSIVE for leaning, known in zip(leanings, sure, strict=True)]

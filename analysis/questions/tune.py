@@ -1,0 +1,221 @@
+"""What is the smallest change that makes it fair?"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Unpack
+
+from steelyard.analysis.fairness import (
+    FAIR,
+    INCONCLUSIVE,
+    UNFAIR,
+    FairnessTarget,
+    Targets,
+    miss,
+    mostly_adds_draws,
+    verdict_of,
+)
+from steelyard.analysis.methods.candidates import Candidate, candidates_for
+from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.questions.sweep import checked
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count, count_games, whole
+from steelyard.analysis.request.values import Vary, read_vary
+from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.halving import FINALISTS, finalists, schedule
+from steelyard.simulator.errors import InputError, hint
+from steelyard.simulator.game import Json
+from steelyard.simulator.options import as_typed, setting
+
+_FRESH = 1_000_003
+"""Added to the seed for the games that confirm a finalist."""
+_MOST_IN_SEARCH = 20_000
+_SLOW = 0.02
+"""Seconds a game."""
+_NO_FIX = 1e7
+"""Added to the miss of a change that mostly adds draws."""
+_WORTH_KEEPING = 0.5
+"""Seconds of play."""
+
+
+def tune(
+    game: str,
+    *,
+    vary: Vary | None = None,
+    across: Vary | None = None,
+    max_changes: int | None = None,
+    games: Count | None = None,
+    target: Targets = None,
+    band: float = 0.1,
+    **common: Unpack[Common],
+) -> Result:
+    """Searches the values in `vary`, or else the game's own list, for small changes that make it fair.
+
+    Each finalist is confirmed on `games` fresh games: unless told, up to 100,000, and fewer for slow players.
+    With `across`, such as `{"players": "2..5"}`, it
+    looks for one change that suits every value, and for the best at each. See `.candidates` and `.shares`.
+    """
+    fairness, values, spread = FairnessTarget.read(target, band), read_vary(vary or {}), read_vary(across or {})
+    most = len(values) or 2 if max_changes is None else whole(max_changes, "The most changes", 1, 99)
+    if len(spread) > 1 or spread.keys() & values.keys():
+        raise InputError("Give --across one option, and not one that is also varied.")
+
+    def pose(config: Config) -> Question:
+        count = config.affordable(3, 100_000) if games is None else count_games(games)
+        return plan_tune(config, values, spread, most, count, fairness)
+
+    return ask(game, pose, **common)
+
+
+def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, fairness: FairnessTarget) -> Question:
+    bases = {
+        f"{name}={value}": checked(config, {name: value}, fairness)
+        for name, values in across.items()
+        for value in values
+    } or {"": checked(config, {}, fairness)}
+    for name in vary:
+        if name not in config.game.options.model_fields:
+            raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
+    scopes = {"all": list(bases.values())} | ({label: [base] for label, base in bases.items()} if across else {})
+    fields = {scope: candidates_for(own, vary, most) for scope, own in scopes.items()}
+    if len(fields["all"]) == 1 and not across:
+        _explain_no_candidates(config, vary, fairness)
+    rung = _other_rung(first := next(iter(bases.values())))
+
+    def search(runner: Runner, unchanged: Candidate, left: Sequence[Candidate], count: int) -> list[float]:
+        configs = [config for own in (unchanged, *left) for config in own.configs]
+        runs = iter(runner.runs([Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in configs]))
+        printed = [next(runs) for _ in unchanged.configs]
+
+        def badness(before: Run, after: Run) -> float:
+            return miss(fairness.shares(after)) + _NO_FIX * mostly_adds_draws(before, after)
+
+        misses = [max(badness(before, next(runs)) for before in printed) for _ in left]
+        # Among those that look safely fair, only the size of the change counts.
+        return [max(0.6, missed) + 0.2 * own.size for missed, own in zip(misses, left, strict=True)]
+
+    def solve(runner: Runner) -> Result:
+        found = {}
+        for scope, (unchanged, *others) in fields.items():
+            best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, unchanged))
+            confirmed = [_confirm(runner, own, games, fairness, rung) for own in [unchanged, *best]]
+            for own in confirmed:
+                own.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, own.runs))
+            found[scope] = sorted(_without_idle_changes(confirmed), key=lambda own: own.rank)
+        result = _result(found, list(bases), rung)
+        result.warnings += first.missing_rungs
+        return result
+
+    searched = sum(
+        len(scopes[scope]) * (size + 1) * count
+        for scope, own in fields.items()
+        for size, count in schedule(len(own) - 1, min(games, _MOST_IN_SEARCH))
+    )
+    confirmed = sum(2 * games * len(own) * (FINALISTS + 1) for own in scopes.values())
+    asked = {"candidates": [own.changes for own in fields["all"]], "across": list(bases)} | fairness.describe()
+    given = {"games": games, "max_changes": most, "vary": {name: [*map(as_typed, own)] for name, own in vary.items()}}
+    return Question("tune", first, [], solve, asked, given, more=searched + confirmed)
+
+
+def _explain_no_candidates(config: Config, vary: Json, fairness: FairnessTarget) -> None:
+    for name, values in vary.items():
+        for value in values:
+            checked(config, {name: value}, fairness)
+    raise InputError("There is no change to try. Say what may change, as in --vary NAME=A,B.")
+
+
+def _other_rung(config: Config) -> str | None:
+    """The best other rung that is neither far slower nor slow, if any can play."""
+    most = min(100 * config.setup.cost, _SLOW)
+    for rung in reversed(config.rungs):
+        other = config.played_by(rung).setup
+        if other.key != config.setup.key and (other.cost <= most or rung in ("novice", "random")):
+            return rung
+    return None
+
+
+@dataclass
+class _Confirmed:
+    candidate: Candidate
+    runs: list[Run]
+    shares: list[list[Json]]
+    other_runs: list[Run]
+    other_shares: list[list[Json]]
+    adds_draws: bool = False
+    """Even shares of the few games that are left to win are no fix."""
+
+    @property
+    def verdict(self) -> str:
+        found = verdict_of([row for own in self.shares for row in own])
+        return INCONCLUSIVE if self.adds_draws and found == FAIR else found
+
+    @property
+    def misses(self) -> list[float]:
+        return list(map(miss, self.shares))
+
+    @property
+    def rank(self) -> tuple[float, float]:
+        return self.candidate.size if self.verdict == FAIR else math.inf, max(self.misses) + _NO_FIX * self.adds_draws
+
+
+def _confirm(
+    runner: Runner, candidate: Candidate, games: int, fairness: FairnessTarget, rung: str | None
+) -> _Confirmed:
+    fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in candidate.configs]
+    jobs = [Job(config.setup, games) for config in fresh]
+    if rung and all(rung in config.rungs for config in fresh):
+        jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
+    runs = runner.runs(jobs)
+    # The finalists share the error, since the one to be named first is picked from them.
+    shares = [fairness.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run in runs]
+    return _Confirmed(candidate, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :])
+
+
+def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
+    """Drops a finalist that only adds to another some change that altered none of their games."""
+
+    def pads(own: _Confirmed, other: _Confirmed) -> bool:
+        same = [run.digest for run in own.runs] == [run.digest for run in other.runs]
+        return same and own.candidate.changes.items() > other.candidate.changes.items()
+
+    return [own for own in confirmed if not any(pads(own, other) for other in confirmed)]
+
+
+def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | None) -> Result:
+    candidates, shares, summaries = [], [], dict[str, list[Json]]()
+    for scope, ranked in found.items():
+        for place, own in enumerate(ranked, 1):
+            changes, game = own.candidate.changes, own.candidate.configs[0].game
+            words, rules = game.tell_changes(changes), " ".join(setting(*change) for change in changes.items())
+            head = {"scope": scope, "rank": place, "change": words}
+            other = verdict_of([row for rows in own.other_shares for row in rows]) if own.other_shares else None
+            candidates.append(
+                head
+                | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}
+                | {"adds_draws": own.adds_draws}
+            )
+            for who, tables in (("asked", own.shares), (rung, own.other_shares)):
+                at = labels if scope == "all" else [scope]
+                shares += [
+                    head | {"at": label, "players": who} | row
+                    for label, rows in zip(at, tables, strict=False)
+                    for row in rows
+                ]
+            worst = own.misses.index(max(own.misses))
+            summaries.setdefault(scope, []).append(
+                {"changes": changes, "change": words, "verdict": own.verdict, "run": own.runs[worst].to_dict()}
+                | {"runs": [run.to_dict() for run in own.runs], "other_verdict": other}
+                | {"other_run": own.other_runs[worst].to_dict() if other else None, "adds_draws": own.adds_draws}
+            )
+    verdicts = {own.verdict for own in found["all"] if not own.adds_draws}
+    return answer(
+        {"candidates": candidates, "shares": shares},
+        [run for ranked in found.values() for run in ranked[0].runs],
+        candidates=summaries.pop("all"),
+        best_at={scope: own[0] for scope, own in summaries.items()},
+        verdict=next(verdict for verdict in (FAIR, INCONCLUSIVE, UNFAIR) if verdict in verdicts),
+        other_rung=rung,
+    )

@@ -1,0 +1,132 @@
+"""A configuration as the user put it, which a question can vary before it becomes a setup."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from steelyard.analysis.request.inputs import Count, Rules, count_games, given_rules, read_seed
+from steelyard.simulator.errors import CannotSearch, InputError, brief
+from steelyard.simulator.game import Game, Json
+from steelyard.simulator.games import find_game
+from steelyard.simulator.setups import Setup
+from steelyard.strategies.family import LADDER, Roster
+from steelyard.strategies.seating.seats import (
+    EVERYONE,
+    SeatAssignment,
+    Spec,
+    Strategies,
+    assignments_of,
+    roster_of,
+    seat_players,
+)
+
+_FEWEST_GAMES, _USUAL_SECONDS = 24, 30
+
+
+@dataclass(frozen=True)
+class Config:
+    game: Game
+    given: Json
+    """The rule options that were set. The others keep their defaults, which may follow these."""
+    assignments: tuple[SeatAssignment, ...]
+    seed: int
+
+    @classmethod
+    def read(cls, game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> "Config":
+        config = cls(find_game(game), given_rules(rules, players), assignments_of(strategy), read_seed(seed))
+        if isinstance(strategy, list | tuple) and len(strategy) != (seats := len(config.game.sides(config.rules))):
+            raise InputError(f"A list gives a strategy for each of the {seats} seats, and this has {len(strategy)}.")
+        return config
+
+    @cached_property
+    def rules(self) -> Any:
+        return self.game.make_rules(self.given)
+
+    @cached_property
+    def setup(self) -> Setup:
+        files = {name: str(value) for name, value in self.given.items() if _names_a_file(value)}
+        setup = Setup(
+            self.game, self.rules, seat_players(self.game, self.rules, self.assignments), self.seed, rule_files=files
+        )
+        return replace(setup, cautions=tuple(self.game.vet(setup)))
+
+    @property
+    def roster(self) -> Roster:
+        return roster_of(self.game)
+
+    def changed(self, changes: Mapping[str, Any]) -> "Config":
+        """Each name is a rule option, `strategy`, `strategy.WHO` or `strategy.WHO.PARAMETER`."""
+        given, assignments = dict(self.given), list(self.assignments)
+        for name, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
+            head, *parts = name.split(".")
+            if head != "strategy":
+                given[name] = value
+            elif len(parts) > 2:
+                raise InputError(f"Write strategy, strategy.WHO or strategy.WHO.PARAMETER, not {brief(name)}.")
+            elif len(parts) == 2:
+                assignments.append((parts[0], {parts[1]: str(value)}))
+            else:
+                assignments = [*assignments, (parts[0], value)] if parts else [(EVERYONE, value)]
+        return replace(self, given=given, assignments=tuple(assignments))
+
+    def played_by(self, everyone: Spec, seat: int | None = None, own: Spec = "") -> "Config":
+        return self.changed({"strategy": everyone} | ({} if seat is None else {f"strategy.{seat}": own}))
+
+    def checked(self) -> "Config":
+        """Itself, once its rules and players have been read."""
+        _ = self.setup
+        return self
+
+    def playable(self) -> bool:
+        try:
+            return bool(self.checked())
+        except InputError:
+            return False
+
+    @cached_property
+    def _refusals(self) -> dict[str, str]:
+        found = {}
+        for rung in LADDER:
+            try:
+                self.played_by(rung).checked()
+            except CannotSearch as error:
+                found[rung] = error.cause
+        return found
+
+    @property
+    def rungs(self) -> list[str]:
+        """Those of the ladder that can play this game, weakest first."""
+        return [rung for rung in LADDER if rung not in self._refusals]
+
+    @property
+    def missing_rungs(self) -> list[str]:
+        """A warning, if any rung cannot play."""
+        return [f"Left out: {', '.join(self._refusals)}. {cause}" for cause in list(self._refusals.values())[:1]]
+
+    def affordable(self, seconds: float, most: int) -> int:
+        """Games for about that many seconds of one core. It goes by declared costs, so no clock changes it."""
+        return min(most, max(_FEWEST_GAMES, round_down(seconds / self.setup.cost)))
+
+    def games(self, asked: Count | None, usual: int = 10_000) -> int:
+        """What was asked for. Without that, slow players get fewer than the usual number."""
+        return self.affordable(_USUAL_SECONDS, usual) if asked is None else count_games(asked)
+
+    def games_for(self, other: "Config", games: int, times: float = 2) -> int:
+        """Slower players get fewer games: at most `times` the time that these players take for `games`."""
+        return other.affordable(times * games * self.setup.cost, games)
+
+    @property
+    def roles(self) -> list[int]:
+        """The first seat of each side."""
+        return sorted({self.setup.sides.index(side) for side in self.setup.sides})
+
+
+def _names_a_file(value: object) -> bool:
+    return isinstance(value, str | os.PathLike) and os.path.isfile(os.path.expanduser(value))
+
+
+def round_down(games: float) -> int:
+    """To two digits."""
+    return int(str(int(games))[:2].ljust(len(str(int(games))), "0"))

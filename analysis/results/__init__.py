@@ -1,0 +1,1 @@
+"""What questions return, and opening it again from a folder."""

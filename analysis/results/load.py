@@ -1,0 +1,42 @@
+"""Opening kept work. It is data only: nothing in it is run."""
+
+from pathlib import Path
+
+from steelyard.analysis.results.result import RESULT, Result
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.results.sample import read_sample
+from steelyard.simulator.chunk import SAMPLE, Chunk
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.storage.files import read_json
+from steelyard.simulator.storage.manifest import read_manifest
+from steelyard.simulator.storage.store import Store
+from steelyard.simulator.tally import Tally
+
+
+def load(folder: str | Path) -> Run | Result:
+    """What `out` kept: a `Run` from `simulate`, or a `Result` from any other command."""
+    folder = Path(folder)
+    if (kind := read_manifest(folder)["kind"]) == "run":
+        return _load_run(Store.open(folder))
+    if not (folder / RESULT).exists():
+        advice = "Open the folder that it was drawn from." if kind == "page" else "Run its command again to finish it."
+        raise InputError(f"{folder} holds no finished result. {advice}")
+    try:
+        return Result.from_json(read_json(folder / RESULT))
+    except (KeyError, TypeError, AttributeError):
+        raise InputError(f"{folder / RESULT} is damaged. Run its command again, which writes it anew.") from None
+
+
+def _load_run(store: Store) -> Run:
+    metadata, sample = store.manifest, []
+    tally = Tally(len(metadata["sides"]), len(metadata["counters"]))
+    for chunk in store.chunks():
+        tally.add(chunk)
+        sample += [chunk.part(chunk.first, min(chunk.stop, SAMPLE))] if chunk.move_logs else []
+    if not tally.games:
+        raise InputError(f"{store.folder} holds no games yet. Run its command again to play them.")
+    gap = f"Games are missing after the first {tally.games:,}, so later ones are left out. Run its command again."
+    notes = (gap,) * store.goes_on_after(tally.games)
+    kept = read_sample(store.folder)
+    alpha = kept["alpha"] if kept["games"] == tally.games else 0.05
+    return Run(metadata, tally, alpha=alpha, sample=Chunk.join(sample) if sample else None, notes=notes)

@@ -1,0 +1,95 @@
+"""The answer to a question: tidy tables, and what they were made from."""
+
+import html
+import json
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from steelyard.analysis.results.run import Run
+from steelyard.simulator.game import Json
+from steelyard.simulator.storage.files import write_json, writing
+
+RESULT = "result.json"
+
+
+@dataclass(repr=False)
+class Result:
+    """Each table is also an attribute, as in `result.sides`, and so is each single figure."""
+
+    tables: dict[str, pd.DataFrame]
+    figures: Json = field(default_factory=dict)
+    """What `--json` holds besides the tables, or in place of one of the same name."""
+    warnings: list[str] = field(default_factory=list)
+    kind: str = ""
+    metadata: Json = field(default_factory=dict)
+
+    def __getattr__(self, name: str) -> Any:
+        found = vars(self).get("_figures", {}) | vars(self).get("tables", {})
+        if name not in found:
+            raise AttributeError(f"This result has no {name!r}. It has {', '.join(found)}.")
+        return found[name]
+
+    def __dir__(self) -> list[str]:
+        return ["tables", "to_dict", "warnings", *self.figures, *self.tables]
+
+    def __repr__(self) -> str:
+        return "\n\n".join(f"{name}\n{table}" for name, table in self.tables.items())
+
+    def _repr_html_(self) -> str:
+        verdict = f"<p>Verdict: {html.escape(self.verdict)}</p>" if "verdict" in self.figures else ""
+        return verdict + "".join(f"<b>{name}</b>{table.to_html(max_rows=30)}" for name, table in self.tables.items())
+
+    def to_dict(self) -> Json:
+        """What `--json` prints."""
+        tables = {name: records(table) for name, table in self.tables.items()}
+        return tables | self.figures | {"warnings": self.warnings}
+
+    def to_json(self) -> Json:
+        tables = {name: {"columns": list(table), "rows": records(table)} for name, table in self.tables.items()}
+        rest = {"figures": self.figures, "warnings": self.warnings, "kind": self.kind, "about": self.metadata}
+        return {"tables": tables, **rest}
+
+    @classmethod
+    def from_json(cls, data: Json) -> "Result":
+        tables = {name: pd.DataFrame(table["rows"], columns=table["columns"]) for name, table in data["tables"].items()}
+        return cls(tables, data["figures"], data["warnings"], data["kind"], data["about"])
+
+
+def answer(tables: dict[str, Any], runs: Iterable[Run], **figures: Any) -> Result:
+    """Tables may be lists of rows. The runs' warnings are passed on, each named for its players."""
+    alike: dict[str, list[str]] = {}
+    for run in runs:
+        who = " against ".join(dict.fromkeys(run.metadata["strategies"]))
+        for warning in run.warnings:
+            # Many runs may warn of the same thing with other figures, and one example is enough.
+            alike.setdefault(re.sub(r"[0-9.,%]+", "", warning), []).append(f"In a run with {who} players: {warning}")
+    warnings = [first + f" Other runs like it: {len(more):,}." * bool(more) for first, *more in alike.values()]
+    return Result({name: pd.DataFrame(table) for name, table in tables.items()}, figures, warnings)
+
+
+def records(table: pd.DataFrame) -> list[Json]:
+    """Rows of plain values, with None for what is missing."""
+    rows = table.astype(object).where(table.notna(), None).to_dict("records")
+    plain: list[Json] = json.loads(json.dumps(rows, default=lambda value: value.item()))
+    return plain
+
+
+def write_csv(path: Path, table: pd.DataFrame) -> None:
+    def as_text(value: Any) -> Any:
+        """A spreadsheet would run text that starts like a formula."""
+        return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value
+
+    with writing(path) as draft:
+        # The byte-order mark is how spreadsheets know that a file is UTF-8.
+        table.map(as_text).rename(columns=as_text).to_csv(draft, index=False, encoding="utf-8-sig")
+
+
+def save(result: Result, folder: Path) -> None:
+    for name, table in result.tables.items():
+        write_csv(folder / f"{name}.csv", table)
+    write_json(folder / RESULT, result.to_json())

@@ -1,0 +1,154 @@
+"""The figures of one run."""
+
+import html
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from steelyard.analysis.stats.intervals import Estimate, mean_of, rate_interval
+from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.game import Json
+from steelyard.simulator.tally import DISTINCT_AMONG, Tally
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+def frame(rows: Any, index: str) -> "DataFrame":
+    import pandas  # Slow to import, and the command line seldom needs it.
+
+    return pandas.DataFrame(rows).set_index(index)
+
+
+@dataclass(repr=False)
+class Run:
+    """What a batch of games came to. `low` and `high` bound each rate's 95% interval."""
+
+    metadata: Json
+    tally: Tally
+    seconds: float = 0.0
+    alpha: float = 0.05
+    """Less than 0.05 for a run that stopped when it saw fit, since its looks share that error."""
+    sample: Chunk | None = None
+    notes: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        return f"{self.metadata['title']}, {self.games:,} games\n{self.sides}"
+
+    def _repr_html_(self) -> str:
+        return f"<b>{html.escape(self.metadata['title'])}, {self.games:,} games</b>{self.seats.to_html()}"
+
+    @property
+    def games(self) -> int:
+        return self.tally.games
+
+    @property
+    def digest(self) -> str:
+        """Changes if any game's moves or result do."""
+        return f"{self.tally.digest:016x}"
+
+    @property
+    def seats(self) -> "DataFrame":
+        return frame(self._seat_rows(), "seat")
+
+    @property
+    def sides(self) -> "DataFrame":
+        return frame([{"side": side, **row} for side, row in self._side_rows().items()], "side")
+
+    @property
+    def ends(self) -> "DataFrame":
+        rows = []
+        for end, count in self._ends().items():
+            low, high = rate_interval(count, self.games)
+            rows.append({"end": end, "games": count, "rate": count / self.games, "low": low, "high": high})
+        return frame(rows, "end")
+
+    @property
+    def lengths(self) -> "DataFrame":
+        """The number of games of each length."""
+        return frame([{"length": n, "games": count} for n, count in sorted(self.tally.lengths.items())], "length")
+
+    @property
+    def scores(self) -> "DataFrame":
+        """The number of games in which each seat, a column each, ended on each score."""
+        by_seat = self.tally.scores
+        values = sorted(sum(by_seat, Counter()))
+        return frame({"score": values} | {seat: [own[v] for v in values] for seat, own in enumerate(by_seat)}, "score")
+
+    @property
+    def counters(self) -> "DataFrame":
+        """The mean of each of the game's counters, and the share of games in which it is not zero."""
+        means, rates = self.tally.counter_sums / self.games, self.tally.counter_games / self.games
+        return frame({"counter": self.metadata["counters"], "mean": means, "rate": rates}, "counter")
+
+    @property
+    def warnings(self) -> list[str]:
+        """Reasons not to take the figures at face value."""
+        found = [*self.metadata["warnings"], *self.notes]
+        if self.unfinished > 0.01 * self.games:
+            found.append(
+                f"{self.unfinished / self.games:.1%} of the games were cut off unfinished. They are not "
+                "draws: each interval's low end counts them as lost, and its high end as won."
+            )
+        sampled = min(self.games, DISTINCT_AMONG)
+        distinct = len(set(self.tally.hashes[:sampled].tolist()))
+        if 4 * distinct <= sampled and set(self.metadata["strategies"]) != {"random"}:
+            found.append(
+                f"Only {distinct:,} of the first {sampled:,} games differ, so the intervals say little "
+                "about the game. Give the strategies some noise."
+            )
+        return found
+
+    def to_dict(self) -> Json:
+        """The summary that `--json` prints."""
+        return {
+            **{key: self.metadata[key] for key in ("game", "rules", "strategies", "seed")},
+            "games": self.games,
+            "seats": self._seat_rows(),
+            "sides": self._side_rows(),
+            "draws": self.draws,
+            "unfinished": self.unfinished,
+            "ends": {end: count for end, count in self._ends().items() if count},
+            "mean_length": mean_of(self.tally.lengths),
+            "digest": self.digest,
+            "seconds": round(self.seconds, 6),
+            "warnings": self.warnings,
+        }
+
+    @property
+    def unfinished(self) -> int:
+        return self._ends().get("unfinished", 0)
+
+    @property
+    def draws(self) -> int:
+        return self.tally.without_winners - self.unfinished
+
+    @property
+    def ties(self) -> int:
+        """Games in which every seat shares the win: a draw by another name, which evens out the shares."""
+        seats = len(self.metadata["sides"])
+        return sum(count for (_, mask), count in self.tally.outcomes.items() if mask.bit_count() == seats > 1)
+
+    def _ends(self) -> dict[str, int]:
+        return {name: self.tally.ended(number) for number, name in enumerate(self.metadata["endings"])}
+
+    def _seat_rows(self) -> list[Json]:
+        return [
+            {"seat": seat, "side": side, **self._rate([seat]), "mean_score": mean_of(self.tally.scores[seat])}
+            for seat, side in enumerate(self.metadata["sides"])
+        ]
+
+    def _side_rows(self) -> dict[str, Json]:
+        sides = self.metadata["sides"]
+        return {side: self._rate([seat for seat, own in enumerate(sides) if own == side]) for side in sides}
+
+    def win_rate(self, seat: int) -> Estimate:
+        row = self._rate([seat])
+        return Estimate(row["rate"], row["low"], row["high"])
+
+    def _rate(self, seats: list[int]) -> Json:
+        wins: Fraction = self.tally.wins(seats)
+        low, high = rate_interval(float(wins), self.games, self.unfinished, self.alpha)
+        count = int(wins) if wins.denominator == 1 else float(wins)
+        return {"wins": count, "rate": float(wins / self.games), "low": low, "high": high}

@@ -1,0 +1,66 @@
+"""What is kept of a run's first games, so that drawing them needs none of the game's code."""
+
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+
+from steelyard.analysis.results.run import Run
+from steelyard.simulator.chunk import Chunk, MoveLog
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.storage.files import read_json
+from steelyard.simulator.storage.store import SAMPLE_FILE
+
+_MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
+
+
+def look_into(setup: Setup, run: Run) -> Json:
+    """`examples` are a few games frame by frame, and `places` count where on the board things happened."""
+    if not run.sample:
+        return {"examples": [], "places": {}, "surveyed": 0}
+    sample, endings = run.sample, list(setup.game.endings)
+    examples = [
+        {"label": label, "index": log.index, "result": sample.result(log.index, endings)}
+        | {"moves": list(log.moves[:_MOST_FRAMES]), "frames": setup.frames(log.index, log.moves[:_MOST_FRAMES])}
+        for label, log in _examples(sample).items()
+        # A game that loops over a set may go otherwise here than in the worker that played it.
+        if setup.game.is_reproducible(setup.rules) or setup.leads_to(log, sample.result(log.index, endings))
+    ]
+    places, surveyed, moves = dict[str, Counter[str]](), 0, 0
+    for log in sample.move_logs if setup.game.places else ():
+        if moves < _MOST_MOVES_SURVEYED and setup.game.places:
+            surveyed, moves = surveyed + 1, moves + len(log.moves)
+            for event, place in setup.game.places(setup.deal(log.index), log.moves):
+                places.setdefault(event, Counter())[place] += 1
+    return {"examples": examples, "places": {event: dict(own) for event, own in places.items()}, "surveyed": surveyed}
+
+
+def read_sample(folder: Path) -> Json:
+    """What `simulate` kept at the end of its longest run, with that run's `games` and the `alpha` of its intervals."""
+    blank = {"examples": [], "places": {}, "surveyed": 0, "games": 0, "alpha": 0.05}
+    try:
+        return blank | dict(read_json(folder / SAMPLE_FILE))
+    except (InputError, TypeError, ValueError):
+        return blank  # The run was interrupted, or the file is damaged. Running it again writes it.
+
+
+def _examples(sample: Chunk) -> dict[str, MoveLog]:
+    move_logs = [log for log in sample.move_logs if len(log.moves) <= _MOST_FRAMES] or sample.move_logs
+    by_length = sorted(move_logs, key=lambda log: sample.length[log.index])
+    usual = Counter(sample.end[log.index] for log in move_logs).most_common(1)[0][0]
+    typical = [log for log in by_length if sample.end[log.index] == usual]
+    picks = {
+        "A typical game": typical[len(typical) // 2],
+        "A short game": by_length[len(move_logs) // 50],
+        "A long game": by_length[-1 - len(move_logs) // 50],
+    }
+
+    def closeness(log: MoveLog) -> tuple[float, float]:
+        second, best = np.sort(log.progress[-1])[-2:]
+        return (best - second) / (abs(best) or 1) if best else 1, -best
+
+    if others := [log for log in move_logs if all(log is not pick for pick in picks.values())]:
+        picks["A close game"] = min(others, key=closeness)
+    return picks

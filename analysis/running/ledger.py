@@ -1,0 +1,58 @@
+"""What one configuration of a command has come to so far."""
+
+import copy
+import threading
+from dataclasses import dataclass, field
+
+from steelyard.simulator.chunk import SAMPLE, Chunk
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.storage.store import Store
+from steelyard.simulator.tally import Tally
+from steelyard.simulator.user.reads import Digests, digest
+
+
+@dataclass
+class Ledger:
+    setup: Setup
+    tally: Tally
+    store: Store | None = None
+    log_first: int = 0
+    seconds: float = 0.0
+    sample: list[Chunk] = field(default_factory=list)
+    earlier: dict[int, Tally | None] = field(default_factory=dict)
+    """The tally as it stood at each size that a question will ask for."""
+    _files: dict[str, Digests] = field(default_factory=dict)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def __post_init__(self) -> None:
+        self._files = self.setup.files()
+
+    def keep_in(self, store: Store) -> None:
+        self.store = store
+        self.note_files(store.manifest.get("files", {}))
+
+    def note_files(self, files: dict[str, Digests]) -> None:
+        """Makes sure that all its games, wherever and whenever they were played, read the same files."""
+        with self._lock:
+            for owner, name, seen in ((o, *file) for o, own in files.items() for file in own.items()):
+                path, known = self.setup.path_of(owner, name), self._files.get(owner, {})
+                expected = known[name] if name in known else digest(path)
+                if seen == expected:
+                    self._files.setdefault(owner, {})[name] = seen
+                elif expected or name in known:  # Otherwise it is a worker's copy, at a path of that machine.
+                    raise InputError(
+                        f"{path} changed while the games were being played, or differs on a worker. "
+                        "Run the command again."
+                    )
+            if self.store:
+                self.store.record_files(self._files)
+
+    def add(self, chunk: Chunk) -> None:
+        if chunk.first < min(self.log_first, SAMPLE):
+            self.sample.append(chunk.part(chunk.first, min(chunk.stop, SAMPLE)))
+        for size in sorted(size for size in self.earlier if chunk.first < size <= chunk.stop):
+            self.tally.add(chunk.part(self.tally.games, size))
+            self.earlier[size] = copy.deepcopy(self.tally)
+        if self.tally.games < chunk.stop:
+            self.tally.add(chunk.part(self.tally.games, chunk.stop))

@@ -1,0 +1,66 @@
+"""Worker processes, for games and strategies that hold the GIL."""
+
+import os
+import signal
+import sys
+import threading
+import time
+from concurrent.futures import BrokenExecutor
+
+from loky import ProcessPoolExecutor
+
+from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.user.source import minding_the_seed
+
+
+def play(setup: Setup, first: int, count: int, log_first: int) -> Chunk:
+    with minding_the_seed():
+        return setup.play(first, count, log_first=log_first, halt=Halt())
+
+
+def _end_with(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _start(parent: int) -> None:
+    if os.getppid() == parent:  # A parent that is killed cannot end its workers.
+        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and ends its workers.
+    sys.stdout = sys.stderr  # What a user's code prints must not get into --json.
+
+
+class Processes:
+    """Unlike the standard library's, these workers do not run the user's main script again."""
+
+    def __init__(self, workers: int) -> None:
+        # Python would put the current folder first on a worker's path, where a user's random.py may lie.
+        self.workers, was_set = workers, "PYTHONSAFEPATH" in os.environ
+        os.environ.setdefault("PYTHONSAFEPATH", "1")
+        try:
+            self._pool = ProcessPoolExecutor(
+                workers, initializer=_start, initargs=(os.getpid(),), env={"PYTHONSAFEPATH": "1"}
+            )
+            self._pool.submit(int)
+        finally:
+            if not was_set:
+                del os.environ["PYTHONSAFEPATH"]
+
+    def prepare(self, setup: Setup) -> None:
+        list(self._pool.map(setup.game.prepare, [setup] * self.workers))
+
+    def play(self, setup: Setup, first: int, count: int, log_first: int) -> Chunk:
+        try:
+            chunk: Chunk = self._pool.submit(play, setup, first, count, log_first).result()
+        except BrokenExecutor:
+            raise InputError(f"A worker died near game {first}: it crashed, or ran out of memory.") from None
+        except InputError as error:
+            raise error from None
+        return chunk
+
+    def close(self) -> None:
+        self._pool.shutdown(kill_workers=True)

@@ -1,0 +1,217 @@
+"""Plays a command's runs on all cores, each at most once, and keeps them if asked to."""
+
+import copy
+import os
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+
+from steelyard.analysis.request.inputs import whole
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.ledger import Ledger
+from steelyard.analysis.running.progress import Progress
+from steelyard.simulator.chunk import SAMPLE, Chunk
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.storage.manifest import sole_writer
+from steelyard.simulator.storage.store import Store
+from steelyard.simulator.tally import Tally
+from steelyard.simulator.user.source import minding_the_seed
+
+if TYPE_CHECKING:
+    from steelyard.analysis.running.cluster import Cluster
+    from steelyard.analysis.running.processes import Processes
+
+MAX_WORKERS = 1024
+_GRACE = 1.0
+T = TypeVar("T")
+
+
+class Job(NamedTuple):
+    setup: Setup
+    games: int
+    keep: bool = True
+    """False for a run so short that playing it again is cheaper than storing it."""
+
+
+_Piece = tuple[Ledger, int, int]
+
+
+def all_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C, with the figures so far."""
+
+    def __init__(self, runs: list[Run], folder: Path | None) -> None:
+        super().__init__()
+        self.runs, self.folder = runs, folder
+
+
+class Runner:
+    """`folder` keeps the runs: each in `runs/KEY` or, if `single`, the one run in the folder itself."""
+
+    def __init__(
+        self, workers: int | None, cluster: str | None = None, folder: Path | None = None, single: bool = False
+    ) -> None:
+        self.workers = all_cores() if workers is None else whole(workers, "The number of workers", 1, MAX_WORKERS)
+        self.progress = Progress()
+        self.listener: Callable[[Chunk], None] | None = None
+        """Is given each chunk, in order."""
+        self._address, self._folder, self._single = cluster, folder, single
+        self._ledgers: dict[object, Ledger] = {}
+        self._halt, self._clock = Halt(), 0.0
+        self._running: set[Future[Any]] = set()
+        self._processes: Processes | None = None
+        self._cluster: Cluster | None = None
+
+    def __enter__(self) -> Self:
+        with ExitStack() as stack:
+            if self._address is not None:
+                from steelyard.analysis.running.cluster import Cluster
+
+                self._cluster = Cluster(self._address, self.workers, self._halt)
+                stack.callback(self._cluster.close)
+                self.workers = min(MAX_WORKERS, 2 * self._cluster.threads)  # They only wait, and write.
+            if self._folder:
+                stack.enter_context(sole_writer(self._folder))
+            # The main thread only ever waits, so it hears Ctrl-C at once, and never leaves a tally half added.
+            self._pool, self._clerk = ThreadPoolExecutor(self.workers), ThreadPoolExecutor(1)
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        self._halt.set()
+        self.progress.close()
+        self._pool.shutdown(wait=False, cancel_futures=True)
+        if self._processes:
+            self._processes.close()
+        self._clerk.shutdown()
+        # Only the compiler, or a user's code that never returns, outlasts this.
+        wait([future for future in self._running.copy() if not future.cancelled()], timeout=_GRACE)
+        self._stack.close()
+        if isinstance(error, KeyboardInterrupt):
+            played = [self.result(ledger.setup) for ledger in self._ledgers.values() if ledger.tally.games]
+            raise Interrupted(played, self._folder) from None
+
+    def _start(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
+        future = self._pool.submit(work, *arguments)
+        self._running.add(future)
+        future.add_done_callback(self._running.discard)
+        return future
+
+    def log_first(self, setup: Setup, games: int = SAMPLE) -> None:
+        """Has the first games of a configuration leave their stories. Say so before it is played."""
+        ledger = self._ledger(setup)
+        ledger.log_first = max(ledger.log_first, games)
+
+    def expect(self, jobs: Iterable[Job]) -> None:
+        """Lets a short run be answered exactly, even if a longer one of the same setup is played first."""
+        for job in jobs:
+            self._ledger(job.setup).earlier.setdefault(job.games)
+
+    def runs(self, jobs: Sequence[Job]) -> list[Run]:
+        """Plays what is missing. A job that was not expected may get more games than it asks for."""
+        longest = {job.setup.identity: job for job in sorted(jobs, key=lambda job: job.games)}
+        pieces = [self._pieces(self._open(job), job.games) for job in longest.values()]
+        for _ in self._play(piece for own in pieces for piece in own):
+            pass
+        return [self.result(job.setup, job.games) for job in jobs]
+
+    def run(self, setup: Setup, games: int) -> Run:
+        return self.runs([Job(setup, games)])[0]
+
+    def together(self, setups: Sequence[Setup], games: int) -> Iterator[list[Chunk]]:
+        """Plays from the first game on, and gives the same stretch of games from each setup at a time."""
+        ledgers = {setup.identity: self._open(Job(setup, games)) for setup in setups}
+        for ledger in ledgers.values():
+            ledger.tally, ledger.sample = _blank_tally(ledger.setup), []
+        streams = {key: self._play(self._pieces(ledger, games)) for key, ledger in ledgers.items()}
+        held: dict[object, Chunk] = {}
+        first = 0
+        while first < games:
+            held |= {key: next(streams[key]) for key in streams if key not in held or held[key].stop == first}
+            stop = min(chunk.stop for chunk in held.values())
+            yield [held[setup.identity].part(first, stop) for setup in setups]
+            first = stop
+
+    def result(self, setup: Setup, games: int = 0) -> Run:
+        ledger = self._ledger(setup)
+        tally = ledger.earlier.get(games) or copy.deepcopy(ledger.tally)
+        sample = Chunk.join(ledger.sample).part(0, tally.games) if ledger.sample else None
+        return Run(setup.describe(), tally, ledger.seconds, sample=sample)
+
+    def _ledger(self, setup: Setup) -> Ledger:
+        if setup.identity not in self._ledgers:
+            self._ledgers[setup.identity] = Ledger(setup, _blank_tally(setup))
+        return self._ledgers[setup.identity]
+
+    def _open(self, job: Job) -> Ledger:
+        setup, ledger = job.setup, self._ledger(job.setup)
+        self._start(setup.game.prepare, setup).result()
+        if self._folder and job.keep and not setup.forked and not ledger.store:
+            store = Store.create(self._folder if self._single else self._folder / "runs" / self._name(setup), setup)
+            self._start(store.refuse_if_played_otherwise, setup, self._halt).result()
+            ledger.keep_in(store)
+        many = self.workers > 1 and job.games > setup.chunk_size
+        if setup.holds_gil and many and not (self._processes or self._cluster):
+            from steelyard.analysis.running.processes import Processes
+
+            self._processes = Processes(min(self.workers, all_cores()))
+            self._processes.prepare(setup)
+        self._clock = time.perf_counter()
+        return ledger
+
+    def _name(self, setup: Setup) -> str:
+        twins = sum(ledger.setup.key == setup.key for ledger in self._ledgers.values() if ledger.store)
+        return f"{setup.key}-{twins + 1}" if twins else setup.key
+
+    def _pieces(self, ledger: Ledger, games: int) -> Iterator[_Piece]:
+        """The games still to play, cut where chunks end."""
+        first, size = ledger.tally.games, ledger.store.chunk_size if ledger.store else ledger.setup.chunk_size
+        while first < games:
+            stop = min(games, first - first % size + size)
+            yield ledger, first, stop
+            first = stop
+
+    def _play(self, pieces: Iterable[_Piece]) -> Iterator[Chunk]:
+        """In order. Only a few chunks are ever in flight, so memory stays flat."""
+        flying: deque[tuple[Ledger, Future[Chunk]]] = deque()
+        for piece in pieces:
+            flying.append((piece[0], self._start(self._fetch, *piece)))
+            if len(flying) > 4 * self.workers:
+                yield self._land(*flying.popleft())
+        while flying:
+            yield self._land(*flying.popleft())
+
+    def _land(self, ledger: Ledger, future: Future[Chunk]) -> Chunk:
+        chunk = future.result()
+        self._clerk.submit(ledger.add, chunk).result()
+        if self.listener:
+            self.listener(chunk)
+        before, self._clock = self._clock, time.perf_counter()
+        ledger.seconds += self._clock - before
+        self.progress.advance(len(chunk))
+        return chunk
+
+    def _fetch(self, ledger: Ledger, first: int, stop: int) -> Chunk:
+        def play(first: int, stop: int) -> Chunk:
+            setup = ledger.setup
+            if remote := self._cluster or (self._processes if setup.holds_gil else None):
+                chunk = remote.play(setup, first, stop - first, ledger.log_first)
+            else:
+                with minding_the_seed() if setup.holds_gil else nullcontext():
+                    chunk = setup.play(first, stop - first, log_first=ledger.log_first, halt=self._halt)
+            ledger.note_files(chunk.files)
+            return chunk
+
+        return ledger.store.fetch(first, stop, ledger.log_first, play) if ledger.store else play(first, stop)
+
+
+def _blank_tally(setup: Setup) -> Tally:
+    return Tally(len(setup.sides), len(setup.game.counters(setup.rules)))

@@ -1,0 +1,1 @@
+"""The commands that give no estimates: verify, replay, show, perft, new and games."""

@@ -1,0 +1,100 @@
+"""What games there are, and what can be set in each."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, overload
+
+from steelyard.analysis.results.run import frame
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Game, Json
+from steelyard.simulator.games import NAMES, find_game
+from steelyard.simulator.reading.text import read_text
+from steelyard.simulator.storage.files import write_text
+from steelyard.strategies.seating.seats import roster_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+
+@dataclass(repr=False)
+class GameManual:
+    """A game's sides, rule options, endings and strategies."""
+
+    _facts: Json
+
+    def __repr__(self) -> str:
+        return f"{self._facts['title']}\n{self.rules}"
+
+    @property
+    def sides(self) -> list[str]:
+        return list(self._facts["sides"])
+
+    @property
+    def rules(self) -> "DataFrame":
+        return frame(self._facts["rules"], "name")
+
+    @property
+    def endings(self) -> "DataFrame":
+        return frame(self._facts["endings"], "name")
+
+    @property
+    def strategies(self) -> "DataFrame":
+        return frame(self._facts["strategies"], "name")
+
+    @property
+    def parameters(self) -> "DataFrame":
+        """The parameters of each family of strategies."""
+        return frame(self._facts["parameters"], "name")
+
+    def to_dict(self) -> Json:
+        return self._facts
+
+
+def listing() -> list[Json]:
+    return [
+        {
+            "name": game.name,
+            "title": game.title,
+            "players": list(game.player_counts or [len(game.sides(game.options()))]),
+        }
+        for game in map(find_game, NAMES)
+    ]
+
+
+def _export(game: Game, folder: Path) -> None:
+    if not (files := game.files(game.options())):
+        raise InputError(f"{game.name} has no tables to export.")
+    for name, text in files.items():
+        if (folder / name).exists() and read_text(folder / name) != text:
+            raise InputError(f"{folder / name} already holds something else. Choose another folder to export to.")
+    for name, text in files.items():
+        write_text(folder / name, text)
+
+
+@overload
+def games() -> "DataFrame": ...
+@overload
+def games(game: str, *, export: str | Path | None = None) -> GameManual: ...
+def games(game: str | None = None, *, export: str | Path | None = None) -> "DataFrame | GameManual":
+    """Lists the built-in games, or describes one. `export` writes its tables into a folder, to edit."""
+    if game is None:
+        return frame(listing(), "name")
+    found = find_game(game)
+    if export:
+        _export(found, Path(export))
+    roster = roster_of(found)
+    presets = [
+        {"name": name, "spec": preset.spec, "meaning": preset.meaning} for name, preset in roster.presets.items()
+    ]
+    families = [{"name": family.name, "spec": family.name, "meaning": family.meaning} for family in roster.families]
+    return GameManual(
+        {
+            "name": found.name,
+            "title": found.title,
+            "sides": list(dict.fromkeys(found.sides(found.options()))),
+            "rules": found.options.manual(),
+            "endings": [{"name": name, "meaning": meaning} for name, meaning in found.endings.items()],
+            "strategies": presets + families,
+            "parameters": [{"family": f.name, **row} for f in roster.families for row in f.parameters.manual()],
+        }
+    )

@@ -1,0 +1,87 @@
+"""Playing records through the rules."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.request.inputs import Rules, given_rules, read_seed
+from steelyard.analysis.results.run import frame
+from steelyard.simulator.errors import GameCrash, InputError
+from steelyard.simulator.game import IllegalMove, Json
+from steelyard.simulator.games import find_game
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.storage.records import GameRecord, read_records
+from steelyard.strategies.seating.seats import Spec, make_player
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_COLUMNS = ("line", "name", "winners", "end", "length", "scores", "final", "illegal", "reason", "ok", "problem")
+
+
+@dataclass
+class Replayed:
+    line: int
+    """Where the record starts or, if a move is refused, where that move stands."""
+    name: str | None
+    outcome: Json
+    """The result, or the number of the move that was refused and why."""
+    problem: str | None
+    """How the outcome differs from what the record expects."""
+    counters: Json = field(default_factory=dict)
+
+
+def replay(file: str | Path, *, rules: Rules = None, suggest: Spec | None = None, seed: int = 0) -> "DataFrame":
+    """Plays a file of records, and gives a row for each. `ok` is false where the rules disagree with it.
+
+    `rules` apply where a record does not set that option itself. `suggest` is a strategy to ask for the
+    next move of each game that is still running.
+    """
+    rows = [
+        dict.fromkeys(_COLUMNS)
+        | {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
+        | game.outcome
+        | game.counters
+        for game in replay_each(file, rules, suggest, seed)
+    ]
+    return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
+
+
+def replay_each(file: str | Path, rules: Rules, suggest: Spec | None = None, seed: int = 0) -> Iterator[Replayed]:
+    given, line = given_rules(rules), 0
+    for line, record in read_records(file):
+        try:
+            if (replayed := _play(line, record, given, suggest, read_seed(seed))).problem:
+                game = find_game(record.game)  # A faulty game is no verdict on the record.
+                game.vet(Setup(game, game.make_rules(given | record.rules), ()))
+            yield replayed
+        except InputError as error:
+            raise InputError(f"{file}, line {line}: {error}") from None
+    if not line:
+        raise InputError(f"{file} holds no records.")
+
+
+def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed: int) -> Replayed:
+    game = find_game(record.game)
+    rules = game.make_rules(given | record.rules)
+    match = game.begin(rules, record.start)
+    for number, move in enumerate(record.moves, 1):
+        try:
+            record.play(match, number)
+        except (IllegalMove, InputError) as error:
+            if isinstance(error, GameCrash) or (isinstance(error, InputError) and record.illegal != number):
+                raise InputError(f"move {number}: {error}") from None
+            problem = None if record.illegal == number else f"move {number} is illegal ({move}: {error})"
+            outcome = {"illegal": number, "reason": f"{move}: {error}"}
+            return Replayed(record.line_of(number) or line, record.name, outcome, problem)
+    final = match.final()
+    outcome = match.result() | ({"final": final} if final else {})
+    if suggest:
+        player = make_player(game, rules, suggest)
+        game.vet(Setup(game, rules, (player,) * len(game.sides(rules))))
+        outcome["suggestion"] = None if outcome["end"] else match.suggest(player, seed)
+    problems = [f"move {record.illegal} should be refused, and is not"] if record.illegal else []
+    problems += record.disagreements(outcome, match)
+    counters = dict(zip(game.counters(rules), match.counters(), strict=True))
+    return Replayed(line, record.name, outcome, "; ".join(problems) or None, counters)

@@ -1,0 +1,151 @@
+"""Searching for a game that breaks the rules' own promises."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from hypothesis import HealthCheck, Phase, Verbosity, assume, errors, given, settings
+from hypothesis import seed as seeded
+from hypothesis import strategies as st
+
+from steelyard.analysis.request.inputs import Count, Rules, count_games, given_rules, read_path, read_seed
+from steelyard.analysis.tools.trial import Fault, Trial
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import IllegalMove, Json
+from steelyard.simulator.games import find_game
+from steelyard.simulator.plain.game import PlainGame
+from steelyard.simulator.storage.files import write_text
+from steelyard.simulator.user.checks.sampling import study_sample
+from steelyard.simulator.user.checks.vetting import first_fault
+
+_SHRINKING_MOVES = 10_000
+
+
+@dataclass(repr=False)
+class Verification:
+    """True if nothing was found, so a test can `assert steelyard.verify("mygame.py")`."""
+
+    games: int = 0
+    problem: str | None = None
+    record: Json | None = None
+    """The smallest game found that shows the problem."""
+    path: str | None = None
+    """Where that record was written."""
+    unreached: list[str] = field(default_factory=list)
+    """Endings and counters that no game showed, so that nothing is known of them."""
+    warnings: list[str] = field(default_factory=list)
+    """What may be a fault, although it cannot be shown to be one."""
+
+    def __bool__(self) -> bool:
+        return self.problem is None
+
+    def __repr__(self) -> str:
+        if self.problem is None:
+            missed = f"\nNever reached: {', '.join(self.unreached)}." if self.unreached else ""
+            warned = "".join(f"\nWarning: {warning}" for warning in self.warnings)
+            return f"No fault was found in {self.games:,} games.{missed}{warned}"
+        told = f"A fault was found. {self.problem}"
+        if self.record:
+            moves = self.record["moves"]
+            told += f"\nRules: {self.record['rules'] or 'the defaults'}."
+            told += f"\nMoves: {', '.join(moves[:30]) or 'none'}{f' and {len(moves) - 30:,} more' * (len(moves) > 30)}."
+        return told + (f"\nThe game is in {self.path}, for `steelyard replay`." if self.path else "")
+
+    def to_dict(self) -> Json:
+        return {"ok": bool(self), **vars(self)}
+
+
+def verify(
+    game: str,
+    *,
+    games: Count = 100,
+    players: int | None = None,
+    rules: Rules = None,
+    seed: int = 0,
+    out: str | Path | None = None,
+) -> Verification:
+    """Plays drawn rule options, deals and moves, and checks each game. Options that are given stay fixed.
+
+    If it finds a fault, it writes the game into the folder `out`, if there is one.
+    """
+    found, fixed, folder = find_game(game), given_rules(rules, players), read_path(out, "--out")
+    base = found.make_rules(fixed)
+    choices = {name: values for name, values in found.options.choices(base).items() if name not in fixed}
+    outcome, reached, spare = Verification(), set[str](), _SHRINKING_MOVES
+    faults: list[tuple[tuple[int, int], str, Json | None]] = []  # Each with its size.
+
+    @seeded(read_seed(seed))
+    @settings(
+        max_examples=count_games(games),
+        database=None,
+        deadline=None,
+        derandomize=False,
+        report_multiple_bugs=False,
+        phases=[Phase.generate, Phase.shrink],
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @given(_some_of(choices), st.integers(0, 2**32), st.lists(st.integers(0, 255), max_size=30))
+    def holds(options: Json, deal: int, picks: list[int]) -> None:
+        nonlocal spare
+        if spare < 0:
+            raise Fault
+        try:
+            chosen = found.make_rules(fixed | options)
+        except InputError as error:
+            # A game refuses a combination of options by raising ValueError itself.
+            assume(" failed while" in str(error) and "raise ValueError" not in str(error))
+            faults.append(((0, len(options)), f"With the rules {options}, {error}", None))
+            raise Fault from None
+        trial = Trial(found, chosen, deal)
+        try:
+            reached.update(trial.run(picks))
+        except (Fault, InputError, IllegalMove) as error:
+            faults.append(((len(trial.moves), len(options)), str(error), trial.record()))
+            raise Fault from None
+        finally:
+            spare -= len(trial.moves) if faults else 0
+        outcome.games += not faults
+
+    with suppress(Fault, errors.Flaky):
+        holds()
+    if faults:
+        _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
+    if outcome and isinstance(found, PlainGame):
+        outcome.problem = first_fault(found, base) or _differs_between_starts(found, fixed)
+        outcome.warnings = [finding.text for finding in study_sample(found, base) if not finding.is_fault]
+    outcome.unreached = [
+        name for name in (*found.endings, *found.counter_labels(base)) if name not in {*reached, "unfinished"}
+    ]
+    if outcome.record and folder:
+        names = (folder / f"{found.name}-fault{f'-{n}' * (n > 1)}.jsonl" for n in count(1))
+        text = json.dumps(outcome.record) + "\n"
+        path = next(name for name in names if not name.exists() or name.read_bytes() == text.encode())
+        write_text(path, text)
+        outcome.path = str(path)
+    return outcome
+
+
+def _some_of(choices: dict[str, list[Any]]) -> st.SearchStrategy[Json]:
+    changes = [(name, value) for name, values in choices.items() for value in values]
+    return st.lists(st.sampled_from(changes), max_size=4).map(dict) if changes else st.just({})
+
+
+def _differs_between_starts(game: PlainGame, fixed: Json) -> str | None:
+    """The order of a set of words is fixed within one start of Python, so it takes two to see it matter."""
+    command = [sys.executable, "-P", "-m", "steelyard.simulator.user.checks.restarts"]
+    asked, seen = json.dumps([game.spec, fixed], default=str), set()
+    for seed in "12":
+        environment = os.environ | {"PYTHONHASHSEED": seed}
+        run = subprocess.run(command, input=asked, env=environment, capture_output=True, text=True)
+        if run.returncode:
+            return run.stderr.rpartition("InputError: ")[2].strip()
+        seen.add(run.stdout.split()[-1])
+    advice = "Does the game loop over a set, or read the clock?"
+    return f"A seed gives other games each time Python starts. {advice}" if len(seen) > 1 else None

@@ -1,0 +1,22 @@
+"""The chart of any result."""
+
+from matplotlib.figure import Figure
+
+from steelyard.analysis.fairness import FairnessTarget
+from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.run import Run
+from steelyard.reports import shares
+from steelyard.reports.sections import answer_to
+from steelyard.simulator.errors import InputError
+
+
+def plot(result: Run | Result) -> Figure:
+    """The matplotlib figure of any result."""
+    if isinstance(result, Run):
+        return shares.by_seat(FairnessTarget().shares(result))
+    if not isinstance(result, Result):
+        kind = type(result).__name__
+        raise InputError(f"plot takes what simulate, sweep or another question returned, not a {kind}.")
+    if not (figure := answer_to(result).chart(result)):
+        raise InputError("This result holds nothing to draw: none of its games showed what it asks about.")
+    return figure

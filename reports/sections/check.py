@@ -1,0 +1,71 @@
+"""Is it fair?"""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.fairness import FAIR, UNFAIR, excess
+from steelyard.analysis.results.result import Result
+from steelyard.reports import shares
+from steelyard.reports.rows import Table, grouped, rows_of, who
+from steelyard.reports.section import Section
+from steelyard.reports.shares import share
+from steelyard.reports.text.commands import command, flags
+from steelyard.reports.text.words import interval, listed, upper_first
+from steelyard.simulator.errors import counted
+from steelyard.simulator.game import Json
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def sentence(result: Result) -> str:
+    seats = rows_of(result, "shares")
+    told = _verdict(seats, result.verdict) + shares.tell_draws(seats[0] | result.figures)
+    for players, rows in grouped(rows_of(result, "playtests"), "players").items():
+        rungs = listed(dict.fromkeys(row["rung"] for row in rows if row["plausible"]), "or")
+        fit = f"could have come from {rungs} players" if rungs else "match no rung of the ladder"
+        told += f" The playtests with {players} players ({rows[0]['playtests']:,} in all) {fit}."
+    return told
+
+
+def _verdict(rows: Sequence[Json], verdict: str) -> str:
+    """By the seat that is furthest from its fair share."""
+    if rows[0]["share"] is None:
+        return "Inconclusive: every game was drawn."
+    if not any(row["share"] for row in rows):
+        return "Inconclusive: no game was won before it was cut off."
+    suspects = [row for row in rows if row["verdict"] == verdict]
+    row = max(suspects, key=lambda row: (round(abs(excess(row)), 9), row["share"]))
+    span = interval(row["low"], row["high"])
+    figures = f"{who(row, rows)}: {share(row)} of the wins ({span}), where {shares.band(row)} is fair"
+    if verdict == FAIR:
+        return f"Fair: every seat is inside its band. The furthest from its share is {figures}."
+    if verdict == UNFAIR:
+        return f"Unfair. {upper_first(figures)}."
+    advice = "More games may settle it."
+    if sum(own["share"] for own in rows) < 0.99:
+        advice = "Unfinished games widen that, so raise the cap on a game's length."
+    return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {advice}"
+
+
+def tables(result: Result) -> Iterator[Table]:
+    yield shares.table(rows_of(result, "shares"), title="Each seat's share of the decided games")
+    playtests = [
+        {name: row[name] for name in ("players", "rung", "outcome")}
+        | {"playtests": f"{row['seen']} of {row['playtests']}", "95% interval": interval(row["low"], row["high"])}
+        | {"simulated": "" if row["rate"] is None else f"{row['rate']:.0%}", "plausible": row["plausible"]}
+        | {"real length": row["playtest_length"] or "", "simulated length": round(row["length"], 1)}
+        for row in rows_of(result, "playtests")
+    ]
+    yield "The playtests beside each rung", playtests
+
+
+def chart(result: Result) -> "Figure":
+    return shares.by_seat(rows_of(result, "shares"))
+
+
+def sections(result: Result) -> Iterator[Section]:
+    metadata = result.metadata
+    title = shares.title(rows_of(result, "shares"), metadata["sides"])
+    again = command("check", metadata | {"games": metadata["most_games"]}, *flags("--playtests", metadata["playtests"]))
+    yield Section.of(result, title, [sentence(result)], (chart(result), shares.HOW_TO_READ), tables(result), again)

@@ -1,0 +1,49 @@
+"""How far can a headline be trusted?"""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL, agree
+from steelyard.analysis.results.result import Result
+from steelyard.reports import shares
+from steelyard.reports.rows import grouped, rows_of
+from steelyard.reports.section import Section
+from steelyard.reports.text.commands import call
+from steelyard.simulator.game import Json
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def cases_of(rows: Sequence[Json], source: str) -> list[Json]:
+    """A row for each case from one source, but for random play."""
+    return [row for row in rows if (row["source"], row["seat"]) == (source, 0) and row["label"] != "random"]
+
+
+def holds(rows: Sequence[Json], source: str, subject: str) -> str:
+    """Whether the headline's verdict, and the seat that it favours, survive the cases from one source."""
+    headline, cases = grouped(rows, "source")[SAMPLING], cases_of(rows, source)
+    others = grouped([row for row in rows if row["source"] == source and row["label"] != "random"], "label").values()
+    if any(row["disagrees"] for row in cases):
+        return f"The verdict depends on {subject}"
+    if others and all(agree(headline, other) for other in others):
+        return f"The verdict does not depend on {subject}"
+    if any(
+        max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in zip(*others, strict=True)
+    ):
+        return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
+    return f"These games cannot tell whether the verdict depends on {subject}"
+
+
+def chart(result: Result) -> "Figure":
+    return shares.by_case(rows_of(result, "shares"))
+
+
+def sections(result: Result) -> Iterator[Section]:
+    metadata, rows = result.metadata, rows_of(result, "shares")
+    own = [row for row in rows if row["source"] == SAMPLING]
+    title, text = shares.title(own, metadata["sides"]), [shares.tell(own, metadata)]
+    subjects = {SKILL: "skill", READINGS: "how the rules are read"}
+    text += [f"{holds(rows, source, subject)}." for source, subject in subjects.items() if cases_of(rows, source)]
+    tables = [shares.table(rows, "label")]
+    yield Section.of(result, title, text, (chart(result), shares.HOW_TO_READ), tables, call("ranges", metadata))

@@ -1,0 +1,86 @@
+"""Which strategy is strongest, and is there one best way to play?"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.results.result import Result
+from steelyard.reports.charts import kinds as charts
+from steelyard.reports.rows import Table, clear, grouped, rate, rate_over_interval, rows_of
+from steelyard.reports.section import Section
+from steelyard.reports.text.commands import command, flags
+from steelyard.reports.text.words import interval, phrase, seat_names, upper_first
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _beaten_by(name: str, result: Result) -> list[str]:
+    """Those that it surely beats. The best is picked from among all, so every pair counts as a test."""
+    rows = [row for row in rows_of(result, "pairs") if None not in (row["low"], row["score"])]
+    rows = clear(rows, "score", zero=0.5)
+    first = [row["against"] for row in rows if row["name"] == name and row["low"] > 0.5]
+    return first + [row["name"] for row in rows if row["against"] == name and row["high"] < 0.5]
+
+
+def sentence(result: Result) -> str:
+    best, second, *_ = (row["name"] for row in rows_of(result, "strategies"))
+    verb = "and beats" if second in _beaten_by(best, result) else "but does not clearly beat"
+    cycle = " There is a cycle: {name} beats {beats}, which beats {which_beats}, which beats {name}."
+    cycles = "".join(cycle.format(**row) for row in rows_of(result, "cycles"))
+    first, value = phrase(0, result.metadata["sides"]), result.value
+    return (
+        f"{best} rates highest, {verb} {second}.{cycles} When both choose their best mix, "
+        f"{first} can secure {rate(value, 'score')} ({interval(value['low'], value['high'])})."
+    )
+
+
+def tables(result: Result) -> Iterator[Table]:
+    first, second = result.metadata["sides"]
+    ratings = [
+        {"strategy": row["name"], "rating": round(row["rating"])}
+        | {"95% interval": f"{row['low']:.0f} to {row['high']:.0f}"}
+        for row in rows_of(result, "strategies")
+    ]
+    yield "Ratings, on the Elo scale", ratings
+    matrix = [
+        {f"{first} \\ {second}": name} | {row["second"]: rate(row, "score") for row in rows}
+        for name, rows in grouped(rows_of(result, "matrix"), "first").items()
+    ]
+    yield f"The score of {first}, with half for a draw", matrix
+    mixes = [
+        {"side": row["side"], "strategy": row["name"]}
+        | {"weight": f"{row['weight']:.0%}", "regret": f"{row['regret']:.1%}"}
+        for row in rows_of(result, "equilibrium")
+    ]
+    yield "The equilibrium: how often to play each, and what always playing it would cost", mixes
+
+
+def chart(result: Result) -> "Figure":
+    given = [
+        charts.Dot(row["name"], row["rating"], row["low"], row["high"], f"{row['rating']:+z.0f}")
+        for row in rows_of(result, "strategies")
+    ]
+    return charts.dots(given, "Rating on the Elo scale, with its 95% interval", scale="plain")
+
+
+def sections(result: Result) -> Iterator[Section]:
+    metadata, best = result.metadata, rows_of(result, "strategies")[0]["name"]
+    matrix = grouped(rows_of(result, "matrix"), "first")
+    names = list(map(str, matrix))
+    title = "No way of playing clearly beats all the others"
+    if len(_beaten_by(best, result)) == len(names) - 1:
+        title = f"Playing as “{best}” beats every other way tried"
+    text = [f"In two-player games, with each way of playing tried in both roles, {sentence(result)}"]
+    how = "Further right is stronger. A player who is 100 ahead wins about 64% of the time."
+    again = command("tournament", metadata, *flags("--entrant", names), without=["strategy"])
+    section = Section.of(result, title, text, (chart(result), how), tables(result), again)
+
+    values = [[0 if row["score"] is None else 2 * row["score"] - 1 for row in line] for line in matrix.values()]
+    texts = [[rate_over_interval(row, "score") for row in line] for line in matrix.values()]
+    first, second = map(upper_first, seat_names(metadata["sides"]))
+    how = (
+        f"Each cell is the win rate of {phrase(0, metadata['sides'])}, counting a draw as half, over its 95% interval. "
+        "Blue is above 50%."
+    )
+    section.charts = [*section.charts, (charts.grid(values, texts, names, names, (first, second)), how)]
+    yield section

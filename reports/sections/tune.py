@@ -1,0 +1,136 @@
+"""What is the smallest change that makes it fair?"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from steelyard.analysis.fairness import FAIR
+from steelyard.analysis.results.result import Result
+from steelyard.reports import shares
+from steelyard.reports.charts import kinds as charts
+from steelyard.reports.rows import Table, grouped, rows_of, who
+from steelyard.reports.section import Section
+from steelyard.reports.shares import share
+from steelyard.reports.text.commands import command, varying
+from steelyard.reports.text.words import listed, upper_first
+from steelyard.simulator.game import Json
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _shares(result: Result, candidate: Json, players: str = "asked") -> list[Json]:
+    wanted = candidate["scope"], candidate["rank"], players
+    return [row for row in rows_of(result, "shares") if (row["scope"], row["rank"], row["players"]) == wanted]
+
+
+def _place(label: str) -> str:
+    return f"{label.removeprefix('players=')} players" if label.startswith("players=") else label
+
+
+def _other(result: Result, candidate: Json) -> str:
+    verdict = candidate["other_verdict"]
+    return f" With {result.other_rung} players that is {verdict}." if verdict else ""
+
+
+def _draws(result: Result, candidate: Json) -> str:
+    return shares.tell_draws(max(_shares(result, candidate), key=shares.undecided))
+
+
+def _passed_over(result: Result, scope: str) -> str:
+    """Of the changes that mostly add draws, the one that looks fairest."""
+    rows = [row for row in rows_of(result, "candidates") if row["scope"] == scope and row.get("adds_draws")]
+    if not rows:
+        return ""
+    part = shares.part_drawn(max(map(shares.undecided, _shares(result, rows[0]))))
+    return f" That {rows[0]['change']} is no fix: it mostly adds draws, which come to {part} of the games."
+
+
+def _findings(result: Result) -> Iterator[str]:
+    """For all the values of `--across` at once, and then for each."""
+    for row in (row for row in rows_of(result, "candidates") if row["rank"] == 1):
+        if row["verdict"] == FAIR:
+            told = f"it is fair if {row['change']}.{_other(result, row)}" if row["rules"] else "it is already fair."
+        elif row["rules"]:
+            told = f"no change that was tried is shown to be fair. The nearest is that {row['change']}."
+        else:
+            told = "no change that was tried is shown to be fair, and none comes nearer than these rules."
+        told += _draws(result, row) + _passed_over(result, row["scope"])
+        if row["scope"] != "all":
+            yield f"With {_place(row['scope'])}, {told}"
+        else:
+            yield f"For all cases at once, {told}" if result.best_at else upper_first(told)
+
+
+def sentence(result: Result) -> str:
+    return " ".join(_findings(result))
+
+
+def tell_fix(result: Result, players: int) -> list[str]:
+    """For the first screen of a report."""
+    scopes = "all", f"players={players}"
+    best = [row for row in rows_of(result, "candidates") if row["rank"] == 1 and row["scope"] in scopes][-1]
+    rows = _shares(result, best)
+    fix = f"{best['change']}, which gives the seats {listed(map(share, rows))}"
+    if not best["rules"] or not any(row["share"] for row in rows):
+        return [] if best["verdict"] == FAIR else ["No small change that was tried brings it nearer to fair."]
+    if best["verdict"] != FAIR:
+        told = f"No small change that was tried is shown to be fair. The nearest: {fix}.{_draws(result, best)}"
+        return [" ".join([told, *_doubt(result, best)])]
+    return [f"The smallest fix found: {fix}.{_draws(result, best)}{_other(result, best)}"]
+
+
+def _doubt(result: Result, best: Json) -> list[str]:
+    """The nearest of several changes that do nothing still looks like a gain."""
+    [unchanged] = (row for row in rows_of(result, "candidates") if row["scope"] == best["scope"] and not row["rules"])
+    if best == unchanged or best["verdict"] == FAIR:
+        return []
+    pairs = zip(_shares(result, best), _shares(result, unchanged), strict=True)
+    apart = any(a["low"] > b["high"] or b["low"] > a["high"] for a, b in pairs)
+    return [] if apart else ["These games do not clearly tell that apart from no change."]
+
+
+def tables(result: Result) -> Iterator[Table]:
+    def figures(row: Json, players: str) -> str:
+        return "; ".join(" / ".join(map(share, own)) for own in grouped(_shares(result, row, players), "at").values())
+
+    def other(row: Json) -> str:
+        return f"{figures(row, result.other_rung)}, {row['other_verdict']}" if row["other_verdict"] else ""
+
+    has_draws = any(map(shares.drawn, rows_of(result, "shares")))
+    rows = [
+        ({"for": row["scope"]} if result.best_at else {})
+        | {"change": row["change"], "rules": row["rules"]}
+        | {"shares by seat": figures(row, "asked")}
+        | ({"drawn": shares.part_drawn(max(map(shares.drawn, _shares(result, row))))} if has_draws else {})
+        | {"verdict": "no fix" if row.get("adds_draws") else row["verdict"]}
+        | ({f"with {result.other_rung} players": other(row)} if result.other_rung else {})
+        for row in rows_of(result, "candidates")
+    ]
+    yield "The finalists, on fresh games", rows
+
+
+def chart(result: Result) -> "Figure":
+    rows = [row for row in rows_of(result, "shares") if row["players"] == "asked"]
+    if result.best_at:  # The best change at each value, and the best for all of them, beside no change.
+        rows = [row for row in rows if row["rank"] == 1 or (row["scope"], row["change"]) == ("all", "no change")]
+        rows.sort(key=lambda row: row["at"])
+        rows = list({(row["at"], row["change"], row["seat"]): row for row in rows}.values())
+    return charts.dots([shares.dot(row, row["change"], who(row, rows), _place(row["at"])) for row in rows], shares.AXIS)
+
+
+def _again(result: Result) -> str:
+    metadata, across = result.metadata, [label.split("=", 1) for label in result.best_at]
+    more = ["--across", f"{across[0][0]}={','.join(value for _, value in across)}"] if across else []
+    more += [*varying(metadata["vary"]), "--max-changes", str(metadata["max_changes"])]
+    return command("tune", metadata, *more, without=[name for name, _ in across])
+
+
+def sections(result: Result) -> Iterator[Section]:
+    best, everywhere = rows_of(result, "candidates")[0], " everywhere" if result.best_at else ""
+    title = f"No small change is shown to make it fair{everywhere}"
+    if best["verdict"] == FAIR:
+        title = f"It is fair{everywhere} if {best['change']}" if best["rules"] else "It needs no change"
+    how = f"These figures come from fresh games, and not from the search. {shares.HOW_TO_READ}"
+    overall, *each = _findings(result)
+    text = [overall, *_doubt(result, best), *each]
+    yield Section.of(result, title, text, (chart(result), how), tables(result), _again(result))

@@ -1,0 +1,1 @@
+"""Figures and commands in words, and what a terminal shows."""

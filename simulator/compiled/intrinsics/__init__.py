@@ -1,0 +1,1 @@
+"""Operations that Numba lacks, written as LLVM instructions."""

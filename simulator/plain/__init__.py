@@ -1,0 +1,1 @@
+"""The plain back end: it plays a Python class as it is written."""

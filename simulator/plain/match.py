@@ -1,0 +1,136 @@
+"""One game of a plain Python class, stepped through by hand."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, cast
+
+import numpy as np
+
+from steelyard.simulator.contents import attributes, contents
+from steelyard.simulator.errors import brief, counted, tell_legal
+from steelyard.simulator.game import IllegalMove, Json, Match
+from steelyard.simulator.halt import interruptibly
+from steelyard.simulator.plain.game import PlainGame, PlainPlayer, Turn, pick_move
+from steelyard.simulator.plain.rng import RecordedRng, SharedRng
+from steelyard.simulator.setups import Player
+from steelyard.simulator.stream import Stream, keys_of
+from steelyard.simulator.user.contract import Broken
+
+_ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
+
+
+class Unwritable(Broken):
+    """Records and searches tell moves apart by their text."""
+
+
+def by_text(moves: Sequence[Any]) -> Json:
+    written: Json = {}
+    for move in moves:
+        if _ADDRESS.search(text := str(move).strip()):
+            raise Unwritable(f"The move {brief(text)} has no readable text. Make its class a dataclass.")
+        if written.setdefault(text, move) is not move and contents(written[text]) != contents(move):
+            raise Unwritable(f"Two different moves are both written {brief(text)}. Give each its own str().")
+    return written
+
+
+class PlainMatch(Match):
+    def __init__(self, game: PlainGame, rules: Any, dice: RecordedRng) -> None:
+        self.game, self.rules, self.dice = game, rules, dice
+        self.seats, self.length = len(game.sides(rules)), 0
+        with self._blaming():
+            self.state = game.new(dict(rules), dice)
+
+    def _blaming(self) -> Any:
+        return self.game.blaming(lambda: f" after {counted(self.length, 'move')}")
+
+    @property
+    def start(self) -> Json | None:  # type: ignore[override]
+        return {"chance": self.dice.tape.copy()} if self.dice.tape else None
+
+    @property
+    def seat(self) -> int:
+        with self._blaming():
+            return self.game.seat_of(self.state, self.seats) if self._running() else 0
+
+    def _running(self) -> bool:
+        return self.game.winners_of(self.state, self.seats) is None and self.length < self.rules.max_moves
+
+    def moves(self) -> list[str]:
+        with self._blaming():
+            return list(map(str, self.game.moves_of(self.state))) if self._running() else []
+
+    def play(self, move: str) -> None:
+        with self._blaming():
+            if not self._running():
+                raise IllegalMove("the game has already ended")
+            self.game.seat_of(self.state, self.seats)
+            legal = by_text(self.game.moves_of(self.state))
+            if move.strip() not in legal:
+                raise IllegalMove(tell_legal(list(legal)))
+            self.game.move(self.state, legal[move.strip()], self.dice)
+        self.length += 1
+
+    def result(self) -> Json:
+        with self._blaming():
+            winners = self.game.winners_of(self.state, self.seats)
+            end = None if self._running() else self.game.ending_of(self.state, winners)
+            scores = self.game.scores_of(self.state, self.seats)
+        return {"winners": winners or [], "end": end, "length": self.length, "scores": scores}
+
+    def counters(self) -> list[int]:
+        with self._blaming():
+            return self.game.counters_of(self.state, self.game.counters(self.rules))
+
+    def frame(self) -> Json:
+        with self._blaming():
+            text = _fields(self.state) if self.game.kind.__str__ is object.__str__ else str(self.state)
+        return {"seat": self.seat, "scores": self.result()["scores"], "text": _ADDRESS.sub(">", text)}
+
+    def view(self, seat: int) -> object:
+        with self._blaming():
+            if hasattr(self.game.kind, "view"):
+                return contents(self.state.view(seat))
+        return None if hasattr(self.game.kind, "sample") else self.contents()
+
+    def contents(self) -> object:
+        return contents(self.state)
+
+    def copy(self, copier: Callable[[Any, Stream], Callable[[], Any]] | None = None) -> "PlainMatch":
+        """By the way that a search copies it, unless told."""
+        twin = object.__new__(PlainMatch)
+        vars(twin).update(vars(self), dice=RecordedRng(self.dice.counter))
+        twin.dice.gauss_next = self.dice.gauss_next
+        with self._blaming():
+            twin.state = (copier or self.game.copier)(self.state, twin.dice)()
+        return twin
+
+    def resample_hidden(self, seed: int) -> "PlainMatch | None":
+        if not hasattr(self.game.kind, "sample"):
+            return None
+        twin = self.copy()
+        with self._blaming():
+            if twin.state.sample(self.seat, SharedRng(seed)) not in (None, twin.state):
+                raise Broken("sample() should change the game in place, and return nothing.")
+        return twin
+
+    def standing(self) -> tuple[Any, ...]:
+        """What play depends on, and is judged by: the seat to move, its moves, the winners and the scores."""
+        result = self.result()
+        return self.seat, sorted(self.moves()), result["winners"], result["scores"]
+
+    def check(self) -> None:
+        with self._blaming():
+            if hasattr(self.game.kind, "check") and self.state.check() is False:
+                raise Broken("check() gave False.")
+            self.game.scores_of(self.state, self.seats)
+
+    def suggest(self, player: Player, seed: int = 0) -> str:
+        with self._blaming():
+            moves, rng = self.game.moves_of(self.state), SharedRng(int(keys_of(seed, np.array([0]), self.seat)[0]))
+            head = self.game, self.state, self.seat, self.seats, moves, rng
+            own = cast(PlainPlayer, player)
+            return str(moves[interruptibly(lambda halt: pick_move(own, Turn(*head, halt, 0, self.length)))])
+
+
+def _fields(state: Any) -> str:
+    return "\n".join(f"{name}: {value}" for name, value in attributes(state).items())

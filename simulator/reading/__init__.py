@@ -1,0 +1,1 @@
+"""Users' text files and tables, as editors and spreadsheets save them."""

@@ -1,0 +1,1 @@
+"""What is written to disk: manifests, Parquet files of games, and records."""

@@ -1,0 +1,132 @@
+"""A run on disk: its table of games, as a Parquet file per chunk."""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from copy import deepcopy
+from pathlib import Path
+
+from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.storage.files import write_json, write_text, writing
+from steelyard.simulator.storage.manifest import MANIFEST, claim, edited_files, other_work, read_manifest
+from steelyard.simulator.user.reads import Digests
+from steelyard.simulator.user.source import global_streams
+
+SAMPLE_FILE = "sample.json"
+
+
+class Damaged(InputError):
+    pass
+
+
+def belongs_to_a_run(path: Path, folder: Path, setup: Setup) -> bool:
+    path, parts = path.resolve(), (MANIFEST, "games", SAMPLE_FILE, *setup.game.files(setup.rules))
+    return path == folder.resolve() or any(path.is_relative_to((folder / part).resolve()) for part in parts)
+
+
+def copy_files(setup: Setup, folder: Path) -> None:
+    for name, text in setup.game.files(setup.rules).items():
+        if not (folder / name).exists():
+            write_text(folder / name, text)
+
+
+class Store:
+    def __init__(self, folder: Path, manifest: Json) -> None:
+        self.folder, self.manifest = folder, manifest
+        self.chunk_size: int = manifest["chunk_size"]
+
+    @classmethod
+    def open(cls, folder: Path) -> "Store":
+        manifest = read_manifest(folder)
+        if manifest["kind"] != "run":
+            raise InputError(
+                f"{folder} holds a {manifest['kind']}, not a single run. Its runs are in {folder / 'runs'}."
+            )
+        return cls(folder, manifest)
+
+    @classmethod
+    def create(cls, folder: Path, setup: Setup) -> "Store":
+        store = cls(folder, claim(folder, "run", setup.describe_fully(), setup))
+        copy_files(setup, folder)
+        return store
+
+    def refuse_if_played_otherwise(self, setup: Setup, halt: Halt) -> None:
+        """Plays the first kept games again. That shows most of what no file's hash can, such as a new library."""
+        kept = None
+        with suppress(Damaged):
+            kept = self.read(0)
+        if not (kept and setup.codes and setup.game.is_reproducible(setup.rules)):
+            return
+        streams, count = global_streams(), min(len(kept), max(1, setup.chunk_size // 4))
+        chunk = setup.play(0, count, log_first=0, halt=halt)
+        if edited := edited_files(self.manifest, setup):
+            raise other_work(self.folder, edited)
+        if not chunk.has_same_games(kept.part(0, count)) and global_streams() == streams:
+            known = self.manifest.get("files", {})
+            new = [(owner, name) for owner, own in chunk.files.items() for name in own.keys() - known.get(owner, {})]
+            causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new] or [
+                "something that the game or a strategy uses has changed, or one of them loops over a set"
+            ]
+            raise other_work(self.folder, ["its first games no longer play as they did", *causes])
+
+    def record_files(self, files: dict[str, Digests]) -> None:
+        """Adds files that were first read during play. It comes before the games that read them are written."""
+        if files != self.manifest.get("files", {}):
+            self.manifest["files"] = deepcopy(files)
+            write_json(self.folder / MANIFEST, self.manifest, indent=1)
+
+    def _path(self, first: int) -> Path:
+        return self.folder / "games" / f"{first:013d}.parquet"
+
+    def fetch(self, first: int, stop: int, log_first: int, play: Callable[[int, int], Chunk]) -> Chunk:
+        """These games, which lie within one chunk. Those that are not kept yet are played and kept."""
+        start = first - first % self.chunk_size
+        try:
+            kept = self.read(start)
+        except Damaged:
+            print(f"Warning: {self._path(start)} is damaged, and is played again.", file=sys.stderr)
+            kept = None
+        if kept and len(kept.move_logs) < min(log_first, kept.stop) - start:
+            chunk = play(start, stop)
+        elif kept and kept.stop >= stop:
+            chunk = kept
+        else:
+            chunk = Chunk.join([kept, play(kept.stop, stop)]) if kept else play(start, stop)
+        if not kept or chunk.stop > kept.stop:
+            self._write(chunk)
+        return chunk.part(first, stop)
+
+    def chunks(self) -> Iterator[Chunk]:
+        """From the first game, as far as there is no gap."""
+        first = 0
+        while first % self.chunk_size == 0 and (chunk := self.read(first)):
+            yield chunk
+            first = chunk.stop
+
+    def goes_on_after(self, games: int) -> bool:
+        return any(path.name >= self._path(games).name for path in (self.folder / "games").glob("[0-9]*.parquet"))
+
+    def _write(self, chunk: Chunk) -> None:
+        from steelyard.simulator.storage import parquet  # Slow to import, and only kept runs need it.
+
+        with writing(self._path(chunk.first)) as draft:
+            parquet.write(chunk, self.manifest, draft)
+
+    def read(self, first: int) -> Chunk | None:
+        """The chunk that starts at a game, if it is there."""
+        from steelyard.simulator.storage import parquet
+
+        if not (path := self._path(first)).exists():
+            return None
+        try:
+            return parquet.read(first, self.manifest, path)
+        except Exception as error:  # Damage can surface as almost any error of the reader's.
+            if isinstance(error, PermissionError | MemoryError):
+                raise
+            raise Damaged(
+                f"{path} is damaged. Run the command that made it again, which plays those games anew."
+            ) from None

@@ -1,0 +1,1 @@
+"""Loading a designer's Python file, and making a game of it."""

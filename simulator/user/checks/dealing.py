@@ -1,0 +1,90 @@
+"""What was dealt by chance alone, in a plain Python game whose `dealt` also lists what was earned.
+
+Whoever is winning may draw more cards, or better ones. Such a card comes with winning and does not cause it.
+"""
+
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.errors import GameCrash, InputError
+from steelyard.simulator.plain.game import PlainGame, dealt_to
+from steelyard.simulator.plain.match import PlainMatch
+from steelyard.simulator.plain.rng import ChanceRng, RecordedRng, SharedRng
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.stream import Stream, keys_of
+from steelyard.simulator.user.checks.probing import seeds
+
+_MOVES, _REPLAYS = 3000, 3
+
+
+class _SameShuffles(RecordedRng):
+    """Once `shuffles` is set, shuffling draws on that, and so gives the same whatever the other dice do."""
+
+    shuffles: Stream | None = None
+
+    def shuffle(self, x: Any) -> None:
+        Stream.shuffle(self.shuffles or self, x)
+
+    def sample(self, *arguments: Any, **named: Any) -> Any:
+        return Stream.sample(self.shuffles or self, *arguments, **named)
+
+
+def opening_deals(game: PlainGame, setup: Setup) -> Callable[[Chunk], Array] | None:
+    numbers = {id_: n for n, (_, id_) in enumerate(game.components(setup.rules))}
+    is_settled, is_all_chance = _probe(game, setup.rules, numbers)
+    # Even what seems settled is counted at the opening, since the probes would miss a prize that is seldom won.
+    can_deal_again = game.is_reproducible(setup.rules)
+    if (not can_deal_again) if is_settled else is_all_chance:
+        return None
+    rules, seats = dict(setup.rules), len(setup.strategies)
+
+    def count(chunk: Chunk) -> Array:
+        copies = np.zeros(chunk.component_events.shape, np.int32)
+        with game.playing, game.blaming(lambda: " when it was asked what is dealt before the first move"):
+            for row, key in enumerate(keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()):
+                state = game.new(rules, ChanceRng(key))
+                for seat in range(seats):
+                    for number in dealt_to(state, seat, numbers):
+                        copies[row, seat, number] += 1
+        return copies.clip(max=1) if is_settled else copies
+
+    with suppress(GameCrash):
+        if is_settled or (can_deal_again and count(game.blank_chunk(setup.rules, 0, 100)).any()):
+            return count
+    raise InputError(
+        f"In {game.spec}, what `dealt` gives depends on the play, and before the first move it gives nothing, "
+        "or nothing that a seed repeats. "
+        "Whoever is winning may get more or better cards, so their win rate would not show what a card is worth."
+    )
+
+
+def _probe(game: PlainGame, rules: Any, numbers: dict[Any, int]) -> tuple[bool, bool]:
+    """Whether hands are settled before the first move; and whether shuffles alone fill them, always to one size."""
+
+    def hands_in(match: PlainMatch) -> list[list[int]]:
+        with game.blaming():
+            return [sorted(dealt_to(match.state, seat, numbers)) for seat in range(match.seats)]
+
+    decks, sizes, is_settled, by_shuffles = [deck for deck, _ in game.components(rules)], set[str](), True, True
+    for seed in seeds(game, _MOVES // _REPLAYS, most=60):
+        hands, opening = set[str](), None
+        for replay in range(_REPLAYS):
+            dice, rng = _SameShuffles(seed), SharedRng(_REPLAYS * seed + replay)
+            match = PlainMatch(game, rules, dice)
+            with suppress(GameCrash):  # `dealt` need only answer at the end.
+                opening = hands_in(match)
+            dice.shuffles, dice.counter = SharedRng(~seed % 2**64), rng.getrandbits(64)
+            while moves := match.moves():
+                match.play(rng.choice(moves))
+            hands.add(repr(dealt := hands_in(match)))
+            sizes.add(repr([Counter(decks[number] for number in hand) for hand in dealt]))
+            is_settled &= dealt == opening
+        by_shuffles &= len(hands) == len(sizes) == 1
+        if not (is_settled or by_shuffles):
+            break
+    return is_settled, by_shuffles

@@ -1,0 +1,112 @@
+"""What a few random games show of a plain Python game."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from statistics import fmean
+from typing import Any
+
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Chance, Json
+from steelyard.simulator.plain.game import GameProfile, PlainGame
+from steelyard.simulator.plain.match import PlainMatch, Unwritable, by_text
+from steelyard.simulator.plain.rng import GLOBAL_CHANCE, SharedRng, copier, generators_in
+from steelyard.simulator.stream import Stream
+from steelyard.simulator.user.checks.probing import probe as play_probe
+from steelyard.simulator.user.checks.probing import seeds
+from steelyard.simulator.user.checks.sharing import filled_up, outside
+from steelyard.simulator.user.source import global_streams
+
+_PROBES, _PROBE_MOVES = 12, 2000
+
+
+@dataclass
+class _Probe:
+    """What one random game showed."""
+
+    choices: list[int] = field(default_factory=list)
+    result: Json | None = None
+    tape: list[Any] = field(default_factory=list)
+    draws_in_deal: int = 0
+    shuffles: bool = False
+    keeps_dice: bool = False
+    flaw: str | None = None
+
+
+def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
+    probe, rng, before = _Probe(), Stream(seed), global_streams()
+    with suppress(Exception):  # A faulty game must still load, so that `verify` can say what is wrong with it.
+        match = game.deal(game.options(**changes), 0, seed)
+        probe.tape, probe.draws_in_deal = match.dice.tape, len(match.dice.tape)
+        with suppress(InputError):
+            while match.length < _PROBE_MOVES and (moves := match.moves()):
+                try:
+                    by_text(game.moves_of(match.state))
+                except Unwritable as error:
+                    return _Probe(flaw=str(error))
+                probe.choices.append(len(moves))
+                match.play(rng.choice(moves))
+            probe.result = match.result()
+        probe.shuffles = bool(probe.draws_in_deal) or match.dice.shuffled
+        held = generators_in(match.state)
+        probe.keeps_dice = bool(held)
+        if not all(isinstance(own, SharedRng) for own in held):
+            probe.flaw = "The game keeps a random generator of its own. Keep the `rng` that it is given instead."
+    if global_streams() != before:
+        probe.flaw = GLOBAL_CHANCE
+    return probe
+
+
+def _hides(game: PlainGame, rules: Any) -> bool:
+    dice = SharedRng()
+
+    def sample(match: PlainMatch) -> None:
+        if not dice.counter:
+            with suppress(Exception):
+                copier(match.state, dice)().sample(match.seat, dice)
+
+    for seed in seeds(game, 300) if hasattr(game.kind, "sample") else ():
+        if not dice.counter:
+            play_probe(game, rules, seed, sample)
+    return bool(dice.counter)
+
+
+def _summed_up(probes: list[_Probe]) -> GameProfile:
+    results = [probe.result for probe in probes if probe.result]
+    chance = Chance.DEAL if any(probe.tape for probe in probes) else Chance.NONE
+    return GameProfile(
+        moves=fmean([result["length"] for result in results] or [20]) or 1,
+        rolls=fmean(sum(type(draw) is int for draw in probe.tape) for probe in probes),
+        branching=fmean([count for probe in probes for count in probe.choices] or [4]),
+        score_spread=fmean([max(own["scores"]) - min(own["scores"]) for own in results] or [1]) or 1,
+        chance=Chance.DURING_PLAY if any(len(probe.tape) > probe.draws_in_deal for probe in probes) else chance,
+        shuffles=any(probe.shuffles for probe in probes),
+    )
+
+
+def default_profile(game: PlainGame) -> GameProfile:
+    pristine, usual = outside(game), [_probe(game, {}, seed) for seed in range(_PROBES)]
+    carried = filled_up(game, pristine, lambda: all(_probe(game, {}, seed) == own for seed, own in enumerate(usual)))
+    # An option may bring in a shuffle that the usual rules do without.
+    choices = game.options.choices().items()
+    every = usual + [_probe(game, {name: value}, 0) for name, values in choices for value in values]
+    features: tuple[str, ...] = ()
+    if hasattr(game.kind, "features"):
+        with game.blaming(lambda: " while setting up"):
+            features = tuple(game.new(dict(game.options()), SharedRng()).features(0).keys())
+    return replace(
+        _summed_up(usual),
+        shuffles=any(probe.shuffles for probe in every),
+        keeps_dice=any(probe.keeps_dice for probe in every),
+        features=features,
+        flaw=next((probe.flaw for probe in every if probe.flaw), carried),
+    )
+
+
+@lru_cache(maxsize=256)
+def profile_under(game: PlainGame, rules: Any) -> GameProfile:
+    """What players and questions need to know of the rules in play. Short games get more probes."""
+    profile, count = game.profile, max(_PROBES, min(100, int(300 / game.profile.moves)))
+    if count > _PROBES or rules != game.options():
+        profile = _summed_up([_probe(game, dict(rules), seed) for seed in range(count)])
+    return replace(profile, hides=_hides(game, rules), features=game.profile.features)

@@ -1,0 +1,146 @@
+"""What both kinds of designer's game share: their options, their declarations and their errors."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args, get_origin
+
+from pydantic import BeforeValidator, Field, create_model
+
+from steelyard.simulator.errors import GameCrash, InputError, brief
+from steelyard.simulator.game import Game, IllegalMove
+from steelyard.simulator.halt import Halted
+from steelyard.simulator.options import Options
+from steelyard.simulator.user.source import Source, tell
+
+MAX_SEATS = 16
+REQUIRED = {
+    "seat": "def seat(self): the seat to move, counted from 0",
+    "moves": "def moves(self): a list of the legal moves",
+    "play": "def play(self, move, rng): makes a move",
+    "winners": "def winners(self): a list of seats, empty for a draw, or None while the game runs",
+}
+OPTIONAL = {
+    "scores": "def scores(self): a whole number for each seat",
+    "counters": "def counters(self): a dict of whole numbers",
+    "features": "def features(self, seat): a dict of numbers",
+    "view": "def view(self, seat): all that a seat may know",
+    "sample": "def sample(self, seat, rng): deals again all that a seat cannot see",
+    "dealt": "def dealt(self, seat): the components that were dealt to a seat",
+    "ending": "def ending(self): one of the names in `endings`",
+    "check": "def check(self): asserts what must always hold",
+    "copy": "def copy(self): an independent copy of the game",
+}
+
+
+class Broken(Exception):
+    """A designer's game did something that the contract does not allow."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class UserGame(Game):
+    source: Source
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from steelyard.simulator.user.loading import load_game
+
+        return load_game, (self.source, self.spec)
+
+    @property
+    def code(self) -> Source:
+        return self.source
+
+    @contextmanager
+    def blaming(self, where: Callable[[], str] = lambda: "") -> Iterator[None]:
+        """Tells whatever goes wrong as the fault of the designer's file."""
+        try:
+            yield
+        except (InputError, IllegalMove, Halted):
+            raise
+        except (Exception, SystemExit) as error:
+            cause = str(error) if isinstance(error, Broken) else tell(error, self.source.path)
+            raise GameCrash(f"{self.spec} failed{where()}.\n{cause}") from None
+
+
+class UserOptions(Options):
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _rules_again, (*getattr(type(self), "_home"), self.model_dump())  # noqa: B009
+
+
+def _rules_again(source: Source, spec: str, given: Mapping[str, Any]) -> Any:
+    from steelyard.simulator.user.loading import load_game
+
+    return load_game(source, spec).options.model_validate(given)
+
+
+def read_options(parameters: Sequence[inspect.Parameter], source: Source, spec: str) -> type[Options]:
+    """Each has a default. Its type may be a `Literal`, or `Annotated` with a `range` and a line of help."""
+    fields: dict[str, Any] = {}
+    for parameter in parameters:
+        kind, default, notes = parameter.annotation, parameter.default, list[Any]()
+        if not isinstance(default, bool | int | float | str):
+            raise InputError(
+                f"In {spec}, the rule option {parameter.name!r} needs a default that is a number, a word, "
+                f"True or False, as in {parameter.name}: int = 3."
+            )
+        if hasattr(Options, parameter.name) or parameter.name.startswith("_"):
+            raise InputError(f"In {spec}, a rule option cannot be called {parameter.name!r}. Choose another name.")
+        if get_origin(kind) is Annotated:
+            kind, *notes = get_args(kind)
+        limits: dict[str, Any] = {"description": next((note for note in notes if isinstance(note, str)), "")}
+        if span := next((note for note in notes if isinstance(note, range)), None):
+            if isinstance(default, str) or not min(span) <= default <= max(span):
+                raise InputError(f"In {spec}, the default of {parameter.name!r} lies outside its {span}.")
+            limits |= {"ge": min(span), "le": max(span)}
+        if get_origin(kind) is Literal:
+            choices = {str(choice).lower(): choice for choice in get_args(kind)}
+            kind = Annotated[
+                kind, BeforeValidator(lambda value, own=choices: own.get(str(value).strip().lower(), value))
+            ]
+        elif kind not in (bool, int, float, str):
+            kind = type(default)
+        fields[parameter.name] = kind, Field(default, **limits)
+    meaning = "After this many moves the game ends as unfinished."
+    fields.setdefault("max_moves", (int, Field(10_000, ge=1, le=1_000_000, description=meaning)))
+    model: type[Options] = create_model("Rules", __base__=UserOptions, **fields)
+    setattr(model, "_home", (source, spec))  # noqa: B010
+    return model
+
+
+def declarations(
+    home: object, options: type[Options], source: Source, spec: str, names: Callable[[str], str]
+) -> dict[str, Any]:
+    """The arguments of `Game` that follow from a class's or a module's attributes, which `names` spells."""
+
+    def declared(name: str, default: Any) -> Any:
+        return getattr(home, names(name), default)
+
+    def sides(rules: Any) -> list[str]:
+        named = declared("sides", ())
+        count = getattr(rules, "players", declared("players", len(named) or 2))
+        if type(count) is not int or not 2 <= count <= MAX_SEATS:
+            raise InputError(f"{spec} should have 2 to {MAX_SEATS} players, not {brief(count)}.")
+        # The last side takes every further seat.
+        return [str(named[min(seat, len(named) - 1)]) if named else f"seat{seat}" for seat in range(count)]
+
+    endings = declared("endings", {"won": "A player won.", "draw": "The game was drawn."})
+    if not isinstance(endings, Mapping):
+        endings = {name: f"{name.replace('_', ' ').capitalize()}." for name in endings}
+    counts = [n for n in range(2, MAX_SEATS + 1) if options.is_bounded("players") and options.allows("players", n)]
+    return {
+        "name": Path(spec).stem,
+        "spec": spec,
+        "source": source,
+        "title": str(declared("title", Path(spec).stem)),
+        "version": source.hash,
+        "options": options,
+        "endings": {**endings, "unfinished": "The game reached max_moves."},
+        "unit": "moves",
+        "sides": sides,
+        "player_counts": counts,
+        "levers": lambda rules: {
+            name: values for name, values in options.choices(rules).items() if name not in ("players", "max_moves")
+        },
+    }

@@ -1,0 +1,121 @@
+"""Which files a designer's code has read, so that no figure outlives an edit to one of them.
+
+Python tells an audit hook of every file that is opened. The call stack shows whose code asked for it.
+"""
+
+import hashlib
+import os
+import sys
+import sysconfig
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+from importlib.util import source_from_cache
+from types import FrameType
+from typing import Any
+from weakref import WeakSet
+
+Digests = dict[str, str | None]
+"""A hash of each file's contents by its path, or None for a file that was looked for and is not there."""
+
+_UNSTEADY = "changed between two reads"
+_OURS = os.path.abspath(os.path.join(__file__, "../../..")) + os.sep
+_INSTALLED = (_OURS, sysconfig.get_path("stdlib") + os.sep, "<frozen ", "/proc/", "/sys/")
+_WRITING = os.O_WRONLY | os.O_APPEND | os.O_TRUNC | os.O_CREAT
+_EVENTS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})
+
+_listening: defaultdict[str, WeakSet["Reads"]] = defaultdict(WeakSet)
+"""By the name of a file of code."""
+_written: set[str] = set()
+"""Logs and caches: what the designer's code itself writes is not its input."""
+
+
+class Reads:
+    """What some code has read so far, and what the designer's modules that it imports have."""
+
+    def __init__(self) -> None:
+        self.files: Digests = {}
+        """Each path is as the code gave it. A folder that it listed ends in a separator."""
+        self.imported: set[Reads] = set()
+
+    def listen_to(self, code_file: str) -> None:
+        _install_hook()
+        _listening[code_file].add(self)
+
+    def note(self, path: str) -> None:
+        if self.files.setdefault(path, now := digest(path)) != now:
+            self.files[path] = _UNSTEADY
+
+    def forget_edited_data(self) -> None:
+        self.files = {
+            path: then for path, then in self.files.copy().items() if path.endswith(".py") or digest(path) == then
+        }
+
+    def everything(self) -> Iterator[tuple[str, str | None]]:
+        found = [self]
+        for reads in found:
+            found += [other for other in reads.imported.copy() if other not in found]
+            yield from (entry for entry in reads.files.copy().items() if entry[0] not in _written)
+
+    def changed(self) -> list[str]:
+        return [path for path, then in self.everything() if digest(path) != then]
+
+
+@cache
+def is_designers(path: str) -> bool:
+    """Whether a file belongs neither to Python, nor to steelyard, nor to an installed package."""
+    return not path.startswith(_INSTALLED) and {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
+
+
+def digest(path: str) -> str | None:
+    with suppress(OSError, ValueError):
+        if path.endswith(os.sep):
+            return str(sorted(os.listdir(path)))
+        if os.path.isfile(path):
+            facts = os.stat(path)
+            return _hash_file(os.path.abspath(path), (facts.st_ino, facts.st_size, facts.st_mtime, facts.st_ctime_ns))
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _hash_file(path: str, stamp: object) -> str:
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
+
+
+@cache
+def _install_hook() -> None:
+    sys.addaudithook(_hear)
+
+
+def _hear(event: str, arguments: tuple[Any, ...]) -> None:
+    if event not in _EVENTS or isinstance(arguments[0], int) or not (caller := sys._getframe().f_back):
+        return
+    if not (readers := _readers(caller)) or not is_designers(path := os.fsdecode(arguments[0] or ".")):
+        return
+    if event == "open" and arguments[2] & _WRITING:
+        _written.add(path)
+        return
+    if event.startswith("os."):
+        if caller.f_code.co_filename.startswith("<frozen importlib"):
+            return  # It is only looking for a module.
+        path = os.path.join(path, "")
+    with suppress(ValueError):
+        path = source_from_cache(path)
+    for reads in readers:
+        reads.note(path)
+
+
+def _readers(frame: FrameType | None) -> list[Reads]:
+    """All the designer's code between a call and steelyard, unless a library that is being imported made the call."""
+    found: list[Reads] = []
+    while frame:
+        name = frame.f_code.co_filename
+        if name.startswith(_OURS):
+            return found
+        if frame.f_code.co_name == "<module>" and name not in _listening and not is_designers(name):
+            break
+        found += _listening.get(name, ())
+        frame = frame.f_back
+    return []

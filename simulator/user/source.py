@@ -1,0 +1,139 @@
+"""Users' Python files: loading them, sending them to workers, and telling their errors."""
+
+import hashlib
+import linecache
+import os
+import random
+import sys
+import traceback
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Protocol
+
+import numpy as np
+
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.reading.text import read_text
+from steelyard.simulator.user.imports import Importer
+from steelyard.simulator.user.reads import Reads, is_designers
+
+
+class UserCode(Protocol):
+    """A designer's game or strategy, as far as kept work must know of it."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def reads(self) -> Reads: ...
+
+
+class Source:
+    """A file's text, which travels with the work so that a worker needs no shared disk.
+
+    There is one for each file, until that file, or one that it imported or read, is edited.
+    """
+
+    def __init__(self, path: str, text: str) -> None:
+        self.path, self.text = path, text
+        self.reads, self.importer = Reads(), Importer(os.path.dirname(path))
+        self._token = uuid.uuid4()
+
+    @staticmethod
+    def read(path: str | Path) -> "Source":
+        return _current(os.path.abspath(os.path.expanduser(path)), read_text(os.path.expanduser(path)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _received, (self.path, self.text, self._token)
+
+    @property
+    def hash(self) -> str:
+        return hash_text(self.text)
+
+    @cached_property
+    def module(self) -> ModuleType:
+        return self.run(self.importer, "user")
+
+    def modules(self) -> list[tuple[str, ModuleType]]:
+        """Its own module, then the designer's that it has imported, each with the prefix that names its globals."""
+        found, packages = [("", self.module)], filter(None, list(self.importer.packages.values()))
+        return found + [(f"{name}.", module) for package in packages for name, module in package.modules.items()]
+
+    def run(self, importer: Importer, label: str) -> ModuleType:
+        # The name is ours, so a file called random.py shadows nothing.
+        module = ModuleType(f"steelyard_{label}_{hash_text(self.path + self.text)}")
+        module.__file__, sys.modules[module.__name__] = self.path, module
+        linecache.cache[self.path] = len(self.text), None, self.text.splitlines(keepends=True), self.path
+        try:
+            with importer.searching():
+                importer.execute(module, self.text, self.reads)
+        except (Exception, SystemExit) as error:
+            _sources.pop(self.path, None)
+            raise InputError(f"{os.path.basename(self.path)} cannot be loaded.\n{tell(error, self.path)}") from None
+        return module
+
+
+_sources: dict[str, Source] = {}
+
+
+def _current(path: str, text: str) -> Source:
+    if path not in _sources or _sources[path].text != text or _sources[path].reads.changed():
+        _sources[path] = Source(path, text)
+    return _sources[path]
+
+
+@lru_cache(maxsize=256)
+def _received(path: str, text: str, token: object) -> Source:
+    """A worker looks for edits once for each `Source` that it is sent, and not for each chunk."""
+    return _current(path, text)
+
+
+def hash_text(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="surrogateescape")).hexdigest()[:16]
+
+
+def import_module(name: str) -> Any:
+    """A module that is installed, or lies in the current folder."""
+    importer = Importer(os.getcwd())
+    try:
+        with importer.searching():
+            return importer.import_module(Reads(), name)
+    except (Exception, SystemExit) as error:
+        raise InputError(f"The module {name} cannot be imported.\n{tell(error)}") from None
+
+
+def global_streams() -> tuple[Any, ...]:
+    """It changes when anything draws on the modules `random` or `numpy.random`."""
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), state[2]
+
+
+@contextmanager
+def minding_the_seed() -> Iterator[None]:
+    """Only a warning, since another thread of the user's program may be the one that draws."""
+    before = global_streams()
+    yield
+    if global_streams() != before:
+        _warn_once(
+            "Something drew on the global `random` or `numpy.random`, so a seed may not give these games again. "
+            "Draw only on `rng`."
+        )
+
+
+@cache
+def _warn_once(warning: str) -> None:
+    print(f"Warning: {warning}", file=sys.stderr)
+
+
+def tell(error: BaseException, path: str | None = None) -> str:
+    """An exception's cause, after the last line of the user's files that led to it."""
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}\nSyntaxError: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == path or (frame.line and is_designers(frame.filename))]
+    place = f"{own[-1].filename}, line {own[-1].lineno}: {own[-1].line}\n" if own else ""
+    return f"{place}{type(error).__name__}: {error}"

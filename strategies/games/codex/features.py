@@ -1,0 +1,155 @@
+"""What symbols, spots and cards are worth to a player with given weights."""
+
+from typing import Any
+
+import numpy as np
+
+from steelyard.simulator.compiled.jit import Record, kernel, signed
+from steelyard.simulator.compiled.layouts import layout
+from steelyard.simulator.games.codex.area import count_of, points_for, spot
+from steelyard.simulator.games.codex.objectives import count_sets
+from steelyard.simulator.games.codex.state import BACKS, FLAT, GOLD, HAND, NO_CORNER, NOTHING, PER_CORNER
+from steelyard.strategies.games.codex.patterns import CELLS, SURVEY, count_finished, find_openings
+
+SYMBOLS, KINGDOMS = 7, 4
+PRICES = layout(
+    gain=("f8", SYMBOLS),  # what one more of a symbol is worth
+    loss=("f8", SYMBOLS),  # what one fewer costs
+    kingdoms=("f8", KINGDOMS),  # what a card of a kingdom is worth to the patterns, wherever it lies
+    spots=("f8", CELLS),  # what it costs to use a spot
+    survey=SURVEY,
+)
+_USUAL_CORNERS = 1.5
+_DEAREST_RESOURCE = 3.0
+
+
+@kernel
+def goal_of(own: Record, n: int) -> int:
+    return signed(own.secret if n == 2 else own.common[n])
+
+
+@kernel
+def set_size(goal: Record) -> int:
+    size = 0
+    for symbol in range(SYMBOLS):
+        size += goal.needs[symbol]
+    return size
+
+
+@kernel
+def total(counts: Any, values: Any) -> float:
+    value = 0.0
+    for symbol in range(SYMBOLS):
+        value += values[symbol] * count_of(counts, symbol)
+    return value
+
+
+@kernel
+def may_show(rules: Record, weights: Record, card: int) -> bool:
+    return bool(weights.gold_fronts if rules.backs[card] >> 2 == GOLD else weights.resource_fronts)
+
+
+@kernel
+def prospects(face: Record, area: Record, readiness: float) -> float:
+    """A front's likely points, cut by `readiness` for each resource that its cost lacks."""
+    likely = float(face.points)
+    if face.per == PER_CORNER:
+        likely *= _USUAL_CORNERS
+    elif face.per != FLAT:
+        likely *= count_of(area.shows, face.per) + count_of(face.shows, face.per)
+    lacking = 0
+    for symbol in range(KINGDOMS):
+        lacking += max(0, count_of(face.cost, symbol) - count_of(area.shows, symbol))
+    # However much a rich card lacks, it is worth the turns that it takes to gather that.
+    return max(likely * power(readiness, lacking), likely - _DEAREST_RESOURCE * lacking)
+
+
+@kernel
+def power(base: float, exponent: int) -> float:
+    """Much faster than `**`, for the small exponents met here."""
+    result = 1.0
+    for _ in range(exponent):
+        result *= base
+    return result
+
+
+@kernel
+def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: Record, prices: Record) -> None:
+    for symbol in range(SYMBOLS):
+        prices.gain[symbol] = prices.loss[symbol] = weights.symbols
+    for kingdom in range(KINGDOMS):
+        prices.kingdoms[kingdom] = 0
+    for n in range(HAND):
+        if hand[n] != NOTHING and rules.faces[hand[n]].cost[0] and may_show(rules, weights, signed(hand[n])):
+            face = rules.faces[hand[n]]
+            worth = weights.gold_progress * prospects(face, area, weights.readiness)
+            for symbol in range(KINGDOMS):
+                have, needed = count_of(area.shows, symbol), count_of(face.cost, symbol)
+                prices.gain[symbol] += worth * (have < needed)
+                prices.loss[symbol] += worth * (have <= needed)
+    for n in range(3):
+        if goal_of(own, n) == NOTHING:
+            continue
+        goal = rules.goals[goal_of(own, n)]
+        worth = weights.objectives * goal.points
+        if goal.is_pattern:
+            for role in range(3):
+                prices.kingdoms[goal.kingdoms[role]] += worth * weights.pattern_start / 3
+            continue
+        worth, sets = worth / set_size(goal), count_sets(goal, area)
+        for symbol in range(SYMBOLS):
+            if goal.needs[symbol]:
+                spare = count_of(area.shows, symbol) - (sets + 1) * goal.needs[symbol]
+                prices.gain[symbol] += worth * (spare < 0)
+                prices.loss[symbol] += worth * (spare <= 0)
+
+
+@kernel
+def price_spots(rules: Record, area: Record, own: Record, weights: Record, prices: Record) -> None:
+    fits = prices.survey.fits
+    for n in range(area.spot_count + 1):
+        for kingdom in range(KINGDOMS):
+            fits[n, kingdom] = 0
+    for n in range(3):
+        goal = rules.goals[goal_of(own, n)]
+        if goal.is_pattern:
+            worth = weights.objectives * goal.points
+            count_finished(goal, area, prices.survey)
+            find_openings(goal, area, prices.survey, worth * weights.pattern_pair, worth)
+    for n in range(area.spot_count):
+        cell, wanted = spot(area, n), fits[n + 1, 0] + fits[n + 1, 1] + fits[n + 1, 2] + fits[n + 1, 3]
+        cost = total(cell.under, prices.loss) + weights.open_corners * cell.covers
+        prices.spots[n] = cost + weights.pattern_block * wanted
+
+
+@kernel
+def face_of(rules: Record, card: int, side: int) -> int:
+    return signed(BACKS + rules.backs[card] if side else card)
+
+
+@kernel
+def face_value(face: Record, weights: Record, prices: Record) -> float:
+    corners = 0
+    for corner in range(4):
+        corners += face.corners[corner] != NO_CORNER
+    return float(total(face.shows, prices.gain) + weights.open_corners * corners)
+
+
+@kernel
+def value_anywhere(rules: Record, area: Record, card: int, side: int, weights: Record, prices: Record) -> float:
+    """The part of a placement's value that does not depend on its spot."""
+    face = rules.faces[face_of(rules, card, side)]
+    value = face_value(face, weights, prices) + prices.kingdoms[face.kingdom]
+    if may_show(rules, weights, card):
+        # The resource on a card's back is no progress towards its own front.
+        front, kingdom = rules.faces[card], signed(face.kingdom)
+        short = count_of(area.shows, kingdom) < count_of(front.cost, kingdom)
+        value -= (weights.keep + weights.gold_progress * short) * prospects(front, area, weights.readiness)
+    return float(value)
+
+
+@kernel
+def value_at(area: Record, face: Record, n: int, weights: Record, prices: Record) -> float:
+    """The rest of its value, on the n-th spot."""
+    fit = prices.survey.fits[np.uint32(n + 1), np.uint8(face.kingdom)] * (1 + weights.pattern_block)
+    return float(weights.points * points_for(area, face, spot(area, n)) + fit - prices.spots[np.uint32(n)])

@@ -1,0 +1,1 @@
+"""Strategies that know only the rules, and look ahead."""

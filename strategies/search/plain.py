@@ -1,0 +1,182 @@
+"""Look-ahead and search for plain Python games. They play on copies, with their own stream for chance."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import Field, create_model
+
+from steelyard.simulator.plain.game import GameProfile, PlainGame, Turn
+from steelyard.strategies.family import Family, Parameters
+from steelyard.strategies.search.compiled import Search
+from steelyard.strategies.search.proof import best_at_once, safest_moves, same_move, sampler
+from steelyard.strategies.search.rewards import cut_off_reward
+
+_WIN = 1e9
+_DELAY = 1e-5
+"""What each move takes off a win, and adds to a loss: enough to prefer the sooner of two wins, and no more."""
+_OTHERS_PLAYOUTS = 1 / 3
+
+
+class PlainSearch(Search):
+    horizon: int = Field(default=30, ge=0, le=1_000_000)
+    """Random moves after which a playout is judged by the scores, if the game has any."""
+    nodes: int = Field(default=0, ge=0, le=100_000_000)
+    """Positions to spend first on proving moves won or lost, in a game without secrets."""
+
+
+def _lead(turn: Turn, state: Any, seat: int) -> float:
+    scores = turn.game.scores_of(state, turn.seats)
+    return scores.pop(seat) - max(scores)
+
+
+def _best(turn: Turn, values: dict[int, float]) -> int:
+    top = max(values.values())
+    return turn.rng.choice([pick for pick, value in values.items() if value >= top - 1e-9])
+
+
+def look_ahead(turn: Turn, weights: Any, profile: GameProfile) -> int:
+    game, sample, values = turn.game, sampler(turn, turn.rng), dict.fromkeys(range(len(turn.moves)), 0.0)
+    for pick in [*values] * weights.samples * (len(values) > 1):
+        turn.halt.check()
+        state = sample()
+        game.move(state, same_move(turn, state, pick), turn.rng)
+        if winners := game.winners_of(state, turn.seats):
+            values[pick] += _WIN if turn.seat in winners else -_WIN
+            continue
+        values[pick] += weights.scores * _lead(turn, state, turn.seat)
+        if profile.features:
+            values[pick] += sum(getattr(weights, name, 0) * value for name, value in state.features(turn.seat).items())
+    if len(winning := [pick for pick in values if values[pick] >= _WIN * weights.samples]) > 1:
+        values = {pick: values[pick] for pick in best_at_once(turn, winning)[0]}  # Some may only have been lucky.
+    return _best(turn, values)
+
+
+@dataclass(slots=True)
+class _Node:
+    """A move, with what it has earned the seat that makes it."""
+
+    visits: int = 0
+    available: int = 1
+    reward: float = 0
+    children: dict[str, "_Node"] = field(default_factory=dict)
+
+
+def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
+    """The same method as the compiled `mcts`, among the moves that no proof has ruled out."""
+    allowed, wins = best_at_once(turn, list(range(len(turn.moves)))) if len(turn.moves) > 1 else ([0], False)
+    if not wins and len(allowed) > 1:
+        allowed = safest_moves(turn, allowed, search.nodes)
+    root, sample = _Node(), sampler(turn, turn.rng)
+    while not wins and len(allowed) > 1 and root.visits < search.playouts:
+        turn.halt.check()
+        state = sample()
+        path = _play_in_tree(turn, state, root, allowed, search.exploration, profile.hides)
+        _play_out(turn, state, path, search.horizon if turn.game.progress else 1000, profile)
+    tried = {pick: root.children.get(str(turn.moves[pick]), _Node()) for pick in allowed}
+    return _best(turn, {pick: node.visits + node.reward / (node.visits + 1) for pick, node in tried.items()})
+
+
+def _play_in_tree(
+    turn: Turn, state: Any, root: _Node, allowed: list[int], exploration: float, hides: bool
+) -> list[tuple[_Node, int]]:
+    """Plays moves until it leaves the tree, and gives those that are to learn from the playout, each with its seat.
+
+    In a game with secrets, every sample holds the searcher's real hand and choices. Another seat that learned from
+    those would learn to answer them, as if it saw them. So it learns only in playouts of its own, in which the game
+    is first sampled again from its view. In all others it plays as it has learned to.
+    """
+    game, rng, node, learner, path = turn.game, turn.rng, root, turn.seat, [(root, turn.seat)]
+    while (node is root or node.visits) and game.winners_of(state, turn.seats) is None:
+        seat = game.seat_of(state, turn.seats)
+        if hides and seat != learner == turn.seat and rng.random() < _OTHERS_PLAYOUTS:
+            state.sample(seat, rng)
+            learner, path = seat, []
+        moves = [same_move(turn, state, pick) for pick in allowed] if node is root else game.moves_of(state)
+        options = {str(move): move for move in moves}
+        if hides and seat != learner:
+            name = _as_learned(node, list(options), turn)
+            node = node.children.get(name) or _Node()
+        else:
+            name = _descend(node, list(options), exploration, turn)
+            path.append((node := node.children[name], seat))
+        game.move(state, options[name], rng)
+    return path
+
+
+def _play_out(turn: Turn, state: Any, path: list[tuple[_Node, int]], horizon: int, profile: GameProfile) -> None:
+    game, length = turn.game, len(path)
+    for step in range(horizon + (turn.seats - 1) * profile.hides):
+        if game.getters["winners"](state) is not None:
+            break
+        # Where all seats choose in secret and then reveal, this lets each look as many reveals ahead.
+        if step >= horizon and game.seat_of(state, turn.seats) == turn.seat:
+            break
+        game.move(state, turn.rng.choice(game.moves_of(state)), turn.rng)
+        length += 1
+    winners = game.winners_of(state, turn.seats)
+    scores = game.scores_of(state, turn.seats) if winners is None else [0] * turn.seats
+    for node, seat in path:
+        node.visits += 1
+        if winners:
+            node.reward += 1 / len(winners) - _DELAY * length if seat in winners else _DELAY * length
+        else:
+            node.reward += _cut_off(turn, scores, seat, profile)
+
+
+def _cut_off(turn: Turn, scores: list[int], seat: int, profile: GameProfile) -> float:
+    return cut_off_reward((scores[seat] - sum(scores) / turn.seats) / (2 * profile.score_spread), turn.seats)
+
+
+def _as_learned(node: _Node, names: list[str], turn: Turn) -> str:
+    """Mostly the move that has done best. Not always, since a few playouts are no sure guide."""
+    children = [node.children.get(name) or _Node() for name in names]
+    hopes = [(child.reward + 1 / turn.seats) / (child.visits + 1) for child in children]
+    return turn.rng.choices(names, [(c.visits + 1) * hope**4 for c, hope in zip(children, hopes, strict=True)])[0]
+
+
+def _descend(node: _Node, names: list[str], exploration: float, turn: Turn) -> str:
+    if untried := [name for name in names if name not in node.children]:
+        name = turn.rng.choice(untried)
+        node.children[name] = _Node()
+        return name
+    values = {}
+    for n, name in enumerate(names):
+        child = node.children[name]
+        child.available += 1
+        values[n] = child.reward / child.visits + exploration * math.sqrt(math.log(child.available) / child.visits)
+    return names[_best(turn, values)]
+
+
+def plain_families(game: PlainGame) -> list[Family]:
+    profile = game.profile
+    features: dict[str, Any] = {
+        name: (float, Field(0, description="A feature of the game.")) for name in profile.features
+    }
+    features["scores"] = float, Field(0, description="The lead in score over the best other seat.")
+    features["samples"] = (int, Field(1, ge=1, le=10_000, description="Tries of each move, for a game of chance."))
+    return [
+        Family(
+            name="heuristic",
+            meaning="Wins if it can, and otherwise plays the move after which the weighted features are highest.",
+            version=2,
+            parameters=create_model("Weights", __base__=Parameters, **features),
+            choose=look_ahead,
+            cost=lambda weights: 1.2e-5 * profile.moves * profile.branching * weights.samples,
+        ),
+        Family(
+            name="mcts",
+            meaning="Knows only the rules: plays random games from each move, and samples what it cannot see.",
+            version=2,
+            parameters=PlainSearch,
+            choose=tree_search,
+            cost=lambda search: (
+                profile.moves
+                * (
+                    search.playouts * (3e-5 + 3e-6 * min(search.horizon, profile.moves / 2))
+                    + 2e-6 * search.nodes * (game.can_be_solved and not game.has_deal)
+                    + 1.5e-5 * profile.branching
+                )
+            ),
+        ),
+    ]

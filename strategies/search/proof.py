@@ -1,0 +1,107 @@
+"""Proving moves won or lost in a plain Python game."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from steelyard.simulator.plain.game import Turn
+from steelyard.simulator.plain.rng import SharedRng
+from steelyard.simulator.stream import Stream
+
+_TRIES = 40
+"""A move that rests on dice or on hidden cards counts as sure if it ends the game the same way this often."""
+
+
+class _GiveUp(Exception):
+    pass
+
+
+def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:
+    """Makes copies of the game that agree with what the seat can see."""
+    fresh = turn.game.copier(turn.state, rng)
+
+    def sample() -> Any:
+        state = fresh()
+        state.sample(turn.seat, rng)
+        return state
+
+    return sample if hasattr(turn.game.kind, "sample") else fresh
+
+
+def same_move(turn: Turn, state: Any, pick: int) -> Any:
+    """One of the turn's moves, as a copy of the game has it. A copy may list them in another order."""
+    moves, text = turn.game.moves_of(state), str(turn.moves[pick])
+    found = moves[pick] if pick < len(moves) and str(moves[pick]) == text else None
+    return next((move for move in moves if str(move) == text), turn.moves[pick]) if found is None else found
+
+
+def _outcome(turn: Turn, winners: list[int] | None) -> int:
+    """1 for a win of the seat's alone, -1 for a loss, and else 0."""
+    return 0 if not winners else int(len(winners) == 1) if turn.seat in winners else -1
+
+
+def best_at_once(turn: Turn, picks: list[int]) -> tuple[list[int], bool]:
+    """The moves that surely win on the spot, and True. Failing that, those that do not surely lose on the spot."""
+    dice = SharedRng(~turn.rng.counter % 2**64)
+    sample, values = sampler(turn, dice), {}
+    for pick in picks:
+        outcomes, rolled = set[int](), False
+        for _ in range(_TRIES):
+            turn.halt.check()
+            start, state = dice.counter, sample()
+            sampled = dice.counter
+            turn.game.move(state, same_move(turn, state, pick), dice)
+            outcomes.add(_outcome(turn, turn.game.winners_of(state, turn.seats)))
+            rolled |= dice.counter != sampled
+            if outcomes not in ({1}, {-1}) or dice.counter == start:
+                break
+        # A win without dice is surer than one that the dice never spoiled, and so is a loss.
+        values[pick] = outcomes.pop() * (1 if rolled else 2) if len(outcomes) == 1 else 0
+    best = max(values.values())
+    return [pick for pick in picks if values[pick] == best], best > 0
+
+
+def safest_moves(turn: Turn, picks: list[int], nodes: int) -> list[int]:
+    """Those with the best outcome that can be forced without dice, as far ahead as `nodes` positions can see."""
+    game, dice = turn.game, SharedRng()
+    left, cut_short = nodes, False
+
+    def after(fresh: Any, pick: int, depth: int, floor: int, ceiling: int) -> int:
+        """1 if the seat can force a win after that move, -1 if the others can force its loss, and else 0."""
+        nonlocal left, cut_short
+        turn.halt.check()
+        state, left, before = fresh(), left - 1, dice.counter
+        if left < 0:
+            raise _GiveUp
+        game.move(state, same_move(turn, state, pick) if fresh is root else game.moves_of(state)[pick], dice)
+        if dice.counter != before:
+            return 0
+        if (winners := game.winners_of(state, turn.seats)) is not None:
+            return _outcome(turn, winners)
+        if depth == 1:
+            cut_short = True
+            return 0
+        own, fresh = game.seat_of(state, turn.seats) == turn.seat, game.copier(state, dice)
+        for reply in range(len(game.moves_of(state))):
+            value = after(fresh, reply, depth - 1, floor, ceiling)
+            floor, ceiling = (max(floor, value), ceiling) if own else (floor, min(ceiling, value))
+            if floor >= ceiling:
+                break
+        return floor if own else ceiling
+
+    if not (game.can_be_solved and nodes):
+        return picks
+    root = game.copier(turn.state, dice)
+    with suppress(_GiveUp):
+        for depth in range(2, 200, 2):
+            cut_short = False
+            values = [after(root, pick, depth, -1, 1) for pick in picks]
+            if max(values) < 0:
+                break  # All lose, so keep those that hold out longest.
+            picks = [pick for pick, value in zip(picks, values, strict=True) if value == max(values)]
+            if max(values) and len(picks) > 1:  # Some may win a move sooner than the others.
+                left = nodes
+                return [pick for pick in picks if after(root, pick, depth - 1, 0, 1) > 0] or picks
+            if len(picks) == 1 or not cut_short:
+                break
+    return picks

@@ -1,0 +1,1 @@
+"""Loading a user's strategy, and hosting it at each back end."""

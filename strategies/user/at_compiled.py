@@ -1,0 +1,171 @@
+"""Seating a user's strategy at a compiled game, in each of the ways that it can be written."""
+
+import dis
+import inspect
+import linecache
+import re
+from collections import namedtuple
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NoReturn
+
+import numba
+import numpy as np
+
+from steelyard.simulator.chunk import Array
+from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer
+from steelyard.simulator.compiled.game import CompiledGame
+from steelyard.simulator.compiled.jit import Record, address, bind, checked_kernel, entry, tell_typing
+from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout, new
+from steelyard.simulator.errors import InputError, brief, hint, tell_legal
+from steelyard.simulator.setups import Player
+from steelyard.simulator.stream import Stream, Streams
+from steelyard.strategies.user import kernels as adapters
+from steelyard.strategies.user.decorators import kind_of
+from steelyard.strategies.user.strategy import UserStrategy
+
+
+def host(game: CompiledGame, strategy: UserStrategy, random_cost: float) -> Player:
+    way = kind_of(strategy.function)
+    common = strategy.as_player()
+    if way == "compiled":
+        agent_state = new(layout(**AGENT_FIELDS, blank=game.views.VIEW))
+        agent_state.noise, agent_state.blank = strategy.noise, _blank_view(game)[0]
+        return CompiledUser(**common, cost=30 * random_cost, choose=None, agent_state=agent_state, strategy=strategy)
+    ask = _Batched(strategy) if way == "batched" else _Plain(strategy)
+    cost = random_cost * (30 if way == "batched" else 500)
+    return BatchPlayer(**common, cost=cost, choose=ask, noise=strategy.noise)
+
+
+def _blank_view(game: CompiledGame, count: int = 1) -> Array:
+    blank = np.zeros(count, game.views.VIEW)
+    for name, value in game.views.CONSTANTS.items():
+        blank[name] = value
+    return blank
+
+
+def _show(batch: Batch, slots: Array) -> tuple[Array, Array, Array, Array]:
+    """Fresh copies of the views and moves of these slots, with the moves' counts and codes."""
+    game, counts = batch.game, np.zeros(len(slots), np.int64)
+    game.step(adapters.count_all, batch.rules, batch.states, slots, counts)
+    shape = len(slots), counts.max(initial=0)
+    views, moves, codes = (_blank_view(game, len(slots)), np.zeros(shape, game.views.MOVE), np.zeros(shape, np.int64))
+    entry(adapters.show_all, game.kernels, views=game.views)(
+        batch.rules, batch.states, slots, counts, views, moves, codes
+    )
+    return views, moves, counts, codes
+
+
+@cache
+def _readable(name: str, dtype: np.dtype[np.void]) -> Any:
+    if any(dtype[field].names for field in dtype.names or ()):  # Records within a record keep their own fields.
+        return lambda values: np.array([tuple(values)], dtype).view(np.recarray)[0]
+    return namedtuple(name, dtype.names or ())._make  # type: ignore[attr-defined]
+
+
+def _fail(strategy: UserStrategy, batch: Batch, slot: int, cause: BaseException | str) -> NoReturn:
+    seat, _, _, length = batch.game.step(loop.status_of, batch.states[slot])
+    index = batch.chunk.first + int(batch.slots["row"][slot])
+    raise strategy.failure(index, f"as seat {seat}, after {length} {batch.game.unit}", cause) from None
+
+
+@dataclass(frozen=True)
+class _Plain:
+    strategy: UserStrategy
+
+    def __call__(self, batch: Batch, seat: int, slots: Array) -> Array:
+        views, moves, counts, codes = _show(batch, slots)
+        as_view, as_move = _readable("View", views.dtype), _readable("Move", moves.dtype)
+        function, parameters, counters = (self.strategy.function, dict(self.strategy.parameters), batch.streams(seat))
+        chosen = np.zeros(len(slots), np.int64)
+        for row, (slot, view) in enumerate(zip(slots.tolist(), views.tolist(), strict=True)):
+            batch.halt.check()
+            legal, rng = list(map(as_move, moves[row, : counts[row]].tolist())), Stream(int(counters[slot]))
+            try:
+                choice = function(as_view(view), legal.copy(), rng, **parameters)
+            except (Exception, SystemExit) as error:
+                _fail(self.strategy, batch, slot, error)
+            if not isinstance(choice, tuple) or choice not in legal:
+                _fail(self.strategy, batch, slot, self.strategy.not_a_move(choice, legal))
+            chosen[row], counters[slot] = codes[row, legal.index(choice)], rng.counter
+        return chosen
+
+
+@dataclass(frozen=True)
+class _Batched:
+    strategy: UserStrategy
+
+    def __call__(self, batch: Batch, seat: int, slots: Array) -> Array:
+        views, moves, counts, codes = _show(batch, slots)
+        if not len(slots):
+            return slots
+        legal, rng = np.arange(moves.shape[1]) < counts[:, None], Streams(batch.streams(seat)[slots])
+        try:
+            arguments = views.view(np.recarray), moves.view(np.recarray), legal, rng
+            picks = np.asarray(self.strategy.function(*arguments, **dict(self.strategy.parameters)))
+        except (Exception, SystemExit) as error:
+            if len(slots) > 1:  # Find the game that it fails in.
+                for half in np.array_split(slots, 2):
+                    self(batch, seat, half)
+            _fail(self.strategy, batch, slots[0], error)
+        if picks.shape != slots.shape or picks.dtype.kind not in "iu":
+            cause = f"It should return {len(slots)} whole numbers, an index for each game, not {brief(picks)}."
+            _fail(self.strategy, batch, slots[0], cause)
+        for row in np.flatnonzero((picks < 0) | (picks >= counts)):
+            cause = f"It chose move {picks[row]}, and the legal moves are 0 to {counts[row] - 1}."
+            _fail(self.strategy, batch, slots[row], cause)
+        batch.streams(seat)[slots] = rng.counters
+        return np.take_along_axis(codes, picks[:, None].astype(np.int64), axis=1)[:, 0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompiledUser(KernelPlayer):
+    strategy: UserStrategy
+
+    def address(self, game: CompiledGame, *arguments: Record) -> int:
+        try:
+            return address(_compile(game.kernels, game.views, self.strategy), *arguments)
+        except KeyError as error:  # How Numba reports a field that a record lacks.
+            fields = [*game.views.VIEW.names, *game.views.MOVE.names]
+            cause = f"A view or a move has no field {error}. {hint(str(error.args[0]), fields)}"
+            raise InputError(f"The strategy {self.name} cannot be compiled.\n{cause}") from None
+        except numba.core.errors.NumbaError as error:
+            raise InputError(f"The strategy {self.name} cannot be compiled.\n{self._locate(error)}") from None
+
+    def _locate(self, error: Exception) -> str:
+        """Numba blames the caller, which is our code, for a name that is not defined."""
+        place, _, cause = tell_typing(error).rpartition("\n")
+        if "choice = user(" not in place:
+            return f"{place}\n{cause}".strip()
+        code, name = self.strategy.function.__code__, re.search(r"name '(\w+)'", cause)
+        steps = [step for step in dis.get_instructions(code) if name and step.argval == name[1]]
+        lines = [step.positions.lineno for step in steps if step.positions]
+        number = next(filter(None, lines), code.co_firstlineno)
+        return f"{code.co_filename}, line {number}: {linecache.getline(code.co_filename, number).strip()}\n{cause}"
+
+    def blame(self, batch: Batch, seat: int, slot: int, error: Exception) -> NoReturn:
+        if isinstance(error, adapters.NotAMove):
+            _, moves, _, _ = _show(batch, np.array([slot]))
+            legal = tell_legal([*map(_readable("Move", moves.dtype), moves[0].tolist())])
+            _fail(self.strategy, batch, slot, f"It returned a move that is not one of the legal moves; {legal}.")
+        # Compiled code has no line numbers, but the same function in Python usually fails the same way.
+        _Plain(self.strategy)(batch, seat, np.array([slot]))
+        _fail(self.strategy, batch, slot, error)
+
+
+@cache
+def _compile(kernels: Any, views: Any, strategy: UserStrategy) -> Any:
+    """Never cached on disk, since the user's function may call code that we cannot see change."""
+    function, values = strategy.function, dict(strategy.parameters)
+    checked_kernel(function)  # Again, in case it reached this process as a pickle.
+    extras = list(inspect.signature(function).parameters.values())[3:]
+    moves = views.MOVE, views.MOST_MOVES
+    return bind(
+        adapters.ask_compiled,
+        game=kernels,
+        views=views,
+        user=function,
+        PARAMETERS=tuple(values.get(extra.name, extra.default) for extra in extras),
+        MENU=layout(shown=views.VIEW, kept=moves, given=moves),
+    )

@@ -1,0 +1,25 @@
+"""The decorators that say how a user's strategy is written."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from steelyard.simulator.compiled.jit import checked_kernel
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(function: F) -> F:
+    """Compiles a strategy, or a function that one calls, with Numba and with bounds checks."""
+    vars(function)["steelyard_way"] = "compiled"
+    checked_kernel(function)
+    return function
+
+
+def batched(function: F) -> F:
+    """Marks `choose(views, moves, legal, rng)`, which returns the index of a move for each of many games."""
+    vars(function)["steelyard_way"] = "batched"
+    return function
+
+
+def kind_of(function: object) -> str:
+    return str(getattr(function, "steelyard_way", "plain"))

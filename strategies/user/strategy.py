@@ -1,0 +1,113 @@
+"""A user's own strategy: finding it, reading its parameters, and naming it in errors."""
+
+import hashlib
+import inspect
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import create_model
+
+from steelyard.simulator.errors import InputError, brief, hint, tell_legal
+from steelyard.simulator.user.source import Source, import_module, tell
+from steelyard.strategies.family import Parameters
+from steelyard.strategies.user.decorators import kind_of
+from steelyard.strategies.user.functions import FunctionCode
+
+
+@dataclass(frozen=True)
+class UserStrategy:
+    label: str
+    name: str
+    home: Source | Callable[..., Any]
+    """The file that defines it, or else the function itself."""
+    spec: str | None
+    """Text that finds it again, from any folder."""
+    parameters: tuple[tuple[str, Any], ...] = ()
+    noise: float = 0
+
+    @property
+    def function(self) -> Callable[..., Any]:
+        function: Callable[..., Any] = (
+            getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
+        )
+        return function
+
+    def as_player(self) -> dict[str, Any]:
+        """The arguments that every kind of `Player` takes."""
+        parameters = {"noise": self.noise} | dict(self.parameters)
+        identity = {"family": self.name, "source": _fingerprint(self.home), "parameters": parameters}
+        code = self.home if isinstance(self.home, Source) else FunctionCode(self.home)
+        if isinstance(code, FunctionCode):
+            code.refuse_if_outdated(self.label)
+        return {"name": self.label, "identity": identity, "spec": self.spec, "code": code}
+
+    def failure(self, index: int, move: str, cause: BaseException | str) -> InputError:
+        if isinstance(cause, BaseException):
+            cause = tell(cause, getattr(getattr(self.function, "__code__", None), "co_filename", None))
+        return InputError(f"The strategy {self.label} failed in game {index}, {move}.\n{cause}")
+
+    @staticmethod
+    def not_a_move(choice: object, moves: Sequence[object]) -> str:
+        return f"It returned {brief(choice)}, which is not one of the legal moves; {tell_legal([*map(repr, moves)])}."
+
+
+def _fingerprint(home: Source | Callable[..., Any]) -> str:
+    if isinstance(home, Source):
+        return home.hash
+    import cloudpickle
+
+    # A pickle holds the values that a closure captured, but only the name of an importable function.
+    path = getattr(getattr(home, "__code__", None), "co_filename", "")
+    try:
+        pickled = cloudpickle.dumps(home)
+    except Exception as error:
+        raise InputError(f"The strategy {brief(home)} cannot be sent to a worker: {error}.") from None
+    return hashlib.sha256(pickled + (Source.read(path).text if os.path.isfile(path) else "").encode()).hexdigest()[:16]
+
+
+def is_strategy(thing: object) -> bool:
+    return inspect.isfunction(thing) and list(inspect.signature(thing).parameters)[1:2] == ["moves"]
+
+
+def find_strategy(
+    named: str | tuple[Source, str] | Callable[..., Any], label: str, given: Mapping[str, str]
+) -> UserStrategy:
+    """`named` is FILE.py:NAME, module:NAME, a game's file with a name, or the function."""
+    if isinstance(named, tuple):
+        return _with_parameters(UserStrategy(label, named[1], named[0], named[1]), given)
+    if not isinstance(named, str):
+        name, module = (getattr(named, "__name__", type(named).__name__), getattr(named, "__module__", "__main__"))
+        importable = module != "__main__" and "<" not in getattr(named, "__qualname__", "<")
+        return _with_parameters(UserStrategy(name, name, named, f"{module}:{name}" if importable else None), given)
+    place, _, name = named.rpartition(":")
+    is_file = place.lower().endswith(".py") or os.path.isfile(place) or os.sep in place
+    source = Source.read(place) if is_file else None
+    module = source.module if source else import_module(place)
+    if not callable(getattr(module, name, None)):
+        functions = [key for key, value in vars(module).items() if inspect.isfunction(value)]
+        raise InputError(f"{place} has no function {brief(name)}. {hint(name, functions)}")
+    home = source or getattr(module, name)
+    return _with_parameters(UserStrategy(label, name, home, f"{source.path if source else place}:{name}"), given)
+
+
+def _with_parameters(found: UserStrategy, given: Mapping[str, str]) -> UserStrategy:
+    """A strategy's parameters are its arguments with defaults, whose types they take."""
+    needed = ("views", "moves", "legal", "rng") if kind_of(found.function) == "batched" else ("view", "moves", "rng")
+    try:
+        signature = inspect.signature(found.function)
+        signature.bind(*needed)
+    except (TypeError, ValueError):
+        raise InputError(
+            f"The strategy {found.label} should be a function {found.name}({', '.join(needed)})."
+        ) from None
+    fields: dict[str, Any] = {
+        extra.name: (float if extra.annotation in (float, "float") else type(extra.default), extra.default)
+        for extra in list(signature.parameters.values())[len(needed) :]
+        if isinstance(extra.default, bool | int | float | str)
+    }
+    values = dict(create_model("Own", __base__=Parameters, **fields).read(given, found.name, "parameter"))
+    noise = 0 if "noise" in fields else values.pop("noise")
+    spec = found.spec and ",".join([found.spec, *(f"{key}={value}" for key, value in given.items())])
+    return UserStrategy(found.label, found.name, found.home, spec, tuple(values.items()), noise)

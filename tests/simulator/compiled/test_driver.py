@@ -1,0 +1,88 @@
+import threading
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import steelyard
+from steelyard.analysis.request.config import Config
+from steelyard.simulator.compiled.driver import Batch, BatchPlayer
+from steelyard.simulator.compiled.game import CompiledMatch
+from steelyard.simulator.games import NAMES
+from steelyard.simulator.halt import Halt, Halted
+from steelyard.simulator.tally import Tally
+
+
+def play(setup, first, count, log_first=0):
+    return setup.game.play(setup, first, count, log_first=log_first, halt=Halt())
+
+
+def tally(chunks):
+    total = Tally(chunks[0].scores.shape[1], chunks[0].counters.shape[1])
+    for chunk in chunks:
+        total.add(chunk)
+    return total
+
+
+@pytest.mark.parametrize("game", NAMES)
+@pytest.mark.parametrize("strategy", ["random", "casual"])
+def test_chunks_of_any_size_add_up_the_same_in_any_order(game, strategy):
+    setup = Config.read(game, None, None, strategy, 3).setup
+    whole = tally([play(setup, 0, 60)])
+    for size in (1, 7, 32):
+        parts = tally([play(setup, first, min(size, 60 - first)) for first in reversed(range(0, 60, size))])
+        for name, value in vars(whole).items():
+            assert np.all(getattr(parts, name) == value), name
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_workers_never_change_the_digest(game):
+    games = 2 * Config.read(game, None, None, "random", 0).setup.chunk_size + 5
+    assert len({steelyard.simulate(game, games=games, strategy="random", workers=n).digest for n in (1, 2, 5)}) == 1
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_a_longer_run_begins_with_the_shorter_one(game, tmp_path):
+    steelyard.simulate(game, games=1000, strategy="random", records=tmp_path / "short")
+    steelyard.simulate(game, games=1500, strategy="random", records=tmp_path / "long")
+    short, long = ((tmp_path / name).read_text().splitlines() for name in ("short", "long"))
+    assert len(short) == 1000
+    assert long[:1000] == short
+
+
+@pytest.mark.parametrize("game", NAMES)
+def test_the_batch_size_never_changes_a_game(game):
+    def last_move(batch, seat, slots):
+        states = batch.states.view(np.recarray)
+        return [CompiledMatch(batch.game, setup.rules, states[slot], None)._legal()[-1] for slot in slots]
+
+    setup = Config.read(game, {"max_plies": 40} if game == "corvus" else None, None, "casual", 0).setup
+    outside = BatchPlayer(name="last", identity={}, cost=1, choose=last_move)
+    setup = replace(setup, players=(outside, *setup.strategies[1:]))
+    chunks = [Batch(setup, 0, 20, log_first=20, halt=Halt(), slots=slots).play() for slots in (1, 3, 20)]
+    assert len({tally([chunk]).digest for chunk in chunks}) == 1
+    assert [log.moves for log in chunks[0].move_logs] == [log.moves for log in chunks[1].move_logs]
+
+
+def test_the_digest_follows_seed_moves_results_and_order():
+    setup = Config.read("coraxis", None, None, "random", 0).setup
+    chunk = play(setup, 0, 10)
+    others = [play(replace(setup, seed=1), 0, 10), replace(chunk, first=1)]
+    others += [replace(chunk, **{name: getattr(chunk, name) ^ 1}) for name in ("trace", "end", "length", "scores")]
+    assert len({tally([each]).digest for each in [chunk, *others]}) == 7
+
+
+def test_two_strategies_see_the_same_deals(tmp_path):
+    starts = []
+    for strategy in ("random", "casual"):
+        steelyard.simulate("coraxis", games=5, strategy=strategy, records=tmp_path / strategy)
+        starts.append([line.split('"moves"')[0] for line in (tmp_path / strategy).read_text().splitlines()])
+    assert starts[0] == starts[1]
+    assert len({start.split('"start"')[1] for start in starts[0]}) == 5
+
+
+def test_a_halt_stops_a_chunk_from_another_thread():
+    setup, halt = Config.read("corvus", None, None, "casual", 0).setup, Halt()
+    threading.Timer(0.05, halt.set).start()
+    with pytest.raises(Halted):
+        setup.game.play(setup, 0, 10**6, log_first=0, halt=halt)
