@@ -1,6 +1,7 @@
 """A Monte Carlo balance toolkit for board games."""
 
 from importlib import import_module as _import_module
+from pkgutil import iter_modules as _iter_modules
 from typing import TYPE_CHECKING as _TYPE_CHECKING
 
 if _TYPE_CHECKING:
@@ -24,43 +25,34 @@ if _TYPE_CHECKING:
     from steelyard.analysis.tools.playback import perft as perft
     from steelyard.analysis.tools.replay import replay as replay
     from steelyard.analysis.tools.verify import verify as verify
-    from steelyard.reports.charts.plot import plot as plot
+    from steelyard.reports.plot import plot as plot
     from steelyard.reports.report import report as report
     from steelyard.reports.show import show as show
     from steelyard.simulator.errors import InputError as InputError
+    from steelyard.simulator.errors import SteelyardWarning as SteelyardWarning
     from steelyard.strategies.user.decorators import batched as batched
     from steelyard.strategies.user.decorators import compiled as compiled
 
-# Each name is imported when first used, so that `steelyard --help` answers at once.
-_HOMES = {
+# Each name is imported when first used, so that `steelyard --help` answers at once. Questions are found by their files.
+_QUESTIONS = [module.name for module in _iter_modules([f"{__path__[0]}/analysis/questions"])]
+_HOMES = {name: f"analysis.questions.{name}" for name in _QUESTIONS} | {
     "InputError": "simulator.errors",
     "Result": "analysis.results.result",
     "Run": "analysis.results.run",
+    "SteelyardWarning": "simulator.errors",
     "batched": "strategies.user.decorators",
-    "cards": "analysis.questions.cards",
-    "check": "analysis.questions.check",
-    "compare": "analysis.questions.compare",
     "compiled": "strategies.user.decorators",
     "games": "analysis.tools.catalogue",
-    "leads": "analysis.questions.leads",
     "load": "analysis.results.load",
-    "luck": "analysis.questions.luck",
     "new": "analysis.tools.new",
     "perft": "analysis.tools.playback",
-    "plot": "reports.charts.plot",
-    "ranges": "analysis.questions.ranges",
+    "plot": "reports.plot",
     "replay": "analysis.tools.replay",
     "report": "reports.report",
-    "restrictions": "analysis.questions.restrictions",
     "show": "reports.show",
-    "simulate": "analysis.questions.simulate",
-    "sweep": "analysis.questions.sweep",
-    "tournament": "analysis.questions.tournament",
-    "tune": "analysis.questions.tune",
-    "usage": "analysis.questions.usage",
     "verify": "analysis.tools.verify",
 }
-__all__ = list(_HOMES)
+__all__ = sorted(_HOMES)
 
 
 def __dir__() -> list[str]:

@@ -6,39 +6,49 @@ import json
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from contextlib import AbstractContextManager, redirect_stdout
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import click
 
 import steelyard
-from steelyard.simulator.errors import InputError
+from steelyard.simulator.errors import InputError, SteelyardWarning
 
 CRASHED = 70
 Command = Callable[..., Any]
-_FLAGS = {
-    "players": click.option("--players", type=int, metavar="N", help="Short for --rule players=N."),
-    "rule": click.option("--rule", multiple=True, metavar="NAME=VALUE", help="Set a rule option. Repeatable."),
-    "rules": click.option("--rules", metavar="FILE", help="Read rule options from a TOML file first."),
-    "strategy": click.option(
-        "--strategy",
-        multiple=True,
-        metavar="[WHO=]SPEC",
-        help="For a side, a seat number or everyone. Repeatable; later ones win. [default: casual]",
-    ),
-    "games": click.option("--games", metavar="N", help="Games per configuration: 2500, 10k, 2M or 1e6."),
-    "seed": click.option("--seed", type=int, metavar="N", help="The same seed gives the same games. [default: 0]"),
-    "workers": click.option("--workers", type=int, metavar="N", help="Never changes a result. [default: all cores]"),
-    "target": click.option("--target", multiple=True, metavar="SIDE=RATE", help="A fair share. [default: even]"),
-    "band": click.option("--band", metavar="X", help="How far from it is still fair, as a part of it. [default: 0.1]"),
-    "vary": click.option("--vary", multiple=True, metavar="NAME=A,B,...", help="Values, or a range: 2..5. Repeatable."),
-    "cluster": click.option("--cluster", metavar="ADDRESS", help="Play on this Dask cluster, or on a local one."),
-    "out": click.option("--out", metavar="DIR", help="Keep the work in this folder."),
-}
-_RULES = "players", "rule", "rules"
-_PLAYING = (*_RULES, "strategy", "games", "seed", "workers", "cluster", "out")
+_FLAGS: dict[str, Callable[[Command], Command]] = {}
+
+
+def _flag(name: str, metavar: str, text: str, *argument: str, **more: Any) -> None:
+    _FLAGS[name] = click.option(f"--{name}", *argument, metavar=metavar, help=text, **more)
+
+
+_repeated, _whole = partial(_flag, multiple=True), partial(_flag, type=int)
+_whole("players", "N", "Short for --rule players=N.")
+_repeated("rule", "NAME=VALUE", "Set a rule option. Repeatable.")
+_flag("rules", "FILE", "Read rule options from a TOML file first.")
+_repeated("strategy", "[WHO=]SPEC", "For a side, a seat or everyone. Repeatable; later ones win. [default: casual]")
+_flag("games", "N", "Games per configuration: 2500, 10k, 2M or 1e6.")
+_whole("seed", "N", "The same seed gives the same games. [default: 0]")
+_whole("workers", "N", "Never changes a result. [default: all cores]")
+_repeated("target", "SIDE=RATE", "A fair share. [default: even]")
+_flag("band", "X", "How far from it is still fair, as a part of it. [default: 0.1]")
+_repeated("vary", "NAME=A,B,...", "Values, or a range: 2..5. Repeatable.")
+_flag("cluster", "ADDRESS", "Play on this Dask cluster, or on a local one.")
+_flag("out", "DIR", "Keep the work in this folder.")
+_flag("records", "FILE", "Also write every game to this file, as a record.")
+_flag("precision", "X", "Play until every rate is known to within this, such as 0.002.")
+_repeated("change", "NAME=VALUE", "NAME is as for sweep. Repeatable.")
+_flag("playtests", "FILE", "A CSV file of real games, to set beside each rung.")
+_repeated("entrant", "SPEC", "A strategy. Repeatable.", "entrants")
+_flag("margin", "X", "The difference in win rate that matters. [default: 0.02]")
+_repeated("across", "NAME=A,B,...", "Look for one change that suits all of these.")
+_whole("max-changes", "N", "Options changed at once. [default: all of --vary, or 2]")
+_RULES = "players rule rules"
+_PLAYING = f"{_RULES} strategy games seed workers cluster out"
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -47,15 +57,16 @@ def cli() -> None:
     """Find out whether a board game is fair, by playing it millions of times."""
 
 
-def command(*flags: str) -> Callable[[Command], Command]:
-    """Adds a command with `--json` and these common flags. It is passed only what the user gave."""
+def command(flags: str = "", **settings: Any) -> Callable[[Command], Command]:
+    """Adds a command with `--json` and these `_FLAGS`. It is passed only what the user gave."""
 
     def add(function: Command) -> Command:
         @wraps(function)
         def call(**given: Any) -> Any:
             # Whatever a user's own code prints goes to standard error, and only we write to the output.
             click.get_current_context().obj = sys.stdout
-            with redirect_stdout(sys.stderr):
+            with redirect_stdout(sys.stderr), warnings.catch_warnings(action="default", category=SteelyardWarning):
+                warnings.showwarning = partial(_show_warning, warnings.showwarning)
                 try:
                     return function(**_arguments(given))
                 except KeyboardInterrupt as stop:
@@ -66,11 +77,28 @@ def command(*flags: str) -> Callable[[Command], Command]:
                     return 141
 
         wrapped = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(call)
-        for flag in reversed(flags):
+        for flag in reversed(flags.split()):
             wrapped = _FLAGS[flag](wrapped)
-        return cli.command()(wrapped)
+        return cli.command(**settings)(wrapped)
 
     return add
+
+
+def question(name: str, flags: str, summary: str, exits: dict[str, int] | None = None) -> None:
+    """Adds the command that calls `steelyard.NAME` and prints its result. `exits` gives a code for each verdict."""
+
+    @command(flags, name=name, help=summary)
+    @click.argument("game")
+    def ask(as_json: bool, **given: Any) -> int:
+        _print(result := getattr(steelyard, name)(**given), as_json)
+        return exits[result.verdict] if exits else 0
+
+
+def _show_warning(otherwise: Callable[..., None], message: object, category: type[Warning], *where: Any) -> None:
+    if category is SteelyardWarning:
+        click.echo(f"Warning: {message}", err=True)
+    else:
+        otherwise(message, category, *where)
 
 
 def _arguments(given: dict[str, Any]) -> dict[str, Any]:
@@ -80,12 +108,9 @@ def _arguments(given: dict[str, Any]) -> dict[str, Any]:
         typed = given_rules(_pairs(given.pop("rule"), "--rule"), given.pop("players", None))
         given["rules"] = given_rules(given["rules"]) | typed
     if "strategy" in given:
-        seated: dict[str, str] = {}
-        for flag in given["strategy"]:
-            who, spec = flag.split("=", 1) if "=" in flag.split(",")[0] else ("all", flag)
-            seated.pop(who, None)  # A later flag must also come later in the dict.
-            seated[who] = spec
-        given["strategy"] = seated or None
+        from steelyard.strategies.seating.specs import by_who
+
+        given["strategy"] = by_who(given["strategy"]) or None
     for name in given.keys() & {"target", "vary", "across", "change"}:
         given[name] = _pairs(given[name], f"--{name}")
         if len(given[name]) < len(click.get_current_context().params[name]):
@@ -106,7 +131,7 @@ def _tell_interruption(stop: KeyboardInterrupt, as_json: bool) -> None:
         summaries = [run.to_dict() for run in runs]
         _print_json({"interrupted": True} | (summaries[0] if len(runs) == 1 else {"runs": summaries}))
     elif runs:
-        from steelyard.reports.text.terminal import print_so_far
+        from steelyard.reports.terminal import print_so_far
 
         with _output():
             print_so_far(runs)
@@ -133,7 +158,7 @@ def _print(result: Any, as_json: bool) -> None:
     if as_json:
         _print_json(result.to_dict())
     else:
-        from steelyard.reports.text.terminal import print_result
+        from steelyard.reports.terminal import print_result
 
         with _output():
             print_result(result)
@@ -142,13 +167,28 @@ def _print(result: Any, as_json: bool) -> None:
         click.echo(f"Warning: {warning}", err=True)
 
 
+_BATCH, _JUDGED = f"{_PLAYING} records precision", f"{_PLAYING} target band"
+_NAMES = "NAME is a rule option, strategy, strategy.WHO or strategy.WHO.PARAMETER."
+_ENTERED = f"{_RULES} games seed workers cluster out entrant"
+_IS_IT_FAIR = "Is it fair? Exit 0 if so, 1 if not, and 3 if --games (100k) are too few to tell."
+_EXITS = {"fair": 0, "unfair": 1, "inconclusive": 3}
+question("simulate", _BATCH, "Play a batch of games and print who won. Unless told: 10,000, or fewer for slow players.")
+question("check", f"{_JUDGED} playtests", _IS_IT_FAIR, _EXITS)
+question("sweep", f"{_JUDGED} vary", f"Play each combination of rules or strategies.\n\n{_NAMES}")
+question("compare", f"{_PLAYING} change", "Measure the effect of a change, on paired deals.")
+question("tournament", _ENTERED, "Play every entrant against every other, in both roles of a two-player game.")
+question("cards", f"{_PLAYING} margin", "Measure what each card is worth to the player who is dealt it.")
+question("tune", f"{_JUDGED} vary across max-changes", "Search for the smallest rule changes that make it fair.")
+question("restrictions", _PLAYING, "Measure what it costs a player to do without each of the game's mechanisms.")
+
+
 @command()
 @click.argument("game", required=False)
 @click.option("--export", metavar="DIR", help="Write the game's card tables here, to edit.")
 def games(as_json: bool, game: str | None = None, export: str | None = None) -> None:
     """List the games, or one game's sides, rules, endings and strategies."""
     from steelyard.analysis.tools.catalogue import listing
-    from steelyard.reports.text.terminal import print_table
+    from steelyard.reports.text.tables import print_table
 
     if export and game is None:
         raise InputError("Say whose tables to export: steelyard games GAME --export DIR.")
@@ -162,55 +202,34 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
             print_table(listing())
 
 
-@command(*_PLAYING)
-@click.argument("game")
-@click.option("--records", metavar="FILE", help="Also write every game to this file, as a record.")
-@click.option("--precision", metavar="X", help="Play until every rate is known to within this, such as 0.002.")
-def simulate(as_json: bool, **given: Any) -> None:
-    """Play a batch of games and print who won. Unless told: 10,000, or fewer for slow players."""
-    _print(steelyard.simulate(**given), as_json)
-
-
-@command(*_RULES, "seed")
+@command(f"{_RULES} seed")
 @click.argument("file")
 @click.option("--suggest", metavar="SPEC", help="Ask a strategy for the next move of each game still running.")
 def replay(as_json: bool, file: str, **given: Any) -> int:
     """Play records through the rules. Exit 1 if a move is illegal or a result differs."""
-    from steelyard.analysis.tools.replay import replay_each
-    from steelyard.reports.text.terminal import tell_outcome
+    from steelyard.analysis.tools.replay import Replay
+    from steelyard.reports.terminal import tell_replayed
 
-    count = faults = 0
-    for game in replay_each(file, **given):
-        count, faults = count + 1, faults + bool(game.problem)
-        if as_json:
-            _print_json(game.outcome)
-        else:
-            _say(f"Line {game.line}{f' ({game.name})' if game.name else ''}: {tell_outcome(game.outcome)}")
+    for game in (records := Replay(file, **given)):
+        _print_json(game.outcome) if as_json else _say(tell_replayed(game))
         if game.problem:
             click.echo(f"{file}, line {game.line}: {game.problem}", err=True)
     if not as_json:
-        _say(f"{count - faults:,} of {count:,} agree with the rules.")
-    return int(faults > 0)
+        _say(f"{records.agreed:,} of {records.played:,} agree with the rules.")
+    return int(records.agreed < records.played)
 
 
 @command()
 @click.argument("folder", metavar="DIR")
 @click.argument("index", type=int)
-@click.option(
-    "--html",
-    metavar="FILE",
-    is_flag=False,
-    flag_value="",
-    help="Write a page with a viewer. [default: game-INDEX.html]",
-)
+@click.option("--html", metavar="FILE", is_flag=False, flag_value="", help="Write a viewer. [default: game-INDEX.html]")
 def show(as_json: bool, html: str | None = None, **given: Any) -> None:
     """Play one game of a kept run again, move by move. The first has INDEX 0."""
-    html = f"game-{given['index']}.html" if html == "" else html
-    playback = steelyard.show(html=html, **given)
-    _say(f"The game is at {html}") if html and not as_json else _print(playback, as_json)
+    playback = steelyard.show(html=html == "" or html, **given)
+    _say(f"The game is at {playback.page}") if playback.page and not as_json else _print(playback, as_json)
 
 
-@command("rule", "rules")
+@command("rule rules")
 @click.argument("game")
 @click.argument("depth", type=int)
 @click.option("--position", help="Start here instead of at the opening.")
@@ -220,60 +239,7 @@ def perft(as_json: bool, **given: Any) -> None:
     _print_json({"nodes": nodes}) if as_json else _say(nodes)
 
 
-@command(*_PLAYING, "vary", "target", "band")
-@click.argument("game")
-def sweep(as_json: bool, **given: Any) -> None:
-    """Play each combination of rules or strategies.
-
-    NAME is a rule option, strategy, strategy.WHO or strategy.WHO.PARAMETER.
-    """
-    _print(steelyard.sweep(**given), as_json)
-
-
-@command(*_PLAYING)
-@click.argument("game")
-@click.option("--change", multiple=True, metavar="NAME=VALUE", help="NAME is as for sweep. Repeatable.")
-def compare(as_json: bool, **given: Any) -> None:
-    """Measure the effect of a change, on paired deals."""
-    _print(steelyard.compare(**given), as_json)
-
-
-@command(*_PLAYING, "target", "band")
-@click.argument("game")
-@click.option("--playtests", metavar="FILE", help="A CSV file of real games, to set beside each rung.")
-def check(as_json: bool, **given: Any) -> int:
-    """Is it fair? Exit 0 if so, 1 if not, and 3 if --games (100k) are too few to tell."""
-    result = steelyard.check(**given)
-    _print(result, as_json)
-    return {"fair": 0, "unfair": 1, "inconclusive": 3}[result.verdict]
-
-
-@command(*(flag for flag in _PLAYING if flag != "strategy"))
-@click.argument("game")
-@click.option("--entrant", "entrants", multiple=True, metavar="SPEC", help="A strategy. Repeatable.")
-def tournament(as_json: bool, **given: Any) -> None:
-    """Play every entrant against every other, in both roles of a two-player game."""
-    _print(steelyard.tournament(**given), as_json)
-
-
-@command(*_PLAYING)
-@click.argument("game")
-@click.option("--margin", metavar="X", help="The difference in win rate that matters. [default: 0.02]")
-def cards(as_json: bool, **given: Any) -> None:
-    """Measure what each card is worth to the player who is dealt it."""
-    _print(steelyard.cards(**given), as_json)
-
-
-@command(*_PLAYING, "vary", "target", "band")
-@click.argument("game")
-@click.option("--across", multiple=True, metavar="NAME=A,B,...", help="Look for one change that suits all of these.")
-@click.option("--max-changes", type=int, metavar="N", help="Options changed at once. [default: all of --vary, or 2]")
-def tune(as_json: bool, **given: Any) -> None:
-    """Search for the smallest rule changes that make it fair."""
-    _print(steelyard.tune(**given), as_json)
-
-
-@command(*_PLAYING, "target", "band")
+@command(_JUDGED)
 @click.argument("game", metavar="GAME|DIR")
 @click.option("--effort", type=click.Choice(["quick", "standard", "thorough"]), help="[default: standard]")
 def report(as_json: bool, **given: Any) -> None:
@@ -282,7 +248,7 @@ def report(as_json: bool, **given: Any) -> None:
     _print_json({"path": str(path)}) if as_json else _say(f"The report is at {path}")
 
 
-@command(*_RULES, "seed")
+@command(f"{_RULES} seed")
 @click.argument("game")
 @click.option("--games", metavar="N", help="Games to try. [default: 100]")
 @click.option("--out", metavar="DIR", default=".", help="Where to write a game that shows a fault. [default: here]")

@@ -4,12 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import fraction
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
-from steelyard.strategies.seating.seats import seats_of
+from steelyard.strategies.seating.specs import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
 _MANY_DRAWS = 0.2
@@ -42,9 +43,18 @@ class FairnessTarget:
             raise InputError(f"The targets add up to {1 - left:.3g}, but all seats' shares add up to 1.")
         return [named[seat] if seat in named else left / others for seat in range(len(sides))]
 
+    def changed(self, config: Config, change: Json) -> Config:
+        """`config` with a change made, if that can be played and has these targets. The error names the change."""
+        try:
+            self.targets((changed := config.changed(change)).setup.sides)
+        except InputError as error:
+            told = ", ".join(f"{name}={value}" for name, value in change.items())
+            raise InputError(f"With {told}: {error}" if told else str(error)) from None
+        return changed
+
     def shares(self, run: Run, alpha: float = 0.05) -> list[Json]:
         """A row per seat. The intervals hold for all seats at once."""
-        sides, decided, rows = run.metadata["sides"], run.games - run.draws, []
+        sides, decided, rows = run.metadata.sides, run.games - run.draws, []
         for seat, target in enumerate(self.targets(sides)):
             wins = float(run.tally.wins([seat]))
             low, high = rate_interval(wins, decided, run.unfinished, alpha / _tests(sides))
@@ -74,7 +84,7 @@ class FairnessTarget:
                 chance_of_at_most(most, decided, row["fair_low"]),
                 chance_of_at_least(least, decided, row["fair_high"]),
             )
-        return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run.metadata["sides"]) * min(fair, unfair))
+        return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run.metadata.sides) * min(fair, unfair))
 
 
 def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:
@@ -96,10 +106,10 @@ def mostly_adds_draws(before: Run, after: Run) -> bool:
     """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
 
     def won(run: Run, seat: int) -> float:
-        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata["sides"])
+        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata.sides)
 
     added = (after.draws + after.ties) / after.games - (before.draws + before.ties) / before.games
-    seats = range(min(len(run.metadata["sides"]) for run in (before, after)))
+    seats = range(min(len(run.metadata.sides) for run in (before, after)))
     gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
     return added > max(_MANY_DRAWS, gained)
 

@@ -1,18 +1,19 @@
 """What every question shares: planning its games, playing them, and keeping the answer."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypedDict
 
+from steelyard.analysis.fairness import FairnessTarget
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Rules, read_path
-from steelyard.analysis.results.result import Result, save
+from steelyard.analysis.results.result import Answer, Result, save
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.game import Json
 from steelyard.simulator.storage.manifest import claim
 from steelyard.simulator.storage.store import copy_files
-from steelyard.strategies.seating.seats import Strategies
+from steelyard.strategies.seating.specs import Strategies
 
 
 class Common(TypedDict, total=False):
@@ -33,24 +34,47 @@ class Unanswerable(Exception):
 
 @dataclass
 class Question:
-    """Checked and planned, but not yet played."""
+    """A question that has been checked and planned, but not yet played."""
 
     kind: str
+    """Its name, which is also that of its module in `reports/sections`."""
     config: Config
     jobs: Sequence[Job]
-    solve: Callable[[Runner], Result]
+    """The runs that it will need."""
+    solve: Callable[[Runner], Answer]
+    """Has the runner play them, and works out the answer."""
     asked: Json = field(default_factory=dict)
-    """What sets it apart from other questions of its kind, besides the configuration and the number of games."""
+    """The arguments that make it another question, such as the band. A folder kept with other values is refused."""
     given: Json = field(default_factory=dict)
-    """What else readers need in order to ask it again, such as `games`. Kept work may go on with other values."""
+    """The arguments that may differ when kept work goes on, such as `games`. Pages need them to print its command."""
     more: int | None = None
-    """If it decides as it goes what to play: the most games that it may add to its jobs."""
+    """The most games that it may play beyond its jobs, if it decides as it goes what to play."""
+    reads_games: bool = False
+    """Whether it reads its games one by one. A report asks these first, so that the others find those games played."""
 
     def answer(self, runner: Runner) -> Result:
-        result = self.solve(runner)
-        result.kind = self.kind
-        result.metadata = self.config.setup.describe_fully() | {"asked": self.asked} | self.given
-        return result
+        found = self.solve(runner)
+        metadata = replace(self.config.setup.describe(), asked=self.asked, given=self.given)
+        return Result(self.kind, metadata, found.tables, found.figures, found.warnings)
+
+
+@dataclass(frozen=True)
+class ReportScope:
+    """What a balance report covers. It is passed to `in_report` in each question's module that has that function."""
+
+    config: Config
+    counts: list[Config]
+    """The same configuration at each player count."""
+    fairness: FairnessTarget
+    games: int
+    fewer_games: int
+    """The games for each run of a question that needs many runs."""
+    left_out: list[str]
+    """Sentences on what the report cannot cover, and why. A question may add one."""
+
+
+Parts = Iterator[tuple[str, Question]]
+"""What `in_report` gives: the questions to ask, each with the name under which its result is kept."""
 
 
 def ask(
@@ -65,16 +89,13 @@ def ask(
     cluster: str | None = None,
     out: str | Path | None = None,
 ) -> Result:
+    """Reads the arguments, has `pose` plan the question, plays it, and keeps the result if `out` is given."""
     question, folder = pose(Config.read(game, rules, players, strategy, seed)), read_path(out, "--out")
     with Runner(workers, cluster, folder) as runner:
         if folder:
-            claim(
-                folder,
-                question.kind,
-                question.config.setup.describe_fully() | {"asked": question.asked},
-                question.config.setup,
-            )
-            copy_files(question.config.setup, folder / "rules")
+            setup = question.config.setup
+            claim(folder, question.kind, replace(setup.describe(), asked=question.asked), setup)
+            copy_files(setup, folder / "rules")
         longest = {job.setup.identity: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
         runner.progress.plan(sum(longest.values()) + (question.more or 0), at_most=question.more is not None)
         runner.expect(question.jobs)

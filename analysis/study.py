@@ -1,32 +1,27 @@
 """All the questions of a balance report, asked together so that they share their runs."""
 
 from dataclasses import replace
+from importlib import import_module
+from pkgutil import iter_modules
 
 import pandas as pd
 
+from steelyard.analysis import questions
 from steelyard.analysis.fairness import FAIR, FairnessTarget
-from steelyard.analysis.question import Question
-from steelyard.analysis.questions.cards import plan_cards
+from steelyard.analysis.question import Question, ReportScope
 from steelyard.analysis.questions.compare import plan_compare
-from steelyard.analysis.questions.leads import plan_leads
-from steelyard.analysis.questions.luck import plan_luck
-from steelyard.analysis.questions.ranges import plan_ranges, readings_of
-from steelyard.analysis.questions.restrictions import plan_restrictions
-from steelyard.analysis.questions.sweep import plan_sweep
-from steelyard.analysis.questions.tournament import plan_tournament
 from steelyard.analysis.questions.tune import plan_tune
-from steelyard.analysis.questions.usage import plan_usage
 from steelyard.analysis.request.config import Config, round_down
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, pack, unpack
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import look_into
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
-from steelyard.strategies.family import LADDER
 
 EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
 """The nominal seconds that the headlines may take together, and the most games for each."""
+_QUESTIONS = [module.name for module in iter_modules(questions.__path__, f"{questions.__name__}.")]
 
 
 def plan_study(config: Config, effort: str, asked: int | None, fairness: FairnessTarget) -> Question:
@@ -37,56 +32,41 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
     seconds, most = EFFORTS[effort]
     games = asked or config.affordable(seconds / len(counts), most)
     fewer = max(24, round_down(games / 4))
-    game, roster = config.game, config.roster
-
-    # Questions that read games one by one come first: the later ones then find those games played.
-    parts: dict[str, Question] = {}
-    if game.components(config.rules):
-        try:
-            parts["cards"] = plan_cards(config, 5 * games, 0.02)
-        except InputError as error:
-            left_out.append(f"The cards are left out. {error}")
-    if two := next((own for own in counts if len(own.setup.sides) == 2), None):
-        entrants = ["casual", *roster.styles] if roster.styles else ["random", "novice", "casual"]
-        if len(entrants := [name for name in entrants if name not in LADDER or name in two.rungs]) > 1:
-            parts["tournament"] = plan_tournament(replace(two, assignments=()), entrants, fewer)
-    for own in counts:
-        parts[f"ranges {len(own.setup.sides)}"] = plan_ranges(own, games, fairness)
-    if roster.scale != "skill":
-        players = [{"players": len(own.setup.sides)} for own in counts] if game.player_counts else [{}]
-        cells = [count | {"strategy": spec} for count in players for spec in roster.levels.values()]
-        parts["levels"] = plan_sweep(config, cells, fewer, fairness)
-    parts["luck"] = plan_luck(config, fewer)
-    if game.progress:
-        parts["leads"] = plan_leads(config, games)
-    if roster.restrictions:
-        parts["restrictions"] = plan_restrictions(config, fewer)
-    parts["usage"] = plan_usage(config, games)
+    scope, modules = ReportScope(config, counts, fairness, games, fewer, left_out), map(import_module, _QUESTIONS)
+    planned = [part for module in modules if hasattr(module, "in_report") for part in module.in_report(scope)]
+    parts: dict[str, Question] = dict(sorted(planned, key=lambda part: not part[1].reads_games))
     # A quick report searches at one player count, and tries changes in pairs only if games are cheap.
     quick, confirming = effort == "quick", min(games, config.affordable(seconds / 2, 100_000))
     pairs = not quick or confirming > 10_000
     fix = _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness)
 
-    def solve(runner: Runner) -> Result:
-        runner.log_first(config.setup)
+    def solve(runner: Runner) -> Answer:
+        runner.log_moves(config.setup)
         found = {name: question.answer(runner) for name, question in parts.items()}
-        if fix and any(found[f"ranges {len(own.setup.sides)}"].verdict != FAIR for own in counts):
+        if fix and any(result.verdict != FAIR for result in found.values() if result.kind == "ranges"):
             found["tune"] = fix.answer(runner)
         if change := _change_to_compare(config, found):
             # On other deals, since pairing needs both arms game by game, and the headline is played already.
             other_deals = replace(config, seed=(config.seed + 1) % 2**63)
             found["compare"] = plan_compare(other_deals, change, fewer).answer(runner)
-        run = runner.run(config.setup, games)
-        run.metadata = config.setup.describe_fully()
+        run, roster = replace(runner.run(config.setup, games), metadata=config.setup.describe()), config.roster
         found["run"] = run_summary(run, look_into(config.setup, run), fairness)
-        strategies = {name: vars(preset) for name, preset in roster.presets.items()}
-        facts = {"effort": effort, "left_out": left_out, "scale": roster.scale, "levels": dict(roster.levels)}
-        packed = {name: own.to_json() for name, own in found.items()}
-        return Result({}, facts | {"presets": strategies, "parts": packed}, run.warnings + config.missing_rungs)
+        facts: Json = {"effort": effort, "left_out": left_out, "scale": roster.scale, "levels": dict(roster.levels)}
+        facts["presets"] = {name: vars(preset) for name, preset in roster.presets.items()}
+        facts["parts"] = {name: pack(result) for name, result in found.items()}
+        return Answer({}, facts, run.warnings + config.missing_rungs)
 
     jobs = [Job(config.setup, games), *(job for question in parts.values() for job in question.jobs)]
     more = 2 * fewer + (fix.more or 0 if fix else 0)
     return Question("report", config, jobs, solve, fairness.describe(), {"games": games, "effort": effort}, more)
+
+
+def parts_of(report: Result) -> dict[str, list[Result]]:
+    """The results that a report is made of, by their kind. There is one of `ranges` for each player count."""
+    parts: dict[str, list[Result]] = {}
+    for part in map(unpack, report.parts.values()):
+        parts.setdefault(part.kind, []).append(part)
+    return parts
 
 
 def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Config], list[str]]:
@@ -117,13 +97,13 @@ def _change_to_compare(config: Config, found: dict[str, Result]) -> Json | None:
         best = figures["best_at"].get(f"players={len(config.setup.sides)}") or figures["candidates"][0]
         if best["changes"]:
             return dict(best["changes"])
-    return next((config.game.readings(config.rules)[label] for label in readings_of(config)), None)
+    return next((config.game.readings(config.rules)[label] for label in config.readings()), None)
 
 
 def run_summary(run: Run, sample: Json, fairness: FairnessTarget) -> Result:
-    """All that is drawn of one run."""
+    """All that a page shows of one run: its shares, lengths, scores and endings, and what `look_into` found."""
     scores = run.scores.rename(columns=str).reset_index()
     tables = {"shares": pd.DataFrame(fairness.shares(run)), "lengths": run.lengths.reset_index(), "scores": scores}
-    result = answer(tables | {"ends": run.ends.reset_index()}, [], summary=run.to_dict() | {"seconds": 0}, **sample)
-    result.warnings, result.kind, result.metadata = run.warnings, "run", run.metadata | {"games": run.games}
-    return result
+    metadata = replace(run.metadata, given=run.metadata.given | {"games": run.games})
+    figures = {"summary": run.to_dict() | {"seconds": 0}} | sample
+    return Result("run", metadata, tables | {"ends": run.ends.reset_index()}, figures, run.warnings)

@@ -32,7 +32,7 @@ RATES = (0.1, 0.05, 0.02)
 
 def positions(path, held_out):
     """Each running match with the move that was played in it. The match moves on afterwards."""
-    for line, record in read_records(path):
+    for line, record in read_records(path, [GAME]):
         if (line % HELD_OUT_EVERY == 0) == held_out:
             match = GAME.begin(RULES, None)
             for move in record.moves:

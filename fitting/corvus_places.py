@@ -8,6 +8,7 @@ import sys
 from collections import Counter, defaultdict
 
 from steelyard.simulator.games import find_game
+from steelyard.simulator.games.corvus import GAME
 from steelyard.simulator.storage.records import read_records
 
 CREDITS = {
@@ -19,7 +20,7 @@ game, by_size = find_game("corvus"), {}
 for preset, path in (argument.split("=", 1) for argument in sys.argv[1:]):
     rules = game.make_rules({"preset": preset, "repetition": "none"})
     places, results = defaultdict(Counter), Counter()
-    for _, record in read_records(path):
+    for _, record in read_records(path, [GAME]):
         results[record.recorded] += 1
         for event, square in game.places(game.begin(rules, None), record.moves):
             places[event][square] += 1

@@ -13,7 +13,7 @@ from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import read_sample
 from steelyard.analysis.study import plan_study, run_summary
 from steelyard.reports.html.pages import write_page
-from steelyard.reports.sections import answer_to
+from steelyard.reports.sections import teller_of
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.storage.manifest import claim
@@ -53,11 +53,11 @@ def _draw_kept(folder: Path, out: Path | None) -> Path:
         found = run_summary(found, read_sample(folder), FairnessTarget())
     out = out or (folder if found.kind == "report" else folder / "report")
     if found.kind != "report" or out.resolve() != folder.resolve():
-        claim(out, "page", {key: value for key, value in found.metadata.items() if key not in ("format", "kind")})
+        claim(out, "page", found.metadata)
     return _draw(found, out)
 
 
 def _draw(result: Result, out: Path) -> Path:
     notes = [*result.warnings, *getattr(result, "left_out", ())]
-    sections = list(answer_to(result).sections(result))
+    sections = list(teller_of(result).sections(result))
     return write_page(out, result.metadata, sections, notes, getattr(result, "presets", {}))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from steelyard.analysis.results.result import Result, records
 from steelyard.analysis.stats.intervals import Estimate, stand_out
-from steelyard.reports.charts.kinds import Dot
+from steelyard.reports.charts.draw import Dot
 from steelyard.reports.text.words import interval, percent, points, points_interval, seat_name
 from steelyard.simulator.game import Json
 

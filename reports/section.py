@@ -2,19 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from markupsafe import Markup
 
 from steelyard.analysis.results.result import Result
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table
 from steelyard.simulator.game import Json
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-Chart = tuple["Figure | None", str]
+Chart = tuple[draw.Figure | None, str]
 """With a sentence on how to read it."""
 
 

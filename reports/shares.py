@@ -1,16 +1,13 @@
 """Seats' shares of the wins, beside their fair bands: in words, in a table and in a chart."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, singled_out, verdict_of
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, rate, rate_cells, who
 from steelyard.reports.text.words import listed, phrase, upper_first
 from steelyard.simulator.game import Json
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+from steelyard.simulator.metadata import Metadata
 
 _MANY = 0.1
 AXIS = "Share of the wins, with its 95% interval"
@@ -66,13 +63,13 @@ def title(rows: Sequence[Json], sides: list[str]) -> str:
     return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], sides)}{draws}"
 
 
-def tell(rows: Sequence[Json], metadata: Json) -> str:
-    players = f"With {len(rows)} {listed(dict.fromkeys(metadata['strategies']))} players"
+def tell(rows: Sequence[Json], metadata: Metadata) -> str:
+    players = f"With {len(rows)} {listed(dict.fromkeys(metadata.strategies))} players"
     if rows[0]["share"] is None:
         return f"{players}, every game is drawn."
     if not any(row["share"] for row in rows):
         return f"{players}, no game is won before it is cut off."
-    first, *others = (phrase(row["seat"], metadata["sides"]) for row in rows)
+    first, *others = (phrase(row["seat"], metadata.sides) for row in rows)
     parts = [f"{share(rows[0])} of the wins go to {first}"]
     parts += [f"{share(row)} to {name}" for row, name in zip(rows[1:], others, strict=True)]
     bands = [band(row).replace(".0%", "%") for row in rows]
@@ -94,18 +91,18 @@ def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins"
     ]
 
 
-def dot(row: Json, label: str, series: str, panel: str = "") -> charts.Dot:
+def dot(row: Json, label: str, series: str, panel: str = "") -> draw.Dot:
     fair = row["fair_low"], row["fair_high"]
-    return charts.Dot(label, row["share"], row["low"], row["high"], share(row), series, panel, fair)
+    return draw.Dot(label, row["share"], row["low"], row["high"], share(row), series, panel, fair)
 
 
-def by_seat(rows: Sequence[Json]) -> "Figure":
-    return charts.dots([dot(row, who(row, rows), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
+def by_seat(rows: Sequence[Json]) -> draw.Figure:
+    return draw.dots([dot(row, who(row, rows), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
 
 
-def by_case(rows: Sequence[Json]) -> "Figure":
+def by_case(rows: Sequence[Json]) -> draw.Figure:
     """Rows of `ranges`: a line for each case, and a dot for each seat."""
-    return charts.dots([dot(row, upper_first(row["label"]), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
+    return draw.dots([dot(row, upper_first(row["label"]), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
 
 
 def _panel(row: Json, rows: Sequence[Json]) -> str:

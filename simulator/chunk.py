@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from steelyard.simulator.payoff import payoff, seats_in
+
 Array = NDArray[Any]
 
 SAMPLE = 1000
@@ -50,6 +52,8 @@ class Chunk:
     move_logs: list[MoveLog] = field(default_factory=list)
     files: dict[str, dict[str, str | None]] = field(default_factory=dict)
     """What the designer's code had read where these games were played, as `Setup.files` gives it."""
+    drew_globally: bool = False
+    """Whether anything drew on the global `random` or `numpy.random` while these games were played."""
 
     def __len__(self) -> int:
         return len(self.winners)
@@ -64,26 +68,26 @@ class Chunk:
 
     def part(self, first: int, stop: int) -> "Chunk":
         """The games with these indices."""
-        columns = {name: column[first - self.first : stop - self.first] for name, column in self._columns()}
+        columns = {name: column[first - self.first : stop - self.first] for name, column in self.columns()}
         return Chunk(first, **columns, move_logs=[log for log in self.move_logs if first <= log.index < stop])
 
     @staticmethod
     def join(chunks: Sequence["Chunk"]) -> "Chunk":
         columns: dict[str, Any] = {
-            name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0]._columns()
+            name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0].columns()
         }
         return Chunk(chunks[0].first, **columns, move_logs=[log for chunk in chunks for log in chunk.move_logs])
 
-    def _columns(self) -> list[tuple[str, Any]]:
+    def columns(self) -> list[tuple[str, Any]]:
         return [(name, value) for name, value in vars(self).items() if isinstance(value, np.ndarray)]
 
     def has_same_games(self, other: "Chunk") -> bool:
-        return all(np.array_equal(column, getattr(other, name)) for name, column in self._columns())
+        return all(np.array_equal(column, getattr(other, name)) for name, column in self.columns())
 
     def shares(self) -> Array:
-        """By game and seat: its part of the win."""
-        won = self.winners[:, None] >> np.arange(self.scores.shape[1], dtype=np.int32) & 1
-        shares: Array = won / np.maximum(1, np.bitwise_count(self.winners))[:, None]
+        """Each seat's part of the win, by game and seat."""
+        seats = self.scores.shape[1]
+        shares: Array = payoff(self.winners, np.arange(seats, dtype=np.int32)[:, None], seats).T.copy()
         return shares
 
     def result(self, row: int, endings: Sequence[str]) -> dict[str, Any]:
@@ -94,7 +98,3 @@ class Chunk:
             "length": int(self.length[row]),
             "scores": self.scores[row].tolist(),
         }
-
-
-def seats_in(mask: int) -> list[int]:
-    return [seat for seat in range(mask.bit_length()) if mask >> seat & 1]

@@ -1,4 +1,4 @@
-"""The errors that bad input raises, and help in wording them."""
+"""The errors and warnings that users get, and help in wording them."""
 
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
@@ -21,8 +21,24 @@ class CannotSearch(InputError):
         return f"{self.cause}\nUntil then, use --strategy random, or a strategy of your own."
 
 
+class Broken(Exception):
+    """A designer's game did something that the contract does not allow. Users get it as a `GameCrash`."""
+
+
 class GameCrash(InputError):
     """A designer's own code failed, which is no verdict on a move or on the game."""
+
+
+class RulesRefused(GameCrash):
+    """A designer's own code raised `ValueError`, which is how it refuses a combination of options."""
+
+
+class BadLine(InputError):
+    """A fault in a file of records. The message starts with the line's number, and lacks the file's name."""
+
+
+class SteelyardWarning(UserWarning):
+    """Something went amiss while games were played. Doubts about the figures are in a result's `warnings`."""
 
 
 def hint(name: str, known: Iterable[str]) -> str:

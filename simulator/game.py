@@ -4,7 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from pkgutil import resolve_name
+from typing import Any
 
 import numpy as np
 
@@ -12,10 +13,7 @@ from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.options import Options, as_typed
-
-if TYPE_CHECKING:
-    from steelyard.simulator.setups import Player, Setup
-    from steelyard.simulator.user.source import UserCode
+from steelyard.simulator.players import Conditions, Player, UserCode
 
 Json = dict[str, Any]
 
@@ -69,7 +67,7 @@ class Match(ABC):
         """All that a seat can see, in a form that can be compared."""
 
     @abstractmethod
-    def suggest(self, player: "Player", seed: int = 0) -> str:
+    def suggest(self, player: Player, seed: int = 0) -> str:
         """The move that a player would make now, in a game that is still running."""
 
     @abstractmethod
@@ -133,6 +131,8 @@ class Game(ABC):
     progress: str | None = None
     """What a seat's visible progress is, if the game has any."""
     has_deal: bool = True
+    must_end: bool = False
+    """Whether `verify` counts an unfinished game as a fault. The rules of a built-in game may let play go on."""
     can_fork: bool = False
     """Whether it plays a setup that is `forked`."""
     places: Callable[[Match, Sequence[str]], Iterator[tuple[str, str]]] | None = None
@@ -141,9 +141,8 @@ class Game(ABC):
     """Reads records from numbered lines in the game's own customary notation."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from steelyard.simulator.games import find_game
-
-        return find_game, (self.name,)
+        """A built-in game is pickled by name, as a class is."""
+        return resolve_name, (f"steelyard.simulator.games.{self.name}:GAME",)
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         advice = f"Run `steelyard games {self.spec or self.name}` to list its rules."
@@ -154,13 +153,17 @@ class Game(ABC):
         return self.options.read(given, self.name, "rule", advice)
 
     @property
-    def code(self) -> "UserCode | None":
+    def code(self) -> UserCode | None:
         """The designer's file, unless the game is built in."""
         return None
 
-    def vet(self, setup: "Setup") -> list[str]:
+    def vet(self, setup: Conditions) -> list[str]:
         """Refuses a fault that could change this setup's figures, and warns of what may be one."""
         return []
+
+    def audit(self, rules: Any) -> tuple[str | None, list[str]]:
+        """For `verify`: a fault that no single game shows, if there is one, and warnings of what may be one."""
+        return None, []
 
     def is_reproducible(self, rules: Any) -> bool:
         """Whether a seed gives the same games in every start of Python."""
@@ -172,7 +175,7 @@ class Game(ABC):
     def chance(self, rules: Any) -> Chance:
         return Chance.DEAL if self.has_deal else Chance.NONE
 
-    def opening_deals(self, setup: "Setup") -> Callable[[Chunk], Array] | None:
+    def opening_deals(self, setup: Conditions) -> Callable[[Chunk], Array] | None:
         """None if a chunk's marks say what chance alone dealt. Otherwise a function of a chunk that counts, by game,
         seat and component, the copies that were dealt before any choice.
         """
@@ -218,9 +221,9 @@ class Game(ABC):
         raise InputError(f"perft needs a built-in game without a deal, and {self.name} is not one.")
 
     @abstractmethod
-    def prepare(self, setup: "Setup") -> None:
+    def prepare(self, setup: Conditions) -> None:
         """Does the one-off work, such as compiling, so that it is not counted as playing."""
 
     @abstractmethod
-    def play(self, setup: "Setup", first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
+    def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         """Plays `count` games from index `first`. Those below index `watch` also leave their story."""

@@ -7,50 +7,26 @@ import os
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, ClassVar
 
 from steelyard.simulator.chunk import Chunk, MoveLog
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
-from steelyard.simulator.user.reads import Digests
-from steelyard.simulator.user.source import UserCode
+from steelyard.simulator.metadata import DECIDING, Digests, Metadata
+from steelyard.simulator.players import Conditions, UserCode
+from steelyard.simulator.stream import global_streams
 
-DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
-"""The parts of a setup's description on which its games depend."""
+_version = cache(version)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Player:
-    """A strategy with its parameters, ready to take a seat. Each back end has its own kinds."""
-
-    name: str
-    identity: Json
-    """All that decides its moves: family, version and parameters."""
-    cost: float
-    """Rough seconds a game when it has every seat. It sizes chunks, and never changes a result."""
-    spec: str | None = None
-    """Text that gives this same player again, even if presets change."""
-    code: UserCode | None = None
-    """The designer's file or function, unless the strategy is built in."""
-    holds_gil: ClassVar[bool] = False
-
-
-@dataclass(frozen=True)
-class Setup:
-    """All that decides the games of a run."""
+class Setup(Conditions):
+    """A game and its conditions: all that decides the games of a run."""
 
     game: Game
-    rules: Any
-    strategies: tuple[Player, ...]
-    seed: int = 0
-    repeats: int = 1
-    """How many games in a row share each deal."""
-    forked: bool = False
-    """Whether those games also share all up to one choice, and part there: see `own.forks`. They are never kept."""
     cautions: tuple[str, ...] = ()
     """What `Game.vet` warned of."""
     rule_files: Mapping[str, str] = field(default_factory=dict)
@@ -60,41 +36,38 @@ class Setup:
     def sides(self) -> list[str]:
         return self.game.sides(self.rules)
 
-    def describe(self) -> Json:
-        """As plain data: enough to repeat the run, and to read its table without the game's code."""
+    def describe(self, fully: bool = True) -> Metadata:
+        """The metadata of this setup's results. Unless `fully`, it goes without the slow `changed`."""
         game = self.game
-        return {
-            "game": game.name,
-            "game_spec": game.spec or game.name,
-            "game_path": game.spec and os.path.abspath(os.path.expanduser(game.spec)),
-            "title": game.title,
-            "rules_version": game.version,
-            "rules": self.rules.model_dump(mode="json"),
-            "strategies": [player.name for player in self.strategies],
-            "players": [player.identity for player in self.strategies],
-            "specs": [player.spec for player in self.strategies],
-            "seed": self.seed,
-            "repeats": self.repeats,
-            "sides": self.sides,
-            "endings": dict(game.endings),
-            "unit": game.unit,
-            "counters": list(game.counters(self.rules)),
-            "components": [list(component) for component in game.components(self.rules)],
-            "warnings": [*game.warnings(self.rules), *self.cautions],
-        }
+        return Metadata(
+            **self._deciding(),
+            game_spec=game.spec or game.name,
+            game_path=game.spec and os.path.abspath(os.path.expanduser(game.spec)),
+            title=game.title,
+            strategies=[player.name for player in self.strategies],
+            specs=[player.spec for player in self.strategies],
+            sides=self.sides,
+            endings=dict(game.endings),
+            unit=game.unit,
+            counters=list(game.counters(self.rules)),
+            components=[list(component) for component in game.components(self.rules)],
+            warnings=[*game.warnings(self.rules), *self.cautions],
+            changed=self.rules.changed() if fully else None,
+            key=self.key,
+            chunk_size=self.chunk_size,
+            files=self.files(),
+            steelyard=_version("steelyard"),
+        )
 
-    def describe_fully(self) -> Json:
-        """With what only readers need, which takes longer to work out."""
-        more = {"changed": self.rules.changed(), "key": self.key, "chunk_size": self.chunk_size}
-        return self.describe() | more | {"files": self.files(), "steelyard": version("steelyard")}
+    def _deciding(self) -> Json:
+        rules, players = self.rules.model_dump(mode="json"), [player.identity for player in self.strategies]
+        values = self.game.name, self.game.version, rules, players, self.seed, self.repeats
+        return dict(zip(DECIDING, values, strict=True))
 
     @cached_property
     def key(self) -> str:
-        """The same for two setups that play the same games, as long as their `files` are the same too."""
-        metadata = self.describe()
-        return hashlib.sha256(json.dumps([metadata[part] for part in DECIDING], sort_keys=True).encode()).hexdigest()[
-            :16
-        ]
+        """A hash that two setups share if they play the same games, as long as their `files` are the same too."""
+        return hashlib.sha256(json.dumps([*self._deciding().values()], sort_keys=True).encode()).hexdigest()[:16]
 
     @cached_property
     def identity(self) -> tuple[object, ...]:
@@ -114,7 +87,7 @@ class Setup:
         """
         found: dict[str, Digests] = {}
         for owner, code in self.codes.items():
-            for path, digest in code.reads.everything():
+            for path, digest in code.files_read():
                 if path != code.path and not path.endswith(os.sep):
                     found.setdefault(owner, {})[_name_of(path, code)] = digest
         return found
@@ -126,7 +99,9 @@ class Setup:
 
     def play(self, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         self.files()  # From here on, each of `codes` is listened to.
-        return replace(self.game.play(self, first, count, log_first=log_first, halt=halt), files=self.files())
+        streams = self.holds_gil and global_streams()
+        chunk = self.game.play(self, first, count, log_first=log_first, halt=halt)
+        return replace(chunk, files=self.files(), drew_globally=self.holds_gil and global_streams() != streams)
 
     @property
     def cost(self) -> float:

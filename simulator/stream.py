@@ -9,6 +9,13 @@ from steelyard.simulator.chunk import Array
 
 _MASK = 2**64 - 1
 _STEP, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+GLOBAL_CHANCE = "The game draws on the global `random` or `numpy.random`. Draw only on its `rng`."
+
+
+def global_streams() -> tuple[Any, ...]:
+    """The state of the modules `random` and `numpy.random`, which changes when anything draws on them."""
+    state: Any = np.random.get_state()
+    return random.getstate(), state[1].tobytes(), state[2]
 
 
 def _scramble(word: Any) -> Any:

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
-from steelyard.simulator.chunk import Array, Chunk, seats_in
+from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.payoff import payoff
 
 DISTINCT_AMONG = 4096
 """Distinct games are counted among this many first ones."""
@@ -43,11 +45,8 @@ class Tally:
 
     def wins(self, seats: list[int]) -> Fraction:
         """The wins of these seats together. A shared win is split evenly."""
-        total = Fraction(0)
-        for (_, mask), count in self.outcomes.items():
-            if winners := seats_in(mask):
-                total += Fraction(count * len(set(winners) & set(seats)), len(winners))
-        return total
+        parts = product(self.outcomes.items(), seats)
+        return Fraction(sum(payoff(mask, seat, len(self.scores), Fraction(n)) for ((_, mask), n), seat in parts))
 
     def ended(self, ending: int) -> int:
         return sum(count for (end, _), count in self.outcomes.items() if end == ending)

@@ -73,3 +73,8 @@ class Roster:
     """What separates weak players from strong ones in this game."""
     levels: Mapping[str, str] = field(default_factory=lambda: {rung: rung for rung in LADDER})
     """Strategies along that scale, weakest first, by the label that a report gives them."""
+
+    @property
+    def random_cost(self) -> float:
+        """Rough seconds for a game of random moves."""
+        return next(family.cost(None) for family in self.families if family.name == "random")

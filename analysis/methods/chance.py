@@ -13,8 +13,9 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import Estimate, Moments, mean_interval
-from steelyard.simulator.chunk import Array, seats_in
+from steelyard.simulator.chunk import Array
 from steelyard.simulator.game import Chance, Json
+from steelyard.simulator.payoff import payoff
 
 COLUMNS = ["deals", "replays", "share", "low", "high", "later_dice"]
 REPLAYS = 4
@@ -81,15 +82,15 @@ def _refuse_if_idle(run: Run) -> None:
 
 def _variance(run: Run) -> Estimate:
     """Of each seat's part of the win, summed over the seats."""
-    outcomes, seats = run.tally.outcomes, range(len(run.metadata["sides"]))
-    shares = np.array([[(seat in seats_in(mask)) / (mask.bit_count() or 1) for seat in seats] for _, mask in outcomes])
+    outcomes, seats = run.tally.outcomes, len(run.metadata.sides)
+    shares = np.array([payoff(mask, np.arange(seats), seats) for _, mask in outcomes])
     weights = np.array(list(outcomes.values())) / run.games
     squares = ((shares - weights @ shares) ** 2).sum(axis=1)
     return mean_interval(weights @ squares, weights @ (squares - weights @ squares) ** 2, run.games)
 
 
 class Forks:
-    """The variance that choices add, from games that part at one of them: see `simulator.own.forks`.
+    """The variance that choices add, from games that part at one of them: see `simulator.plain.forks`.
 
     Each step of a game, a choice or a roll, moves the players' chances, and the variance of the result is the sum of
     what all steps add. A choice adds half the squared gap between the chances after two moves that the player might
@@ -144,7 +145,7 @@ class Deals:
 
         Without that, it is far too narrow when there are few deals, or when few of them go to some seat.
         """
-        found, means = self._plain_share(), self._moments.mean[2:]
+        found, means = self.unpadded_share(), self._moments.mean[2:]
         outcomes = np.eye(max(2, len(means)), len(means))  # A win for each seat; in a solo game, also a loss.
         ranked = outcomes[np.argsort([*means, 1 - means.sum()][: len(outcomes)])]
         split, swept = self._with(np.tile(ranked[-2:], (REPLAYS // 2, 1))), self._with(np.tile(ranked[0], (REPLAYS, 1)))
@@ -155,9 +156,9 @@ class Deals:
     def _with(self, deal: Array) -> Estimate:
         padded = deepcopy(self)
         padded.add(deal)
-        return padded._plain_share()
+        return padded.unpadded_share()
 
-    def _plain_share(self) -> Estimate:
+    def unpadded_share(self) -> Estimate:
         within, squares, *means = self._moments.mean
         if (total := squares - np.sum(np.square(means))) < 1e-12:
             return Estimate(0.0, 0.0, 1.0)  # One seat always wins, so there is no variance to share out.

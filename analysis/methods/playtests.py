@@ -10,12 +10,12 @@ from steelyard.analysis.question import Question
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.playtest_files import read_playtests
 from steelyard.analysis.request.playtest_terms import DRAW, SHARED
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import mean_of, rate_interval
-from steelyard.simulator.chunk import seats_in
 from steelyard.simulator.game import Json
+from steelyard.simulator.payoff import seats_in
 
 
 def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
@@ -31,19 +31,17 @@ def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
     usual = config.played_by("casual") if "casual" in config.rungs else config
     jobs = [Job(own.setup, usual.games_for(own, games)) for own in rungs.values()]
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         runs, rows = runner.runs(jobs), []
         for (players, rung), run in zip(rungs, runs, strict=True):
             rows += [{"players": players, "rung": rung} | row for row in _beside(*tables[players][1:], run)]
-        result = answer({"playtests": rows}, runs)
-        result.warnings += warnings + config.missing_rungs
-        return result
+        return answer({"playtests": rows}, runs, warnings + config.missing_rungs)
 
     return Question("playtests", config, jobs, solve)
 
 
 def _beside(real: Counter[str], lengths: list[int], run: Run) -> list[Json]:
-    sides, endings, played = run.metadata["sides"], list(run.metadata["endings"]), Counter[str]()
+    sides, endings, played = run.metadata.sides, list(run.metadata.endings), Counter[str]()
     for (end, mask), count in run.tally.outcomes.items():
         winners = {sides[seat] for seat in seats_in(mask)}
         if endings[end] != "unfinished":

@@ -7,13 +7,14 @@ from typing import Any, Unpack
 import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
+from scipy.stats import false_discovery_control
 
-from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, fraction
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.intervals import benjamini_hochberg, chance_of_at_least, chance_of_at_most, rate_interval
+from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, VERBS, Array, Chunk
 from steelyard.simulator.errors import InputError
 
@@ -28,9 +29,16 @@ def cards(game: str, *, games: Count | None = None, margin: float = 0.02, **comm
 
     One is flagged if it surely differs from its deck's mean by more than `margin`.
     """
-    return ask(
-        game, lambda config: plan_cards(config, config.games(games, 200_000), fraction(margin, "The margin")), **common
-    )
+    margin = fraction(margin, "The margin")
+    return ask(game, lambda config: plan_cards(config, config.games(games, 200_000), margin), **common)
+
+
+def in_report(scope: ReportScope) -> Parts:
+    try:
+        if scope.config.game.components(scope.config.rules):
+            yield "cards", plan_cards(scope.config, 5 * scope.games, 0.02)
+    except InputError as error:
+        scope.left_out.append(f"The cards are left out. {error}")
 
 
 def plan_cards(config: Config, games: int, margin: float) -> Question:
@@ -40,17 +48,16 @@ def plan_cards(config: Config, games: int, margin: float) -> Question:
     opening = config.game.opening_deals(config.setup)
     endings = list(config.game.endings)
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         worth = Worth(components, endings.index("unfinished") if "unfinished" in endings else -1)
         are_earned = False
         for [chunk] in runner.together([config.setup], games):
             worth.add(chunk, copies := opening(chunk) if opening else None)
             are_earned |= copies is not None and not np.array_equal(copies > 0, chunk.component_events & DEALT != 0)
-        result = answer({"cards": worth.table(margin)}, [runner.result(config.setup)], margin=margin, games=games)
-        result.warnings += [_ONLY_THE_OPENING] * are_earned
-        return result
+        runs, notes = [runner.result(config.setup)], [_ONLY_THE_OPENING] * are_earned
+        return answer({"cards": worth.table(margin)}, runs, notes, margin=margin, games=games)
 
-    return Question("cards", config, [Job(config.setup, games)], solve, given={"games": games})
+    return Question("cards", config, [Job(config.setup, games)], solve, given={"games": games}, reads_games=True)
 
 
 class Worth:
@@ -122,7 +129,8 @@ class Worth:
             low=np.maximum(-1, np.minimum(low, floor - half)),
             high=np.minimum(1, np.maximum(high, ceiling + half)),
         )
-        table = table.assign(flagged=benjamini_hochberg(np.maximum(p_values, exact_p)), dealt=dealt.astype(int))
+        flagged = false_discovery_control(np.maximum(p_values, exact_p)) <= 0.05  # Benjamini-Hochberg.
+        table = table.assign(flagged=flagged, dealt=dealt.astype(int))
         for name, rate in rates.items():  # A rate is left out for a deck to which it does not apply.
             table[name] = pd.Series(rate).where(pd.Series(rate).groupby(kinds).transform("max") > 0)
         return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)

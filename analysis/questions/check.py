@@ -10,10 +10,11 @@ from steelyard.analysis.methods.playtests import plan_playtests
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import looks
+from steelyard.simulator.game import Json
 
 
 def check(
@@ -35,16 +36,12 @@ def check(
         fairness.targets(config.setup.sides)
         real = plan_playtests(config, playtests, min(most, 10_000)) if playtests is not None else None
 
-        def solve(runner: Runner) -> Result:
+        def solve(runner: Runner) -> Answer:
             run = until_known(lambda count: runner.run(config.setup, count), most, fairness)
             shares = fairness.shares(run, run.alpha)
-            result = answer({"shares": shares}, [], **run.to_dict(), verdict=verdict_of(shares))
-            result.warnings = result.figures.pop("warnings")
-            if real:
-                beside = real.answer(runner)
-                result.tables |= beside.tables
-                result.warnings += beside.warnings
-            return result
+            figures: Json = run.to_dict() | {"verdict": verdict_of(shares)}
+            beside = real.solve(runner) if real else answer({}, [])
+            return answer({"shares": shares} | beside.tables, [], figures.pop("warnings") + beside.warnings, **figures)
 
         jobs = [Job(config.setup, most), *(real.jobs if real else ())]
         given = {"most_games": most, "playtests": [str(playtests)] if real else []}

@@ -2,26 +2,27 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
+from fractions import Fraction
 from typing import Any, Unpack
 
 import numpy as np
 
 from steelyard.analysis.fairness import FairnessTarget
 from steelyard.analysis.question import Common, Question, ask
-from steelyard.analysis.questions.sweep import checked
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.request.values import as_played
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import Estimate, mean_interval, mean_of, paired, variance_of
-from steelyard.simulator.chunk import Chunk, seats_in
+from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.payoff import payoff
 from steelyard.simulator.tally import histogram
 
-Outcome = tuple[str, list[int]]
-"""A game's ending and its winners."""
+Outcome = tuple[str, int]
+"""A game's ending, and a bit for each of its winners."""
 
 
 def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None, **common: Unpack[Common]) -> Result:
@@ -32,11 +33,11 @@ def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None,
 
 
 def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
-    setups = config.setup, (changed := checked(config, change, FairnessTarget())).setup
+    setups = config.setup, (changed := FairnessTarget().changed(config, change)).setup
     games = min(config.games(asked), changed.games(asked))
     told = {name: as_played(changed, name, value) for name, value in change.items()}
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         pairs = Pairs(list(config.game.endings))
         for before, after in runner.together(setups, games):
             pairs.add(before, after)
@@ -73,7 +74,7 @@ class Pairs:
     def _count(self, measure: Callable[[Outcome, Outcome], float]) -> Counter[float]:
         counts = Counter[float]()
         for key, count in self._outcomes.items():
-            old, new = ((self.endings[part >> 16], seats_in(part & 0xFFFF)) for part in divmod(key, 1 << 32))
+            old, new = ((self.endings[part >> 16], part & 0xFFFF) for part in divmod(key, 1 << 32))
             counts[measure(old, new)] += count
         return counts
 
@@ -89,9 +90,10 @@ class Pairs:
         """Unfinished games count against the change for its low end, and for it for its high end."""
 
         def share(seats: list[int], unfinished: int) -> Callable[[Outcome], float]:
-            return lambda game: (
-                unfinished if game[0] == "unfinished" else len({*game[1]} & {*seats}) / (len(game[1]) or 1)
-            )
+            def part(game: Outcome) -> float:
+                return float(sum(payoff(game[1], seat, game[1].bit_length(), Fraction(1)) for seat in seats))
+
+            return lambda game: unfinished if game[0] == "unfinished" else part(game)
 
         worst = self._row(share(old_seats, 1), share(new_seats, 0))
         best = self._row(share(old_seats, 0), share(new_seats, 1))

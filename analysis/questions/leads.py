@@ -9,10 +9,10 @@ import pandas as pd
 from scipy.special import ndtri
 
 from steelyard.analysis.methods.piecing import Race, Races, leaders_gain_more, margins, piece_together
-from steelyard.analysis.question import Common, Question, Unanswerable, ask
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, Unanswerable, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import mean_interval, rate_interval
 from steelyard.simulator.chunk import SAMPLE, Array, MoveLog
@@ -41,13 +41,18 @@ def leads(game: str, *, games: Count | None = None, **common: Unpack[Common]) ->
     return ask(game, lambda config: plan_leads(config, config.games(games, SAMPLE)), **common)
 
 
+def in_report(scope: ReportScope) -> Parts:
+    if scope.config.game.progress:
+        yield "leads", plan_leads(scope.config, scope.games)
+
+
 def plan_leads(config: Config, games: int) -> Question:
     if not config.game.progress:
         raise InputError(f"{config.game.title} has no scores, so nobody can be seen to lead.")
     job = Job(config.setup, min(games, SAMPLE))
 
-    def solve(runner: Runner) -> Result:
-        runner.log_first(config.setup)
+    def solve(runner: Runner) -> Answer:
+        runner.log_moves(config.setup)
         [run] = runner.runs([job])
         assert run.sample
         try:
@@ -59,9 +64,7 @@ def plan_leads(config: Config, games: int) -> Question:
             notes.append(_NO_BASELINE)
         frames = {name: pd.DataFrame(tables.get(name), columns=columns) for name, columns in _COLUMNS.items()}
         frames["leaders"] = frames["leaders"].astype({"baseline": float})
-        result = answer(frames, [run], progress=config.game.progress)
-        result.warnings += notes
-        return result
+        return answer(frames, [run], notes, progress=config.game.progress)
 
     return Question("leads", config, [job], solve, given={"games": job.games})
 

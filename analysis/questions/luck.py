@@ -6,10 +6,10 @@ from typing import Unpack
 import pandas as pd
 
 from steelyard.analysis.methods.chance import COLUMNS, plan_chance
-from steelyard.analysis.question import Common, Question, Unanswerable, ask
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, Unanswerable, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import difference
 
@@ -17,6 +17,10 @@ from steelyard.analysis.stats.intervals import difference
 def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """The share of the outcome that chance decides (`.deal`), and each rung against the one below (`.skill`)."""
     return ask(game, lambda config: plan_luck(config, config.games(games)), **common)
+
+
+def in_report(scope: ReportScope) -> Parts:
+    yield "luck", plan_luck(scope.config, scope.fewer_games)
 
 
 def plan_luck(config: Config, games: int) -> Question:
@@ -27,7 +31,7 @@ def plan_luck(config: Config, games: int) -> Question:
     jobs = [Job(case.setup, config.games_for(case, games)) for case in cases]
     chance = plan_chance(config, games)
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         runs, skill = runner.runs(jobs), []
         for (upper, lower, seat), better, base in zip(steps, runs[::2], runs[1::2], strict=True):
             rate, usual = better.win_rate(seat), base.win_rate(seat)
@@ -38,12 +42,10 @@ def plan_luck(config: Config, games: int) -> Question:
                 | {"usual": usual.value, "gain": gain.value, "gain_low": gain.low, "gain_high": gain.high}
             )
         try:
-            row = chance.measure(runner)
-            result = answer(({"deal": [row]} if row else {}) | {"skill": skill}, runs)
+            tables, notes = {"deal": pd.DataFrame([row])} if (row := chance.measure(runner)) else {}, []
         except Unanswerable as reason:
-            result = answer({"deal": pd.DataFrame(columns=COLUMNS), "skill": skill}, runs)
-            result.warnings.append(f"The part that luck plays is not measured: {reason}.")
-        result.warnings += config.missing_rungs
-        return result
+            tables = {"deal": pd.DataFrame(columns=COLUMNS)}
+            notes = [f"The part that luck plays is not measured: {reason}."]
+        return answer(tables | {"skill": skill}, runs, notes + config.missing_rungs)
 
     return Question("luck", config, [*jobs, *chance.jobs], solve, given={"games": games})

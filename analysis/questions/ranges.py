@@ -3,10 +3,10 @@
 from typing import Unpack
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, FairnessTarget, Targets, singled_out, verdict_of
-from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import Estimate, difference
 from steelyard.simulator.game import Json
@@ -22,18 +22,18 @@ def ranges(
     return ask(game, lambda config: plan_ranges(config, config.games(games), fairness), **common)
 
 
-def readings_of(config: Config) -> dict[str, Config]:
-    readings = {label: config.changed(change) for label, change in config.game.readings(config.rules).items()}
-    return {label: reading for label, reading in readings.items() if reading.playable()}
+def in_report(scope: ReportScope) -> Parts:
+    for config in scope.counts:
+        yield f"ranges {len(config.setup.sides)}", plan_ranges(config, scope.games, scope.fairness)
 
 
 def plan_ranges(config: Config, games: int, fairness: FairnessTarget) -> Question:
     fairness.targets(config.setup.sides)
     cases = {(SAMPLING, "as played"): config} | {(SKILL, rung): config.played_by(rung) for rung in config.rungs}
-    cases |= {(READINGS, label): reading for label, reading in readings_of(config).items()}
+    cases |= {(READINGS, label): reading for label, reading in config.readings().items()}
     jobs = [Job(case.setup, config.games_for(case, games, times=10)) for case in cases.values()]
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         runs = runner.runs(jobs)
         headline, shares = fairness.shares(runs[0]), []
         rungs = [run for (source, label), run in zip(cases, runs, strict=True) if source == SKILL and label != "random"]
@@ -44,9 +44,8 @@ def plan_ranges(config: Config, games: int, fairness: FairnessTarget) -> Questio
             rivals = [headline, *(ladder if source == SKILL and label != "random" else ())]
             case = {"case_verdict": verdict_of(own), "disagrees": any(disagree(rival, own) for rival in rivals)}
             shares += [{"source": source, "label": label} | row | case for row in own]
-        result = answer({"ranges": _spans(headline, shares), "shares": shares}, runs, verdict=verdict_of(headline))
-        result.warnings += config.missing_rungs
-        return result
+        tables = {"ranges": _spans(headline, shares), "shares": shares}
+        return answer(tables, runs, config.missing_rungs, verdict=verdict_of(headline))
 
     return Question("ranges", config, jobs, solve, fairness.describe(), {"games": games})
 

@@ -2,10 +2,10 @@
 
 from typing import Unpack
 
-from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import difference
 from steelyard.simulator.errors import InputError
@@ -16,6 +16,11 @@ def restrictions(game: str, *, games: Count | None = None, **common: Unpack[Comm
     return ask(game, lambda config: plan_restrictions(config, config.games(games)), **common)
 
 
+def in_report(scope: ReportScope) -> Parts:
+    if scope.config.roster.restrictions:
+        yield "restrictions", plan_restrictions(scope.config, scope.fewer_games)
+
+
 def plan_restrictions(config: Config, games: int) -> Question:
     if not (mechanisms := config.roster.restrictions):
         raise InputError(f"{config.game.title} names no mechanism that a player could do without.")
@@ -24,7 +29,7 @@ def plan_restrictions(config: Config, games: int) -> Question:
     arms = [config.changed({f"strategy.{seat}": spec}) for name, seat in cases for spec in (mechanisms[name], "casual")]
     jobs = [Job(arm.setup, config.games_for(arm, games)) for arm in arms]
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         runs, rows = runner.runs(jobs), []
         for (name, seat), without, free in zip(cases, runs[::2], runs[1::2], strict=True):
             before, after = free.win_rate(seat), without.win_rate(seat)

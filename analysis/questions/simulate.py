@@ -20,7 +20,7 @@ from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_json, writing
 from steelyard.simulator.storage.records import records_of
 from steelyard.simulator.storage.store import SAMPLE_FILE, belongs_to_a_run
-from steelyard.strategies.seating.seats import Strategies
+from steelyard.strategies.seating.specs import Strategies
 
 _LONG_SECONDS = 2
 
@@ -54,7 +54,7 @@ def simulate(
         raise InputError(f"{records} is a part of the run that --out keeps. Choose another --records.")
     with _recording(setup, records) as write, Runner(workers, cluster, out, single=True) as runner:
         runner.progress.plan(count, at_most=precision is not None, aloud=count * setup.cost > _LONG_SECONDS)
-        runner.log_first(setup, count if write else SAMPLE if out else 0)
+        runner.log_moves(setup, count if write else SAMPLE if out else 0)
         runner.listener = write
         run = runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
         if out and run.games >= read_sample(out)["games"]:

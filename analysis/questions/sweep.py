@@ -3,14 +3,14 @@
 import math
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, Unpack
+from typing import Unpack
 
 from steelyard.analysis.fairness import INCONCLUSIVE, FairnessTarget, Targets
-from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games
 from steelyard.analysis.request.values import MAX_CELLS, Vary, as_played, read_vary
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import holm
@@ -39,15 +39,23 @@ def sweep(
     return ask(game, lambda config: plan_sweep(config, changes, games, fairness), **common)
 
 
+def in_report(scope: ReportScope) -> Parts:
+    """If something other than skill sets a game's players apart, such as memory, a report sweeps its levels."""
+    if (config := scope.config).roster.scale != "skill":
+        players = [{"players": len(count.setup.sides)} for count in scope.counts] if config.game.player_counts else [{}]
+        cells = [count | {"strategy": spec} for count in players for spec in config.roster.levels.values()]
+        yield "levels", plan_sweep(config, cells, scope.fewer_games, scope.fairness)
+
+
 def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, fairness: FairnessTarget) -> Question:
-    cells = [checked(config, change, fairness) for change in changes]
+    cells = [fairness.changed(config, change) for change in changes]
     labels = [
         {name: as_played(cell, name, value) for name, value in own.items()}
         for cell, own in zip(cells, changes, strict=True)
     ]
     jobs = [Job(cell.setup, cell.games(games)) for cell in cells]
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         runs = runner.runs(jobs)
         tables: dict[str, list[Json]] = {"cells": [], "seats": [], "sides": []}
         summaries = []
@@ -64,17 +72,6 @@ def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, fai
 
     given = {} if games is None else {"games": count_games(games)}
     return Question("sweep", cells[0], jobs, solve, {"cells": labels} | fairness.describe(), given)
-
-
-def checked(config: Config, change: dict[str, Any], fairness: FairnessTarget) -> Config:
-    """The changed configuration, or an error that names the change."""
-    try:
-        cell = config.changed(change)
-        fairness.targets(cell.setup.sides)
-    except InputError as error:
-        told = ", ".join(f"{name}={value}" for name, value in change.items())
-        raise InputError(f"With {told}: {error}" if told else str(error)) from None
-    return cell
 
 
 def verdicts(runs: Sequence[Run], fairness: FairnessTarget) -> list[str]:

@@ -1,16 +1,17 @@
 """Which strategy is strongest, and is there one best way to play?"""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, permutations, product
 from typing import Unpack
 
 import numpy as np
 from scipy.special import stdtr
 
-from steelyard.analysis.question import Common, Question, ask
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import Estimate, Moments, holm, mean_interval, rate_interval
@@ -18,7 +19,9 @@ from steelyard.analysis.stats.ratings import equilibrium, find_cycles, fit_ratin
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import CannotSearch, InputError
 from steelyard.simulator.game import Json
-from steelyard.strategies.seating.seats import Spec
+from steelyard.simulator.payoff import payoff
+from steelyard.strategies.family import LADDER
+from steelyard.strategies.seating.specs import Spec
 
 MAX_ENTRANTS = 24
 
@@ -44,6 +47,13 @@ def tournament(
     return ask(game, pose, **common)
 
 
+def in_report(scope: ReportScope) -> Parts:
+    if two := next((config for config in scope.counts if len(config.setup.sides) == 2), None):
+        entrants = ["casual", *two.roster.styles] if two.roster.styles else ["random", "novice", "casual"]
+        if len(entrants := [name for name in entrants if name not in LADDER or name in two.rungs]) > 1:
+            yield "tournament", plan_tournament(replace(two, assignments=()), entrants, scope.fewer_games)
+
+
 def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | None) -> Question:
     if "players" not in config.given and 2 in config.game.player_counts:
         config = config.changed({"players": 2})
@@ -62,7 +72,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
     games = min(config.played_by(entrant).games(asked, 1000) for entrant in entrants)
     jobs = [Job(setup, games) for setup in setups.values()]
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         league = League(len(entrants), list(config.game.endings))
         for chunks in runner.together([setups[cell] for cell in league.cells], games):
             league.add(chunks)
@@ -81,7 +91,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
         by_role, value = _by_role(runs, names, sides)
         return answer(tables | by_role, runs.values(), first_seat_edge=edge.named("rating"), value=value)
 
-    return Question("tournament", config, jobs, solve, {"entrants": keys}, {"games": games})
+    return Question("tournament", config, jobs, solve, {"entrants": keys}, {"games": games}, reads_games=True)
 
 
 class League:
@@ -95,7 +105,7 @@ class League:
     def add(self, chunks: Sequence[Chunk]) -> None:
         """For each deal and cell: the first seat's points, with half for a draw, and whether the game ended."""
         ended = np.column_stack([chunk.end != self._unfinished for chunk in chunks])
-        points = np.column_stack([np.array([0.5, 1, 0, 0.5])[chunk.winners] for chunk in chunks])
+        points = np.column_stack([payoff(np.where(chunk.winners, chunk.winners, 0b11), 0, 2) for chunk in chunks])
         self._moments.add(np.hstack([points * ended, ended]))
 
     def ratings(self) -> list[Estimate]:

@@ -18,11 +18,10 @@ from steelyard.analysis.fairness import (
 )
 from steelyard.analysis.methods.candidates import Candidate, candidates_for
 from steelyard.analysis.question import Common, Question, ask
-from steelyard.analysis.questions.sweep import checked
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games, whole
 from steelyard.analysis.request.values import Vary, read_vary
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.halving import FINALISTS, finalists, schedule
@@ -72,10 +71,10 @@ def tune(
 
 def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, fairness: FairnessTarget) -> Question:
     bases = {
-        f"{name}={value}": checked(config, {name: value}, fairness)
+        f"{name}={value}": fairness.changed(config, {name: value})
         for name, values in across.items()
         for value in values
-    } or {"": checked(config, {}, fairness)}
+    } or {"": fairness.changed(config, {})}
     for name in vary:
         if name not in config.game.options.model_fields:
             raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
@@ -97,7 +96,7 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, f
         # Among those that look safely fair, only the size of the change counts.
         return [max(0.6, missed) + 0.2 * own.size for missed, own in zip(misses, left, strict=True)]
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         found = {}
         for scope, (unchanged, *others) in fields.items():
             best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, unchanged))
@@ -105,9 +104,7 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, f
             for own in confirmed:
                 own.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, own.runs))
             found[scope] = sorted(_without_idle_changes(confirmed), key=lambda own: own.rank)
-        result = _result(found, list(bases), rung)
-        result.warnings += first.missing_rungs
-        return result
+        return _answer(found, list(bases), rung, first.missing_rungs)
 
     searched = sum(
         len(scopes[scope]) * (size + 1) * count
@@ -123,7 +120,7 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, f
 def _explain_no_candidates(config: Config, vary: Json, fairness: FairnessTarget) -> None:
     for name, values in vary.items():
         for value in values:
-            checked(config, {name: value}, fairness)
+            fairness.changed(config, {name: value})
     raise InputError("There is no change to try. Say what may change, as in --vary NAME=A,B.")
 
 
@@ -184,7 +181,7 @@ def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
     return [own for own in confirmed if not any(pads(own, other) for other in confirmed)]
 
 
-def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | None) -> Result:
+def _answer(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | None, warnings: list[str]) -> Answer:
     candidates, shares, summaries = [], [], dict[str, list[Json]]()
     for scope, ranked in found.items():
         for place, own in enumerate(ranked, 1):
@@ -214,6 +211,7 @@ def _result(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | N
     return answer(
         {"candidates": candidates, "shares": shares},
         [run for ranked in found.values() for run in ranked[0].runs],
+        warnings,
         candidates=summaries.pop("all"),
         best_at={scope: own[0] for scope, own in summaries.items()},
         verdict=next(verdict for verdict in (FAIR, INCONCLUSIVE, UNFAIR) if verdict in verdicts),

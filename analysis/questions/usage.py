@@ -2,11 +2,10 @@
 
 from typing import Unpack
 
-from steelyard.analysis.question import Common, Question, ask
-from steelyard.analysis.questions.ranges import readings_of
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
-from steelyard.analysis.results.result import Result, answer
+from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import rate_interval
 from steelyard.simulator.game import Json
@@ -18,22 +17,24 @@ def usage(game: str, *, games: Count | None = None, **common: Unpack[Common]) ->
     return ask(game, lambda config: plan_usage(config, config.games(games)), **common)
 
 
+def in_report(scope: ReportScope) -> Parts:
+    yield "usage", plan_usage(scope.config, scope.games)
+
+
 def plan_usage(config: Config, games: int) -> Question:
-    readings, compared = readings_of(config), min(games, DISTINCT_AMONG)
+    readings, compared = config.readings(), min(games, DISTINCT_AMONG)
     jobs = [Job(config.setup, games), *(Job(reading.setup, compared) for reading in readings.values())]
 
     def rate(count: int, among: int) -> Json:
         low, high = rate_interval(count, among)
         return {"games": among, "rate": count / among, "low": low, "high": high}
 
-    def solve(runner: Runner) -> Result:
+    def solve(runner: Runner) -> Answer:
         run, *others = runner.runs(jobs)
         tally, labels = run.tally, config.game.counter_labels(config.rules)
         rules = [
             {"counter": name, "rule": labels[name], "mean": total / run.games} | rate(int(count), run.games)
-            for name, total, count in zip(
-                run.metadata["counters"], tally.counter_sums, tally.counter_games, strict=True
-            )
+            for name, total, count in zip(run.metadata.counters, tally.counter_sums, tally.counter_games, strict=True)
             if name in labels
         ]
         differing = [int((other.tally.hashes != tally.hashes)[:compared].sum()) for other in others]

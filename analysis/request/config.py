@@ -12,15 +12,8 @@ from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.setups import Setup
 from steelyard.strategies.family import LADDER, Roster
-from steelyard.strategies.seating.seats import (
-    EVERYONE,
-    SeatAssignment,
-    Spec,
-    Strategies,
-    assignments_of,
-    roster_of,
-    seat_players,
-)
+from steelyard.strategies.seating.seats import roster_of, seat_players
+from steelyard.strategies.seating.specs import EVERYONE, SeatAssignment, Spec, Strategies, assignments_of
 
 _FEWEST_GAMES, _USUAL_SECONDS = 24, 30
 
@@ -35,10 +28,8 @@ class Config:
 
     @classmethod
     def read(cls, game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> "Config":
-        config = cls(find_game(game), given_rules(rules, players), assignments_of(strategy), read_seed(seed))
-        if isinstance(strategy, list | tuple) and len(strategy) != (seats := len(config.game.sides(config.rules))):
-            raise InputError(f"A list gives a strategy for each of the {seats} seats, and this has {len(strategy)}.")
-        return config
+        config = cls(find_game(game), given_rules(rules, players), (), read_seed(seed))
+        return replace(config, assignments=assignments_of(strategy, lambda: len(config.game.sides(config.rules))))
 
     @cached_property
     def rules(self) -> Any:
@@ -47,9 +38,8 @@ class Config:
     @cached_property
     def setup(self) -> Setup:
         files = {name: str(value) for name, value in self.given.items() if _names_a_file(value)}
-        setup = Setup(
-            self.game, self.rules, seat_players(self.game, self.rules, self.assignments), self.seed, rule_files=files
-        )
+        strategies = seat_players(self.game, self.rules, self.assignments)
+        setup = Setup(game=self.game, rules=self.rules, strategies=strategies, seed=self.seed, rule_files=files)
         return replace(setup, cautions=tuple(self.game.vet(setup)))
 
     @property
@@ -66,9 +56,11 @@ class Config:
             elif len(parts) > 2:
                 raise InputError(f"Write strategy, strategy.WHO or strategy.WHO.PARAMETER, not {brief(name)}.")
             elif len(parts) == 2:
-                assignments.append((parts[0], {parts[1]: str(value)}))
+                assignments.append(SeatAssignment(parts[0], {parts[1]: str(value)}))
+            elif parts:
+                assignments.append(SeatAssignment(parts[0], value))
             else:
-                assignments = [*assignments, (parts[0], value)] if parts else [(EVERYONE, value)]
+                assignments = [SeatAssignment(EVERYONE, value)]
         return replace(self, given=given, assignments=tuple(assignments))
 
     def played_by(self, everyone: Spec, seat: int | None = None, own: Spec = "") -> "Config":
@@ -84,6 +76,11 @@ class Config:
             return bool(self.checked())
         except InputError:
             return False
+
+    def readings(self) -> dict[str, "Config"]:
+        """This configuration under each other reading of the rulebook that can be played, by its label."""
+        readings = {label: self.changed(change) for label, change in self.game.readings(self.rules).items()}
+        return {label: reading for label, reading in readings.items() if reading.playable()}
 
     @cached_property
     def _refusals(self) -> dict[str, str]:

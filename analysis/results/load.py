@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from steelyard.analysis.results.result import RESULT, Result
+from steelyard.analysis.results.result import RESULT, Result, unpack
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import read_sample
 from steelyard.simulator.chunk import SAMPLE, Chunk
@@ -16,20 +16,20 @@ from steelyard.simulator.tally import Tally
 def load(folder: str | Path) -> Run | Result:
     """What `out` kept: a `Run` from `simulate`, or a `Result` from any other command."""
     folder = Path(folder)
-    if (kind := read_manifest(folder)["kind"]) == "run":
+    if (kind := read_manifest(folder).kind) == "run":
         return _load_run(Store.open(folder))
     if not (folder / RESULT).exists():
         advice = "Open the folder that it was drawn from." if kind == "page" else "Run its command again to finish it."
         raise InputError(f"{folder} holds no finished result. {advice}")
     try:
-        return Result.from_json(read_json(folder / RESULT))
+        return unpack(read_json(folder / RESULT))
     except (KeyError, TypeError, AttributeError):
         raise InputError(f"{folder / RESULT} is damaged. Run its command again, which writes it anew.") from None
 
 
 def _load_run(store: Store) -> Run:
     metadata, sample = store.manifest, []
-    tally = Tally(len(metadata["sides"]), len(metadata["counters"]))
+    tally = Tally(len(metadata.sides), len(metadata.counters))
     for chunk in store.chunks():
         tally.add(chunk)
         sample += [chunk.part(chunk.first, min(chunk.stop, SAMPLE))] if chunk.move_logs else []

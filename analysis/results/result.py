@@ -4,7 +4,7 @@ import html
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ import pandas as pd
 
 from steelyard.analysis.results.run import Run
 from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.storage.files import write_json, writing
 
 RESULT = "result.json"
@@ -21,21 +22,23 @@ RESULT = "result.json"
 class Result:
     """Each table is also an attribute, as in `result.sides`, and so is each single figure."""
 
+    kind: str
+    """The name of the question."""
+    metadata: Metadata
+    """The game, rules, strategies and seed, and what else was asked."""
     tables: dict[str, pd.DataFrame]
-    figures: Json = field(default_factory=dict)
+    figures: Json
     """What `--json` holds besides the tables, or in place of one of the same name."""
-    warnings: list[str] = field(default_factory=list)
-    kind: str = ""
-    metadata: Json = field(default_factory=dict)
+    warnings: list[str]
 
     def __getattr__(self, name: str) -> Any:
-        found = vars(self).get("_figures", {}) | vars(self).get("tables", {})
+        found = vars(self).get("figures", {}) | vars(self).get("tables", {})
         if name not in found:
             raise AttributeError(f"This result has no {name!r}. It has {', '.join(found)}.")
         return found[name]
 
     def __dir__(self) -> list[str]:
-        return ["tables", "to_dict", "warnings", *self.figures, *self.tables]
+        return [*vars(self), "to_dict", *self.figures, *self.tables]
 
     def __repr__(self) -> str:
         return "\n\n".join(f"{name}\n{table}" for name, table in self.tables.items())
@@ -49,27 +52,26 @@ class Result:
         tables = {name: records(table) for name, table in self.tables.items()}
         return tables | self.figures | {"warnings": self.warnings}
 
-    def to_json(self) -> Json:
-        tables = {name: {"columns": list(table), "rows": records(table)} for name, table in self.tables.items()}
-        rest = {"figures": self.figures, "warnings": self.warnings, "kind": self.kind, "about": self.metadata}
-        return {"tables": tables, **rest}
 
-    @classmethod
-    def from_json(cls, data: Json) -> "Result":
-        tables = {name: pd.DataFrame(table["rows"], columns=table["columns"]) for name, table in data["tables"].items()}
-        return cls(tables, data["figures"], data["warnings"], data["kind"], data["about"])
+@dataclass
+class Answer:
+    """What a question works out. `Question.answer` makes a `Result` of it, by adding what was asked."""
+
+    tables: dict[str, pd.DataFrame]
+    figures: Json
+    warnings: list[str]
 
 
-def answer(tables: dict[str, Any], runs: Iterable[Run], **figures: Any) -> Result:
-    """Tables may be lists of rows. The runs' warnings are passed on, each named for its players."""
+def answer(tables: dict[str, Any], runs: Iterable[Run], warnings: Iterable[str] = (), **figures: Any) -> Answer:
+    """Gathers an answer. Tables may be lists of rows. The runs' warnings come first, each named for its players."""
     alike: dict[str, list[str]] = {}
     for run in runs:
-        who = " against ".join(dict.fromkeys(run.metadata["strategies"]))
+        who = " against ".join(dict.fromkeys(run.metadata.strategies))
         for warning in run.warnings:
             # Many runs may warn of the same thing with other figures, and one example is enough.
             alike.setdefault(re.sub(r"[0-9.,%]+", "", warning), []).append(f"In a run with {who} players: {warning}")
-    warnings = [first + f" Other runs like it: {len(more):,}." * bool(more) for first, *more in alike.values()]
-    return Result({name: pd.DataFrame(table) for name, table in tables.items()}, figures, warnings)
+    of_runs = [first + f" Other runs like it: {len(more):,}." * bool(more) for first, *more in alike.values()]
+    return Answer({name: pd.DataFrame(table) for name, table in tables.items()}, figures, [*of_runs, *warnings])
 
 
 def records(table: pd.DataFrame) -> list[Json]:
@@ -89,7 +91,19 @@ def write_csv(path: Path, table: pd.DataFrame) -> None:
         table.map(as_text).rename(columns=as_text).to_csv(draft, index=False, encoding="utf-8-sig")
 
 
+def pack(result: Result) -> Json:
+    """A result as `result.json` stores it."""
+    tables = {name: {"columns": list(table), "rows": records(table)} for name, table in result.tables.items()}
+    rest = {"figures": result.figures, "warnings": result.warnings, "kind": result.kind}
+    return {"tables": tables, **rest, "about": result.metadata.to_json()}
+
+
+def unpack(stored: Json) -> Result:
+    tables = {name: pd.DataFrame(table["rows"], columns=table["columns"]) for name, table in stored["tables"].items()}
+    return Result(stored["kind"], Metadata.from_json(stored["about"]), tables, stored["figures"], stored["warnings"])
+
+
 def save(result: Result, folder: Path) -> None:
     for name, table in result.tables.items():
         write_csv(folder / f"{name}.csv", table)
-    write_json(folder / RESULT, result.to_json())
+    write_json(folder / RESULT, pack(result))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 from steelyard.analysis.stats.intervals import Estimate, mean_of, rate_interval
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.tally import DISTINCT_AMONG, Tally
 
 if TYPE_CHECKING:
@@ -25,19 +26,21 @@ def frame(rows: Any, index: str) -> "DataFrame":
 class Run:
     """What a batch of games came to. `low` and `high` bound each rate's 95% interval."""
 
-    metadata: Json
+    metadata: Metadata
+    """The game, rules, strategies and seed."""
     tally: Tally
     seconds: float = 0.0
     alpha: float = 0.05
-    """Less than 0.05 for a run that stopped when it saw fit, since its looks share that error."""
+    """The error rate of its intervals. It is lower if the run could stop early, since each look takes a part."""
     sample: Chunk | None = None
+    """The first games, with their moves, if those were logged."""
     notes: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
-        return f"{self.metadata['title']}, {self.games:,} games\n{self.sides}"
+        return f"{self.metadata.title}, {self.games:,} games\n{self.sides}"
 
     def _repr_html_(self) -> str:
-        return f"<b>{html.escape(self.metadata['title'])}, {self.games:,} games</b>{self.seats.to_html()}"
+        return f"<b>{html.escape(self.metadata.title)}, {self.games:,} games</b>{self.seats.to_html()}"
 
     @property
     def games(self) -> int:
@@ -80,12 +83,12 @@ class Run:
     def counters(self) -> "DataFrame":
         """The mean of each of the game's counters, and the share of games in which it is not zero."""
         means, rates = self.tally.counter_sums / self.games, self.tally.counter_games / self.games
-        return frame({"counter": self.metadata["counters"], "mean": means, "rate": rates}, "counter")
+        return frame({"counter": self.metadata.counters, "mean": means, "rate": rates}, "counter")
 
     @property
     def warnings(self) -> list[str]:
         """Reasons not to take the figures at face value."""
-        found = [*self.metadata["warnings"], *self.notes]
+        found = [*self.metadata.warnings, *self.notes]
         if self.unfinished > 0.01 * self.games:
             found.append(
                 f"{self.unfinished / self.games:.1%} of the games were cut off unfinished. They are not "
@@ -93,7 +96,7 @@ class Run:
             )
         sampled = min(self.games, DISTINCT_AMONG)
         distinct = len(set(self.tally.hashes[:sampled].tolist()))
-        if 4 * distinct <= sampled and set(self.metadata["strategies"]) != {"random"}:
+        if 4 * distinct <= sampled and set(self.metadata.strategies) != {"random"}:
             found.append(
                 f"Only {distinct:,} of the first {sampled:,} games differ, so the intervals say little "
                 "about the game. Give the strategies some noise."
@@ -103,7 +106,7 @@ class Run:
     def to_dict(self) -> Json:
         """The summary that `--json` prints."""
         return {
-            **{key: self.metadata[key] for key in ("game", "rules", "strategies", "seed")},
+            **{key: getattr(self.metadata, key) for key in ("game", "rules", "strategies", "seed")},
             "games": self.games,
             "seats": self._seat_rows(),
             "sides": self._side_rows(),
@@ -127,20 +130,20 @@ class Run:
     @property
     def ties(self) -> int:
         """Games in which every seat shares the win: a draw by another name, which evens out the shares."""
-        seats = len(self.metadata["sides"])
+        seats = len(self.metadata.sides)
         return sum(count for (_, mask), count in self.tally.outcomes.items() if mask.bit_count() == seats > 1)
 
     def _ends(self) -> dict[str, int]:
-        return {name: self.tally.ended(number) for number, name in enumerate(self.metadata["endings"])}
+        return {name: self.tally.ended(number) for number, name in enumerate(self.metadata.endings)}
 
     def _seat_rows(self) -> list[Json]:
         return [
             {"seat": seat, "side": side, **self._rate([seat]), "mean_score": mean_of(self.tally.scores[seat])}
-            for seat, side in enumerate(self.metadata["sides"])
+            for seat, side in enumerate(self.metadata.sides)
         ]
 
     def _side_rows(self) -> dict[str, Json]:
-        sides = self.metadata["sides"]
+        sides = self.metadata.sides
         return {side: self._rate([seat for seat, own in enumerate(sides) if own == side]) for side in sides}
 
     def win_rate(self, seat: int) -> Estimate:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.metadata import Digests
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.store import Store
 from steelyard.simulator.tally import Tally
-from steelyard.simulator.user.reads import Digests, digest
+from steelyard.simulator.user.reads import digest
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Ledger:
 
     def keep_in(self, store: Store) -> None:
         self.store = store
-        self.note_files(store.manifest.get("files", {}))
+        self.note_files(store.manifest.files or {})
 
     def note_files(self, files: dict[str, Digests]) -> None:
         """Makes sure that all its games, wherever and whenever they were played, read the same files."""

@@ -13,12 +13,10 @@ from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.setups import Setup
-from steelyard.simulator.user.source import minding_the_seed
 
 
 def play(setup: Setup, first: int, count: int, log_first: int) -> Chunk:
-    with minding_the_seed():
-        return setup.play(first, count, log_first=log_first, halt=Halt())
+    return setup.play(first, count, log_first=log_first, halt=Halt())
 
 
 def _end_with(parent: int) -> None:

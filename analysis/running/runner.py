@@ -3,10 +3,11 @@
 import copy
 import os
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
@@ -15,12 +16,12 @@ from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.ledger import Ledger
 from steelyard.analysis.running.progress import Progress
 from steelyard.simulator.chunk import SAMPLE, Chunk
+from steelyard.simulator.errors import SteelyardWarning
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import sole_writer
 from steelyard.simulator.storage.store import Store
 from steelyard.simulator.tally import Tally
-from steelyard.simulator.user.source import minding_the_seed
 
 if TYPE_CHECKING:
     from steelyard.analysis.running.cluster import Cluster
@@ -28,6 +29,10 @@ if TYPE_CHECKING:
 
 MAX_WORKERS = 1024
 _GRACE = 1.0
+_UNSEEDED = (
+    "Something drew on the global `random` or `numpy.random`, so a seed may not give these games again. "
+    "Draw only on `rng`."
+)
 T = TypeVar("T")
 
 
@@ -66,6 +71,7 @@ class Runner:
         self._address, self._folder, self._single = cluster, folder, single
         self._ledgers: dict[object, Ledger] = {}
         self._halt, self._clock = Halt(), 0.0
+        self._drew_globally = False
         self._running: set[Future[Any]] = set()
         self._processes: Processes | None = None
         self._cluster: Cluster | None = None
@@ -95,6 +101,8 @@ class Runner:
         # Only the compiler, or a user's code that never returns, outlasts this.
         wait([future for future in self._running.copy() if not future.cancelled()], timeout=_GRACE)
         self._stack.close()
+        if self._drew_globally:
+            warnings.warn(_UNSEEDED, SteelyardWarning, stacklevel=3)
         if isinstance(error, KeyboardInterrupt):
             played = [self.result(ledger.setup) for ledger in self._ledgers.values() if ledger.tally.games]
             raise Interrupted(played, self._folder) from None
@@ -105,7 +113,7 @@ class Runner:
         future.add_done_callback(self._running.discard)
         return future
 
-    def log_first(self, setup: Setup, games: int = SAMPLE) -> None:
+    def log_moves(self, setup: Setup, games: int = SAMPLE) -> None:
         """Has the first games of a configuration leave their stories. Say so before it is played."""
         ledger = self._ledger(setup)
         ledger.log_first = max(ledger.log_first, games)
@@ -144,7 +152,7 @@ class Runner:
         ledger = self._ledger(setup)
         tally = ledger.earlier.get(games) or copy.deepcopy(ledger.tally)
         sample = Chunk.join(ledger.sample).part(0, tally.games) if ledger.sample else None
-        return Run(setup.describe(), tally, ledger.seconds, sample=sample)
+        return Run(setup.describe(fully=False), tally, ledger.seconds, sample=sample)
 
     def _ledger(self, setup: Setup) -> Ledger:
         if setup.identity not in self._ledgers:
@@ -205,9 +213,10 @@ class Runner:
             if remote := self._cluster or (self._processes if setup.holds_gil else None):
                 chunk = remote.play(setup, first, stop - first, ledger.log_first)
             else:
-                with minding_the_seed() if setup.holds_gil else nullcontext():
-                    chunk = setup.play(first, stop - first, log_first=ledger.log_first, halt=self._halt)
+                chunk = setup.play(first, stop - first, log_first=ledger.log_first, halt=self._halt)
             ledger.note_files(chunk.files)
+            # Only a warning, since it may be another thread that draws. On a cluster, Dask's own threads do.
+            self._drew_globally |= chunk.drew_globally and not self._cluster
             return chunk
 
         return ledger.store.fetch(first, stop, ledger.log_first, play) if ledger.store else play(first, stop)

@@ -115,13 +115,6 @@ def holm(p_values: Sequence[float], alpha: float = 0.05) -> Array:
     return np.asarray(np.less(p_values, failing.min(initial=np.inf)))
 
 
-def benjamini_hochberg(p_values: Array, alpha: float = 0.05) -> Array:
-    """Which findings stand, with at most `alpha` of them false on average."""
-    ordered = np.sort(p_values)
-    passing = ordered[ordered <= alpha * np.arange(1, len(ordered) + 1) / len(ordered)]
-    return np.asarray(p_values <= passing.max(initial=-1))
-
-
 def stand_out(effects: Sequence[Estimate], mirrored: bool = False) -> list[bool]:
     """Which effects, each given with its 95% interval, surely differ from zero, allowing for their number.
 

@@ -20,34 +20,34 @@ if TYPE_CHECKING:
 class GameManual:
     """A game's sides, rule options, endings and strategies."""
 
-    _facts: Json
+    facts: Json
 
     def __repr__(self) -> str:
-        return f"{self._facts['title']}\n{self.rules}"
+        return f"{self.facts['title']}\n{self.rules}"
 
     @property
     def sides(self) -> list[str]:
-        return list(self._facts["sides"])
+        return list(self.facts["sides"])
 
     @property
     def rules(self) -> "DataFrame":
-        return frame(self._facts["rules"], "name")
+        return frame(self.facts["rules"], "name")
 
     @property
     def endings(self) -> "DataFrame":
-        return frame(self._facts["endings"], "name")
+        return frame(self.facts["endings"], "name")
 
     @property
     def strategies(self) -> "DataFrame":
-        return frame(self._facts["strategies"], "name")
+        return frame(self.facts["strategies"], "name")
 
     @property
     def parameters(self) -> "DataFrame":
         """The parameters of each family of strategies."""
-        return frame(self._facts["parameters"], "name")
+        return frame(self.facts["parameters"], "name")
 
     def to_dict(self) -> Json:
-        return self._facts
+        return self.facts
 
 
 def listing() -> list[Json]:

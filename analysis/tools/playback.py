@@ -12,6 +12,7 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.halt import interruptibly
+from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.records import records_of
 from steelyard.simulator.storage.store import Store
@@ -21,26 +22,29 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 MAX_DEPTH = 64
+_CHANGED = "This game no longer plays as it did when the run was kept: the rules or a strategy have changed since."
 
 
 @dataclass(repr=False)
 class Playback:
     """One game of a run, move by move."""
 
-    metadata: Json
-    _index: int
-    _record: Json
-    _frames: list[Json]
+    metadata: Metadata
+    index: int
+    record: Json
+    frames: list[Json]
     """The game before each move, and after the last."""
     warnings: list[str]
+    page: Path | None = None
+    """Where its viewer was written, if one was."""
 
     def __repr__(self) -> str:
-        return f"{self.metadata['title']}, {self._record['name']}: {self._record['result']}"
+        return f"{self.metadata.title}, {self.record['name']}: {self.record['result']}"
 
     @property
     def moves(self) -> "DataFrame":
         """Each move, the seat that made it and the scores after it."""
-        steps = zip(self._record["moves"], self._frames, self._frames[1:], strict=False)
+        steps = zip(self.record["moves"], self.frames, self.frames[1:], strict=False)
         rows = [
             {"number": number, "seat": before["seat"], "move": move, "scores": after["scores"]}
             for number, (move, before, after) in enumerate(steps, 1)
@@ -49,47 +53,39 @@ class Playback:
 
     def to_dict(self) -> Json:
         """The game's record."""
-        return self._record
+        return self.record
 
 
-def _setup_again(folder: Path, metadata: Json) -> Setup:
-    if None in metadata["specs"]:
+def _setup_again(folder: Path, metadata: Metadata) -> Setup:
+    if len(specs := [spec for spec in metadata.specs if spec is not None]) < len(metadata.specs):
         raise InputError(f"{folder} was played by a function that lives in no file, so it cannot be played again.")
-    for path in [metadata["game_path"] or "", *(spec.split(",")[0].rpartition(":")[0] for spec in metadata["specs"])]:
+    for path in [metadata.game_path or "", *(spec.split(",")[0].rpartition(":")[0] for spec in specs)]:
         if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run.")
     # Not vetted: a game with a fault must still open, and may be opened to find it.
-    config = Config.read(
-        metadata["game_path"] or metadata["game"], metadata["rules"], None, metadata["specs"], metadata["seed"]
-    )
-    players = seat_players(config.game, config.rules, config.assignments)
-    return Setup(config.game, config.rules, players, metadata["seed"], metadata["repeats"])
+    config = Config.read(metadata.game_path or metadata.game, metadata.rules, None, specs, metadata.seed)
+    game, rules, strategies = config.game, config.rules, seat_players(config.game, config.rules, config.assignments)
+    return Setup(game=game, rules=rules, strategies=strategies, seed=metadata.seed, repeats=metadata.repeats)
 
 
 def play_again(folder: Path, index: int) -> Playback:
     store, index = Store.open(folder), whole(index, "A game's index", 0, MAX_GAMES)
     metadata = store.manifest
-    first = index - index % metadata["chunk_size"]
+    first = index - index % metadata.chunk_size
     stored = store.read(first)
     if not stored or index - first >= len(stored):
         raise InputError(f"{folder} does not hold game {index}. Its games are counted from 0.")
     setup, kept = _setup_again(folder, metadata), stored.part(index, index + 1)
     chunk = interruptibly(lambda halt: setup.game.play(setup, index, 1, log_first=index + 1, halt=halt))
-    result, warnings = kept.result(0, list(metadata["endings"])), []
+    result, warnings = kept.result(0, list(metadata.endings)), []
     if chunk.trace[0] != kept.trace[0] or chunk.result(0, list(setup.game.endings)) != result:
-        changed = (
-            "This game no longer plays as it did when the run was kept: the rules or a strategy have changed since."
-        )
-        if (
-            kept.move_logs
-            and list(setup.game.endings) == list(metadata["endings"])
-            and setup.leads_to(kept.move_logs[0], result)
-        ):
-            chunk, warnings = kept, [f"{changed} These are the moves that were kept."]
+        same_endings = list(setup.game.endings) == list(metadata.endings)
+        if kept.move_logs and same_endings and setup.leads_to(kept.move_logs[0], result):
+            chunk, warnings = kept, [f"{_CHANGED} These are the moves that were kept."]
         else:
-            warnings = [f"{changed} Its kept result is {result}."]
+            warnings = [f"{_CHANGED} Its kept result is {result}."]
     [record] = records_of(setup, chunk)
-    record["game"] = metadata["game_spec"]
+    record["game"] = metadata.game_spec
     return Playback(metadata, index, record, setup.frames(index, record["moves"]), warnings)
 
 

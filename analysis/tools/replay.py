@@ -9,10 +9,11 @@ from steelyard.analysis.request.inputs import Rules, given_rules, read_seed
 from steelyard.analysis.results.run import frame
 from steelyard.simulator.errors import GameCrash, InputError
 from steelyard.simulator.game import IllegalMove, Json
-from steelyard.simulator.games import find_game
-from steelyard.simulator.setups import Setup
+from steelyard.simulator.games import NAMES, find_game
+from steelyard.simulator.players import Conditions
 from steelyard.simulator.storage.records import GameRecord, read_records
-from steelyard.strategies.seating.seats import Spec, make_player
+from steelyard.strategies.seating.seats import make_player
+from steelyard.strategies.seating.specs import Spec
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -43,23 +44,35 @@ def replay(file: str | Path, *, rules: Rules = None, suggest: Spec | None = None
         | {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
         | game.outcome
         | game.counters
-        for game in replay_each(file, rules, suggest, seed)
+        for game in Replay(file, rules, suggest, seed)
     ]
     return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
 
 
-def replay_each(file: str | Path, rules: Rules, suggest: Spec | None = None, seed: int = 0) -> Iterator[Replayed]:
-    given, line = given_rules(rules), 0
-    for line, record in read_records(file):
-        try:
-            if (replayed := _play(line, record, given, suggest, read_seed(seed))).problem:
-                game = find_game(record.game)  # A faulty game is no verdict on the record.
-                game.vet(Setup(game, game.make_rules(given | record.rules), ()))
+@dataclass
+class Replay:
+    """A file of records, played one at a time as it is iterated. It counts them as it goes."""
+
+    file: str | Path
+    rules: Rules = None
+    suggest: Spec | None = None
+    seed: int = 0
+    played: int = 0
+    agreed: int = 0
+
+    def __iter__(self) -> Iterator[Replayed]:
+        given = given_rules(self.rules)
+        for line, record in read_records(self.file, map(find_game, NAMES)):
+            try:
+                if (replayed := _play(line, record, given, self.suggest, read_seed(self.seed))).problem:
+                    game = find_game(record.game)  # A faulty game is no verdict on the record.
+                    game.vet(Conditions(rules=game.make_rules(given | record.rules)))
+            except InputError as error:
+                raise InputError(f"{self.file}, line {line}: {error}") from None
+            self.played, self.agreed = self.played + 1, self.agreed + (not replayed.problem)
             yield replayed
-        except InputError as error:
-            raise InputError(f"{file}, line {line}: {error}") from None
-    if not line:
-        raise InputError(f"{file} holds no records.")
+        if not self.played:
+            raise InputError(f"{self.file} holds no records.")
 
 
 def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed: int) -> Replayed:
@@ -79,7 +92,7 @@ def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed
     outcome = match.result() | ({"final": final} if final else {})
     if suggest:
         player = make_player(game, rules, suggest)
-        game.vet(Setup(game, rules, (player,) * len(game.sides(rules))))
+        game.vet(Conditions(rules=rules, strategies=(player,) * len(game.sides(rules))))
         outcome["suggestion"] = None if outcome["end"] else match.suggest(player, seed)
     problems = [f"move {record.illegal} should be refused, and is not"] if record.illegal else []
     problems += record.disagreements(outcome, match)

@@ -6,8 +6,7 @@ from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
-from steelyard.simulator.plain.rng import GLOBAL_CHANCE
-from steelyard.simulator.user.source import global_streams
+from steelyard.simulator.stream import GLOBAL_CHANCE, global_streams
 
 _LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
 
@@ -60,7 +59,7 @@ class Trial:
 
     def _judge(self, match: Match) -> Json:
         result = match.result()
-        if len(self.moves) == _LONGEST or (result["end"] == "unfinished" and self.game.spec):
+        if len(self.moves) == _LONGEST or (result["end"] == "unfinished" and self.game.must_end):
             raise Fault(
                 f"The game has not ended after {len(self.moves):,} moves. If it may be so long, raise max_moves."
             )

@@ -1,9 +1,6 @@
 """Searching for a game that breaks the rules' own promises."""
 
 import json
-import os
-import subprocess
-import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -16,13 +13,10 @@ from hypothesis import strategies as st
 
 from steelyard.analysis.request.inputs import Count, Rules, count_games, given_rules, read_path, read_seed
 from steelyard.analysis.tools.trial import Fault, Trial
-from steelyard.simulator.errors import InputError
+from steelyard.simulator.errors import GameCrash, InputError, RulesRefused
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import find_game
-from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.storage.files import write_text
-from steelyard.simulator.user.checks.sampling import study_sample
-from steelyard.simulator.user.checks.vetting import first_fault
 
 _SHRINKING_MOVES = 10_000
 
@@ -99,8 +93,7 @@ def verify(
         try:
             chosen = found.make_rules(fixed | options)
         except InputError as error:
-            # A game refuses a combination of options by raising ValueError itself.
-            assume(" failed while" in str(error) and "raise ValueError" not in str(error))
+            assume(isinstance(error, GameCrash) and not isinstance(error, RulesRefused))  # A refusal is no fault.
             faults.append(((0, len(options)), f"With the rules {options}, {error}", None))
             raise Fault from None
         trial = Trial(found, chosen, deal)
@@ -117,9 +110,8 @@ def verify(
         holds()
     if faults:
         _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
-    if outcome and isinstance(found, PlainGame):
-        outcome.problem = first_fault(found, base) or _differs_between_starts(found, fixed)
-        outcome.warnings = [finding.text for finding in study_sample(found, base) if not finding.is_fault]
+    if outcome:
+        outcome.problem, outcome.warnings = found.audit(base)
     outcome.unreached = [
         name for name in (*found.endings, *found.counter_labels(base)) if name not in {*reached, "unfinished"}
     ]
@@ -135,17 +127,3 @@ def verify(
 def _some_of(choices: dict[str, list[Any]]) -> st.SearchStrategy[Json]:
     changes = [(name, value) for name, values in choices.items() for value in values]
     return st.lists(st.sampled_from(changes), max_size=4).map(dict) if changes else st.just({})
-
-
-def _differs_between_starts(game: PlainGame, fixed: Json) -> str | None:
-    """The order of a set of words is fixed within one start of Python, so it takes two to see it matter."""
-    command = [sys.executable, "-P", "-m", "steelyard.simulator.user.checks.restarts"]
-    asked, seen = json.dumps([game.spec, fixed], default=str), set()
-    for seed in "12":
-        environment = os.environ | {"PYTHONHASHSEED": seed}
-        run = subprocess.run(command, input=asked, env=environment, capture_output=True, text=True)
-        if run.returncode:
-            return run.stderr.rpartition("InputError: ")[2].strip()
-        seen.add(run.stdout.split()[-1])
-    advice = "Does the game loop over a set, or read the clock?"
-    return f"A seed gives other games each time Python starts. {advice}" if len(seen) > 1 else None

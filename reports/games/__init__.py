@@ -9,6 +9,7 @@ from markupsafe import Markup
 
 from steelyard.simulator.game import Json
 from steelyard.simulator.games import NAMES
+from steelyard.simulator.metadata import Metadata
 
 if TYPE_CHECKING:
     from steelyard.analysis.results.result import Result
@@ -30,16 +31,16 @@ class Drawing(Protocol):
     def as_text(self, frame: Json) -> str:
         """The game as it lies, for a terminal."""
 
-    def pictures(self, metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures: ...
+    def pictures(self, metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures: ...
 
-    def components(self, metadata: Json) -> Mapping[str, Markup]:
+    def components(self, metadata: Metadata) -> Mapping[str, Markup]:
         """A picture of each card, by its deck and id."""
 
     def sections(self, run: "Result") -> Iterator["Section"]:
         """What only this game shows of a run."""
 
 
-def drawing_of(metadata: Json) -> Drawing:
-    modules = ["plain", *[metadata["game"]] * (metadata["game_spec"] in NAMES)]
+def drawing_of(metadata: Metadata) -> Drawing:
+    modules = ["plain", *[metadata.game] * (metadata.game_spec in NAMES)]
     parts = {name: part for module in modules for name, part in vars(import_module(f"{__name__}.{module}")).items()}
     return cast(Drawing, SimpleNamespace(**parts))

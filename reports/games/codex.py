@@ -8,6 +8,7 @@ from steelyard.reports.games import Pictures, svg
 from steelyard.simulator.game import Json
 from steelyard.simulator.games.codex.cards import Card, Objective, Symbols
 from steelyard.simulator.games.codex.options import Rules
+from steelyard.simulator.metadata import Metadata
 
 _LETTERS = {
     "fungi": "F", "plant": "P", "animal": "A", "insect": "I",
@@ -113,8 +114,8 @@ def _objective(goal: Objective) -> str:
     return shapes
 
 
-def components(metadata: Json) -> dict[str, Markup]:
-    rules = Rules.model_validate(metadata["rules"])
+def components(metadata: Metadata) -> dict[str, Markup]:
+    rules = Rules.model_validate(metadata.rules)
     shapes = {f"{card.deck} {card.id}": _front(card) for card in rules.card_list}
     shapes |= {
         f"starter {side.id}": _plain_side(None, side.corners, _each(side.centre)) for _, side in rules.starter_list
@@ -124,9 +125,9 @@ def components(metadata: Json) -> dict[str, Markup]:
     return {name: frame.format(_WIDTH + 4, _HEIGHT + 4, name, Markup(own)) for name, own in shapes.items()}
 
 
-def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
+def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
     """A row of what is common, then for each seat a row for its hand, and its play area."""
-    rules = Rules.model_validate(metadata["rules"])
+    rules = Rules.model_validate(metadata.rules)
     fronts, goals = (
         {card.id: _front(card) for card in rules.card_list},
         {g.id: _objective(g) for g in rules.objective_list},

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from steelyard.reports.games import Pictures, svg
 from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
 
 SCORE = "Ravens caught, or fruit in the nest"
 _ACROSS = 7
@@ -35,7 +36,7 @@ def as_text(frame: Json) -> str:
     return "\n".join(lines)
 
 
-def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
+def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
     spots, nests = len(frames[0]["table"]), len(frames[0]["nests"])
     top, most = 60 * -(-spots // _ACROSS), max(map(len, frames[0]["nests"]))
     size = 60 * _ACROSS, top + 56 + 28 * nests

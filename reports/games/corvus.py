@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from steelyard.reports.games import Pictures, svg
 from steelyard.simulator.game import Json
 from steelyard.simulator.games.corvus.position import read_position
+from steelyard.simulator.metadata import Metadata
 
 if TYPE_CHECKING:
     from steelyard.analysis.results.result import Result
@@ -30,7 +31,7 @@ def _square(name: str) -> tuple[int, int]:
     return ord(name[0]) - ord("a"), int(name[1:]) - 1
 
 
-def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
+def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
     size = len(read_position(frames[0]["position"]))
 
     def corner(file: int, rank: int) -> tuple[int, int]:
@@ -38,7 +39,7 @@ def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pi
 
     board = ""
     for file, rank in product(range(size), repeat=2):
-        is_corner = metadata["rules"]["escape"] == "corner" and {file, rank} <= {0, size - 1}
+        is_corner = metadata.rules["escape"] == "corner" and {file, rank} <= {0, size - 1}
         board += svg.box(
             *corner(file, rank), 40, 40, "#D9CBA8" if is_corner or file == rank == size // 2 else svg.PAPER, "#B9B09C"
         )

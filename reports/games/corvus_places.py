@@ -9,7 +9,7 @@ from matplotlib.ticker import FuncFormatter
 
 from steelyard.analysis.results.result import Result
 from steelyard.analysis.stats.intervals import rate_interval
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command
@@ -20,7 +20,7 @@ _EVENTS = {"escapes": "Where the king's escaping move starts", "falls": "Where s
 
 
 def section(run: Result) -> Section:
-    size, ours = len(read_position(run.metadata["rules"]["setup"])), rows_of(run, "shares")[1]
+    size, ours = len(read_position(run.metadata.rules["setup"])), rows_of(run, "shares")[1]
     people = json.loads(Path(__file__).with_name("corvus.json").read_text(encoding="utf-8")).get(str(size))
     sources = {"our players": run.places} | ({"people": people["places"]} if people else {})
     events = [event for event in _EVENTS if run.places.get(event)]
@@ -36,7 +36,7 @@ def section(run: Result) -> Section:
         for event in events
         for square, count in sorted(places[event].items(), key=lambda entry: (-entry[1], entry[0]))
     ]
-    with charts.canvas(0.2 + (2.35 if people else 4.2) * len(events)) as figure:
+    with draw.canvas(0.2 + (2.35 if people else 4.2) * len(events)) as figure:
         for strip, event in zip(figure.subfigures(len(events), squeeze=False)[:, 0], events, strict=True):
             own = [row for row in rows if row["event"] == event]
             grid = strip.subplots(1, len(sources), squeeze=False)[0]
@@ -56,7 +56,7 @@ def section(run: Result) -> Section:
                 axes.set_title(f"{source} ({sum(sources[source][event].values()):,})", fontweight="normal", fontsize=9)
                 axes.set_aspect("equal")
                 axes.tick_params(length=0)
-            strip.colorbar(mesh, ax=grid, format=FuncFormatter(charts.percent_tick), shrink=0.8).ax.tick_params(
+            strip.colorbar(mesh, ax=grid, format=FuncFormatter(draw.percent_tick), shrink=0.8).ax.tick_params(
                 labelsize=8
             )
             strip.suptitle(_EVENTS[event], fontsize=10, fontweight="bold")

@@ -5,6 +5,7 @@ from typing import Any
 
 from steelyard.reports.games import Pictures, svg
 from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
 
 SCORE = "Final score"
 _MOST_LINES, _WIDEST = 60, 80
@@ -18,7 +19,7 @@ def as_text(frame: Json) -> str:
     return str(frame["text"])
 
 
-def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
+def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
     pages = [
         [line[at : at + _WIDEST] for line in as_text(frame).splitlines() for at in range(0, len(line) or 1, _WIDEST)][
             :_MOST_LINES
@@ -30,7 +31,7 @@ def pictures(metadata: Json, frames: Sequence[Json], moves: Sequence[str]) -> Pi
     return size, [[svg.box(0, 0, *size, svg.PAPER), *page] for page in lines]
 
 
-def components(metadata: Json) -> Json:
+def components(metadata: Metadata) -> Json:
     return {}
 
 

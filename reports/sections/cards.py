@@ -1,12 +1,11 @@
 """What is each card worth?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
 from steelyard.analysis.results.result import Result
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.games import drawing_of
 from steelyard.reports.rows import Table, change, change_cells, grouped, rows_of
 from steelyard.reports.section import Section
@@ -14,9 +13,7 @@ from steelyard.reports.text.commands import command
 from steelyard.reports.text.words import points_interval, upper_first
 from steelyard.simulator.game import Json
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+PLACE = 30
 _SORTED_BY = {"effect": "effect", "95% interval": "low", "picked": "pick_rate", "played": "play_rate"}
 
 
@@ -48,23 +45,23 @@ def tables(result: Result) -> Iterator[Table]:
     yield "The effect of being dealt it, in points of win rate", rows
 
 
-def chart(result: Result) -> "Figure | None":
+def chart(result: Result) -> draw.Figure | None:
     if not (decks := grouped([row for row in rows_of(result, "cards") if row["effect"] is not None], "deck")):
         return None
-    with charts.canvas(0.9 + 1.45 * len(decks)) as figure:
+    with draw.canvas(0.9 + 1.45 * len(decks)) as figure:
         grid = figure.subplots(len(decks), squeeze=False)[:, 0]
         for axes, (deck, rows) in zip(grid, sorted(decks.items(), key=lambda own: -len(own[1])), strict=True):
-            axes.axhspan(-result.margin, result.margin, color=charts.BAND, linewidth=0)
-            axes.axhline(0, color=charts.INK, linewidth=0.6)
+            axes.axhspan(-result.margin, result.margin, color=draw.BAND, linewidth=0)
+            axes.axhline(0, color=draw.INK, linewidth=0.6)
             for place, row in enumerate(rows):
                 look = int(row["flagged"])
-                axes.vlines(place, row["low"], row["high"], color=charts.COLOURS[look], linewidth=1)
-                axes.plot(place, row["effect"], charts.MARKERS[look], color=charts.COLOURS[look], markersize=3.5)
+                axes.vlines(place, row["low"], row["high"], color=draw.COLOURS[look], linewidth=1)
+                axes.plot(place, row["effect"], draw.MARKERS[look], color=draw.COLOURS[look], markersize=3.5)
             places = range(0, len(rows), -(-len(rows) // 40))
             labels = [str(rows[place]["id"])[:12] for place in places]
             axes.set_xticks(places, labels, rotation=90 if len(rows) > 8 else 0, fontsize=7 if len(rows) > 20 else 9)
-            axes.set(title=charts.wrap(upper_first(str(deck)), 40), xlim=(-1, len(rows)))
-            axes.yaxis.set_major_formatter(charts.points_tick)
+            axes.set(title=draw.wrap(upper_first(str(deck)), 40), xlim=(-1, len(rows)))
+            axes.yaxis.set_major_formatter(draw.points_tick)
             axes.locator_params(axis="y", nbins=4)
         figure.supylabel("Effect on the win rate, in points", fontsize=10)
         figure.supxlabel("Best to worst, with 95% intervals. Squares stand out.", fontsize=10)

@@ -1,11 +1,12 @@
 """Is it fair?"""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
 
 from steelyard.analysis.fairness import FAIR, UNFAIR, excess
 from steelyard.analysis.results.result import Result
 from steelyard.reports import shares
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
@@ -13,9 +14,6 @@ from steelyard.reports.text.commands import command, flags
 from steelyard.reports.text.words import interval, listed, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def sentence(result: Result) -> str:
@@ -60,12 +58,16 @@ def tables(result: Result) -> Iterator[Table]:
     yield "The playtests beside each rung", playtests
 
 
-def chart(result: Result) -> "Figure":
+def chart(result: Result) -> draw.Figure:
     return shares.by_seat(rows_of(result, "shares"))
 
 
 def sections(result: Result) -> Iterator[Section]:
     metadata = result.metadata
-    title = shares.title(rows_of(result, "shares"), metadata["sides"])
-    again = command("check", metadata | {"games": metadata["most_games"]}, *flags("--playtests", metadata["playtests"]))
+    title = shares.title(rows_of(result, "shares"), metadata.sides)
+    again = command(
+        "check",
+        replace(metadata, given={"games": metadata.given["most_games"]}),
+        *flags("--playtests", metadata.given["playtests"]),
+    )
     yield Section.of(result, title, [sentence(result)], (chart(result), shares.HOW_TO_READ), tables(result), again)

@@ -1,10 +1,9 @@
 """What does a change do?"""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.results.result import Result
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, change, change_cells, change_dot, clear, rate, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, flags
@@ -12,8 +11,7 @@ from steelyard.reports.text.words import listed, phrase, points_interval, seat_n
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import setting
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+PLACE = 20
 
 
 def _largest(rows: Sequence[Json]) -> tuple[Json, bool]:
@@ -47,28 +45,30 @@ def tables(result: Result) -> Iterator[Table]:
     yield "Endings", [{"ending": row["end"]} | cells(row) for row in rows_of(result, "ends")]
     span = "" if length["low"] is None else f"{length['low']:+.2f} to {length['high']:+.2f}"
     figures = {name: round(length[name], 2) for name in ("before", "after", "change")}
-    yield f"Mean length in {result.metadata['unit']}", [figures | {"95% interval": span}]
+    yield f"Mean length in {result.metadata.unit}", [figures | {"95% interval": span}]
 
 
-def chart(result: Result) -> "Figure":
+def chart(result: Result) -> draw.Figure:
     rows = rows_of(result, "seats")
-    return charts.dots([change_dot(row, who(row, rows)) for row in rows], charts.CHANGE, scale="points")
+    return draw.dots([change_dot(row, who(row, rows)) for row in rows], draw.CHANGE, scale="points")
 
 
 def sections(result: Result) -> Iterator[Section]:
     rows, [length], metadata = rows_of(result, "seats"), rows_of(result, "length"), result.metadata
-    title = f"If {metadata['change_in_words']}, no seat clearly gains"
+    title = f"If {metadata.given['change_in_words']}, no seat clearly gains"
     row, is_clear = _largest(rows)
     if is_clear:
-        verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], metadata["sides"])
-        title = f"If {metadata['change_in_words']}, that {verb} {name} {change(row).lstrip('+-')} points of win rate"
+        verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], metadata.sides)
+        title = (
+            f"If {metadata.given['change_in_words']}, that {verb} {name} {change(row).lstrip('+-')} points of win rate"
+        )
     changes = [
-        f"{change(row)} ({points_interval(row['low'], row['high'])}) for {phrase(row['seat'], metadata['sides'])}"
+        f"{change(row)} ({points_interval(row['low'], row['high'])}) for {phrase(row['seat'], metadata.sides)}"
         for row in rows
     ]
     text = [
         f"In points of win rate, the change is {listed(changes)}.",
-        f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {metadata['unit']}.",
+        f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {metadata.unit}.",
     ]
     again = command("compare", metadata, *flags("--change", (setting(*own) for own in result.changes.items())))
     how = "Both versions play the same deals. A line well clear of zero is a real change."

@@ -1,18 +1,15 @@
 """Does the leader run away with it, and how close are the games?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.results.result import Result
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import rate, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import call
 from steelyard.simulator.game import Json
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+PLACE = 60
 _BASELINE = "if being ahead did not help"
 _STAGES = {0.25: "Early", 0.5: "Mid-game", 0.75: "Late"}
 
@@ -21,9 +18,9 @@ def _baseline(row: Json) -> str:
     return "" if row["baseline"] is None else rate(row, "baseline")
 
 
-def chart(result: Result) -> "Figure | None":
+def chart(result: Result) -> draw.Figure | None:
     given = [rate_dot(row, f"{row['at']:.0%} of the way", mark=row["baseline"]) for row in rows_of(result, "leaders")]
-    return charts.dots(given, "How often the leader wins, with its 95% interval", mark=_BASELINE) if given else None
+    return draw.dots(given, "How often the leader wins, with its 95% interval", mark=_BASELINE) if given else None
 
 
 def sections(result: Result) -> Iterator[Section]:

@@ -1,10 +1,9 @@
 """How much is luck, and how much is skill?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.results.result import Result
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import clear, grouped, hedged, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
@@ -12,24 +11,22 @@ from steelyard.reports.text.commands import call
 from steelyard.reports.text.words import interval, listed, points, seat_names, upper_first
 from steelyard.simulator.game import Json
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
+PLACE = 50
 _TOO_WIDE = 0.7
 
 
-def chart(result: Result) -> "Figure | None":
-    names = seat_names(result.metadata["sides"])
+def chart(result: Result) -> draw.Figure | None:
+    names = seat_names(result.metadata.sides)
     given = [
         rate_dot(row, f"{row['rung']} against {row['against']}", upper_first(names[row["seat"]]), row["usual"])
         for row in rows_of(result, "skill")
     ]
     axis = "Win rate of the better player, with its 95% interval"
-    return charts.dots(given, axis, mark="the weaker player in that seat") if given else None
+    return draw.dots(given, axis, mark="the weaker player in that seat") if given else None
 
 
 def sections(result: Result) -> Iterator[Section]:
-    skill, names = rows_of(result, "skill"), seat_names(result.metadata["sides"])
+    skill, names = rows_of(result, "skill"), seat_names(result.metadata.sides)
     steps, gains = grouped(skill, "rung"), [row for row in clear(skill, "gain", "gain_") if row["gain"] > 0]
     paying = [rung for rung, rows in steps.items() if all(row in gains for row in rows)]
     title = "Skill pays" if gains else "Skill is not shown to pay" if skill else "Skill is not measured"

@@ -1,18 +1,15 @@
 """How far can a headline be trusted?"""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL, agree
 from steelyard.analysis.results.result import Result
 from steelyard.reports import shares
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import grouped, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import call
 from steelyard.simulator.game import Json
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def cases_of(rows: Sequence[Json], source: str) -> list[Json]:
@@ -35,14 +32,14 @@ def holds(rows: Sequence[Json], source: str, subject: str) -> str:
     return f"These games cannot tell whether the verdict depends on {subject}"
 
 
-def chart(result: Result) -> "Figure":
+def chart(result: Result) -> draw.Figure:
     return shares.by_case(rows_of(result, "shares"))
 
 
 def sections(result: Result) -> Iterator[Section]:
     metadata, rows = result.metadata, rows_of(result, "shares")
     own = [row for row in rows if row["source"] == SAMPLING]
-    title, text = shares.title(own, metadata["sides"]), [shares.tell(own, metadata)]
+    title, text = shares.title(own, metadata.sides), [shares.tell(own, metadata)]
     subjects = {SKILL: "skill", READINGS: "how the rules are read"}
     text += [f"{holds(rows, source, subject)}." for source, subject in subjects.items() if cases_of(rows, source)]
     tables = [shares.table(rows, "label")]

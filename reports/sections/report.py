@@ -1,50 +1,39 @@
 """A whole report: its first screen, what that verdict rests on, and then its other parts."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from steelyard.analysis.fairness import excess
 from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL
 from steelyard.analysis.results.result import Result
+from steelyard.analysis.study import parts_of
 from steelyard.reports import shares
-from steelyard.reports.charts import kinds as charts
-from steelyard.reports.rows import grouped, hedged, rate_over_interval
+from steelyard.reports.charts import draw
+from steelyard.reports.rows import grouped, hedged, rate_over_interval, rows_of
 from steelyard.reports.section import Section
+from steelyard.reports.sections import sweep, teller_of, tune
+from steelyard.reports.sections.ranges import cases_of, holds
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.words import listed, phrase, upper_first
 from steelyard.simulator.game import Json
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
-from steelyard.reports.sections import answer_to, sweep, tune
-from steelyard.reports.sections.ranges import cases_of, holds
-
-_ORDER = ("tune", "compare", "cards", "tournament", "luck", "leads", "restrictions", "usage", "run")
-
-
-def _headlines(report: Result) -> list[Json]:
+def _headlines(parts: dict[str, list[Result]]) -> list[Json]:
     """The rows of `ranges` for every player count."""
-    return [
-        row | {"players": int(name.split()[1])}
-        for name, part in report.parts.items()
-        if name.startswith("ranges ")
-        for row in part["tables"]["shares"]["rows"]
-    ]
+    return [row | {"players": len(part.metadata.sides)} for part in parts["ranges"] for row in rows_of(part, "shares")]
 
 
-def chart(report: Result) -> "Figure":
-    return shares.by_seat([row for row in _headlines(report) if row["source"] == SAMPLING])
+def chart(report: Result) -> draw.Figure:
+    return shares.by_seat([row for row in _headlines(parts_of(report)) if row["source"] == SAMPLING])
 
 
 def sections(report: Result) -> Iterator[Section]:
-    parts = {name: Result.from_json(part) for name, part in report.parts.items()}
-    yield from _verdict(report, parts)
-    for part in (parts[name] for name in _ORDER if name in parts):
-        yield from (section for section in answer_to(part).sections(part) if section.name != "verdict")
+    yield from _verdict(report, parts := parts_of(report))
+    placed = [part for alike in parts.values() for part in alike if hasattr(teller_of(part), "PLACE")]
+    for part in sorted(placed, key=lambda part: teller_of(part).PLACE):
+        yield from (section for section in teller_of(part).sections(part) if section.name != "verdict")
 
 
 def _is_known(row: Json) -> bool:
@@ -60,16 +49,13 @@ def _spread(cases: Sequence[Json], name: str, word: str) -> str:
     return f"The share of {name} is {listed(map(figure, cases))}."
 
 
-def _verdict(report: Result, parts: dict[str, Result]) -> Iterator[Section]:
-    metadata, everything = report.metadata, _headlines(report)
-    sides, by_count = metadata["sides"], grouped(everything, "players")
+def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section]:
+    metadata, everything = report.metadata, _headlines(parts)
+    sides, by_count = metadata.sides, grouped(everything, "players")
     rows, several = by_count[len(sides)], len(by_count) > 1
     own, ladder, readings = grouped(rows, "source")[SAMPLING], cases_of(rows, SKILL), cases_of(rows, READINGS)
-    first, skill, reading = (
-        phrase(0, sides),
-        holds(rows, SKILL, "skill"),
-        holds(rows, READINGS, "how the rules are read"),
-    )
+    skill, reading = holds(rows, SKILL, "skill"), holds(rows, READINGS, "how the rules are read")
+    first = phrase(0, sides)
     told_skill = _spread(ladder, first, "for {} players") if ladder else "No rung but random can play it."
 
     text = [shares.tell(own, metadata)]
@@ -83,17 +69,16 @@ def _verdict(report: Result, parts: dict[str, Result]) -> Iterator[Section]:
         span = f" Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}." if ends else ""
         text.append(f"{reading}.{span}")
     if "tune" in parts:
-        text += tune.tell_fix(parts["tune"], len(sides))
+        text += tune.tell_fix(parts["tune"][0], len(sides))
 
-    ranges = [part for name, part in parts.items() if name.startswith("ranges ")]
-    again = "\n".join(call("ranges", part.metadata) for part in ranges)
+    again = "\n".join(call("ranges", part.metadata) for part in parts["ranges"])
 
     def section(name: str, title: str, told: list[str], sources: tuple[str, ...], how: str) -> Section:
         shown = [row for row in everything if row["source"] in sources]
         table = shares.table(shown, *["players"] * several, *["label"] * (name != "verdict"))
         drawn = shares.by_seat(shown) if name == "verdict" else shares.by_case(shown)
         title = f"With {len(sides)} players, {title[0].lower()}{title[1:]}" if several else title
-        notes = [note for part in ranges for note in part.warnings] * (name == "skill")
+        notes = [note for part in parts["ranges"] for note in part.warnings] * (name == "skill")
         return Section(name, title, told, [(drawn, how)], [table], {"": pd.DataFrame(shown)}, again, notes)
 
     cases = {"skill": ladder, "the reading": readings}
@@ -103,8 +88,8 @@ def _verdict(report: Result, parts: dict[str, Result]) -> Iterator[Section]:
     told = [told_skill, "The chart also shows random play, which says nothing about people."]
     how = "In each row, all seats play at that level. Slower players get fewer games, and so longer lines."
     yield section("skill", skill, told, (SKILL,), how)
-    if "levels" in parts:
-        yield _levels(parts["levels"], report, first)
+    if "sweep" in parts:
+        yield _levels(parts["sweep"][0], report, first)
     if readings:
         told = ["The rulebook leaves some things open, so the rules as played are an assumption."]
         told.append(_spread(readings, first, "with the reading “{}”"))
@@ -116,7 +101,7 @@ def _levels(part: Result, report: Result, name: str) -> Section:
     labels = {spec: label for label, spec in report.levels.items()}
     seats = [row | {report.scale: labels[row["strategy"]]} for row in sweep.share_rows(part)]
     lines = list(grouped([row for row in seats if row["seat"] == 0], "strategy").values())
-    drawn = charts.grid(
+    drawn = draw.grid(
         [[excess(row) for row in line] for line in lines],
         [[rate_over_interval(row, "share") for row in line] for line in lines],
         list(labels.values()),
@@ -124,7 +109,7 @@ def _levels(part: Result, report: Result, name: str) -> Section:
         (upper_first(report.scale), ""),
     )
     weakest, strongest = (
-        next((row for row in line if row.get("players") == len(report.metadata["sides"])), line[0])
+        next((row for row in line if row.get("players") == len(report.metadata.sides)), line[0])
         for line in (lines[0], lines[-1])
     )
     title = f"{report.scale} moves {name} from {hedged(weakest, 'share')} to {hedged(strongest, 'share')} of the wins"

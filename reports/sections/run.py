@@ -1,13 +1,12 @@
 """One run: who wins, how its games go, and the viewer."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from steelyard.analysis.results.result import Result
 from steelyard.reports import shares
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.games import drawing_of
 from steelyard.reports.html.viewer import viewer
 from steelyard.reports.rows import rate, rate_cells, rate_dot, rows_of
@@ -15,13 +14,12 @@ from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command
 from steelyard.reports.text.words import seat_names
 
-if TYPE_CHECKING:
-    pass
+PLACE = 90
 
 
 def sections(result: Result) -> Iterator[Section]:
     metadata, rows, again = result.metadata, rows_of(result, "shares"), command("simulate", result.metadata)
-    title, text = shares.title(rows, metadata["sides"]), [shares.tell(rows, metadata)]
+    title, text = shares.title(rows, metadata.sides), [shares.tell(rows, metadata)]
     drawn = [(shares.by_seat(rows), shares.HOW_TO_READ)]
     yield Section("verdict", title, text, drawn, [shares.table(rows)], {"": result.shares}, again)
     yield _games(result, again)
@@ -36,20 +34,20 @@ def sections(result: Result) -> Iterator[Section]:
 
 def _games(result: Result, again: str) -> Section:
     metadata, lengths, ends = result.metadata, result.lengths, [row for row in rows_of(result, "ends") if row["games"]]
-    places = np.searchsorted(lengths["games"].cumsum(), np.array([0.05, 0.5, 0.95]) * metadata["games"])
+    places = np.searchsorted(lengths["games"].cumsum(), np.array([0.05, 0.5, 0.95]) * metadata.given["games"])
     (short, middle, long), usual = lengths["length"].to_numpy()[places], max(ends, key=lambda row: row["rate"])
     text = [
-        f"Nine games in ten last {short:,} to {long:,} {metadata['unit']}. " * bool(short < long)
-        + f"The commonest ending, in {rate(usual)} of games: {metadata['endings'][usual['end']]}"
+        f"Nine games in ten last {short:,} to {long:,} {metadata.unit}. " * bool(short < long)
+        + f"The commonest ending, in {rate(usual)} of games: {metadata.endings[usual['end']]}"
     ]
-    chart = charts.histogram(lengths["length"], {"": lengths["games"]}, f"Length in {metadata['unit']}")
+    chart = draw.histogram(lengths["length"], {"": lengths["games"]}, f"Length in {metadata.unit}")
     drawn = [(chart, "The taller the bar, the more games last that long.")]
     if len(ends) > 1:
-        chart = charts.dots([rate_dot(row, row["end"].replace("_", " ")) for row in ends], charts.OF_GAMES)
+        chart = draw.dots([rate_dot(row, row["end"].replace("_", " ")) for row in ends], draw.OF_GAMES)
         drawn.append((chart, "How the games end."))
-    scores = result.scores.set_index("score").set_axis(seat_names(metadata["sides"]), axis=1)
+    scores = result.scores.set_index("score").set_axis(seat_names(metadata.sides), axis=1)
     if len(scores) > 1:
-        chart = charts.histogram(scores.index, scores.to_dict("list"), drawing_of(metadata).SCORE)
+        chart = draw.histogram(scores.index, scores.to_dict("list"), drawing_of(metadata).SCORE)
         drawn.append((chart, "Each line shows where one seat stands when the games end."))
     means = {"length": round(result.summary["mean_length"], 1)}
     for name, row in zip(scores, result.summary["seats"], strict=True):
@@ -57,4 +55,4 @@ def _games(result: Result, again: str) -> Section:
     endings = [{"ending": row["end"], "games": row["games"]} | rate_cells(row) for row in ends]
     tables = [("Endings", endings), ("Means", [means])]
     data = {name: result.tables[name] for name in ("lengths", "ends", "scores")}
-    return Section("games", f"A typical game lasts {middle:,} {metadata['unit']}", text, drawn, tables, data, again)
+    return Section("games", f"A typical game lasts {middle:,} {metadata.unit}", text, drawn, tables, data, again)

@@ -1,20 +1,16 @@
 """How does the balance move with the rules and the players?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.fairness import FAIR, miss
 from steelyard.analysis.results.result import Result
 from steelyard.reports import shares
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, grouped, rate_cells, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, varying
 from steelyard.reports.text.words import listed
 from steelyard.simulator.game import Json
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 _MOST_CELLS = 100
 
@@ -46,7 +42,7 @@ def share_rows(result: Result) -> list[Json]:
     return [row | {"low": row["share_low"], "high": row["share_high"]} for row in rows_of(result, "seats")]
 
 
-def chart(result: Result) -> "Figure":
+def chart(result: Result) -> draw.Figure:
     *outer, inner = result.varied
     cells = grouped([row | {"cell": str([row[name] for name in result.varied])} for row in share_rows(result)], "cell")
     nearest = set(sorted(cells, key=lambda cell: miss(cells[cell]))[:_MOST_CELLS])
@@ -56,7 +52,7 @@ def chart(result: Result) -> "Figure":
         for row in shown
     ]
     left_out = f" (the {_MOST_CELLS} of {len(cells):,} configurations that are nearest to fair)"
-    return charts.dots(given, shares.AXIS + left_out * (len(cells) > _MOST_CELLS))
+    return draw.dots(given, shares.AXIS + left_out * (len(cells) > _MOST_CELLS))
 
 
 def again(result: Result) -> str:

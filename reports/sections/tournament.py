@@ -1,17 +1,15 @@
 """Which strategy is strongest, and is there one best way to play?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.results.result import Result
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, clear, grouped, rate, rate_over_interval, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, flags
 from steelyard.reports.text.words import interval, phrase, seat_names, upper_first
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+PLACE = 40
 
 
 def _beaten_by(name: str, result: Result) -> list[str]:
@@ -27,7 +25,7 @@ def sentence(result: Result) -> str:
     verb = "and beats" if second in _beaten_by(best, result) else "but does not clearly beat"
     cycle = " There is a cycle: {name} beats {beats}, which beats {which_beats}, which beats {name}."
     cycles = "".join(cycle.format(**row) for row in rows_of(result, "cycles"))
-    first, value = phrase(0, result.metadata["sides"]), result.value
+    first, value = phrase(0, result.metadata.sides), result.value
     return (
         f"{best} rates highest, {verb} {second}.{cycles} When both choose their best mix, "
         f"{first} can secure {rate(value, 'score')} ({interval(value['low'], value['high'])})."
@@ -35,7 +33,7 @@ def sentence(result: Result) -> str:
 
 
 def tables(result: Result) -> Iterator[Table]:
-    first, second = result.metadata["sides"]
+    first, second = result.metadata.sides
     ratings = [
         {"strategy": row["name"], "rating": round(row["rating"])}
         | {"95% interval": f"{row['low']:.0f} to {row['high']:.0f}"}
@@ -55,12 +53,12 @@ def tables(result: Result) -> Iterator[Table]:
     yield "The equilibrium: how often to play each, and what always playing it would cost", mixes
 
 
-def chart(result: Result) -> "Figure":
+def chart(result: Result) -> draw.Figure:
     given = [
-        charts.Dot(row["name"], row["rating"], row["low"], row["high"], f"{row['rating']:+z.0f}")
+        draw.Dot(row["name"], row["rating"], row["low"], row["high"], f"{row['rating']:+z.0f}")
         for row in rows_of(result, "strategies")
     ]
-    return charts.dots(given, "Rating on the Elo scale, with its 95% interval", scale="plain")
+    return draw.dots(given, "Rating on the Elo scale, with its 95% interval", scale="plain")
 
 
 def sections(result: Result) -> Iterator[Section]:
@@ -77,10 +75,10 @@ def sections(result: Result) -> Iterator[Section]:
 
     values = [[0 if row["score"] is None else 2 * row["score"] - 1 for row in line] for line in matrix.values()]
     texts = [[rate_over_interval(row, "score") for row in line] for line in matrix.values()]
-    first, second = map(upper_first, seat_names(metadata["sides"]))
+    first, second = map(upper_first, seat_names(metadata.sides))
     how = (
-        f"Each cell is the win rate of {phrase(0, metadata['sides'])}, counting a draw as half, over its 95% interval. "
+        f"Each cell is the win rate of {phrase(0, metadata.sides)}, counting a draw as half, over its 95% interval. "
         "Blue is above 50%."
     )
-    section.charts = [*section.charts, (charts.grid(values, texts, names, names, (first, second)), how)]
+    section.charts = [*section.charts, (draw.grid(values, texts, names, names, (first, second)), how)]
     yield section

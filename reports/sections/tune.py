@@ -1,12 +1,11 @@
 """What is the smallest change that makes it fair?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.fairness import FAIR
 from steelyard.analysis.results.result import Result
 from steelyard.reports import shares
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
@@ -14,8 +13,7 @@ from steelyard.reports.text.commands import command, varying
 from steelyard.reports.text.words import listed, upper_first
 from steelyard.simulator.game import Json
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+PLACE = 10
 
 
 def _shares(result: Result, candidate: Json, players: str = "asked") -> list[Json]:
@@ -109,19 +107,19 @@ def tables(result: Result) -> Iterator[Table]:
     yield "The finalists, on fresh games", rows
 
 
-def chart(result: Result) -> "Figure":
+def chart(result: Result) -> draw.Figure:
     rows = [row for row in rows_of(result, "shares") if row["players"] == "asked"]
     if result.best_at:  # The best change at each value, and the best for all of them, beside no change.
         rows = [row for row in rows if row["rank"] == 1 or (row["scope"], row["change"]) == ("all", "no change")]
         rows.sort(key=lambda row: row["at"])
         rows = list({(row["at"], row["change"], row["seat"]): row for row in rows}.values())
-    return charts.dots([shares.dot(row, row["change"], who(row, rows), _place(row["at"])) for row in rows], shares.AXIS)
+    return draw.dots([shares.dot(row, row["change"], who(row, rows), _place(row["at"])) for row in rows], shares.AXIS)
 
 
 def _again(result: Result) -> str:
     metadata, across = result.metadata, [label.split("=", 1) for label in result.best_at]
     more = ["--across", f"{across[0][0]}={','.join(value for _, value in across)}"] if across else []
-    more += [*varying(metadata["vary"]), "--max-changes", str(metadata["max_changes"])]
+    more += [*varying(metadata.given["vary"]), "--max-changes", str(metadata.given["max_changes"])]
     return command("tune", metadata, *more, without=[name for name, _ in across])
 
 

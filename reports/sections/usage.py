@@ -1,22 +1,20 @@
 """How often does each rule, and each reading of the rules, come into play?"""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from steelyard.analysis.results.result import Result
-from steelyard.reports.charts import kinds as charts
+from steelyard.reports.charts import draw
 from steelyard.reports.rows import hedged, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import call
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+PLACE = 80
 
 
-def chart(result: Result) -> "Figure | None":
+def chart(result: Result) -> draw.Figure | None:
     given = [rate_dot(row, row["rule"], "Rules") for row in rows_of(result, "rules") if row["rate"]]
     given += [rate_dot(row, row["reading"], "Games changed by another reading") for row in rows_of(result, "readings")]
-    return charts.dots(given, charts.OF_GAMES) if given else None
+    return draw.dots(given, draw.OF_GAMES) if given else None
 
 
 def sections(result: Result) -> Iterator[Section]:

@@ -4,18 +4,19 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
 from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
 
 
-def _rules(metadata: Json) -> Json:
+def _rules(metadata: Metadata) -> Json:
     """A table stands for the copy of it that is kept beside the results."""
-    folder = "" if metadata.get("kind") == "run" else "rules/"
-    return {name: f"{folder}{name}.csv" if "\n" in str(value) else value for name, value in metadata["changed"].items()}
+    folder, changed = "" if metadata.kind == "run" else "rules/", metadata.changed or {}
+    return {name: f"{folder}{name}.csv" if "\n" in str(value) else value for name, value in changed.items()}
 
 
-def _strategies(metadata: Json) -> dict[int | str, str]:
+def _strategies(metadata: Metadata) -> dict[int | str, str]:
     """By side where it can be, so that a sweep seats them alike at every player count."""
-    names, sides = metadata["strategies"], metadata["sides"]
+    names, sides = metadata.strategies, metadata.sides
     chosen: dict[int | str, str] = dict(zip(sides, names, strict=True))
     if len(set(names)) == 1:
         chosen = {"all": names[0]}
@@ -32,27 +33,27 @@ def varying(values: Mapping[str, Iterable[object]]) -> list[str]:
     return flags("--vary", (f"{name}={','.join(dict.fromkeys(map(as_typed, own)))}" for name, own in values.items()))
 
 
-def command(verb: str, metadata: Json, *more: str, without: Sequence[str] = ()) -> str:
-    words = ["steelyard", verb, metadata["game_spec"]]
+def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = ()) -> str:
+    words = ["steelyard", verb, metadata.game_spec]
     for name, value in _rules(metadata).items():
         words += ["--rule", setting(name, value)] * (name not in without)
     for who, name in _strategies(metadata).items():
         words += ["--strategy", name if who == "all" else f"{who}={name}"] * ("strategy" not in without)
-    words += ["--games", str(metadata["games"])] if "games" in metadata else []
-    asked = metadata.get("asked", {})
+    words += ["--games", str(metadata.given["games"])] if "games" in metadata.given else []
+    asked = metadata.asked or {}
     words += ["--band", str(asked["band"])] if asked.get("band", 0.1) != 0.1 else []
     words += flags("--target", (setting(who, rate) for who, rate in asked.get("target", {}).items()))
-    return shlex.join([*words, *["--seed", str(metadata["seed"])] * bool(metadata["seed"]), *more])
+    return shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more])
 
 
-def call(function: str, metadata: Json) -> str:
+def call(function: str, metadata: Metadata) -> str:
     """For the questions that are Python functions only."""
     given = {
-        "games": metadata.get("games"),
+        "games": metadata.given.get("games"),
         "rules": _rules(metadata),
         "strategy": _strategies(metadata),
-        "seed": metadata["seed"],
+        "seed": metadata.seed,
     }
-    given |= {name: value for name, value in metadata.get("asked", {}).items() if value != 0.1}
-    arguments = [repr(metadata["game_spec"]), *(f"{name}={value!r}" for name, value in given.items() if value)]
+    given |= {name: value for name, value in (metadata.asked or {}).items() if value != 0.1}
+    arguments = [repr(metadata.game_spec), *(f"{name}={value!r}" for name, value in given.items() if value)]
     return f"steelyard.{function}({', '.join(arguments)})"

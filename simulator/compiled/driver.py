@@ -2,23 +2,20 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NoReturn, cast
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk, MoveLog
 from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.contract import CompiledRules
 from steelyard.simulator.compiled.jit import Record, address, entry, ready
 from steelyard.simulator.compiled.layouts import AGENT_STATE, new
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.memory import aligned
-from steelyard.simulator.setups import Player, Setup
+from steelyard.simulator.players import Conditions, Player
 
-if TYPE_CHECKING:
-    from steelyard.simulator.compiled.game import CompiledGame
-
-_LOG = 1 << 16
-_BATCH_BYTES = 32 << 20
+MOST_SLOTS, _BATCH_BYTES, _LOG = 1024, 32 << 20, 1 << 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,7 +27,7 @@ class KernelPlayer(Player):
     agent_state: Record
     """Its mind as each game begins."""
 
-    def address(self, game: "CompiledGame", *arguments: Record) -> int:
+    def address(self, game: CompiledRules, *arguments: Record) -> int:
         return address(entry(self.choose, game.kernels), *arguments) if self.choose else loop.RANDOM
 
     def blame(self, batch: "Batch", seat: int, slot: int, error: Exception) -> NoReturn:
@@ -51,26 +48,21 @@ class BatchPlayer(Player):
 class Batch:
     """The memory in which one chunk is played."""
 
-    def __init__(self, setup: Setup, first: int, count: int, *, log_first: int, halt: Halt, slots: int = 1024) -> None:
-        self.setup, self.halt = setup, halt
-        self.game = game = cast("CompiledGame", setup.game)
-        self.rules = game.packed(setup.rules)
+    def __init__(
+        self, game: CompiledRules, setup: Conditions, first: int, count: int, log_first: int, halt: Halt
+    ) -> None:
+        self.game, self.setup, self.halt, self.rules = game, setup, halt, game.packed(setup.rules)
         self.seats, self.blank = self._seat_players()
-        if not any(isinstance(player, BatchPlayer) for player in setup.strategies):
-            slots = 1  # Nothing waits, so one slot plays every game and stays in the processor's cache.
+        # If no game waits for Python, one slot plays them all and stays in the processor's cache.
+        slots = MOST_SLOTS if any(isinstance(player, BatchPlayer) for player in setup.strategies) else 1
         slots = max(1, min(slots, count, _BATCH_BYTES // (game.state.itemsize + self.blank.nbytes)))
         self.slots = aligned(slots, loop.SLOT)
         self.states = aligned(slots, game.state)
         self.agent_states = aligned(slots * len(self.blank), self.blank.dtype).reshape(slots, -1)
         self.chunk = game.blank_chunk(setup.rules, first, count)
         self.loop_state = loop_state = new(loop.LOOP_STATE)
-        loop_state.seed, loop_state.first, loop_state.log_first, loop_state.halt = (
-            setup.seed,
-            first,
-            log_first,
-            halt.flag.ctypes.data,
-        )
-        loop_state.repeats = setup.repeats
+        loop_state.seed, loop_state.repeats, loop_state.halt = setup.seed, setup.repeats, halt.flag.ctypes.data
+        loop_state.first, loop_state.log_first = first, log_first
         room = _LOG if log_first > first else 1
         self.log = np.zeros((room, 2), np.int64), np.zeros((room, len(self.seats)), np.float32)
         self.advance = entry(loop.advance, game.kernels)
@@ -88,11 +80,8 @@ class Batch:
             else:
                 agent_state, choose = new(AGENT_STATE), loop.OUTSIDE
                 agent_state.noise = cast(BatchPlayer, player).noise
-            agent_state["seat"], agent_state["seats"], agent_state["halt"] = (
-                seat,
-                len(seats),
-                self.halt.flag.ctypes.data,
-            )
+            agent_state["seat"], agent_state["seats"] = seat, len(seats)
+            agent_state["halt"] = self.halt.flag.ctypes.data
             seats[seat] = choose, len(agent_states)
             agent_states += agent_state.tobytes()
         return seats, np.frombuffer(agent_states, np.uint64).copy()
@@ -100,17 +89,8 @@ class Batch:
     def _arguments(self) -> tuple[Any, ...]:
         chunk = self.chunk
         rows = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.component_events, chunk.trace
-        return (
-            self.rules,
-            self.loop_state,
-            self.seats,
-            self.slots,
-            self.states,
-            self.agent_states,
-            self.blank,
-            rows,
-            self.log,
-        )
+        memory = self.seats, self.slots, self.states, self.agent_states, self.blank
+        return self.rules, self.loop_state, *memory, rows, self.log
 
     def warm_up(self) -> None:
         """Compiles what the batch players use, by asking them about no games."""
@@ -170,7 +150,5 @@ class Batch:
         rows, starts = np.unique(log[order, 0], return_index=True)
         codes, places = np.unique(log[:, 1], return_inverse=True)
         words = np.array([self.game.notation.write_move(self.setup.rules, int(c)) for c in codes], object)
-        for row, own in zip(rows, np.split(order, starts[1:]), strict=True):
-            self.chunk.move_logs.append(
-                MoveLog(self.chunk.first + int(row), words[places[own]].tolist(), progress[own])
-            )
+        for game, at in zip((self.chunk.first + rows).tolist(), np.split(order, starts[1:]), strict=True):
+            self.chunk.move_logs.append(MoveLog(game, words[places[at]].tolist(), progress[at]))

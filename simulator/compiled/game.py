@@ -1,66 +1,28 @@
 """A game whose rules are kernels."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from types import ModuleType
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.chunk import Array, Chunk, seats_in
+from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.contract import CompiledRules
 from steelyard.simulator.compiled.driver import Batch
-from steelyard.simulator.compiled.jit import Record, run
-from steelyard.simulator.compiled.layouts import new, packed
+from steelyard.simulator.compiled.jit import Record
+from steelyard.simulator.compiled.layouts import new
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.errors import InputError, brief, tell_legal
-from steelyard.simulator.game import Game, IllegalMove, Json, Match
+from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt, interruptibly
-from steelyard.simulator.setups import Player, Setup
-
-
-class Notation(Protocol):
-    """A module that turns a game's records into words and back. `rules` is the model of options."""
-
-    def read_start(self, rules: Any, start: Json | None) -> tuple[Any, Record]:
-        """The rules, as the start may amend them, and the state. It checks all that kernels rely on."""
-
-    def write_start(self, rules: Any, state: Record) -> Json | None: ...
-
-    def read_move(self, rules: Any, text: str) -> int: ...
-
-    def write_move(self, rules: Any, move: int) -> str: ...
-
-    def why_illegal(self, rules: Any, state: Record, move: int) -> str: ...
-
-    def frame(self, rules: Any, state: Record) -> Json: ...
+from steelyard.simulator.payoff import seats_in
+from steelyard.simulator.players import Conditions, Player
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
-class CompiledGame(Game):
-    kernels: ModuleType
-    """The rules, in the form that `loop` describes."""
-    state: np.dtype[np.void]
-    pack: Callable[[Any], Record]
-    """Turns the model of options into the record that kernels read."""
-    notation: Notation
-    views: ModuleType
-    """What users' strategies are shown: VIEW, MOVE, MOST_MOVES, CONSTANTS, `look` and `describe`."""
-    invariants: Callable[[Any, Record], Mapping[str, bool]] = lambda rules, state: {}
-    """What must hold of any state, each in words."""
-    position_start: Callable[[str], Json] | None = None
-
-    def make_rules(self, given: Mapping[str, Any]) -> Any:
-        rules = super().make_rules(given)
-        self.packed(rules)  # Packing refuses what only the kernels can tell is unplayable.
-        return rules
-
-    def packed(self, rules: Any) -> Record:
-        return packed(self.pack, rules)
-
-    def step(self, function: Callable[..., Any], *arguments: Any) -> Any:
-        """Calls one of `loop`'s kernels for this game."""
-        return run(function, self.kernels, *arguments)
+class CompiledGame(CompiledRules):
+    """A compiled game that can be played: in chunks by the driver, or move by move as a `CompiledMatch`."""
 
     def start_at(self, position: str) -> Json:
         return self.position_start(position) if self.position_start else super().start_at(position)
@@ -86,11 +48,11 @@ class CompiledGame(Game):
         arguments = self.packed(match.rules), states, np.zeros(depth, np.int64), new(STREAM)
         return int(interruptibly(lambda halt: self.step(loop.perft, *arguments, halt.flag.ctypes.data)))
 
-    def prepare(self, setup: Setup) -> None:
-        Batch(setup, 0, 1, log_first=0, halt=Halt()).warm_up()
+    def prepare(self, setup: Conditions) -> None:
+        Batch(self, setup, 0, 1, log_first=0, halt=Halt()).warm_up()
 
-    def play(self, setup: Setup, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
-        return Batch(setup, first, count, log_first=log_first, halt=halt).play()
+    def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
+        return Batch(self, setup, first, count, log_first=log_first, halt=halt).play()
 
 
 @dataclass
@@ -168,8 +130,8 @@ class CompiledMatch(Match):
                 raise InputError(f"It no longer holds that {promise}.")
 
     def suggest(self, player: Player, seed: int = 0) -> str:
-        setup = Setup(self.game, self.rules, (player,) * len(self.game.sides(self.rules)), seed)
-        move = interruptibly(lambda halt: Batch(setup, 0, 1, log_first=1, halt=halt).next_move(self.state))
+        setup = Conditions(rules=self.rules, strategies=(player,) * len(self.game.sides(self.rules)), seed=seed)
+        move = interruptibly(lambda halt: Batch(self.game, setup, 0, 1, log_first=1, halt=halt).next_move(self.state))
         return self.game.notation.write_move(self.rules, move)
 
     def final(self) -> str | None:

@@ -83,8 +83,8 @@ def entry(function: Callable[..., Any], game: Any, **names: Any) -> Any:
         numba.config.CACHE_DIR = str(_cache_folder(source, Path(game.__file__)))
         try:
             compiled.enable_caching()
-            cached = compiled._cache
-            cached._cache_file = SealedFiles(Path(cached.cache_path, cached._impl.filename_base))
+            cached = compiled._cache  # noqa: SLF001 (Numba has no public way to replace its files.)
+            cached._cache_file = SealedFiles(Path(cached.cache_path, cached._impl.filename_base))  # noqa: SLF001
         except RuntimeError:
             pass  # Nowhere to write: compile on each start instead.
         finally:

@@ -7,6 +7,7 @@ from pkgutil import iter_modules
 
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Game
+from steelyard.simulator.user.loading import load_game
 from steelyard.simulator.user.source import Source
 
 NAMES = sorted(module.name for module in iter_modules(__path__) if module.ispkg)
@@ -16,8 +17,6 @@ def find_game(name: str | Path) -> Game:
     """A built-in game, or the path of a designer's own."""
     folded = str(name).strip().lower()
     if folded.endswith(".py"):
-        from steelyard.simulator.user.loading import load_game
-
         return load_game(Source.read(name), str(name))
     if folded not in NAMES:
         help_ = f"Did you mean {name}.py?" if isfile(f"{name}.py") else hint(folded, NAMES)

@@ -6,85 +6,84 @@ A row's `length` is the number of real choices in the game that was followed, fo
 nothing is played, if the player chose the same both times.
 """
 
+from collections.abc import Callable
 from typing import Any, cast
 
 import numpy as np
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.halt import Halt
-from steelyard.simulator.plain.game import PlainGame, PlainPlayer, Turn, pick_move
+from steelyard.simulator.payoff import mask_of
+from steelyard.simulator.plain.adapter import Adapter
+from steelyard.simulator.plain.player import PlainPlayer, Turn
 from steelyard.simulator.plain.rng import ChanceRng, SharedRng
-from steelyard.simulator.setups import Setup
+from steelyard.simulator.players import Conditions
 from steelyard.simulator.stream import keys_of
 
 _FOLLOWED, _PICKED, _CHOSEN, _GOING_ON = range(4)
 """The purposes for which streams are keyed."""
 
 
-class _Table:
-    """One game in progress."""
+class _Branch:
+    """One game in progress: a deal, after the moves with these indices."""
 
-    def __init__(self, game: PlainGame, setup: Setup, deal: int, halt: Halt, picks: list[int]) -> None:
-        self.game, self.setup, self.deal, self.halt = game, setup, deal, halt
+    def __init__(self, adapter: Adapter, setup: Conditions, deal: int, halt: Halt, picks: list[int]) -> None:
+        self.adapter, self.setup, self.deal, self.halt = adapter, setup, deal, halt
         self.dice, self.picks, self.seats = ChanceRng(), list[int](), len(setup.strategies)
+        self.choices = list[int]()
+        """The number of each move at which a player had several to choose from."""
         self.reseed(deal, _FOLLOWED)
-        self.state = game.new(dict(setup.rules), self.dice)
-        for pick in picks:
-            self.play(pick)
+        self.state = adapter.new(dict(setup.rules), self.dice)
+        self.follow(picks)
 
     def reseed(self, index: int, purpose: int) -> None:
         keys = SharedRng(int(keys_of(self.setup.seed, np.array([index]), 100 + purpose)[0]))
         self.dice.counter, self.dice.gauss_next = keys.getrandbits(64), None
         self.streams = [SharedRng(keys.getrandbits(64)) for _ in range(self.seats)]
 
-    def choose(self) -> int:
-        seat, moves = self.game.seat_of(self.state, self.seats), self.game.moves_of(self.state)
-        turn = Turn(
-            self.game, self.state, seat, self.seats, moves, self.streams[seat], self.halt, self.deal, len(self.picks)
-        )
-        return pick_move(cast(PlainPlayer, self.setup.strategies[seat]), turn)
+    def choose(self, state: Any, seat: int, moves: list[Any]) -> int:
+        length = len(self.picks)
+        self.choices += [length] * (len(moves) > 1)
+        turn = Turn(self.adapter, state, seat, self.seats, moves, self.streams[seat], self.halt, self.deal, length)
+        return cast(PlainPlayer, self.setup.strategies[seat]).pick(turn)
 
-    def play(self, pick: int) -> None:
-        self.game.move(self.state, self.game.moves_of(self.state)[pick], self.dice)
-        self.picks.append(pick)
+    def follow(self, picks: list[int]) -> None:
+        coming = iter(picks)
+        self._play_on(len(picks), lambda *_: next(coming))
 
-    def finish(self) -> list[int]:
-        """Plays to the end, and gives the number of each move that was a real choice."""
-        choices = []
-        while self.winners() is None and len(self.picks) < self.setup.rules.max_moves:
-            choices += [len(self.picks)] * (len(self.game.moves_of(self.state)) > 1)
-            self.play(self.choose())
-        return choices
+    def finish(self) -> None:
+        self._play_on(self.setup.rules.max_moves - len(self.picks), self.choose)
 
-    def winners(self) -> Any:
-        return self.game.winners_of(self.state, self.seats)
+    def _play_on(self, limit: int, choose: Callable[..., int]) -> None:
+        self.adapter.play_on(self.state, self.dice, self.picks, limit, choose, dict.fromkeys(range(self.seats)))
 
 
-def play_forks(game: PlainGame, setup: Setup, first: int, count: int, halt: Halt) -> Chunk:
-    chunk, forks = game.blank_chunk(setup.rules, first, count), dict[int, tuple[int, list[int], list[int]]]()
-    with game.blaming():
+def play_forks(adapter: Adapter, setup: Conditions, chunk: Chunk, halt: Halt) -> None:
+    forks = dict[int, tuple[int, list[int], list[int]]]()
+    with adapter.blaming():
         for row, index in enumerate(chunk.index.tolist()):
             halt.check()
             deal, arm = divmod(2 * index // setup.repeats, 2)
-            weight, shared, picks = forks[deal] = forks.get(deal) or _fork(game, setup, deal, halt)
+            weight, shared, picks = forks[deal] = forks.get(deal) or _fork(adapter, setup, deal, halt)
             if weight:
-                table = _Table(game, setup, deal, halt, shared)
-                table.reseed(index, _GOING_ON)
-                table.play(picks[arm])
-                table.finish()
-                chunk.length[row], chunk.winners[row] = weight, sum(1 << seat for seat in table.winners() or ())
-    return chunk
+                branch = _Branch(adapter, setup, deal, halt, shared)
+                branch.reseed(index, _GOING_ON)
+                branch.follow([picks[arm]])
+                branch.finish()
+                winners = adapter.winners(branch.state, branch.seats)
+                chunk.length[row], chunk.winners[row] = weight, mask_of(winners or ())
 
 
-def _fork(game: PlainGame, setup: Setup, deal: int, halt: Halt) -> tuple[int, list[int], list[int]]:
-    """The number of real choices, the moves before one of them, and the two that are chosen there."""
-    followed = _Table(game, setup, deal, halt, [])
-    if not (choices := followed.finish()):
+def _fork(adapter: Adapter, setup: Conditions, deal: int, halt: Halt) -> tuple[int, list[int], list[int]]:
+    """Picks where a deal forks. It gives the number of real choices, the moves before one, and the two made there."""
+    followed = _Branch(adapter, setup, deal, halt, [])
+    followed.finish()
+    if not followed.choices:
         return 0, [], []
     followed.reseed(deal, _PICKED)
-    shared, picks = followed.picks[: followed.dice.choice(choices)], []
-    table = _Table(game, setup, deal, halt, shared)
+    shared, picks = followed.picks[: followed.dice.choice(followed.choices)], []
+    state = (branch := _Branch(adapter, setup, deal, halt, shared)).state
     for arm in range(2):
-        table.reseed(2 * deal + arm, _CHOSEN)
-        picks.append(table.choose())
-    return len(choices) * (picks[0] != picks[1]), shared, picks
+        branch.reseed(2 * deal + arm, _CHOSEN)
+        picks.append(branch.choose(state, adapter.seat(state, branch.seats), adapter.moves(state)))
+    return len(followed.choices) * (picks[0] != picks[1]), shared, picks

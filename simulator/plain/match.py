@@ -7,14 +7,14 @@ from typing import Any, cast
 import numpy as np
 
 from steelyard.simulator.contents import attributes, contents
-from steelyard.simulator.errors import brief, counted, tell_legal
+from steelyard.simulator.errors import Broken, brief, counted, tell_legal
 from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.halt import interruptibly
-from steelyard.simulator.plain.game import PlainGame, PlainPlayer, Turn, pick_move
+from steelyard.simulator.plain.adapter import Adapter
+from steelyard.simulator.plain.player import PlainPlayer, Turn
 from steelyard.simulator.plain.rng import RecordedRng, SharedRng
-from steelyard.simulator.setups import Player
+from steelyard.simulator.players import Player
 from steelyard.simulator.stream import Stream, keys_of
-from steelyard.simulator.user.contract import Broken
 
 _ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
 
@@ -34,14 +34,16 @@ def by_text(moves: Sequence[Any]) -> Json:
 
 
 class PlainMatch(Match):
-    def __init__(self, game: PlainGame, rules: Any, dice: RecordedRng) -> None:
-        self.game, self.rules, self.dice = game, rules, dice
-        self.seats, self.length = len(game.sides(rules)), 0
+    def __init__(
+        self, adapter: Adapter, rules: Any, seats: int, counter_names: Callable[[], Sequence[str]], dice: RecordedRng
+    ) -> None:
+        self.adapter, self.rules, self.seats, self.dice, self.length = adapter, rules, seats, dice, 0
+        self._counter_names = counter_names
         with self._blaming():
-            self.state = game.new(dict(rules), dice)
+            self.state = adapter.new(dict(rules), dice)
 
     def _blaming(self) -> Any:
-        return self.game.blaming(lambda: f" after {counted(self.length, 'move')}")
+        return self.adapter.blaming(lambda: f" after {counted(self.length, 'move')}")
 
     @property
     def start(self) -> Json | None:  # type: ignore[override]
@@ -50,47 +52,47 @@ class PlainMatch(Match):
     @property
     def seat(self) -> int:
         with self._blaming():
-            return self.game.seat_of(self.state, self.seats) if self._running() else 0
+            return self.adapter.seat(self.state, self.seats) if self._running() else 0
 
     def _running(self) -> bool:
-        return self.game.winners_of(self.state, self.seats) is None and self.length < self.rules.max_moves
+        return self.adapter.winners(self.state, self.seats) is None and self.length < self.rules.max_moves
 
     def moves(self) -> list[str]:
         with self._blaming():
-            return list(map(str, self.game.moves_of(self.state))) if self._running() else []
+            return list(map(str, self.adapter.moves(self.state))) if self._running() else []
 
     def play(self, move: str) -> None:
         with self._blaming():
             if not self._running():
                 raise IllegalMove("the game has already ended")
-            self.game.seat_of(self.state, self.seats)
-            legal = by_text(self.game.moves_of(self.state))
+            self.adapter.seat(self.state, self.seats)
+            legal = by_text(self.adapter.moves(self.state))
             if move.strip() not in legal:
                 raise IllegalMove(tell_legal(list(legal)))
-            self.game.move(self.state, legal[move.strip()], self.dice)
+            self.adapter.play(self.state, legal[move.strip()], self.dice)
         self.length += 1
 
     def result(self) -> Json:
         with self._blaming():
-            winners = self.game.winners_of(self.state, self.seats)
-            end = None if self._running() else self.game.ending_of(self.state, winners)
-            scores = self.game.scores_of(self.state, self.seats)
+            winners = self.adapter.winners(self.state, self.seats)
+            end = None if self._running() else self.adapter.ending(self.state, winners)
+            scores = self.adapter.scores(self.state, self.seats)
         return {"winners": winners or [], "end": end, "length": self.length, "scores": scores}
 
     def counters(self) -> list[int]:
         with self._blaming():
-            return self.game.counters_of(self.state, self.game.counters(self.rules))
+            return self.adapter.counters(self.state, self._counter_names())
 
     def frame(self) -> Json:
         with self._blaming():
-            text = _fields(self.state) if self.game.kind.__str__ is object.__str__ else str(self.state)
+            text = _fields(self.state) if self.adapter.kind.__str__ is object.__str__ else str(self.state)
         return {"seat": self.seat, "scores": self.result()["scores"], "text": _ADDRESS.sub(">", text)}
 
     def view(self, seat: int) -> object:
         with self._blaming():
-            if hasattr(self.game.kind, "view"):
+            if self.adapter.has_view:
                 return contents(self.state.view(seat))
-        return None if hasattr(self.game.kind, "sample") else self.contents()
+        return None if self.adapter.has_sample else self.contents()
 
     def contents(self) -> object:
         return contents(self.state)
@@ -101,11 +103,11 @@ class PlainMatch(Match):
         vars(twin).update(vars(self), dice=RecordedRng(self.dice.counter))
         twin.dice.gauss_next = self.dice.gauss_next
         with self._blaming():
-            twin.state = (copier or self.game.copier)(self.state, twin.dice)()
+            twin.state = (copier or self.adapter.copier)(self.state, twin.dice)()
         return twin
 
     def resample_hidden(self, seed: int) -> "PlainMatch | None":
-        if not hasattr(self.game.kind, "sample"):
+        if not self.adapter.has_sample:
             return None
         twin = self.copy()
         with self._blaming():
@@ -120,16 +122,15 @@ class PlainMatch(Match):
 
     def check(self) -> None:
         with self._blaming():
-            if hasattr(self.game.kind, "check") and self.state.check() is False:
-                raise Broken("check() gave False.")
-            self.game.scores_of(self.state, self.seats)
+            self.adapter.check(self.state)
+            self.adapter.scores(self.state, self.seats)
 
     def suggest(self, player: Player, seed: int = 0) -> str:
         with self._blaming():
-            moves, rng = self.game.moves_of(self.state), SharedRng(int(keys_of(seed, np.array([0]), self.seat)[0]))
-            head = self.game, self.state, self.seat, self.seats, moves, rng
-            own = cast(PlainPlayer, player)
-            return str(moves[interruptibly(lambda halt: pick_move(own, Turn(*head, halt, 0, self.length)))])
+            moves, rng = self.adapter.moves(self.state), SharedRng(int(keys_of(seed, np.array([0]), self.seat)[0]))
+            head = self.adapter, self.state, self.seat, self.seats, moves, rng
+            pick = cast(PlainPlayer, player).pick
+            return str(moves[interruptibly(lambda halt: pick(Turn(*head, halt, 0, self.length)))])
 
 
 def _fields(state: Any) -> str:

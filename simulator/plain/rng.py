@@ -16,7 +16,6 @@ from steelyard.simulator.chunk import Array
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.stream import Stream, Streams
 
-GLOBAL_CHANCE = "The game draws on the global `random` or `numpy.random`. Draw only on its `rng`."
 _copying = threading.local()
 
 

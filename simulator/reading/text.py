@@ -1,4 +1,4 @@
-"""Reading text files as people's editors save them."""
+"""Reading text files as people's editors save them: in UTF-8, UTF-16 with its mark, or Windows' encoding."""
 
 import codecs
 import io
@@ -23,40 +23,24 @@ def read_text(path: str | Path, limit: int = 4 * MEGABYTE) -> str:
 
 def read_lines(path: str | Path, limit: int) -> Iterator[str]:
     """The lines of a file of any size, each of at most `limit` characters."""
+    from ftfy import guess_bytes  # Slow to import, and a built-in game seldom reads a user's file.
+
     try:
         with open(path, "rb") as raw:
-            encoding = _encoding(raw.peek(4)[:4])
-            text = io.TextIOWrapper(raw, encoding, errors="surrogateescape" if "8" in encoding else "strict")
-            for number, line in enumerate(iter(lambda: text.readline(limit + 1), ""), 1):
+            # A file is cut into lines before they are decoded. Either codec gives a line's bytes back as they were.
+            cutter = "utf-16" if raw.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "latin-1"
+            lines = io.TextIOWrapper(raw, cutter)
+            for number, line in enumerate(iter(lambda: lines.readline(limit + 1), ""), 1):
                 if len(line) > limit:
                     raise InputError(f"{path}, line {number} is longer than the limit of {limit // MEGABYTE} MB.")
                 if "\0" in line:
-                    raise InputError(f"{path} is not a text file. Save it as plain text, such as CSV.")
-                yield _windows_if_not_unicode(line).rstrip("\n").lstrip("\ufeff")
+                    raise UnicodeError
+                yield guess_bytes(line.encode(cutter))[0].rstrip("\n").lstrip("\ufeff")
+    except InputError:
+        raise
     except UnicodeError:
-        raise InputError(f"{path} is not readable text. Save it as UTF-8.") from None
-    except ValueError as error:
-        if isinstance(error, InputError):
-            raise
+        raise InputError(f"{path} is not a text file that can be read. Save it as UTF-8 text, such as CSV.") from None
+    except ValueError:
         raise InputError(f"{brief(str(path))} cannot be a file's name.") from None
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _encoding(head: bytes) -> str:
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        return "utf-32"
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    zeros = [byte == 0 for byte in head]
-    if zeros in ([False, True, False, True], [True, False, True, False]):
-        return "utf-16-be" if zeros[0] else "utf-16-le"
-    return "utf-8"
-
-
-def _windows_if_not_unicode(line: str) -> str:
-    try:
-        line.encode()
-    except UnicodeEncodeError:
-        return line.encode(errors="surrogateescape").decode("cp1252", errors="replace")
-    return line

@@ -1,78 +1,60 @@
 """A folder of kept work: what it says it holds, and who may write to it."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
-from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json
-from steelyard.simulator.setups import DECIDING, Setup
+from steelyard.simulator.metadata import DECIDING, Metadata
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import read_json, write_json
 from steelyard.simulator.user.reads import digest
 
 FORMAT = 1
 MANIFEST, _LOCK = "steelyard.json", ".lock"
+_validator = cache(lambda: TypeAdapter(Metadata))
 
 
-class _Manifest(BaseModel):
-    """What readers rely on."""
-
-    model_config = ConfigDict(strict=True, defer_build=True)
-    kind: str
-    game: str
-    game_spec: str
-    game_path: str | None
-    title: str
-    rules_version: int | str
-    rules: dict[str, Any]
-    changed: dict[str, Any]
-    strategies: list[str]
-    specs: list[str | None]
-    players: list[dict[str, Any]]
-    seed: int
-    repeats: int = Field(ge=1)
-    sides: list[str] = Field(min_length=2, max_length=16)
-    endings: dict[str, str] = Field(min_length=1)
-    unit: str
-    counters: list[str]
-    components: list[list[int | str]]
-    warnings: list[str]
-    key: str
-    chunk_size: int = Field(ge=1)
-    files: dict[str, dict[str, str | None]] = {}
-
-
-def read_manifest(folder: Path) -> Json:
+def read_manifest(folder: Path) -> Metadata:
     if not (path := folder / MANIFEST).is_file():
         raise InputError(f"{folder} holds no kept run. Make one with --out.")
-    manifest: Json = read_json(path)
-    if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+    stored = read_json(path)
+    if not isinstance(stored, dict) or not isinstance(stored.get("format"), int):
         raise InputError(f"{path} is not a manifest that steelyard wrote.")
-    if manifest["format"] > FORMAT:
+    if stored["format"] > FORMAT:
         raise InputError(f"{folder} was written by a newer steelyard. Upgrade to read it.")
     try:
-        _Manifest.model_validate(manifest)
+        _validator().validate_json(json.dumps(stored), strict=True)
+        wrong = [key for key in ("kind", "changed") if stored.get(key) is None]
     except ValidationError as error:
-        raise InputError(f"{path} is damaged: its {error.errors()[0]['loc'][0]!r} is missing or wrong.") from None
-    return manifest
+        wrong = [str(key) for key in error.errors()[0]["loc"]] or ["text"]
+    if wrong:
+        raise InputError(f"{path} is damaged: its {wrong[0]!r} is missing or wrong.")
+    return Metadata.from_json(stored)
 
 
-def claim(folder: Path, kind: str, metadata: Json, setup: Setup | None = None) -> Json:
+def write_manifest(folder: Path, manifest: Metadata) -> None:
+    write_json(folder / MANIFEST, {"format": FORMAT} | manifest.to_json(), indent=1)
+
+
+def claim(folder: Path, kind: str, metadata: Metadata, setup: Setup | None = None) -> Metadata:
     """Makes sure that a folder is empty or holds this same work, and returns its manifest.
 
     `setup` is what will be played into it, if anything.
     """
-    fresh = {"format": FORMAT, "kind": kind, **metadata}
+    fresh = replace(metadata, kind=kind)
     if not (folder / MANIFEST).exists():
         _refuse_if_foreign(folder)
-        write_json(folder / MANIFEST, fresh, indent=1)
+        write_manifest(folder, fresh)
         return fresh
     kept = read_manifest(folder)
-    for parts in (["kind"], [*DECIDING, "asked"], ["key"]):
-        if changes := [change for part in parts for change in _differences(part, kept.get(part), fresh.get(part))]:
+    for keys in (["kind"], [*DECIDING, "asked"], ["key"]):
+        if changes := [change for key in keys for change in _differences(key, vars(kept)[key], vars(fresh)[key])]:
             raise other_work(folder, [*(_causes(kept, fresh, setup) if setup else ()), *changes[:8]])
     if setup and (edited := edited_files(kept, setup)):
         raise other_work(folder, edited)
@@ -84,28 +66,26 @@ def other_work(folder: Path, reasons: list[str]) -> InputError:
     return InputError(f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out.")
 
 
-def edited_files(kept: Json, setup: Setup) -> list[str]:
+def edited_files(kept: Metadata, setup: Setup) -> list[str]:
     """Why the files that the designer's code reads may not be those with which kept games were played."""
-    if "files" not in kept:
+    if kept.files is None:
         unknown = "was not recorded by the steelyard that kept this, so it cannot tell whether that file has changed"
         return [f"{setup.path_of(owner, name)} {unknown}" for owner, names in setup.files().items() for name in names]
     return [
         f"{setup.path_of(owner, name)} has changed since these games were played"
         for owner in setup.codes
-        for name, then in kept["files"].get(owner, {}).items()
+        for name, then in kept.files.get(owner, {}).items()
         if digest(setup.path_of(owner, name)) != then
     ]
 
 
-def _causes(kept: Json, fresh: Json, setup: Setup) -> Iterator[str]:
+def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
     """The differences between two manifests that a hash or a number would not explain."""
     edited = "{} is not the file with which these games were played, or has changed since".format
-    if setup.game.code and kept["rules_version"] != fresh["rules_version"]:
+    if setup.game.code and kept.rules_version != fresh.rules_version:
         yield edited(setup.game.code.path)
-    yield from (
-        edited(path) for name, path in setup.rule_files.items() if kept["rules"].get(name) != fresh["rules"][name]
-    )
-    for then, player in zip(kept["players"], setup.strategies, strict=False):
+    yield from (edited(path) for name, path in setup.rule_files.items() if kept.rules.get(name) != fresh.rules[name])
+    for then, player in zip(kept.players, setup.strategies, strict=False):
         if then.get("family") != player.identity["family"]:
             continue
         if player.code and then.get("source") != player.identity["source"]:

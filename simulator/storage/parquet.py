@@ -11,20 +11,20 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from steelyard.simulator.chunk import SAMPLE, VERBS, Array, Chunk, MoveLog
-from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
 
 
-def _component_names(metadata: Json) -> Any:
-    return pa.array([f"{deck} {id_}" for deck, id_ in metadata["components"]], pa.string())
+def _component_names(metadata: Metadata) -> Any:
+    return pa.array([f"{deck} {id_}" for deck, id_ in metadata.components], pa.string())
 
 
-def _counter_columns(metadata: Json) -> list[str]:
+def _counter_columns(metadata: Metadata) -> list[str]:
     """A designer's counter may have the name of one of our columns."""
     ours = rf"index|end|length|trace|moves|progress|counter_.*|(won|score|{'|'.join(VERBS)})_[0-9]+"
-    return [f"counter_{name}" if re.fullmatch(ours, name) else name for name in metadata["counters"]]
+    return [f"counter_{name}" if re.fullmatch(ours, name) else name for name in metadata.counters]
 
 
-def _seal(chunk: Chunk, metadata: Json) -> bytes:
+def _seal(chunk: Chunk, metadata: Metadata) -> bytes:
     """Ties a file to its run, its place in it and its contents."""
     checksum = 0
     for column in (
@@ -37,14 +37,14 @@ def _seal(chunk: Chunk, metadata: Json) -> bytes:
         chunk.trace,
     ):
         checksum = zlib.crc32(np.ascontiguousarray(column, column.dtype.newbyteorder("<")).reshape(-1).data, checksum)
-    return f"{metadata['key']} {chunk.first} {len(chunk)} {checksum:08x}".encode()
+    return f"{metadata.key} {chunk.first} {len(chunk)} {checksum:08x}".encode()
 
 
-def write(chunk: Chunk, metadata: Json, path: Path) -> None:
-    seats, names = range(len(metadata["sides"])), _component_names(metadata)
+def write(chunk: Chunk, metadata: Metadata, path: Path) -> None:
+    seats, names = range(len(metadata.sides)), _component_names(metadata)
     columns = {
         "index": chunk.index,
-        "end": pa.DictionaryArray.from_arrays(chunk.end, list(metadata["endings"])),
+        "end": pa.DictionaryArray.from_arrays(chunk.end, list(metadata.endings)),
         "length": chunk.length,
         **{f"won_{seat}": chunk.winners >> seat & 1 == 1 for seat in seats},
         **{f"score_{seat}": chunk.scores[:, seat] for seat in seats},
@@ -73,14 +73,14 @@ def write(chunk: Chunk, metadata: Json, path: Path) -> None:
     )
 
 
-def read(first: int, metadata: Json, path: Path) -> Chunk:
+def read(first: int, metadata: Metadata, path: Path) -> Chunk:
     with pq.ParquetFile(path, page_checksum_verification=True) as file:
         table = file.read(use_threads=False)
 
     def block(columns: list[str]) -> Array:
         return np.array([table[name].to_numpy() for name in columns], np.int32).reshape(len(columns), len(table)).T
 
-    seats, names = range(len(metadata["sides"])), _component_names(metadata)
+    seats, names = range(len(metadata.sides)), _component_names(metadata)
     component_events = np.zeros((len(table), len(seats), len(names)), np.uint8)
     for seat in seats if len(names) else ():
         for n, verb in enumerate(VERBS):
@@ -94,7 +94,7 @@ def read(first: int, metadata: Json, path: Path) -> Chunk:
     chunk = Chunk(
         first,
         winners=block([f"won_{seat}" for seat in seats]) @ (1 << np.array(seats)).astype(np.int32),
-        end=pc.index_in(table["end"], pa.array(list(metadata["endings"]))).to_numpy(),
+        end=pc.index_in(table["end"], pa.array(list(metadata.endings))).to_numpy(),
         length=table["length"].to_numpy(),
         scores=block([f"score_{seat}" for seat in seats]),
         counters=block(_counter_columns(metadata)),

@@ -10,16 +10,15 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from steelyard.simulator.chunk import Chunk
-from steelyard.simulator.errors import InputError, brief
-from steelyard.simulator.game import Json, Match
-from steelyard.simulator.games import NAMES, find_game
+from steelyard.simulator.errors import BadLine, InputError, brief
+from steelyard.simulator.game import Game, Json, Match
 from steelyard.simulator.reading.text import MEGABYTE, read_lines
 from steelyard.simulator.setups import Setup
 
 LONGEST_LINE = 64 * MEGABYTE
 
 
-class Result(BaseModel):
+class Expected(BaseModel):
     """What a record expects. It may leave out what its writer does not know."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
@@ -36,7 +35,7 @@ class GameRecord(BaseModel):
     rules: dict[str, Any] = {}
     start: dict[str, Any] | None = None
     moves: list[str]
-    result: Result | None = None
+    result: Expected | None = None
     final: str | None = None
     illegal: int | None = Field(default=None, ge=1)
 
@@ -55,18 +54,18 @@ class GameRecord(BaseModel):
                 yield f"{key} is {outcome.get(key)}, and the record says {value}"
 
 
-def read_records(path: str | Path) -> Iterator[tuple[int, GameRecord]]:
-    """Each record with the number of its line. A file that is not JSON goes to the game that has a notation."""
+def read_records(path: str | Path, games: Iterable[Game]) -> Iterator[tuple[int, GameRecord]]:
+    """Each record with the number of its line. A file that is not JSON goes to the first of `games` with a notation."""
     lines = ((number, line) for number, line in enumerate(read_lines(path, LONGEST_LINE), 1) if line.strip())
     if not (first := next(lines, None)):
         raise InputError(f"{path} holds no records.")
     read: Any = _read_json
     if not first[1].lstrip().startswith(("{", "[")):
-        read = next(game.read_written for game in map(find_game, NAMES) if game.read_written)
+        read = next(game.read_written for game in games if game.read_written)
     try:
         yield from read(chain([first], lines))
-    except InputError as error:
-        raise InputError(f"{path}, {error}" if str(error).startswith("line ") else str(error)) from None
+    except BadLine as error:
+        raise InputError(f"{path}, {error}") from None
 
 
 def _read_json(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, GameRecord]]:
@@ -74,7 +73,7 @@ def _read_json(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, GameReco
         try:
             yield number, parse_record(line)
         except InputError as error:
-            raise InputError(f"line {number}: {error}") from None
+            raise BadLine(f"line {number}: {error}") from None
 
 
 def parse_record(line: str) -> GameRecord:
@@ -86,8 +85,8 @@ def parse_record(line: str) -> GameRecord:
     if not isinstance(fields, dict):
         raise InputError("a record is one JSON object, on one line.")
     for key in fields.keys() - GameRecord.model_fields.keys():
-        if key in (*Result.model_fields, "position", "seat"):
-            raise InputError(f"{key!r} belongs inside {'result' if key in Result.model_fields else 'start'!r}.")
+        if key in (*Expected.model_fields, "position", "seat"):
+            raise InputError(f"{key!r} belongs inside {'result' if key in Expected.model_fields else 'start'!r}.")
         if near := get_close_matches(key.lower(), GameRecord.model_fields, n=1, cutoff=0.8):
             raise InputError(f"a record has no key {brief(key)}. Did you mean {near[0]!r}?")
     try:

@@ -1,20 +1,26 @@
 """A run on disk: its table of games, as a Parquet file per chunk."""
 
-import sys
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from pathlib import Path
 
 from steelyard.simulator.chunk import Chunk
-from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Json
+from steelyard.simulator.errors import InputError, SteelyardWarning
 from steelyard.simulator.halt import Halt
+from steelyard.simulator.metadata import Digests, Metadata
 from steelyard.simulator.setups import Setup
-from steelyard.simulator.storage.files import write_json, write_text, writing
-from steelyard.simulator.storage.manifest import MANIFEST, claim, edited_files, other_work, read_manifest
-from steelyard.simulator.user.reads import Digests
-from steelyard.simulator.user.source import global_streams
+from steelyard.simulator.storage.files import write_text, writing
+from steelyard.simulator.storage.manifest import (
+    MANIFEST,
+    claim,
+    edited_files,
+    other_work,
+    read_manifest,
+    write_manifest,
+)
 
 SAMPLE_FILE = "sample.json"
 
@@ -35,22 +41,19 @@ def copy_files(setup: Setup, folder: Path) -> None:
 
 
 class Store:
-    def __init__(self, folder: Path, manifest: Json) -> None:
-        self.folder, self.manifest = folder, manifest
-        self.chunk_size: int = manifest["chunk_size"]
+    def __init__(self, folder: Path, manifest: Metadata) -> None:
+        self.folder, self.manifest, self.chunk_size = folder, manifest, manifest.chunk_size
 
     @classmethod
     def open(cls, folder: Path) -> "Store":
         manifest = read_manifest(folder)
-        if manifest["kind"] != "run":
-            raise InputError(
-                f"{folder} holds a {manifest['kind']}, not a single run. Its runs are in {folder / 'runs'}."
-            )
+        if manifest.kind != "run":
+            raise InputError(f"{folder} holds a {manifest.kind}, not a single run. Its runs are in {folder / 'runs'}.")
         return cls(folder, manifest)
 
     @classmethod
     def create(cls, folder: Path, setup: Setup) -> "Store":
-        store = cls(folder, claim(folder, "run", setup.describe_fully(), setup))
+        store = cls(folder, claim(folder, "run", setup.describe(), setup))
         copy_files(setup, folder)
         return store
 
@@ -61,12 +64,12 @@ class Store:
             kept = self.read(0)
         if not (kept and setup.codes and setup.game.is_reproducible(setup.rules)):
             return
-        streams, count = global_streams(), min(len(kept), max(1, setup.chunk_size // 4))
+        count = min(len(kept), max(1, setup.chunk_size // 4))
         chunk = setup.play(0, count, log_first=0, halt=halt)
         if edited := edited_files(self.manifest, setup):
             raise other_work(self.folder, edited)
-        if not chunk.has_same_games(kept.part(0, count)) and global_streams() == streams:
-            known = self.manifest.get("files", {})
+        if not chunk.has_same_games(kept.part(0, count)) and not chunk.drew_globally:
+            known = self.manifest.files or {}
             new = [(owner, name) for owner, own in chunk.files.items() for name in own.keys() - known.get(owner, {})]
             causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new] or [
                 "something that the game or a strategy uses has changed, or one of them loops over a set"
@@ -75,9 +78,9 @@ class Store:
 
     def record_files(self, files: dict[str, Digests]) -> None:
         """Adds files that were first read during play. It comes before the games that read them are written."""
-        if files != self.manifest.get("files", {}):
-            self.manifest["files"] = deepcopy(files)
-            write_json(self.folder / MANIFEST, self.manifest, indent=1)
+        if files != (self.manifest.files or {}):
+            self.manifest = replace(self.manifest, files=deepcopy(files))
+            write_manifest(self.folder, self.manifest)
 
     def _path(self, first: int) -> Path:
         return self.folder / "games" / f"{first:013d}.parquet"
@@ -88,7 +91,7 @@ class Store:
         try:
             kept = self.read(start)
         except Damaged:
-            print(f"Warning: {self._path(start)} is damaged, and is played again.", file=sys.stderr)
+            warnings.warn(f"{self._path(start)} is damaged, and is played again.", SteelyardWarning, stacklevel=1)
             kept = None
         if kept and len(kept.move_logs) < min(log_first, kept.stop) - start:
             chunk = play(start, stop)

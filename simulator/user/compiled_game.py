@@ -19,15 +19,15 @@ from steelyard.simulator.compiled.jit import Record, checked_kernel, kernel, tel
 from steelyard.simulator.compiled.layouts import STATUS, layout, new
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.contents import contents, named_values
-from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.errors import Broken, InputError, brief
 from steelyard.simulator.game import Chance, Json
 from steelyard.simulator.halt import Halt, Halted
+from steelyard.simulator.players import Conditions
 from steelyard.simulator.reading.text import read_text
-from steelyard.simulator.setups import Setup
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.user import kernels as templates
-from steelyard.simulator.user.contract import MAX_SEATS, Broken, UserGame, declarations, read_options
-from steelyard.simulator.user.source import Source, hash_text
+from steelyard.simulator.user.contract import MAX_SEATS, GameFile, UserGame, declarations, read_options
+from steelyard.simulator.user.source import hash_text
 
 _REQUIRED = {
     "set_up": "def set_up(rules, state, rng): deals a new game",
@@ -43,12 +43,12 @@ _MOST_MOVES = 4096
 class UserCompiledGame(UserGame, CompiledGame):
     @contextmanager
     def _telling(self, rules: Record) -> Iterator[None]:
-        with self.blaming():
+        with self.file.blaming():
             try:
                 yield
             except numba.core.errors.NumbaError as error:
                 place, _, cause = (told := tell_typing(error)).rpartition("\n")
-                if os.path.basename(self.source.path) not in place:
+                if os.path.basename(self.code.path) not in place:
                     self._play_uncompiled(rules)
                     told = cause
                 raise Broken(f"It cannot be compiled.\n{told}") from None
@@ -60,7 +60,7 @@ class UserCompiledGame(UserGame, CompiledGame):
                 raise
 
     def _play_uncompiled(self, rules: Record) -> None:
-        user, rng = self.source.module, Stream()
+        user, rng = self.code.module, Stream()
         for _ in range(200):
             state = new(self.state)
             user.set_up(rules, state, rng)
@@ -91,11 +91,11 @@ class UserCompiledGame(UserGame, CompiledGame):
                 return Chance.DURING_PLAY
         return found
 
-    def prepare(self, setup: Setup) -> None:
+    def prepare(self, setup: Conditions) -> None:
         with self._telling(self.packed(setup.rules)):
             super().prepare(setup)
 
-    def play(self, setup: Setup, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
+    def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         with self._telling(self.packed(setup.rules)):
             return super().play(setup, first, count, log_first=log_first, halt=halt)
 
@@ -133,8 +133,8 @@ class _Numbers:
         def fields(public: Record) -> str:
             return "\n".join(f"{name}: {public[name]}" for name in public.dtype.names if name not in STATUS)
 
-        with self.game().blaming():
-            return {"text": str(getattr(self.game().source.module, "show", fields)(state.public))}
+        with self.game().file.blaming():
+            return {"text": str(getattr(self.game().code.module, "show", fields)(state.public))}
 
 
 def _constants(module: ModuleType) -> Json:
@@ -143,15 +143,15 @@ def _constants(module: ModuleType) -> Json:
     return {name: contents(value) for name, value in named_values(module).items() if isinstance(value, kinds)}
 
 
-def compiled_game(source: Source, spec: str) -> UserCompiledGame:
-    module = source.module
+def compiled_game(file: GameFile) -> UserCompiledGame:
+    source, spec, module = file.source, file.spec, file.source.module
     if missing := [told for name, told in _REQUIRED.items() if not hasattr(module, name)]:
         raise InputError("\n  ".join([f"{spec} still needs:", *missing]))
     if not hasattr(module, "ENDINGS"):
         raise InputError(f'{spec} still needs its ENDINGS, such as ENDINGS = ["line", "full_board"].')
     given = inspect.signature(getattr(module, "options", lambda: None), eval_str=True).parameters
-    options = read_options(list(given.values()), source, spec)
-    declared = declarations(module, options, source, spec, str.upper)
+    options = read_options(list(given.values()), file)
+    declared = declarations(module, options, file, str.upper)
     try:
         public, private, hidden = (layout(**getattr(module, name, {})) for name in ("PUBLIC", "PRIVATE", "HIDDEN"))
         public, private = (layout(**STATUS, **module.PUBLIC), private if private.itemsize else layout(nothing="i1"))

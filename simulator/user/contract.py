@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, create_model
 
-from steelyard.simulator.errors import GameCrash, InputError, brief
+from steelyard.simulator.errors import Broken, GameCrash, InputError, RulesRefused, brief
 from steelyard.simulator.game import Game, IllegalMove
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.options import Options
-from steelyard.simulator.user.source import Source, tell
+from steelyard.simulator.user.source import Source, is_deliberate, tell
 
 MAX_SEATS = 16
 REQUIRED = {
@@ -35,49 +35,56 @@ OPTIONAL = {
 }
 
 
-class Broken(Exception):
-    """A designer's game did something that the contract does not allow."""
-
-
-@dataclass(frozen=True, kw_only=True, eq=False)
-class UserGame(Game):
+@dataclass(frozen=True)
+class GameFile:
     source: Source
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        from steelyard.simulator.user.loading import load_game
-
-        return load_game, (self.source, self.spec)
-
-    @property
-    def code(self) -> Source:
-        return self.source
+    spec: str
+    """The path as the user gave it."""
+    load: Callable[[], Game]
+    """Gives the game again. It can be pickled, and so stands for the game on the way to a worker."""
 
     @contextmanager
     def blaming(self, where: Callable[[], str] = lambda: "") -> Iterator[None]:
-        """Tells whatever goes wrong as the fault of the designer's file."""
+        """Tells whatever goes wrong inside as the fault of the designer's file."""
         try:
             yield
         except (InputError, IllegalMove, Halted):
             raise
         except (Exception, SystemExit) as error:
             cause = str(error) if isinstance(error, Broken) else tell(error, self.source.path)
-            raise GameCrash(f"{self.spec} failed{where()}.\n{cause}") from None
+            kind = RulesRefused if isinstance(error, ValueError) and is_deliberate(error) else GameCrash
+            raise kind(f"{self.spec} failed{where()}.\n{cause}") from None
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class UserGame(Game):
+    """A game from a designer's file, whichever back end plays it."""
+
+    file: GameFile
+    must_end: bool = True
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self.file.load, ()
+
+    @property
+    def code(self) -> Source:
+        return self.file.source
 
 
 class UserOptions(Options):
+    _load: ClassVar[Callable[[], Game]]
+
     def __reduce__(self) -> tuple[Any, ...]:
-        return _rules_again, (*getattr(type(self), "_home"), self.model_dump())  # noqa: B009
+        return _rules_again, (self._load, self.model_dump())
 
 
-def _rules_again(source: Source, spec: str, given: Mapping[str, Any]) -> Any:
-    from steelyard.simulator.user.loading import load_game
-
-    return load_game(source, spec).options.model_validate(given)
+def _rules_again(load: Callable[[], Game], given: Mapping[str, Any]) -> Any:
+    return load().options.model_validate(given)
 
 
-def read_options(parameters: Sequence[inspect.Parameter], source: Source, spec: str) -> type[Options]:
-    """Each has a default. Its type may be a `Literal`, or `Annotated` with a `range` and a line of help."""
-    fields: dict[str, Any] = {}
+def read_options(parameters: Sequence[inspect.Parameter], file: GameFile) -> type[Options]:
+    """A model of rule options, from parameters with defaults. `Annotated` may add a `range` and a line of help."""
+    spec, fields = file.spec, dict[str, Any]()
     for parameter in parameters:
         kind, default, notes = parameter.annotation, parameter.default, list[Any]()
         if not isinstance(default, bool | int | float | str):
@@ -96,22 +103,19 @@ def read_options(parameters: Sequence[inspect.Parameter], source: Source, spec: 
             limits |= {"ge": min(span), "le": max(span)}
         if get_origin(kind) is Literal:
             choices = {str(choice).lower(): choice for choice in get_args(kind)}
-            kind = Annotated[
-                kind, BeforeValidator(lambda value, own=choices: own.get(str(value).strip().lower(), value))
-            ]
+            in_any_case = BeforeValidator(lambda value, known=choices: known.get(str(value).strip().lower(), value))
+            kind = Annotated[kind, in_any_case]
         elif kind not in (bool, int, float, str):
             kind = type(default)
         fields[parameter.name] = kind, Field(default, **limits)
     meaning = "After this many moves the game ends as unfinished."
     fields.setdefault("max_moves", (int, Field(10_000, ge=1, le=1_000_000, description=meaning)))
     model: type[Options] = create_model("Rules", __base__=UserOptions, **fields)
-    setattr(model, "_home", (source, spec))  # noqa: B010
+    setattr(model, "_load", file.load)  # noqa: B010
     return model
 
 
-def declarations(
-    home: object, options: type[Options], source: Source, spec: str, names: Callable[[str], str]
-) -> dict[str, Any]:
+def declarations(home: object, options: type[Options], file: GameFile, names: Callable[[str], str]) -> dict[str, Any]:
     """The arguments of `Game` that follow from a class's or a module's attributes, which `names` spells."""
 
     def declared(name: str, default: Any) -> Any:
@@ -121,7 +125,7 @@ def declarations(
         named = declared("sides", ())
         count = getattr(rules, "players", declared("players", len(named) or 2))
         if type(count) is not int or not 2 <= count <= MAX_SEATS:
-            raise InputError(f"{spec} should have 2 to {MAX_SEATS} players, not {brief(count)}.")
+            raise InputError(f"{file.spec} should have 2 to {MAX_SEATS} players, not {brief(count)}.")
         # The last side takes every further seat.
         return [str(named[min(seat, len(named) - 1)]) if named else f"seat{seat}" for seat in range(count)]
 
@@ -130,11 +134,11 @@ def declarations(
         endings = {name: f"{name.replace('_', ' ').capitalize()}." for name in endings}
     counts = [n for n in range(2, MAX_SEATS + 1) if options.is_bounded("players") and options.allows("players", n)]
     return {
-        "name": Path(spec).stem,
-        "spec": spec,
-        "source": source,
-        "title": str(declared("title", Path(spec).stem)),
-        "version": source.hash,
+        "name": Path(file.spec).stem,
+        "spec": file.spec,
+        "file": file,
+        "title": str(declared("title", Path(file.spec).stem)),
+        "version": file.source.hash,
         "options": options,
         "endings": {**endings, "unfinished": "The game reached max_moves."},
         "unit": "moves",

@@ -16,8 +16,7 @@ from types import FrameType
 from typing import Any
 from weakref import WeakSet
 
-Digests = dict[str, str | None]
-"""A hash of each file's contents by its path, or None for a file that was looked for and is not there."""
+from steelyard.simulator.metadata import Digests
 
 _UNSTEADY = "changed between two reads"
 _OURS = os.path.abspath(os.path.join(__file__, "../../..")) + os.sep

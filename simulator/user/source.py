@@ -1,35 +1,22 @@
 """Users' Python files: loading them, sending them to workers, and telling their errors."""
 
+import dis
 import hashlib
 import linecache
 import os
-import random
 import sys
 import traceback
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from types import ModuleType
-from typing import Any, Protocol
-
-import numpy as np
+from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.user.imports import Importer
 from steelyard.simulator.user.reads import Reads, is_designers
-
-
-class UserCode(Protocol):
-    """A designer's game or strategy, as far as kept work must know of it."""
-
-    @property
-    def path(self) -> str: ...
-
-    @property
-    def reads(self) -> Reads: ...
 
 
 class Source:
@@ -53,6 +40,9 @@ class Source:
     @property
     def hash(self) -> str:
         return hash_text(self.text)
+
+    def files_read(self) -> Iterator[tuple[str, str | None]]:
+        return self.reads.everything()
 
     @cached_property
     def module(self) -> ModuleType:
@@ -106,27 +96,13 @@ def import_module(name: str) -> Any:
         raise InputError(f"The module {name} cannot be imported.\n{tell(error)}") from None
 
 
-def global_streams() -> tuple[Any, ...]:
-    """It changes when anything draws on the modules `random` or `numpy.random`."""
-    state: Any = np.random.get_state()
-    return random.getstate(), state[1].tobytes(), state[2]
-
-
-@contextmanager
-def minding_the_seed() -> Iterator[None]:
-    """Only a warning, since another thread of the user's program may be the one that draws."""
-    before = global_streams()
-    yield
-    if global_streams() != before:
-        _warn_once(
-            "Something drew on the global `random` or `numpy.random`, so a seed may not give these games again. "
-            "Draw only on `rng`."
-        )
-
-
-@cache
-def _warn_once(warning: str) -> None:
-    print(f"Warning: {warning}", file=sys.stderr)
+def is_deliberate(error: BaseException) -> bool:
+    """Whether an exception comes from a `raise` in the designer's own code, and not from something that it called."""
+    trace: Any = error.__traceback__
+    while trace.tb_next:
+        trace = trace.tb_next
+    code = trace.tb_frame.f_code
+    return is_designers(code.co_filename) and dis.opname[code.co_code[trace.tb_lasti]] == "RAISE_VARARGS"
 
 
 def tell(error: BaseException, path: str | None = None) -> str:

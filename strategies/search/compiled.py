@@ -11,12 +11,11 @@ import numpy as np
 from pydantic import Field
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
-from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
 from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout
 from steelyard.simulator.compiled.streams import below, draw, mix
 from steelyard.strategies.family import Family, Parameters
-from steelyard.strategies.search.rewards import cut_off_reward
+from steelyard.strategies.search.rewards import cut_off_reward, final_reward
 
 game: Any = None
 
@@ -62,7 +61,7 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
         for step in range(depth):
             seat, reward = agent_state.movers[step], 1 / agent_state.seats
             if status.winners:
-                reward = (status.winners >> seat & 1) / bits.size(np.uint64(status.winners))
+                reward = final_reward(status.winners, seat, agent_state.seats)
             elif not status.end:
                 lead = game.progress(rules, state.public, seat)
                 for other in range(agent_state.seats):

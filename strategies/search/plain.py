@@ -6,11 +6,13 @@ from typing import Any
 
 from pydantic import Field, create_model
 
-from steelyard.simulator.plain.game import GameProfile, PlainGame, Turn
+from steelyard.simulator.payoff import mask_of
+from steelyard.simulator.plain.game import GameProfile, PlainGame
+from steelyard.simulator.plain.player import Turn
 from steelyard.strategies.family import Family, Parameters
 from steelyard.strategies.search.compiled import Search
 from steelyard.strategies.search.proof import best_at_once, safest_moves, same_move, sampler
-from steelyard.strategies.search.rewards import cut_off_reward
+from steelyard.strategies.search.rewards import cut_off_reward, final_reward
 
 _WIN = 1e9
 _DELAY = 1e-5
@@ -26,7 +28,7 @@ class PlainSearch(Search):
 
 
 def _lead(turn: Turn, state: Any, seat: int) -> float:
-    scores = turn.game.scores_of(state, turn.seats)
+    scores = turn.adapter.scores(state, turn.seats)
     return scores.pop(seat) - max(scores)
 
 
@@ -36,12 +38,12 @@ def _best(turn: Turn, values: dict[int, float]) -> int:
 
 
 def look_ahead(turn: Turn, weights: Any, profile: GameProfile) -> int:
-    game, sample, values = turn.game, sampler(turn, turn.rng), dict.fromkeys(range(len(turn.moves)), 0.0)
+    adapter, sample, values = turn.adapter, sampler(turn, turn.rng), dict.fromkeys(range(len(turn.moves)), 0.0)
     for pick in [*values] * weights.samples * (len(values) > 1):
         turn.halt.check()
         state = sample()
-        game.move(state, same_move(turn, state, pick), turn.rng)
-        if winners := game.winners_of(state, turn.seats):
+        adapter.play(state, same_move(turn, state, pick), turn.rng)
+        if winners := adapter.winners(state, turn.seats):
             values[pick] += _WIN if turn.seat in winners else -_WIN
             continue
         values[pick] += weights.scores * _lead(turn, state, turn.seat)
@@ -72,7 +74,7 @@ def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
         turn.halt.check()
         state = sample()
         path = _play_in_tree(turn, state, root, allowed, search.exploration, profile.hides)
-        _play_out(turn, state, path, search.horizon if turn.game.progress else 1000, profile)
+        _play_out(turn, state, path, search.horizon if turn.adapter.has_scores else 1000, profile)
     tried = {pick: root.children.get(str(turn.moves[pick]), _Node()) for pick in allowed}
     return _best(turn, {pick: node.visits + node.reward / (node.visits + 1) for pick, node in tried.items()})
 
@@ -86,13 +88,13 @@ def _play_in_tree(
     those would learn to answer them, as if it saw them. So it learns only in playouts of its own, in which the game
     is first sampled again from its view. In all others it plays as it has learned to.
     """
-    game, rng, node, learner, path = turn.game, turn.rng, root, turn.seat, [(root, turn.seat)]
-    while (node is root or node.visits) and game.winners_of(state, turn.seats) is None:
-        seat = game.seat_of(state, turn.seats)
+    adapter, rng, node, learner, path = turn.adapter, turn.rng, root, turn.seat, [(root, turn.seat)]
+    while (node is root or node.visits) and adapter.winners(state, turn.seats) is None:
+        seat = adapter.seat(state, turn.seats)
         if hides and seat != learner == turn.seat and rng.random() < _OTHERS_PLAYOUTS:
-            state.sample(seat, rng)
+            adapter.resample_hidden(state, seat, rng)
             learner, path = seat, []
-        moves = [same_move(turn, state, pick) for pick in allowed] if node is root else game.moves_of(state)
+        moves = [same_move(turn, state, pick) for pick in allowed] if node is root else adapter.moves(state)
         options = {str(move): move for move in moves}
         if hides and seat != learner:
             name = _as_learned(node, list(options), turn)
@@ -100,32 +102,25 @@ def _play_in_tree(
         else:
             name = _descend(node, list(options), exploration, turn)
             path.append((node := node.children[name], seat))
-        game.move(state, options[name], rng)
+        adapter.play(state, options[name], rng)
     return path
 
 
 def _play_out(turn: Turn, state: Any, path: list[tuple[_Node, int]], horizon: int, profile: GameProfile) -> None:
-    game, length = turn.game, len(path)
-    for step in range(horizon + (turn.seats - 1) * profile.hides):
-        if game.getters["winners"](state) is not None:
-            break
-        # Where all seats choose in secret and then reveal, this lets each look as many reveals ahead.
-        if step >= horizon and game.seat_of(state, turn.seats) == turn.seat:
-            break
-        game.move(state, turn.rng.choice(game.moves_of(state)), turn.rng)
-        length += 1
-    winners = game.winners_of(state, turn.seats)
-    scores = game.scores_of(state, turn.seats) if winners is None else [0] * turn.seats
+    """Plays on at random, and rewards each node of the path for how the game ends, or stands at the horizon."""
+    adapter, seats = turn.adapter, turn.seats
+    length = len(path) + adapter.play_randomly(state, seats, turn.rng, horizon)
+    if profile.hides:  # Where all seats choose in secret and then reveal, this lets each look as many reveals ahead.
+        length += adapter.play_randomly(state, seats, turn.rng, seats - 1, until=turn.seat)
+    winners = adapter.winners(state, seats)
+    scores, mask = adapter.scores(state, seats) if winners is None else [0] * seats, mask_of(winners or ())
     for node, seat in path:
         node.visits += 1
-        if winners:
-            node.reward += 1 / len(winners) - _DELAY * length if seat in winners else _DELAY * length
+        if mask:
+            part = final_reward(mask, seat, seats)
+            node.reward += part - _DELAY * length if part else _DELAY * length
         else:
-            node.reward += _cut_off(turn, scores, seat, profile)
-
-
-def _cut_off(turn: Turn, scores: list[int], seat: int, profile: GameProfile) -> float:
-    return cut_off_reward((scores[seat] - sum(scores) / turn.seats) / (2 * profile.score_spread), turn.seats)
+            node.reward += cut_off_reward((scores[seat] - sum(scores) / seats) / (2 * profile.score_spread), seats)
 
 
 def _as_learned(node: _Node, names: list[str], turn: Turn) -> str:
@@ -155,6 +150,12 @@ def plain_families(game: PlainGame) -> list[Family]:
     }
     features["scores"] = float, Field(0, description="The lead in score over the best other seat.")
     features["samples"] = (int, Field(1, ge=1, le=10_000, description="Tries of each move, for a game of chance."))
+
+    def search_cost(search: PlainSearch) -> float:
+        playouts = search.playouts * (3e-5 + 3e-6 * min(search.horizon, profile.moves / 2))
+        proofs = 2e-6 * search.nodes * (game.adapter.has_no_secrets and not game.has_deal)
+        return profile.moves * (playouts + proofs + 1.5e-5 * profile.branching)
+
     return [
         Family(
             name="heuristic",
@@ -170,13 +171,6 @@ def plain_families(game: PlainGame) -> list[Family]:
             version=2,
             parameters=PlainSearch,
             choose=tree_search,
-            cost=lambda search: (
-                profile.moves
-                * (
-                    search.playouts * (3e-5 + 3e-6 * min(search.horizon, profile.moves / 2))
-                    + 2e-6 * search.nodes * (game.can_be_solved and not game.has_deal)
-                    + 1.5e-5 * profile.branching
-                )
-            ),
+            cost=search_cost,
         ),
     ]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from steelyard.simulator.plain.game import Turn
+from steelyard.simulator.plain.player import Turn
 from steelyard.simulator.plain.rng import SharedRng
 from steelyard.simulator.stream import Stream
 
@@ -18,19 +18,13 @@ class _GiveUp(Exception):
 
 def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:
     """Makes copies of the game that agree with what the seat can see."""
-    fresh = turn.game.copier(turn.state, rng)
-
-    def sample() -> Any:
-        state = fresh()
-        state.sample(turn.seat, rng)
-        return state
-
-    return sample if hasattr(turn.game.kind, "sample") else fresh
+    adapter, fresh = turn.adapter, turn.adapter.copier(turn.state, rng)
+    return (lambda: adapter.resample_hidden(fresh(), turn.seat, rng)) if adapter.has_sample else fresh
 
 
 def same_move(turn: Turn, state: Any, pick: int) -> Any:
     """One of the turn's moves, as a copy of the game has it. A copy may list them in another order."""
-    moves, text = turn.game.moves_of(state), str(turn.moves[pick])
+    moves, text = turn.adapter.moves(state), str(turn.moves[pick])
     found = moves[pick] if pick < len(moves) and str(moves[pick]) == text else None
     return next((move for move in moves if str(move) == text), turn.moves[pick]) if found is None else found
 
@@ -50,8 +44,8 @@ def best_at_once(turn: Turn, picks: list[int]) -> tuple[list[int], bool]:
             turn.halt.check()
             start, state = dice.counter, sample()
             sampled = dice.counter
-            turn.game.move(state, same_move(turn, state, pick), dice)
-            outcomes.add(_outcome(turn, turn.game.winners_of(state, turn.seats)))
+            turn.adapter.play(state, same_move(turn, state, pick), dice)
+            outcomes.add(_outcome(turn, turn.adapter.winners(state, turn.seats)))
             rolled |= dice.counter != sampled
             if outcomes not in ({1}, {-1}) or dice.counter == start:
                 break
@@ -63,7 +57,7 @@ def best_at_once(turn: Turn, picks: list[int]) -> tuple[list[int], bool]:
 
 def safest_moves(turn: Turn, picks: list[int], nodes: int) -> list[int]:
     """Those with the best outcome that can be forced without dice, as far ahead as `nodes` positions can see."""
-    game, dice = turn.game, SharedRng()
+    adapter, dice = turn.adapter, SharedRng()
     left, cut_short = nodes, False
 
     def after(fresh: Any, pick: int, depth: int, floor: int, ceiling: int) -> int:
@@ -73,25 +67,25 @@ def safest_moves(turn: Turn, picks: list[int], nodes: int) -> list[int]:
         state, left, before = fresh(), left - 1, dice.counter
         if left < 0:
             raise _GiveUp
-        game.move(state, same_move(turn, state, pick) if fresh is root else game.moves_of(state)[pick], dice)
+        adapter.play(state, same_move(turn, state, pick) if fresh is root else adapter.moves(state)[pick], dice)
         if dice.counter != before:
             return 0
-        if (winners := game.winners_of(state, turn.seats)) is not None:
+        if (winners := adapter.winners(state, turn.seats)) is not None:
             return _outcome(turn, winners)
         if depth == 1:
             cut_short = True
             return 0
-        own, fresh = game.seat_of(state, turn.seats) == turn.seat, game.copier(state, dice)
-        for reply in range(len(game.moves_of(state))):
+        own, fresh = adapter.seat(state, turn.seats) == turn.seat, adapter.copier(state, dice)
+        for reply in range(len(adapter.moves(state))):
             value = after(fresh, reply, depth - 1, floor, ceiling)
             floor, ceiling = (max(floor, value), ceiling) if own else (floor, min(ceiling, value))
             if floor >= ceiling:
                 break
         return floor if own else ceiling
 
-    if not (game.can_be_solved and nodes):
+    if not (adapter.has_no_secrets and nodes):
         return picks
-    root = game.copier(turn.state, dice)
+    root = adapter.copier(turn.state, dice)
     with suppress(_GiveUp):
         for depth in range(2, 200, 2):
             cut_short = False

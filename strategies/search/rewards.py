@@ -1,6 +1,10 @@
 """What a playout is worth to a seat. Both tree searches go by this rule."""
 
 from steelyard.simulator.compiled.jit import kernel
+from steelyard.simulator.payoff import payoff
+
+final_reward = kernel(payoff)
+"""For a game that has winners: the same part of the win that the estimates count."""
 
 
 @kernel

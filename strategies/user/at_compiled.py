@@ -1,4 +1,4 @@
-"""Seating a user's strategy at a compiled game, in each of the ways that it can be written."""
+"""Hosting a user's strategy at a compiled game, in each of the ways that it can be written."""
 
 import dis
 import inspect
@@ -14,31 +14,31 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array
 from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.contract import CompiledRules
 from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer
-from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.compiled.jit import Record, address, bind, checked_kernel, entry, tell_typing
 from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout, new
 from steelyard.simulator.errors import InputError, brief, hint, tell_legal
-from steelyard.simulator.setups import Player
+from steelyard.simulator.players import Player
 from steelyard.simulator.stream import Stream, Streams
-from steelyard.strategies.user import kernels as adapters
+from steelyard.strategies.user import kernels
 from steelyard.strategies.user.decorators import kind_of
 from steelyard.strategies.user.strategy import UserStrategy
 
 
-def host(game: CompiledGame, strategy: UserStrategy, random_cost: float) -> Player:
-    way = kind_of(strategy.function)
+def host(game: CompiledRules, strategy: UserStrategy, random_cost: float) -> Player:
+    kind = kind_of(strategy.function)
     common = strategy.as_player()
-    if way == "compiled":
+    if kind == "compiled":
         agent_state = new(layout(**AGENT_FIELDS, blank=game.views.VIEW))
         agent_state.noise, agent_state.blank = strategy.noise, _blank_view(game)[0]
         return CompiledUser(**common, cost=30 * random_cost, choose=None, agent_state=agent_state, strategy=strategy)
-    ask = _Batched(strategy) if way == "batched" else _Plain(strategy)
-    cost = random_cost * (30 if way == "batched" else 500)
+    ask = _Batched(strategy) if kind == "batched" else _Plain(strategy)
+    cost = random_cost * (30 if kind == "batched" else 500)
     return BatchPlayer(**common, cost=cost, choose=ask, noise=strategy.noise)
 
 
-def _blank_view(game: CompiledGame, count: int = 1) -> Array:
+def _blank_view(game: CompiledRules, count: int = 1) -> Array:
     blank = np.zeros(count, game.views.VIEW)
     for name, value in game.views.CONSTANTS.items():
         blank[name] = value
@@ -48,10 +48,10 @@ def _blank_view(game: CompiledGame, count: int = 1) -> Array:
 def _show(batch: Batch, slots: Array) -> tuple[Array, Array, Array, Array]:
     """Fresh copies of the views and moves of these slots, with the moves' counts and codes."""
     game, counts = batch.game, np.zeros(len(slots), np.int64)
-    game.step(adapters.count_all, batch.rules, batch.states, slots, counts)
+    game.step(kernels.count_all, batch.rules, batch.states, slots, counts)
     shape = len(slots), counts.max(initial=0)
     views, moves, codes = (_blank_view(game, len(slots)), np.zeros(shape, game.views.MOVE), np.zeros(shape, np.int64))
-    entry(adapters.show_all, game.kernels, views=game.views)(
+    entry(kernels.show_all, game.kernels, views=game.views)(
         batch.rules, batch.states, slots, counts, views, moves, codes
     )
     return views, moves, counts, codes
@@ -123,7 +123,7 @@ class _Batched:
 class CompiledUser(KernelPlayer):
     strategy: UserStrategy
 
-    def address(self, game: CompiledGame, *arguments: Record) -> int:
+    def address(self, game: CompiledRules, *arguments: Record) -> int:
         try:
             return address(_compile(game.kernels, game.views, self.strategy), *arguments)
         except KeyError as error:  # How Numba reports a field that a record lacks.
@@ -145,7 +145,7 @@ class CompiledUser(KernelPlayer):
         return f"{code.co_filename}, line {number}: {linecache.getline(code.co_filename, number).strip()}\n{cause}"
 
     def blame(self, batch: Batch, seat: int, slot: int, error: Exception) -> NoReturn:
-        if isinstance(error, adapters.NotAMove):
+        if isinstance(error, kernels.NotAMove):
             _, moves, _, _ = _show(batch, np.array([slot]))
             legal = tell_legal([*map(_readable("Move", moves.dtype), moves[0].tolist())])
             _fail(self.strategy, batch, slot, f"It returned a move that is not one of the legal moves; {legal}.")
@@ -155,15 +155,15 @@ class CompiledUser(KernelPlayer):
 
 
 @cache
-def _compile(kernels: Any, views: Any, strategy: UserStrategy) -> Any:
+def _compile(rules: Any, views: Any, strategy: UserStrategy) -> Any:
     """Never cached on disk, since the user's function may call code that we cannot see change."""
     function, values = strategy.function, dict(strategy.parameters)
     checked_kernel(function)  # Again, in case it reached this process as a pickle.
     extras = list(inspect.signature(function).parameters.values())[3:]
     moves = views.MOVE, views.MOST_MOVES
     return bind(
-        adapters.ask_compiled,
-        game=kernels,
+        kernels.ask_compiled,
+        game=rules,
         views=views,
         user=function,
         PARAMETERS=tuple(values.get(extra.name, extra.default) for extra in extras),

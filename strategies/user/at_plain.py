@@ -1,26 +1,16 @@
-"""Seating strategies at a plain Python game."""
+"""Hosting a user's strategy at a plain Python game."""
 
 from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import Any
 
 from steelyard.simulator.errors import InputError, counted
-from steelyard.simulator.plain.game import PlainGame, PlainPlayer, Turn
+from steelyard.simulator.plain.player import PlainPlayer, Turn
 from steelyard.simulator.plain.rng import copier
-from steelyard.simulator.setups import Player
-from steelyard.strategies.family import Family, Parameters
+from steelyard.simulator.players import Player
 from steelyard.strategies.user.decorators import kind_of
 from steelyard.strategies.user.strategy import UserStrategy
 
 
-def host_family(game: PlainGame, rules: Any, family: Family, parameters: Parameters, **common: Any) -> Player:
-    if not (choose := family.choose):
-        return PlainPlayer(**common, noise=parameters.noise, choose=None)
-    settings, profile = SimpleNamespace(**dict(parameters)), game.profile_under(rules)
-    return PlainPlayer(**common, noise=parameters.noise, choose=lambda turn: choose(turn, settings, profile))
-
-
-def host(game: PlainGame, strategy: UserStrategy, random_cost: float) -> Player:
+def host(strategy: UserStrategy, random_cost: float) -> Player:
     if kind_of(strategy.function) == "batched":
         raise InputError(f"{strategy.label} is a batch strategy, which needs a compiled game.")
     return PlainPlayer(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=_Ask(strategy))
@@ -32,7 +22,7 @@ class _Ask:
 
     def __call__(self, turn: Turn) -> int:
         turn.halt.check()
-        view, strategy = turn.game.view_of(turn.state, turn.seat, turn.rng), self.strategy
+        view, strategy = turn.adapter.view(turn.state, turn.seat, turn.rng), self.strategy
         moves = copier(list(turn.moves), turn.rng)()
         where = f"as seat {turn.seat}, after {counted(turn.length, 'move')}"
         try:

@@ -4,6 +4,7 @@ import ast
 import io
 import os
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -58,6 +59,9 @@ class FunctionCode:
             if module := _designers_module(part.__name__ if isinstance(part, ModuleType) else part.__module__):
                 reads.imported.add(_reads_of(module))
         return reads
+
+    def files_read(self) -> Iterator[tuple[str, str | None]]:
+        return self.reads.everything()
 
     def refuse_if_outdated(self, label: str) -> None:
         """Its old code would play here while worker processes import the new, and old classes equal no new one."""

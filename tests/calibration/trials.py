@@ -15,7 +15,7 @@ from unittest.mock import patch
 from scipy.stats import binom
 
 import steelyard
-from steelyard.reports.sections import answer_to
+from steelyard.reports.sections import teller_of
 from steelyard.simulator.games import find_game
 from steelyard.strategies.seating.seats import roster_of
 
@@ -47,7 +47,7 @@ def most_false(seeds):
 
 def told(result):
     """The titles and the text of its part of a report."""
-    return " ".join(f"{section.title}. {' '.join(section.text)}" for section in answer_to(result).sections(result))
+    return " ".join(f"{section.title}. {' '.join(section.text)}" for section in teller_of(result).sections(result))
 
 
 def ask(question, game, games, rules=None, **more):

@@ -11,7 +11,7 @@ import pytest
 import steelyard
 from pages import percentages, read_page
 from steelyard.reports.rows import hedged
-from steelyard.reports.sections import answer_to
+from steelyard.reports.sections import teller_of
 from steelyard.reports.sections.ranges import holds
 from steelyard.reports.text.words import percent
 
@@ -174,6 +174,6 @@ def test_shares_far_apart_are_told_even_if_the_verdict_is_open():
 def test_replays_that_never_differ_are_not_called_luck():
     result = steelyard.luck("coraxis", games=16, workers=1)
     result.tables["deal"].loc[0, ["share", "low", "high"]] = 1.0, 0.3, 1.0
-    [section] = answer_to(result).sections(result)
+    [section] = teller_of(result).sections(result)
     assert "deal" not in section.title
     assert "need not mean that the game is all luck" in section.text[-1]

@@ -10,8 +10,8 @@ import steelyard
 from pages import percentages, read_page
 from steelyard.analysis.results.result import Result
 from steelyard.analysis.running.runner import Runner
-from steelyard.reports.sections import answer_to
-from steelyard.reports.text.terminal import as_cell
+from steelyard.reports.sections import teller_of
+from steelyard.reports.terminal import as_cell
 from steelyard.simulator.games import NAMES
 
 ASKED = {
@@ -109,7 +109,7 @@ def test_a_sections_command_gives_its_figures(report, command, game, name):
     else:
         assert command(section.command.removeprefix("steelyard"), "--out", "again", "--workers", 1).code == 0
         result = steelyard.load("again")
-    [again] = answer_to(result).sections(result)
+    [again] = teller_of(result).sections(result)
     assert (again.title, " ".join(again.text)) == (section.title, section.text)
     for (_, rows), shown in zip(again.tables, section.tables[bool(again.sortable) :], strict=True):
         assert [{key: str(as_cell(cell)) for key, cell in row.items()} for row in rows] == shown

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import cast
 
 from steelyard.simulator.compiled.game import CompiledMatch
-from steelyard.simulator.errors import InputError, brief
+from steelyard.simulator.errors import BadLine, brief
 from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.games.corvus.options import SIDES
 from steelyard.simulator.games.corvus.places import play_and_capture
@@ -65,13 +65,13 @@ def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Ga
                 yield typed.lines[0], typed
                 typed = Transcript(moves=[], lines=[], captures=[])
             if (row[5] or "") not in _WINNERS:
-                raise InputError(f"line {number}: the result is Black, White, Draw or Ongoing, not {brief(row[5])}.")
+                raise BadLine(f"line {number}: the result is Black, White, Draw or Ongoing, not {brief(row[5])}.")
             game = Transcript(moves=[], lines=[], captures=[], marks=[int(row[3]), int(row[4])], recorded=row[5] or "")
             for token in _TOKEN.finditer(row[1]):
                 _add(game, number, token, unmarked=[])
             yield number, game
         elif _SPOILT_ROW.search(text[-100:]):
-            raise InputError(
+            raise BadLine(
                 f"line {number}: an archive row holds the moves, two whole counts of capture marks and the result, "
                 "as in d1-d3 e5-e2,0,0,White."
             )
@@ -88,14 +88,14 @@ def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, Ga
 def _add(game: Transcript, line: int, token: re.Match[str], unmarked: list[str] | None) -> None:
     if token["source"]:
         if game.timed_out:
-            raise InputError(f"line {line}: move {len(game.moves) + 1} follows a timeout, which ends the game.")
+            raise BadLine(f"line {line}: move {len(game.moves) + 1} follows a timeout, which ends the game.")
         game.moves.append(f"{token['source']}-{token['target']}")
         game.lines.append(line)
         game.captures.append(re.findall(_SQUARE, token["captures"]) or unmarked)
     elif token[0] == "timeout":
         game.timed_out = True
     elif not token["number"]:
-        raise InputError(
+        raise BadLine(
             f"line {line}: move {len(game.moves) + 1}, {brief(token[0])}, is not a Corvus move such as d1-d3, "
             "and the line is not a JSON record either."
         )

@@ -12,12 +12,13 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import GameCrash, InputError
-from steelyard.simulator.plain.game import PlainGame, dealt_to
 from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.plain.rng import ChanceRng, RecordedRng, SharedRng
-from steelyard.simulator.setups import Setup
+from steelyard.simulator.players import Conditions
 from steelyard.simulator.stream import Stream, keys_of
 from steelyard.simulator.user.checks.probing import seeds
+from steelyard.simulator.user.checks.set_order import study_set_order
+from steelyard.simulator.user.class_game import ClassGame
 
 _MOVES, _REPLAYS = 3000, 3
 
@@ -34,22 +35,22 @@ class _SameShuffles(RecordedRng):
         return Stream.sample(self.shuffles or self, *arguments, **named)
 
 
-def opening_deals(game: PlainGame, setup: Setup) -> Callable[[Chunk], Array] | None:
+def opening_deals(game: ClassGame, setup: Conditions) -> Callable[[Chunk], Array] | None:
     numbers = {id_: n for n, (_, id_) in enumerate(game.components(setup.rules))}
     is_settled, is_all_chance = _probe(game, setup.rules, numbers)
     # Even what seems settled is counted at the opening, since the probes would miss a prize that is seldom won.
-    can_deal_again = game.is_reproducible(setup.rules)
+    can_deal_again = study_set_order(game, setup.rules) is None
     if (not can_deal_again) if is_settled else is_all_chance:
         return None
     rules, seats = dict(setup.rules), len(setup.strategies)
 
     def count(chunk: Chunk) -> Array:
         copies = np.zeros(chunk.component_events.shape, np.int32)
-        with game.playing, game.blaming(lambda: " when it was asked what is dealt before the first move"):
+        with game.playing, game.file.blaming(lambda: " when it was asked what is dealt before the first move"):
             for row, key in enumerate(keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()):
-                state = game.new(rules, ChanceRng(key))
+                state = game.adapter.new(rules, ChanceRng(key))
                 for seat in range(seats):
-                    for number in dealt_to(state, seat, numbers):
+                    for number in game.adapter.dealt(state, seat, numbers):
                         copies[row, seat, number] += 1
         return copies.clip(max=1) if is_settled else copies
 
@@ -63,19 +64,19 @@ def opening_deals(game: PlainGame, setup: Setup) -> Callable[[Chunk], Array] | N
     )
 
 
-def _probe(game: PlainGame, rules: Any, numbers: dict[Any, int]) -> tuple[bool, bool]:
+def _probe(game: ClassGame, rules: Any, numbers: dict[Any, int]) -> tuple[bool, bool]:
     """Whether hands are settled before the first move; and whether shuffles alone fill them, always to one size."""
 
     def hands_in(match: PlainMatch) -> list[list[int]]:
-        with game.blaming():
-            return [sorted(dealt_to(match.state, seat, numbers)) for seat in range(match.seats)]
+        with game.file.blaming():
+            return [sorted(game.adapter.dealt(match.state, seat, numbers)) for seat in range(match.seats)]
 
     decks, sizes, is_settled, by_shuffles = [deck for deck, _ in game.components(rules)], set[str](), True, True
     for seed in seeds(game, _MOVES // _REPLAYS, most=60):
         hands, opening = set[str](), None
         for replay in range(_REPLAYS):
             dice, rng = _SameShuffles(seed), SharedRng(_REPLAYS * seed + replay)
-            match = PlainMatch(game, rules, dice)
+            match = game.match(rules, dice)
             with suppress(GameCrash):  # `dealt` need only answer at the end.
                 opening = hands_in(match)
             dice.shuffles, dice.counter = SharedRng(~seed % 2**64), rng.getrandbits(64)

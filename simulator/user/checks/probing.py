@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 from steelyard.simulator.errors import GameCrash
 from steelyard.simulator.game import IllegalMove
-from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.user.class_game import ClassGame
 
 LONGEST = 300
 """The moves after which a probe stops."""
@@ -36,7 +36,7 @@ def play_out(match: PlainMatch, seed: int, before_move: Callable[[PlainMatch], o
     return [*course, standing]
 
 
-def probe(game: PlainGame, rules: Any, seed: int, before_move: Callable[[PlainMatch], object] | None = None) -> Course:
+def probe(game: ClassGame, rules: Any, seed: int, before_move: Callable[[PlainMatch], object] | None = None) -> Course:
     """A whole game, with its counters."""
     try:
         match = game.deal(rules, 0, seed)
@@ -45,6 +45,6 @@ def probe(game: PlainGame, rules: Any, seed: int, before_move: Callable[[PlainMa
         return [CRASH]
 
 
-def seeds(game: PlainGame, moves: int, most: int = 40) -> range:
+def seeds(game: ClassGame, moves: int, most: int = 40) -> range:
     """For as many games as take about that many moves."""
     return range(max(2, min(most, int(moves / min(LONGEST, game.profile.moves)))))

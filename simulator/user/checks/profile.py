@@ -8,14 +8,14 @@ from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Chance, Json
-from steelyard.simulator.plain.game import GameProfile, PlainGame
+from steelyard.simulator.plain.game import GameProfile
 from steelyard.simulator.plain.match import PlainMatch, Unwritable, by_text
-from steelyard.simulator.plain.rng import GLOBAL_CHANCE, SharedRng, copier, generators_in
-from steelyard.simulator.stream import Stream
+from steelyard.simulator.plain.rng import SharedRng, copier, generators_in
+from steelyard.simulator.stream import GLOBAL_CHANCE, Stream, global_streams
 from steelyard.simulator.user.checks.probing import probe as play_probe
 from steelyard.simulator.user.checks.probing import seeds
 from steelyard.simulator.user.checks.sharing import filled_up, outside
-from steelyard.simulator.user.source import global_streams
+from steelyard.simulator.user.class_game import ClassGame
 
 _PROBES, _PROBE_MOVES = 12, 2000
 
@@ -33,7 +33,7 @@ class _Probe:
     flaw: str | None = None
 
 
-def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
+def _probe(game: ClassGame, changes: Json, seed: int) -> _Probe:
     probe, rng, before = _Probe(), Stream(seed), global_streams()
     with suppress(Exception):  # A faulty game must still load, so that `verify` can say what is wrong with it.
         match = game.deal(game.options(**changes), 0, seed)
@@ -41,7 +41,7 @@ def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
         with suppress(InputError):
             while match.length < _PROBE_MOVES and (moves := match.moves()):
                 try:
-                    by_text(game.moves_of(match.state))
+                    by_text(game.adapter.moves(match.state))
                 except Unwritable as error:
                     return _Probe(flaw=str(error))
                 probe.choices.append(len(moves))
@@ -57,7 +57,7 @@ def _probe(game: PlainGame, changes: Json, seed: int) -> _Probe:
     return probe
 
 
-def _hides(game: PlainGame, rules: Any) -> bool:
+def _hides(game: ClassGame, rules: Any) -> bool:
     dice = SharedRng()
 
     def sample(match: PlainMatch) -> None:
@@ -65,7 +65,7 @@ def _hides(game: PlainGame, rules: Any) -> bool:
             with suppress(Exception):
                 copier(match.state, dice)().sample(match.seat, dice)
 
-    for seed in seeds(game, 300) if hasattr(game.kind, "sample") else ():
+    for seed in seeds(game, 300) if game.adapter.has_sample else ():
         if not dice.counter:
             play_probe(game, rules, seed, sample)
     return bool(dice.counter)
@@ -84,16 +84,16 @@ def _summed_up(probes: list[_Probe]) -> GameProfile:
     )
 
 
-def default_profile(game: PlainGame) -> GameProfile:
+def default_profile(game: ClassGame) -> GameProfile:
     pristine, usual = outside(game), [_probe(game, {}, seed) for seed in range(_PROBES)]
     carried = filled_up(game, pristine, lambda: all(_probe(game, {}, seed) == own for seed, own in enumerate(usual)))
     # An option may bring in a shuffle that the usual rules do without.
     choices = game.options.choices().items()
     every = usual + [_probe(game, {name: value}, 0) for name, values in choices for value in values]
     features: tuple[str, ...] = ()
-    if hasattr(game.kind, "features"):
-        with game.blaming(lambda: " while setting up"):
-            features = tuple(game.new(dict(game.options()), SharedRng()).features(0).keys())
+    if game.adapter.has_features:
+        with game.file.blaming(lambda: " while setting up"):
+            features = tuple(game.adapter.new(dict(game.options()), SharedRng()).features(0).keys())
     return replace(
         _summed_up(usual),
         shuffles=any(probe.shuffles for probe in every),
@@ -104,7 +104,7 @@ def default_profile(game: PlainGame) -> GameProfile:
 
 
 @lru_cache(maxsize=256)
-def profile_under(game: PlainGame, rules: Any) -> GameProfile:
+def profile_under(game: ClassGame, rules: Any) -> GameProfile:
     """What players and questions need to know of the rules in play. Short games get more probes."""
     profile, count = game.profile, max(_PROBES, min(100, int(300 / game.profile.moves)))
     if count > _PROBES or rules != game.options():

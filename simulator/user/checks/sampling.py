@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 from steelyard.simulator.contents import contents
 from steelyard.simulator.errors import GameCrash
 from steelyard.simulator.game import IllegalMove
-from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.plain.rng import RecordedRng, copier
-from steelyard.simulator.stream import Stream
+from steelyard.simulator.stream import Stream, global_streams
 from steelyard.simulator.user.checks.parts import UNKNOWN, Part, differing_parts
 from steelyard.simulator.user.checks.probing import Finding, play_out, seeds
-from steelyard.simulator.user.source import global_streams
+from steelyard.simulator.user.checks.profile import profile_under
+from steelyard.simulator.user.class_game import ClassGame
 
 _POSITIONS, _CHANGES, _STEPS = 30, 6, 700
 _SAMPLES = 16
@@ -38,13 +38,13 @@ _SECRET_CHOICE = (
 
 
 @lru_cache(maxsize=256)
-def study_sample(game: PlainGame, rules: Any) -> list[Finding]:
-    if not hasattr(game.kind, "sample"):
+def study_sample(game: ClassGame, rules: Any) -> list[Finding]:
+    if not game.adapter.has_sample:
         return []
     with suppress(GameCrash):  # The run itself tells of it, with its game's index.
         if fault := _ill_behaved(game, rules):
             return [Finding(fault, True)]
-        return _Study(game, rules).findings() if hasattr(game.kind, "view") else []
+        return _Study(game, rules).findings() if game.adapter.has_view else []
     return []
 
 
@@ -52,7 +52,7 @@ def _sampled(match: PlainMatch, seed: int) -> tuple[PlainMatch, Any]:
     """A sampled copy, and what `sample` returned. The copy's dice show whether it drew."""
     twin = _twin(match)
     twin.dice.counter = seed
-    with match.game.blaming():
+    with match.adapter.blaming():
         return twin, twin.state.sample(match.seat, twin.dice)
 
 
@@ -84,7 +84,7 @@ def _keeps_order(match: PlainMatch, part: Part) -> bool:
     return all([card for card in real if card in pile] == [card for card in pile if card in real] for pile in piles)
 
 
-def _ill_behaved(game: PlainGame, rules: Any) -> str | None:
+def _ill_behaved(game: ClassGame, rules: Any) -> str | None:
     for seed in seeds(game, 150, most=10):
         match, rng = game.deal(rules, 0, seed), Stream(seed)
         while match.length < 100 and (moves := match.moves()):
@@ -93,7 +93,7 @@ def _ill_behaved(game: PlainGame, rules: Any) -> str | None:
                 (one, returned), (other, _) = _sampled(match, seed), _sampled(match, seed)
                 if global_streams() != streams:
                     return "`sample` draws on the global `random` or `numpy.random`. Draw only on its `rng`."
-                if isinstance(returned, game.kind) and returned is not one.state:
+                if isinstance(returned, game.adapter.kind) and returned is not one.state:
                     return "`sample` returns another game. It should change this one in place, and return nothing."
                 if one.contents() != other.contents() and _twin(match).contents() == _twin(match).contents():
                     return "`sample` deals differently each time from the same seed. Draw only on its `rng`."
@@ -133,14 +133,14 @@ class _Worlds:
 
 
 class _Study:
-    def __init__(self, game: PlainGame, rules: Any) -> None:
+    def __init__(self, game: ClassGame, rules: Any) -> None:
         self.game, self.rules, self.rng = game, rules, Stream()
         self.steps: float = _STEPS
         """What is left to spend. It is counted, and not timed, so that every machine finds the same."""
         self.played = Counter[str]()
         """The moves spent in playouts, by attribute of the state."""
         self.positions = [own for own in map(self._position, range(_POSITIONS)) if len(own.match.moves()) > 1]
-        self.varies = game.profile_under(rules).hides and any(
+        self.varies = profile_under(game, rules).hides and any(
             _sampled(own.match, seed)[0].contents() != own.match.contents()
             for seed, own in enumerate(self.positions * 3)
         )
@@ -189,7 +189,7 @@ class _Study:
     def _position(self, seed: int) -> _Position:
         """Mostly one of each seat's first moves, which are cheap to reach, and where the most is hidden."""
         reach = min(30, self.game.profile.moves) if seed % 3 == 2 else len(self.game.sides(self.rules))
-        match, moves, mover = PlainMatch(self.game, self.rules, RecordedRng(seed)), [], None
+        match, moves, mover = self.game.match(self.rules, RecordedRng(seed)), [], None
         for _ in range(self.rng.randrange(int(reach) + 1)):
             if legal := match.moves():
                 mover = match.seat
@@ -214,7 +214,7 @@ class _Study:
                 draw = int(draws * self.rng.random() ** (3 if change % 2 else 1))
                 new_dice = partial(_Nudged, seed, draw, self.rng.random())
             if other := self._same_to(seat, seen, new_dice(), played):
-                one, two = (PlainMatch(self.game, self.rules, dice).state for dice in (RecordedRng(seed), new_dice()))
+                one, two = (self.game.match(self.rules, dice).state for dice in (RecordedRng(seed), new_dice()))
                 yield _Worlds(match, other, (one, two), chooser)
 
     def _same_to(self, seat: int, seen: list[object], dice: RecordedRng, moves: list[str]) -> PlainMatch | None:
@@ -229,7 +229,7 @@ class _Study:
 
     def _history(self, dice: RecordedRng, moves: list[str], seat: int) -> Iterator[tuple[object, PlainMatch]]:
         """All that a seat is shown, before each of these moves and after the last."""
-        match = PlainMatch(self.game, self.rules, dice)
+        match = self.game.match(self.rules, dice)
         for move in [*moves, None]:
             self.steps -= 1
             yield (match.seat, match.view(seat), match.seat == seat and sorted(match.moves())), match

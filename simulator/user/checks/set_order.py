@@ -19,9 +19,9 @@ from typing import Any
 from steelyard.simulator.contents import contents
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import IllegalMove, Json
-from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.user.checks.probing import LONGEST, Finding, seeds
+from steelyard.simulator.user.class_game import ClassGame, read_class
 from steelyard.simulator.user.imports import Importer
 
 _MOVES, _MOVES_TO_COMPARE, _ORDERS = 200, 8000, 10
@@ -32,7 +32,7 @@ _METHODS = {"union", "intersection", "difference", "symmetric_difference", "copy
 
 
 @lru_cache(maxsize=256)
-def study_set_order(game: PlainGame, rules: Any) -> Finding | None:
+def study_set_order(game: ClassGame, rules: Any) -> Finding | None:
     """None if a seed gives the same games in any order. A fault if the order changes who wins, and how often."""
     if not _makes_sets(game):
         return None
@@ -64,9 +64,9 @@ def _differ(results: list[Counter[Any]], games: int) -> bool:
 
 
 @lru_cache(maxsize=32)
-def _makes_sets(game: PlainGame) -> bool:
-    files = [module.__file__ for _, module in game.source.modules()[1:] if getattr(module, "__file__", None)]
-    texts = [game.source.text.encode(), *(Path(str(file)).read_bytes() for file in files)]
+def _makes_sets(game: ClassGame) -> bool:
+    files = [module.__file__ for _, module in game.code.modules()[1:] if getattr(module, "__file__", None)]
+    texts = [game.code.text.encode(), *(Path(str(file)).read_bytes() for file in files)]
     return any(
         isinstance(node, ast.Set | ast.SetComp)
         or (isinstance(node, ast.Name) and node.id in _MAKERS)
@@ -79,17 +79,15 @@ def _makes_sets(game: PlainGame) -> bool:
 class _Twin:
     """The game with all its unsteady sets in one order. Sorted, then cut like a deck, and for an odd order reversed."""
 
-    def __init__(self, game: PlainGame, order: int) -> None:
-        from steelyard.simulator.user.read_class import read_class
-
+    def __init__(self, game: ClassGame, order: int) -> None:
         self._order, self._places = order, dict[str, None]()
         kinds = {base: self._ordered_kind(base) for base in (set, frozenset)}
         names: Json = {base.__name__: kind for base, kind in kinds.items()}
         names["__ordered__"] = lambda value: kinds[type(value)](value) if type(value) in kinds else value
-        importer = Importer(str(Path(game.source.path).parent), _compile_with_ordered_sets, names)
+        importer = Importer(str(Path(game.code.path).parent), _compile_with_ordered_sets, names)
         with redirect_stdout(io.StringIO()):
-            kind = getattr(game.source.run(importer, f"order{order}"), game.kind.__name__)
-            self._game = read_class(kind, game.source, game.spec or "")
+            kind = getattr(game.code.run(importer, f"order{order}"), game.adapter.kind.__name__)
+            self._game = read_class(kind, game.file)
 
     def _ordered_kind(self, base: Any) -> type:
         def iterate(members: Any) -> Iterator[Any]:

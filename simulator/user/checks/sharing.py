@@ -13,11 +13,12 @@ from typing import Any
 
 from steelyard.simulator.contents import attributes, contents, named_values
 from steelyard.simulator.errors import GameCrash, InputError
-from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.plain.rng import SharedRng
-from steelyard.simulator.setups import Setup
+from steelyard.simulator.players import Conditions
 from steelyard.simulator.user.checks.probing import CRASH, play_out, probe, seeds
+from steelyard.simulator.user.checks.set_order import study_set_order
+from steelyard.simulator.user.class_game import ClassGame
 
 _MOVES, _MOVES_BETWEEN, _LOOK_AHEAD = 200, 3000, 3
 _ADVICE = "Keep all that changes on `self`, and make it anew in `__init__` for each game."
@@ -26,7 +27,7 @@ _KEEPS = "The same seed gave another game, since it keeps {} between games. " + 
 
 
 @lru_cache(maxsize=256)
-def carried_over(game: PlainGame, rules: Any) -> str | None:
+def carried_over(game: ClassGame, rules: Any) -> str | None:
     """Whether a game depends on those played before it."""
     before = outside(game)
     first = [probe(game, rules, seed) for seed in seeds(game, _MOVES)]
@@ -46,29 +47,29 @@ def carried_over(game: PlainGame, rules: Any) -> str | None:
     )
 
 
-def filled_up(game: PlainGame, pristine: dict[str, Any], plays_the_same: Callable[[], bool]) -> str | None:
+def filled_up(game: ClassGame, pristine: dict[str, Any], plays_the_same: Callable[[], bool]) -> str | None:
     """The same for the first games after loading. What fills up in those stays as it is, and no later game shows it."""
     changed = _changed(pristine, outside(game))
     return _KEEPS.format(changed) if changed and not plays_the_same() else None
 
 
 @lru_cache(maxsize=256)
-def faulty_copies(game: PlainGame, rules: Any) -> str | None:
+def faulty_copies(game: ClassGame, rules: Any) -> str | None:
     """Whether a search, which plays on copies, would change the real game or think about another."""
     if shared := _disturbs(game, rules, _look_ahead):
         advice = _COPY_ADVICE if shared.startswith("`self.") else _ADVICE
         return f"Copies of the game share {shared}, so a player who thinks ahead changes the real game. {advice}"
     # The order of a set may differ in a copy, which is no fault of the copy.
-    for seed in seeds(game, _MOVES) if game.is_reproducible(rules) else ():
+    for seed in seeds(game, _MOVES) if study_set_order(game, rules) is None else ():
         with suppress(GameCrash):
             if _copy_plays_otherwise(game, rules, seed):
                 cause = "Does it compare a piece or a card of the module's with `is`, or by `==` without an `__eq__`?"
-                cause = "Does `copy` leave something out?" if game.copies_itself else cause
+                cause = "Does `copy` leave something out?" if game.adapter.copies_itself else cause
                 return f"A copy of the game goes on differently from the game, with the same moves and dice. {cause}"
     return None
 
 
-def changed_by_player(game: PlainGame, setup: Setup) -> str | None:
+def changed_by_player(game: ClassGame, setup: Conditions) -> str | None:
     """The same for a strategy of the designer's, which may or may not play on the copy that it is shown."""
 
     def ask(match: PlainMatch) -> None:
@@ -82,19 +83,14 @@ def changed_by_player(game: PlainGame, setup: Setup) -> str | None:
 
 
 def _look_ahead(match: PlainMatch) -> None:
-    game, dice = match.game, SharedRng(match.length)
+    adapter, dice = match.adapter, SharedRng(match.length)
     with suppress(Exception):
-        state = game.copier(match.state, dice)()
-        if hasattr(game.kind, "sample"):
-            state.sample(match.seat, dice)
+        state = adapter.resample_hidden(adapter.copier(match.state, dice)(), match.seat, dice)
         # Now and then to the end, where the winners and bonuses are set.
-        for _ in range(_LOOK_AHEAD if match.length % 50 else 300):
-            if game.winners_of(state, match.seats) is not None:
-                break
-            game.move(state, dice.choice(game.moves_of(state)), dice)
+        adapter.play_randomly(state, match.seats, dice, _LOOK_AHEAD if match.length % 50 else 300)
 
 
-def _disturbs(game: PlainGame, rules: Any, think: Callable[[PlainMatch], None]) -> str | None:
+def _disturbs(game: ClassGame, rules: Any, think: Callable[[PlainMatch], None]) -> str | None:
     """If thinking before each move changes how a game goes: the names of what it touches."""
     for seed in seeds(game, _MOVES):
         if probe(game, rules, seed, think) != probe(game, rules, seed):
@@ -104,15 +100,15 @@ def _disturbs(game: PlainGame, rules: Any, think: Callable[[PlainMatch], None]) 
     touched: dict[str, None] = {}
 
     def watch(match: PlainMatch) -> None:
-        before = _everything(match)
+        before = _everything(game, match)
         think(match)
-        touched.update(dict.fromkeys(_differing(before, _everything(match))))
+        touched.update(dict.fromkeys(_differing(before, _everything(game, match))))
 
     probe(game, rules, seed, watch)
     return _listed(list(touched)) or "something"
 
 
-def _copy_plays_otherwise(game: PlainGame, rules: Any, seed: int) -> bool:
+def _copy_plays_otherwise(game: ClassGame, rules: Any, seed: int) -> bool:
     def part_way() -> PlainMatch:
         match, rng = game.deal(rules, 0, seed), SharedRng(seed)
         for _ in range(rng.randrange(int(min(100, game.profile.moves)) + 1)):
@@ -124,10 +120,10 @@ def _copy_plays_otherwise(game: PlainGame, rules: Any, seed: int) -> bool:
     return CRASH not in copied and copied != play_out(part_way(), seed)
 
 
-def outside(game: PlainGame) -> dict[str, Any]:
+def outside(game: ClassGame) -> dict[str, Any]:
     """All that the designer's modules hold: globals, class attributes and default arguments."""
     found = {}
-    for prefix, module in game.source.modules():
+    for prefix, module in game.code.modules():
         for name, value in named_values(module).items():
             if not isinstance(value, FunctionType):
                 found[prefix + name] = contents(value, 6)
@@ -137,8 +133,8 @@ def outside(game: PlainGame) -> dict[str, Any]:
     return found
 
 
-def _everything(match: PlainMatch) -> dict[str, Any]:
-    return outside(match.game) | {f"self.{name}": contents(value) for name, value in attributes(match.state).items()}
+def _everything(game: ClassGame, match: PlainMatch) -> dict[str, Any]:
+    return outside(game) | {f"self.{name}": contents(value) for name, value in attributes(match.state).items()}
 
 
 def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:

@@ -8,8 +8,9 @@ import pytest
 
 import steelyard
 from steelyard.analysis.request.values import read_vary
-from steelyard.analysis.running.runner import Runner
+from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.games import find_game
+from steelyard.simulator.setups import Setup
 
 SUMMARY = {"game", "rules", "strategies", "seed", "games", "seats", "sides", "draws", "unfinished", "ends"}
 SUMMARY |= {"mean_length", "digest", "seconds"}
@@ -27,18 +28,17 @@ each_question = pytest.mark.parametrize("line", QUESTIONS, ids=lambda line: line
 @pytest.fixture
 def played(monkeypatch):
     """How often each game of each configuration is played."""
-    counts, fetch = Counter(), Runner._fetch
-    pieces = []
+    counts, play, pieces = Counter(), Setup.play, []
 
-    def counting(self, ledger, first, stop):
-        pieces.append([(ledger.setup.key, index) for index in range(first, stop)])
-        return fetch(self, ledger, first, stop)
+    def counting(setup, first, count, **more):
+        pieces.append([(setup.key, index) for index in range(first, first + count)])
+        return play(setup, first, count, **more)
 
     def count():
         counts.update(game for piece in pieces for game in piece)
         return counts
 
-    monkeypatch.setattr(Runner, "_fetch", counting)
+    monkeypatch.setattr(Setup, "play", counting)
     return count
 
 
@@ -53,10 +53,10 @@ def test_a_question_keeps_to_its_plan_and_plays_no_game_twice(command, played, l
 
 @each_question
 def test_the_plan_comes_before_any_work(command, monkeypatch, line):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Runner, "_fetch", interrupt)
+    monkeypatch.setattr(Setup, "play", interrupt)
     stopped = command(line)
     assert (stopped.code, stopped.err.split()[0]) == (130, "Playing")
 
@@ -74,10 +74,10 @@ def test_the_plan_comes_before_any_work(command, monkeypatch, line):
     ],
 )
 def test_slow_players_get_fewer_games_unless_told(command, monkeypatch, line, planned):
-    def interrupt(*_):
+    def interrupt(*_, **__):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(Runner, "_open", interrupt)
+    monkeypatch.setattr(CompiledGame, "prepare", interrupt)
     assert command(line).err.startswith(f"Playing {planned} games")
 
 

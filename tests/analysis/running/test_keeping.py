@@ -143,14 +143,14 @@ def take_from_another_run(path, other):
         lambda path, _: shutil.copy(chunks(path.parents[1])[2], path),
     ],
 )
-def test_a_damaged_chunk_is_named_and_played_again(tmp_path, capsys, damage):
+def test_a_damaged_chunk_is_named_and_played_again(tmp_path, damage):
     run = tmp_path / "run"
     whole = steelyard.simulate("coraxis", games=3 * CHUNK, out=run, **SHORT)
     damage(chunks(run)[1], tmp_path / "other")
     with pytest.raises(steelyard.InputError, match=f"{chunks(run)[1].name} is damaged"):
         steelyard.load(run)
-    assert steelyard.simulate("coraxis", games=3 * CHUNK, out=run, **SHORT).digest == whole.digest
-    assert f"{chunks(run)[1].name} is damaged" in capsys.readouterr().err
+    with pytest.warns(steelyard.SteelyardWarning, match=f"{chunks(run)[1].name} is damaged"):
+        assert steelyard.simulate("coraxis", games=3 * CHUNK, out=run, **SHORT).digest == whole.digest
     assert steelyard.load(run).digest == whole.digest
 
 

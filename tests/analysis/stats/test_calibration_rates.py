@@ -20,7 +20,7 @@ from steelyard.analysis.questions.tournament import _by_role
 from steelyard.analysis.questions.tune import plan_tune
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.results.run import Run
-from steelyard.analysis.stats.intervals import benjamini_hochberg, holm, looks, rate_interval
+from steelyard.analysis.stats.intervals import holm, looks, rate_interval
 from steelyard.simulator.tally import Tally
 
 ENDED, UNFINISHED = 0, 1
@@ -160,10 +160,9 @@ def test_a_sweep_of_many_cells_seldom_has_a_wrong_verdict(rng):
     assert verdicts(clear, EVEN) == ["fair", "unfair", "inconclusive"]
 
 
-def test_the_corrections_are_those_of_statsmodels(rng):
+def test_holms_correction_is_that_of_statsmodels(rng):
     for p_values in rng.random((3, 60)) ** 8:
         assert list(holm(p_values)) == list(multipletests(p_values, method="holm")[0])
-        assert list(benjamini_hochberg(p_values)) == list(multipletests(p_values, method="fdr_bh")[0])
 
 
 def test_a_rung_with_few_games_does_not_disagree_by_chance(rng):

@@ -6,7 +6,7 @@ import pytest
 
 import steelyard
 from steelyard.analysis.request.config import Config
-from steelyard.simulator.compiled.driver import Batch, BatchPlayer
+from steelyard.simulator.compiled import BatchPlayer, driver
 from steelyard.simulator.compiled.game import CompiledMatch
 from steelyard.simulator.games import NAMES
 from steelyard.simulator.halt import Halt, Halted
@@ -51,15 +51,21 @@ def test_a_longer_run_begins_with_the_shorter_one(game, tmp_path):
 
 
 @pytest.mark.parametrize("game", NAMES)
-def test_the_batch_size_never_changes_a_game(game):
+def test_the_batch_size_never_changes_a_game(game, monkeypatch):
     def last_move(batch, seat, slots):
         states = batch.states.view(np.recarray)
-        return [CompiledMatch(batch.game, setup.rules, states[slot], None)._legal()[-1] for slot in slots]
+        matches = [CompiledMatch(batch.game, setup.rules, states[slot], None) for slot in slots]
+        return [batch.game.notation.read_move(setup.rules, match.moves()[-1]) for match in matches]
 
     setup = Config.read(game, {"max_plies": 40} if game == "corvus" else None, None, "casual", 0).setup
     outside = BatchPlayer(name="last", identity={}, cost=1, choose=last_move)
-    setup = replace(setup, players=(outside, *setup.strategies[1:]))
-    chunks = [Batch(setup, 0, 20, log_first=20, halt=Halt(), slots=slots).play() for slots in (1, 3, 20)]
+    setup = replace(setup, strategies=(outside, *setup.strategies[1:]))
+    chunks = []
+    for slots in (1, 3, 20):
+        monkeypatch.setattr(driver, "MOST_SLOTS", slots)
+        batch = driver.Batch(setup.game, setup, 0, 20, log_first=20, halt=Halt())
+        assert len(batch.slots) == slots
+        chunks.append(batch.play())
     assert len({tally([chunk]).digest for chunk in chunks}) == 1
     assert [log.moves for log in chunks[0].move_logs] == [log.moves for log in chunks[1].move_logs]
 

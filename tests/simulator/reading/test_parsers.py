@@ -1,7 +1,10 @@
 """Whatever a parser is fed, only our own error may come out."""
 
 import json
+import tracemalloc
+from collections import deque
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import pytest
@@ -14,6 +17,7 @@ from steelyard.analysis.request.values import read_vary
 from steelyard.simulator.game import IllegalMove
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.games.codex.cards import TABLES, built_in
+from steelyard.simulator.reading.text import read_lines
 from steelyard.strategies.seating.seats import make_player
 
 DATA = Path(__file__).parents[2] / "data"
@@ -122,12 +126,37 @@ def test_values_and_counts(text):
         assert 1 <= count_games(text) <= 10**12
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "cp1252"])
 def test_files_from_windows_editors_read_like_clean_ones(file, encoding):
-    file.write_bytes('\r\n# règles\r\nplayers = 4\r\n\r\nnest_mix = "random"\r\n'.encode(encoding))
+    mark = "\ufeff" * ("16" in encoding)
+    file.write_bytes(
+        mark.encode(encoding) + '\r\n# règles\r\nplayers = 4\r\n\r\nnest_mix = "random"\r\n'.encode(encoding)
+    )
     assert given_rules(file) == {"players": 4, "nest_mix": "random"}
-    file.write_bytes('\r\n{"game": "corvus", "name": "é", "moves": ["d1-d3"]}\r\n\r\n'.encode(encoding))
+    file.write_bytes(
+        mark.encode(encoding) + '\r\n{"game": "corvus", "name": "é", "moves": ["d1-d3"]}\r\n\r\n'.encode(encoding)
+    )
     assert steelyard.replay(file)[["name", "length"]].to_dict("index") == {2: {"name": "é", "length": 1}}
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", ["players = 4", "\nplayers = 4\n"])
+def test_other_encodings_get_the_advice_to_save_as_utf_8(file, encoding, text):
+    file.write_bytes(text.encode(encoding))
+    with pytest.raises(steelyard.InputError, match="Save it as UTF-8"):
+        given_rules(file)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_long_file_streams_and_its_last_line_may_hold_the_first_accent(file, encoding):
+    file.write_bytes(("plain text\n" * 400_000 + "Señor, 3€, aquí").encode(encoding))
+    next(read_lines(file, 100))  # What it imports is not counted.
+    tracemalloc.start()
+    [last] = deque(islice(read_lines(file, 100), 20_000), maxlen=1)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (last, peak < 200_000) == ("plain text", True)
+    assert deque(read_lines(file, 100), maxlen=1).pop() == "Señor, 3€, aquí"
 
 
 @pytest.mark.parametrize(

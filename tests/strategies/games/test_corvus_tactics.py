@@ -116,7 +116,7 @@ def test_search_takes_every_win_within_three_plies_and_allows_no_win_in_one(spec
 def test_expert_often_picks_the_move_that_a_person_played(shared):
     rules = GAME.make_rules({"preset": "copenhagen", "repetition": "none"})
     hits = []
-    for line, record in read_records(shared / "corvus" / "copenhagen.csv"):
+    for line, record in read_records(shared / "corvus" / "copenhagen.csv", [GAME]):
         if line % 70 == 0:  # The fit holds out every fifth line.
             match = GAME.begin(rules, None)
             choose = chooser(match, "expert", line)

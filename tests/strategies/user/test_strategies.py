@@ -3,6 +3,7 @@ import os
 import random
 import subprocess
 import sys
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,6 @@ import pytest
 import steelyard
 from steelyard.simulator.games import NAMES
 from steelyard.simulator.stream import Stream, Streams
-from steelyard.simulator.user import source as usercode
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "strategies"
 SHORT = {"corvus": {"max_plies": 60}, "coraxis": {"max_turns": 12}, "codex": {"target_points": 5}}
@@ -180,9 +180,22 @@ def test_suggest_asks_only_about_running_games(command):
     assert lines[1]["suggestion"] is None
 
 
-def test_drawing_on_the_global_random_is_warned_of(capsys):
-    usercode._warn_once.cache_clear()
-    digest("coraxis", lambda view, moves, rng: rng.choice(moves), workers=1)
-    assert "global" not in capsys.readouterr().err
-    digest("coraxis", lambda view, moves, rng: random.choice(moves), workers=1)
-    assert "drew on the global `random`" in capsys.readouterr().err
+@pytest.mark.parametrize("workers", [1, 2])
+def test_drawing_on_the_global_random_is_warned_of_once_in_a_way_that_can_be_filtered(workers, capfd):
+    def play(strategy):
+        with warnings.catch_warnings(record=True, action="always", category=steelyard.SteelyardWarning) as caught:
+            steelyard.simulate("coraxis", strategy=strategy, games=80, workers=workers, rules={"max_turns": 5})
+        return [str(warning.message) for warning in caught if warning.category is steelyard.SteelyardWarning]
+
+    assert play(lambda view, moves, rng: rng.choice(moves)) == []
+    [warning] = play(lambda view, moves, rng: random.choice(moves))
+    assert "drew on the global `random`" in warning
+    assert "global" not in capfd.readouterr().err
+
+
+def test_the_command_line_prints_a_warning_as_one_line(command):
+    Path("bot.py").write_text("import random\n\ndef choose(view, moves, rng):\n    return random.choice(moves)\n")
+    for _ in range(2):
+        done = command("simulate coraxis --strategy bot.py:choose --games 4 --json")
+        [line] = [line for line in done.err.splitlines() if "global" in line]
+        assert line.startswith("Warning: Something drew on the global `random`")

@@ -6,7 +6,7 @@ from steelyard.analysis.fairness import FairnessTarget
 from steelyard.analysis.results.result import Result
 from steelyard.analysis.results.run import Run
 from steelyard.reports import shares
-from steelyard.reports.sections import answer_to
+from steelyard.reports.sections import teller_of
 from steelyard.simulator.errors import InputError
 
 
@@ -17,6 +17,6 @@ def plot(result: Run | Result) -> Figure:
     if not isinstance(result, Result):
         kind = type(result).__name__
         raise InputError(f"plot takes what simulate, sweep or another question returned, not a {kind}.")
-    if not (figure := answer_to(result).chart(result)):
+    if not (figure := teller_of(result).chart(result)):
         raise InputError("This result holds nothing to draw: none of its games showed what it asks about.")
     return figure

@@ -1,0 +1,104 @@
+"""What each command prints in a terminal."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any
+
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.tools.catalogue import GameManual
+from steelyard.analysis.tools.playback import Playback
+from steelyard.analysis.tools.replay import Replayed
+from steelyard.reports.games import drawing_of
+from steelyard.reports.text.tables import print_table
+from steelyard.reports.text.words import interval, percent, seat_names
+from steelyard.simulator.errors import counted
+from steelyard.simulator.game import Json
+
+_LAST_RUNS = 30
+
+
+def tell_outcome(outcome: Json) -> str:
+    if "illegal" in outcome:
+        return f"move {outcome['illegal']} is refused ({outcome['reason']})"
+    winners = " and ".join(f"seat {seat}" for seat in outcome["winners"])
+    state = (
+        f"{outcome['end']}, {f'won by {winners}' if winners else 'no winner'}" if outcome["end"] else "still running"
+    )
+    advice = f"; suggested: {outcome['suggestion']}" if outcome.get("suggestion") else ""
+    return f"{state}; length {outcome['length']}, scores {outcome['scores']}{advice}"
+
+
+def tell_replayed(game: Replayed) -> str:
+    return f"Line {game.line}{f' ({game.name})' if game.name else ''}: {tell_outcome(game.outcome)}"
+
+
+def print_so_far(runs: Sequence[Run]) -> None:
+    """Several runs get a line each, named by the options in which they differ."""
+    if len(runs) == 1:
+        print_result(runs[0])
+        return
+    summaries = [run.to_dict() for run in runs[-_LAST_RUNS:]]
+    rules = [summary["rules"] for summary in summaries]
+    varied = [name for name, value in rules[0].items() if any(other[name] != value for other in rules)]
+    rows = [
+        {"rules": " ".join(f"{name}={str(summary['rules'][name])[:20]}" for name in varied)}
+        | {name: summary[name] for name in ("strategies", "games")}
+        | {"win rates by seat": [percent(seat["rate"], seat["low"], seat["high"]) for seat in summary["seats"]]}
+        for summary in summaries
+    ]
+    cut = f", of which these are the last {_LAST_RUNS}" * (len(runs) > _LAST_RUNS)
+    print_table(rows, f"So far: {len(runs):,} runs{cut}")
+
+
+@singledispatch
+def print_result(result: Any) -> None:
+    """The answer to a question. Its module needs pandas, which `simulate` must not wait for."""
+    from steelyard.reports.sections import teller_of
+
+    print(f"{result.metadata.title}, seed {result.metadata.seed}")
+    for title, rows in teller_of(result).tables(result):
+        if rows:
+            print_table(rows, title)
+    print(f"\n{teller_of(result).sentence(result)}")
+
+
+@print_result.register
+def _(run: Run) -> None:
+    summary, metadata = run.to_dict(), run.metadata
+    print(f"{metadata.title}: {counted(run.games, 'game')}, seed {summary['seed']}")
+    names = seat_names(metadata.sides)
+    rows = [(names[row["seat"]], summary["strategies"][row["seat"]], row) for row in summary["seats"]]
+    shared = [side for side in summary["sides"] if metadata.sides.count(side) > 1]
+    rows += [(f"{side}, together", "", summary["sides"][side]) for side in shared]
+    table = [
+        {"who": who, "strategy": strategy, "wins": row["wins"], "rate": percent(row["rate"], row["low"], row["high"])}
+        | {"95% interval": interval(row["low"], row["high"])}
+        for who, strategy, row in rows
+    ]
+    print_table(table)
+    print(f"\nEndings: {', '.join(f'{end} {count:,}' for end, count in summary['ends'].items())}.")
+    if summary["draws"]:
+        print(f"Draws: {summary['draws']:,}.")
+    print(f"Mean length: {summary['mean_length']:.1f} {metadata.unit}.")
+    print(f"Played in {summary['seconds']:.2f} s. Digest {run.digest}.")
+
+
+@print_result.register
+def _(manual: GameManual) -> None:
+    facts = manual.to_dict()
+    print(f"{facts['title']}\nSides: {', '.join(facts['sides'])}.")
+    print_table(facts["rules"], "Rules: set one with --rule NAME=VALUE")
+    print_table(facts["endings"], "Endings")
+    print_table(facts["strategies"], "Strategies: choose one with --strategy [WHO=]NAME[,PARAMETER=VALUE...]")
+    print_table(facts["parameters"], "Their parameters")
+
+
+@print_result.register
+def _(playback: Playback) -> None:
+    record, frames = playback.to_dict(), playback.frames
+    drawing, names = drawing_of(playback.metadata), seat_names(playback.metadata.sides)
+    print(f"{playback.metadata.title}, {record['name']}\n\n{drawing.as_text(frames[0])}\n")
+    for number, (move, before, after) in enumerate(zip(record["moves"], frames, frames[1:], strict=False), 1):
+        scores = f"   scores {after['scores']}" if after["scores"] != before["scores"] else ""
+        print(f"{number:>4}. {names[before['seat']]}: {drawing.caption(move, before, after)}{scores}")
+    print(f"\n{drawing.as_text(frames[-1])}\n\nResult: {tell_outcome(record['result'])}")

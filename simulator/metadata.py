@@ -1,0 +1,58 @@
+"""The description of a setup that goes with its results. Its attributes are the keys of a manifest."""
+
+from dataclasses import dataclass, field, fields
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from steelyard.simulator.game import Json
+
+DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
+"""The attributes on which a setup's games depend."""
+Digests = dict[str, str | None]
+"""A hash of each file's contents by its path, or None for a file that was looked for and is not there."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Metadata:
+    """Enough to repeat a run, and to read its games without the game's code. See docs/format.md for each key."""
+
+    kind: str | None = None
+    """What the folder holds, if this was read from its manifest."""
+    game: str
+    game_spec: str
+    game_path: str | None
+    title: str
+    rules_version: int | str
+    rules: Json
+    strategies: list[str]
+    players: list[Json]
+    specs: list[str | None]
+    seed: int
+    repeats: Annotated[int, Field(ge=1)]
+    sides: Annotated[list[str], Field(min_length=2, max_length=16)]
+    endings: Annotated[dict[str, str], Field(min_length=1)]
+    unit: str
+    counters: list[str]
+    components: list[list[int | str]]
+    warnings: list[str]
+    changed: Json | None
+    """The fewest options that give these rules. It is slow to work out, so only what is kept or drawn has it."""
+    key: str
+    chunk_size: Annotated[int, Field(ge=1)]
+    files: dict[str, Digests] | None = None
+    steelyard: str | None = None
+    asked: Json | None = None
+    """A question's `asked`, which sets it apart from others of its kind."""
+    given: Json = field(default_factory=dict)
+    """A question's other arguments, such as `games`. They are stored beside the keys above."""
+
+    def to_json(self) -> Json:
+        stored = {key.name: value for key in fields(self) if (value := getattr(self, key.name)) is not key.default}
+        given: Json = stored.pop("given")
+        return stored | given
+
+    @classmethod
+    def from_json(cls, stored: Json) -> "Metadata":
+        known: Any = {key.name: stored[key.name] for key in fields(cls) if key.name in stored}
+        return cls(**known, given={key: value for key, value in stored.items() if key not in (*known, "format")})

@@ -1,0 +1,171 @@
+"""The adapter: the only code that calls a designer's class. It checks each answer, and holds the one loop of play."""
+
+import inspect
+import operator
+from collections.abc import Callable, Collection, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, cast
+
+import numpy as np
+
+from steelyard.simulator.errors import Broken, brief
+from steelyard.simulator.game import Json
+from steelyard.simulator.plain.rng import copier
+from steelyard.simulator.stream import Stream
+
+_NOT_SEATS = {bool, np.bool_}
+Blaming = Callable[..., AbstractContextManager[None]]
+"""Gives a context in which any exception is told as the fault of the designer's file."""
+
+
+class Adapter:
+    """Steps the states of one class. `new` makes one from the rules and a stream, and `example` is one that it made."""
+
+    def __init__(
+        self, kind: Any, new: Callable[[Json, Stream], Any], example: Any, endings: Collection[str], blaming: Blaming
+    ) -> None:
+        self.kind, self.new, self.blaming, self._endings = kind, new, blaming, endings
+        optional = (hasattr(kind, name) for name in ("view", "sample", "features", "check", "copy"))
+        self.has_view, self.has_sample, self.has_features, self._has_check, self.copies_itself = optional
+        asked = "seat", "moves", "winners", "ending", "scores", "counters"
+        self._getters = {name: _getter(example, name) for name in asked if hasattr(example, name)}
+        self.has_scores, self.has_counters = "scores" in self._getters, "counters" in self._getters
+        self.has_no_secrets = not (self.has_view or self.has_sample)
+        takes_rng = len(inspect.signature(example.play).parameters) > 1
+        self.play = kind.play if takes_rng else lambda state, move, rng: state.play(move)
+        self._for_the_loop: Any = *(self._getters[name] for name in asked[:3]), self.play, takes_rng
+
+    def play_on(
+        self,
+        state: Any,
+        rng: Stream,
+        picks: list[int],
+        limit: int,
+        choose: Callable[[Any, int, list[Any]], int | None],
+        drawn: Mapping[int, list[int] | None],
+        log: list[tuple[str, int, list[int]]] | None = None,
+    ) -> Any:
+        """Plays up to `limit` moves, and adds the index of each to `picks`. It gives `winners()` if it saw the end.
+
+        `drawn` has an entry for each seat. While that holds 32-bit words, they pick the seat's moves at random.
+        Otherwise `choose(state, seat, moves)` gives an index, or None to stop. `log` gets each move, seat and scores.
+        """
+        seat_of, moves_of, winners_of, play, takes_rng = self._for_the_loop
+        for _ in range(limit):
+            if (winners := winners_of(state)) is not None:
+                return winners
+            seat, moves = seat_of(state), moves_of(state)
+            if type(moves) is not list or not moves or seat not in drawn:
+                seat, moves = self.seat(state, len(drawn)), self._listed(moves)
+            if words := drawn[seat]:
+                pick: int | None = words.pop() * len(moves) >> 32
+            else:
+                pick = choose(state, seat, moves)
+            if pick is None:
+                break
+            text = "" if log is None else str(moves[pick])
+            play(state, moves[pick], rng) if takes_rng else state.play(moves[pick])
+            picks.append(pick)
+            if log is not None:
+                log.append((text, int(seat), self.scores(state, len(drawn))))
+        return None
+
+    def play_randomly(self, state: Any, seats: int, rng: Stream, limit: int, until: int | None = None) -> int:
+        """Plays up to `limit` random moves, stops early when the seat `until` is to move, and gives their number."""
+
+        def choose(state: Any, seat: int, moves: list[Any]) -> int | None:
+            return None if seat == until else rng._randbelow(len(moves))
+
+        self.play_on(state, rng, picks := list[int](), limit, choose, dict.fromkeys(range(seats)))
+        return len(picks)
+
+    def seat(self, state: Any, seats: int) -> int:
+        seat = self._getters["seat"](state)
+        if seat not in range(seats):
+            advice = "A rule option or class attribute called `players` sets their number."
+            raise Broken(f"seat() gave {brief(seat)}, and the seats are 0 to {seats - 1}. {advice}")
+        return int(seat)
+
+    def moves(self, state: Any) -> list[Any]:
+        return self._listed(self._getters["moves"](state))
+
+    @staticmethod
+    def _listed(moves: Any) -> list[Any]:
+        if type(moves) is not list and moves is not None:
+            # A set's order differs from one start of Python to the next.
+            moves = sorted(moves, key=str) if isinstance(moves, set | frozenset) else list(moves)
+        if not moves:
+            raise Broken("The game is not over, but moves() gave no move. Add a move that passes, or end the game.")
+        return cast(list[Any], moves)
+
+    def winners(self, state: Any, seats: int) -> list[int] | None:
+        winners = self._getters["winners"](state)
+        if winners is None:
+            return None
+        listed = isinstance(winners, list | tuple | set)
+        # True equals 1, so [True, False] would pass for a shared win.
+        found = {*winners} if listed and _NOT_SEATS.isdisjoint(map(type, winners)) else {-1}
+        if not found.issubset(range(seats)) or len(found) != len(winners):
+            raise Broken(f"winners() gave {brief(winners)}. Give a list of seats from 0 to {seats - 1}, or None.")
+        return sorted(map(int, winners))
+
+    def ending(self, state: Any, winners: list[int] | None) -> str:
+        if winners is None or "ending" not in self._getters:
+            return "unfinished" if winners is None else "won" if winners else "draw"
+        if (ending := self._getters["ending"](state)) not in self._endings or ending == "unfinished":
+            raise Broken(f"ending() gave {brief(ending)}, which the class does not list in `endings`.")
+        return str(ending)
+
+    def scores(self, state: Any, seats: int) -> list[int]:
+        if "scores" not in self._getters:
+            return [0] * seats
+        scores = self._getters["scores"](state)
+        if isinstance(scores, list | tuple | np.ndarray) and len(scores) == seats:
+            whole = list(map(int, scores))
+            if whole == list(scores) and min(whole) >= -(2**31) and max(whole) < 2**31:
+                return whole
+        raise Broken(f"scores() gave {brief(scores)}. Give a list of {seats} whole numbers.")
+
+    def counters(self, state: Any, names: Sequence[str]) -> list[int]:
+        counted = dict(self._getters["counters"](state)) if "counters" in self._getters else {}
+        counts = [counted.pop(name, 0) for name in names]
+        if counted or (whole := list(map(int, counts))) != counts:
+            told = brief(self._getters["counters"](state))
+            raise Broken(f"counters() gave {told}. Give whole numbers, under the names that it starts with.")
+        return whole
+
+    def counter_names(self, state: Any) -> list[str]:
+        return list(map(str, self._getters["counters"](state)))
+
+    def dealt(self, state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:
+        """The number of each component that was dealt to a seat, as often as it was dealt."""
+        if stray := set(dealt := list(state.dealt(seat))) - components.keys():
+            raise Broken(f"dealt() gave {brief(stray.pop())}, which the class does not list in `components`.")
+        return [components[id_] for id_ in dealt]
+
+    def check(self, state: Any) -> None:
+        if self._has_check and state.check() is False:
+            raise Broken("check() gave False.")
+
+    def copier(self, state: Any, rng: Stream) -> Callable[[], Any]:
+        """A function that makes fresh copies of a state, whose later chance comes from `rng`."""
+        return state.copy if self.copies_itself else copier(state, rng)
+
+    def resample_hidden(self, state: Any, seat: int, rng: Stream) -> Any:
+        """Deals again, in place, all that a seat cannot see, if the class can. It gives the state."""
+        if self.has_sample:
+            state.sample(seat, rng)
+        return state
+
+    def view(self, state: Any, seat: int, rng: Stream) -> Any:
+        """What a user's strategy is shown. It is always a copy, so that the strategy cannot change the game."""
+        if self.has_view:
+            return copier(state.view(seat), rng)()
+        return self.resample_hidden(copier(state, rng)(), seat, rng)
+
+
+def _getter(state: Any, name: str) -> Callable[[Any], Any]:
+    """The fastest way to ask any state for `name`, which may be a method or an attribute."""
+    if inspect.isfunction(method := inspect.getattr_static(type(state), name, None)):
+        return method
+    return operator.methodcaller(name) if callable(getattr(state, name)) else operator.attrgetter(name)

@@ -1,0 +1,43 @@
+"""A player of a plain Python game, and the decision that it is asked for."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from steelyard.simulator.halt import Halt
+from steelyard.simulator.plain.adapter import Adapter
+from steelyard.simulator.players import Player
+from steelyard.simulator.stream import Stream
+
+
+class Turn(NamedTuple):
+    """A decision, as a strategy of a plain game is asked for it."""
+
+    adapter: Adapter
+    state: Any
+    seat: int
+    seats: int
+    moves: Sequence[Any]
+    rng: Stream
+    halt: Halt
+    game_index: int
+    length: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class PlainPlayer(Player):
+    choose: Callable[[Turn], int] | None
+    """Returns the index of a move. None plays at random."""
+    noise: float = 0
+    holds_gil = True
+
+    @property
+    def searches(self) -> bool:
+        """Whether this is a built-in strategy that thinks ahead on copies of the game."""
+        return bool(self.choose and not self.code)
+
+    def pick(self, turn: Turn) -> int:
+        """The index of the move that it makes, slips included."""
+        if not self.choose or (self.noise and turn.rng.random() < self.noise):
+            return turn.rng.randrange(len(turn.moves))
+        return self.choose(turn)

@@ -1,0 +1,44 @@
+"""Who plays, and under what conditions. It is all that a back end is told of a run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, Protocol
+
+
+class UserCode(Protocol):
+    """A designer's game or strategy, as far as kept work must know of it."""
+
+    @property
+    def path(self) -> str: ...
+
+    def files_read(self) -> Iterator[tuple[str, str | None]]:
+        """Each file that the code has imported or read so far, with a hash of its contents."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player:
+    """A strategy with its parameters, ready to take a seat. Each back end has its own subclasses."""
+
+    name: str
+    identity: dict[str, Any]
+    """All that decides its moves: family, version and parameters."""
+    cost: float
+    """Rough seconds a game when it has every seat. It sizes chunks, and never changes a result."""
+    spec: str | None = None
+    """Text that gives this same player again, even if presets change."""
+    code: UserCode | None = None
+    """The designer's file or function, unless the strategy is built in."""
+    holds_gil: ClassVar[bool] = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditions:
+    """The rules, strategies and seed under which a game is played. A `Setup` adds the game itself."""
+
+    rules: Any
+    strategies: tuple[Player, ...] = ()
+    seed: int = 0
+    repeats: int = 1
+    """How many games in a row share each deal."""
+    forked: bool = False
+    """Whether the games of a deal also share their moves up to one choice: see `plain.forks`. They are never kept."""

@@ -1,0 +1,74 @@
+"""A designer's plain Python game, and which checks it must pass before it is measured."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, cast
+
+from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.errors import CannotSearch, InputError
+from steelyard.simulator.game import Chance
+from steelyard.simulator.plain.player import PlainPlayer
+from steelyard.simulator.players import Conditions
+from steelyard.simulator.user.checks.dealing import opening_deals
+from steelyard.simulator.user.checks.profile import default_profile, profile_under
+from steelyard.simulator.user.checks.restarts import differs_between_starts
+from steelyard.simulator.user.checks.sampling import study_sample
+from steelyard.simulator.user.checks.set_order import study_set_order
+from steelyard.simulator.user.checks.sharing import carried_over, changed_by_player, faulty_copies
+from steelyard.simulator.user.class_game import ClassGame, read_class
+from steelyard.simulator.user.contract import GameFile
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class UserPlainGame(ClassGame):
+    def vet(self, setup: Conditions) -> list[str]:
+        """Refuses only a fault that these players would feel, and warns of what may be one."""
+        players, rules = cast(tuple[PlainPlayer, ...], setup.strategies), setup.rules
+        head = f"{self.spec} cannot be measured."
+        if fault := self.profile.flaw or carried_over(self, rules):
+            raise InputError(f"{head} {fault}")
+        warnings = []
+        if order := study_set_order(self, rules):
+            if order.is_fault:
+                raise InputError(f"{head} {order.text}")
+            warnings.append(order.text)
+        searches, theirs = any(player.searches for player in players), any(player.code for player in players)
+        if searches and (fault := faulty_copies(self, rules)):
+            raise CannotSearch(f"{head} {fault}")
+        if theirs and (fault := changed_by_player(self, setup)):
+            raise InputError(f"{head} {fault}")
+        # Without a `view`, a strategy of the designer's is shown a sampled copy.
+        if searches or (theirs and not self.adapter.has_view):
+            for finding in study_sample(self, rules):
+                if finding.is_fault:
+                    raise (CannotSearch if searches else InputError)(f"{head} {finding.text}")
+                warnings.append(finding.text)
+        return warnings
+
+    def audit(self, rules: Any) -> tuple[str | None, list[str]]:
+        """Finds any fault that some player would feel, or that keeps a seed from giving the same games."""
+        fault = self.profile.flaw or carried_over(self, rules) or faulty_copies(self, rules)
+        if not fault and (order := study_set_order(self, rules)):
+            fault = order.text
+        findings = study_sample(self, rules)
+        fault = fault or next((finding.text for finding in findings if finding.is_fault), None)
+        doubts = [finding.text for finding in findings if not finding.is_fault]
+        return fault or differs_between_starts(self, rules), doubts
+
+    def is_reproducible(self, rules: Any) -> bool:
+        return study_set_order(self, rules) is None
+
+    def opening_deals(self, setup: Conditions) -> Callable[[Chunk], Array] | None:
+        return opening_deals(self, setup)
+
+    def chance(self, rules: Any) -> Chance:
+        return profile_under(self, rules).chance
+
+    def counter_labels(self, rules: Any) -> Mapping[str, str]:
+        return {name: name.replace("_", " ").capitalize() for name in self.counters(rules)}
+
+
+def plain_game(kind: Any, file: GameFile) -> UserPlainGame:
+    profile = default_profile(game := read_class(kind, file))
+    game.adapter.copies_itself &= not profile.keeps_dice  # The game's own `copy` would keep the real dice.
+    return UserPlainGame(**vars(replace(game, profile=profile, has_deal=profile.chance is not Chance.NONE)))

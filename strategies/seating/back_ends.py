@@ -1,0 +1,93 @@
+"""A seating object for each back end. No other code above the simulator asks what kind of game it has."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from importlib import import_module
+from types import SimpleNamespace
+from typing import Any, Protocol
+
+from steelyard.simulator.compiled.driver import KernelPlayer
+from steelyard.simulator.compiled.game import CompiledGame
+from steelyard.simulator.plain.player import PlainPlayer
+from steelyard.simulator.players import Player
+from steelyard.simulator.user.checks.profile import profile_under
+from steelyard.simulator.user.compiled_game import UserCompiledGame
+from steelyard.simulator.user.plain_game import UserPlainGame
+from steelyard.simulator.user.source import Source
+from steelyard.strategies.family import Family, Parameters, Preset, Roster, random_family
+from steelyard.strategies.search.compiled import mcts_family
+from steelyard.strategies.search.plain import plain_families
+from steelyard.strategies.user import at_compiled, at_plain
+from steelyard.strategies.user.strategy import UserStrategy
+
+
+class Seating(Protocol):
+    """How the players of one game are made."""
+
+    roster: Roster
+    source: Source | None
+    """The designer's file, which may hold strategies too."""
+
+    def seat(self, family: Family, parameters: Parameters, rules: Any, **common: Any) -> Player:
+        """A player from one of the roster's families. `common` holds the arguments that every `Player` takes."""
+
+    def host(self, strategy: UserStrategy) -> Player:
+        """A player that asks a user's function for its moves."""
+
+    def missing_sampler(self, rules: Any) -> str | None:
+        """The signature of what the designer must add, if the game has secrets and no way to resample them."""
+
+
+class CompiledSeating(Seating):
+    def __init__(self, game: CompiledGame, roster: Roster, source: Source | None = None) -> None:
+        self._game, self.source = game, source
+        self.roster = replace(roster, families=[*roster.families, mcts_family(game.state, roster.random_cost)])
+
+    def seat(self, family: Family, parameters: Parameters, rules: Any, **common: Any) -> Player:
+        return KernelPlayer(**common, choose=family.choose, agent_state=family.new_agent_state(parameters, rules))
+
+    def host(self, strategy: UserStrategy) -> Player:
+        return at_compiled.host(self._game, strategy, self.roster.random_cost)
+
+    def missing_sampler(self, rules: Any) -> str | None:
+        names = vars(self.source.module) if self.source else {}
+        lacks = {"PRIVATE", "HIDDEN"} & names.keys() and "imagine" not in names
+        return "def imagine(rules, state, rng)" if lacks else None
+
+
+class PlainSeating(Seating):
+    def __init__(self, game: UserPlainGame) -> None:
+        self._game, self.source = game, game.code
+        self.roster = _ladder([random_family(3e-6 * game.profile.moves), *plain_families(game)], _PLAIN_RUNGS)
+
+    def seat(self, family: Family, parameters: Parameters, rules: Any, **common: Any) -> Player:
+        if not (choose := family.choose):
+            return PlainPlayer(**common, noise=parameters.noise, choose=None)
+        settings, profile = SimpleNamespace(**dict(parameters)), profile_under(self._game, rules)
+        return PlainPlayer(**common, noise=parameters.noise, choose=lambda turn: choose(turn, settings, profile))
+
+    def host(self, strategy: UserStrategy) -> Player:
+        return at_plain.host(strategy, self.roster.random_cost)
+
+    def missing_sampler(self, rules: Any) -> str | None:
+        game = self._game
+        hides = game.adapter.has_view or game.profile.shuffles or profile_under(game, rules).shuffles
+        return "def sample(self, seat, rng)" if hides and not game.adapter.has_sample else None
+
+
+_COMPILED_RUNGS = "playouts=10,noise=0.15", "playouts=60", "playouts=3000"
+_PLAIN_RUNGS = "playouts=4,horizon=4,noise=0.15", "playouts=16,horizon=4,nodes=100", "playouts=120,horizon=8,nodes=4000"
+
+
+def _ladder(families: list[Family], rungs: tuple[str, ...]) -> Roster:
+    """The roster of a designer's game, in which novice, casual and expert are `mcts` with these parameters."""
+    meanings = "Glances at a move or two, and often slips.", "Tries a few lines of play.", "Tries many lines of play."
+    named = zip(("novice", "casual", "expert"), rungs, meanings, strict=True)
+    return Roster(families=families, presets={name: Preset(f"mcts,{rung}", meaning) for name, rung, meaning in named})
+
+
+SEATINGS: dict[type, Callable[[Any], Seating]] = {
+    CompiledGame: lambda game: CompiledSeating(game, import_module(f"steelyard.strategies.games.{game.name}").ROSTER),
+    UserCompiledGame: lambda game: CompiledSeating(game, _ladder([random_family(1e-6)], _COMPILED_RUNGS), game.code),
+    UserPlainGame: PlainSeating,
+}
