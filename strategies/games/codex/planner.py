@@ -213,7 +213,7 @@ def copy_area(target: Record, source: Record) -> None:
 def prime(agent_state: Record, plan: Plan, rules: Rules) -> None:
     for name, weight in Weights(**CASUAL):
         if name in WEIGHT_FIELDS:
-            agent_state["habits"][name] = weight
+            agent_state["profile"][name] = weight
 
 
 def cost(plan: Plan) -> float:
