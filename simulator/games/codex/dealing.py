@@ -69,24 +69,24 @@ def lay_out(rules: Record, state: Record) -> None:
     for slot in range(MARKET):
         table.market[slot], table.seen[deal.market[slot]] = deal.market[slot], 1
     for seat in range(rules.players):
-        own = state.private[seat]
-        clear(own)
-        own.seat, own.secret, table.starters[seat] = seat, NOTHING, deal.starters[seat]
-        own.offers[0] = own.offers[1] = own.common[0] = own.common[1] = NOTHING
+        private = state.private[seat]
+        clear(private)
+        private.seat, private.secret, table.starters[seat] = seat, NOTHING, deal.starters[seat]
+        private.offers[0] = private.offers[1] = private.common[0] = private.common[1] = NOTHING
         for n in range(HAND):
-            own.hand[n] = table.hand_backs[seat, n] = table.hand_known[seat, n] = NOTHING
+            private.hand[n] = table.hand_backs[seat, n] = table.hand_known[seat, n] = NOTHING
         empty(state.public.areas[seat])
 
 
 @kernel
 def pick_up(state: Record, seat: int) -> None:
     """A seat looks at its hand and at the objectives."""
-    own, deal = state.private[seat], state.deal
+    private, deal = state.private[seat], state.deal
     state.public.table.held[seat] = HAND
     for n in range(HAND):
-        own.hand[n], own.component_events[deal.hands[seat, n]] = deal.hands[seat, n], DEALT
+        private.hand[n], private.component_events[deal.hands[seat, n]] = deal.hands[seat, n], DEALT
     for n in range(2):
-        own.offers[n], own.common[n] = deal.offers[seat, n], deal.common[n]
+        private.offers[n], private.common[n] = deal.offers[seat, n], deal.common[n]
 
 
 @kernel
@@ -97,14 +97,14 @@ def show_top(rules: Record, state: Record, deck: int) -> None:
 
 
 @kernel
-def resample_hidden(rules: Record, public: Record, own: Record, stream: Record, state: Record) -> None:
+def resample_hidden(rules: Record, public: Record, private: Record, stream: Record, state: Record) -> None:
     copy(state.public.table, public.table)
     for seat in range(rules.players):
         copy(state.public.areas[seat], public.areas[seat])
-        copy(state.private[seat], own)
-    resample_cards(rules, own, stream, state)
-    resample_objectives(rules, own, stream, state)
-    copy(state.private[own.seat], own)  # A seat that has yet to pick up its cards still has not seen them.
+        copy(state.private[seat], private)
+    resample_cards(rules, private, stream, state)
+    resample_objectives(rules, private, stream, state)
+    copy(state.private[private.seat], private)  # A seat that has yet to pick up its cards still has not seen them.
 
 
 @kernel
@@ -117,11 +117,11 @@ def pull_like(rules: Record, pile: Record, back: int, stream: Record, whole_deck
 
 
 @kernel
-def resample_cards(rules: Record, own: Record, stream: Record, state: Record) -> None:
+def resample_cards(rules: Record, private: Record, stream: Record, state: Record) -> None:
     table, deal, pile = state.public.table, state.deal, scratch(_PILE)
     pile.size = 0
     for card in range(rules.cards):
-        if not (table.seen[card] or own.component_events[card]):
+        if not (table.seen[card] or private.component_events[card]):
             pile.items[pile.size] = card
             pile.size += 1
     for deck in range(2):
@@ -130,7 +130,7 @@ def resample_cards(rules: Record, own: Record, stream: Record, state: Record) ->
     for seat in range(rules.players):
         other = state.private[seat]
         other.seat = seat
-        if seat == own.seat and table.held[seat] + table.length:
+        if seat == private.seat and table.held[seat] + table.length:
             continue
         for n in range(HAND if table.phase < PLACE else table.held[seat]):
             card = table.hand_known[seat, n]
@@ -152,18 +152,23 @@ def resample_cards(rules: Record, own: Record, stream: Record, state: Record) ->
 
 
 @kernel
-def resample_objectives(rules: Record, own: Record, stream: Record, state: Record) -> None:
+def resample_objectives(rules: Record, private: Record, stream: Record, state: Record) -> None:
     table, deal, pile = state.public.table, state.deal, scratch(_PILE)
     pile.size = 0
     for goal in range(rules.objectives):
-        if goal != own.offers[0] and goal != own.offers[1] and goal != own.common[0] and goal != own.common[1]:
+        if (
+            goal != private.offers[0]
+            and goal != private.offers[1]
+            and goal != private.common[0]
+            and goal != private.common[1]
+        ):
             pile.items[pile.size] = goal
             pile.size += 1
     for n in range(2):
-        deal.common[n] = pull_any(pile, stream) if own.common[n] == NOTHING else own.common[n]
+        deal.common[n] = pull_any(pile, stream) if private.common[n] == NOTHING else private.common[n]
     for seat in range(rules.players):
         other = state.private[seat]
-        if seat != own.seat or own.offers[0] == NOTHING:
+        if seat != private.seat or private.offers[0] == NOTHING:
             for n in range(2):
                 deal.offers[seat, n] = other.offers[n] = pull_any(pile, stream)
                 other.common[n] = deal.common[n]

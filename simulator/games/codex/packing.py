@@ -56,8 +56,8 @@ def invariants(rules: Rules, state: Record) -> dict[str, bool]:
     decks = [deck[:size] for deck, size in zip(deal["decks"], table["deck_sizes"], strict=True)]
     laid = state["public"]["areas"]["laid_count"][: rules.players]
     hands = [
-        own if count else dealt
-        for own, dealt, count in zip(state["private"]["hand"], deal["hands"], laid, strict=False)
+        hand if count else dealt
+        for hand, dealt, count in zip(state["private"]["hand"], deal["hands"], laid, strict=False)
     ]
     loose = [card for pile in (*decks, *hands, table["market"]) for card in pile.tolist() if card != NOTHING]
     return {

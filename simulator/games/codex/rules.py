@@ -40,14 +40,14 @@ _COUNTERS = len(COUNTERS)
 
 
 @kernel
-def playable_sides(rules: Record, public: Record, own: Record) -> Any:
+def playable_sides(rules: Record, public: Record, private: Record) -> Any:
     """A bit for the front and a bit for the back of each card in hand."""
     sides = bits.NONE
     for n in range(HAND):
         # The cost may be paid with a symbol that this card is about to cover.
-        payable = can_pay(public.areas[index(own.seat)], rules.faces[own.hand[n] & 255])
+        payable = can_pay(public.areas[index(private.seat)], rules.faces[private.hand[n] & 255])
         sides |= bits.bit(2 * n + BACK) | (bits.bit(2 * n + FRONT) if payable else bits.NONE)
-    return sides & bits.bit(2 * public.table.held[index(own.seat)]) - bits.ONE
+    return sides & bits.bit(2 * public.table.held[index(private.seat)]) - bits.ONE
 
 
 @kernel
@@ -62,23 +62,23 @@ def sources(table: Record) -> Any:
 
 
 @kernel
-def count_moves(rules: Record, public: Record, own: Record) -> int:
+def count_moves(rules: Record, public: Record, private: Record) -> int:
     if public.table.phase == PLACE:
-        return int(bits.size(playable_sides(rules, public, own)) * public.areas[index(own.seat)].spot_count)
+        return int(bits.size(playable_sides(rules, public, private)) * public.areas[index(private.seat)].spot_count)
     return bits.size(sources(public.table)) if public.table.phase == DRAW else 2
 
 
 @kernel
-def nth_move(rules: Record, public: Record, own: Record, n: int) -> int:
-    table, area = public.table, public.areas[index(own.seat)]
+def nth_move(rules: Record, public: Record, private: Record, n: int) -> int:
+    table, area = public.table, public.areas[index(private.seat)]
     if table.phase == PLACE:
         way, where = divmod(np.uint32(n), np.uint32(area.spot_count))
-        side = bits.nth(playable_sides(rules, public, own), signed(way))
-        return move_of(PLACE, own.hand[side >> 1], side & 1, spot(area, signed(where)).place)
+        side = bits.nth(playable_sides(rules, public, private), signed(way))
+        return move_of(PLACE, private.hand[side >> 1], side & 1, spot(area, signed(where)).place)
     if table.phase == DRAW:
         source = bits.nth(sources(table), n)
         return move_of(DRAW, table.market[source] if source < MARKET else DECK_TOP + source - MARKET, 0, 0)
-    return move_of(STARTER, 0, n, 0) if table.phase == STARTER else move_of(OBJECTIVE, own.offers[n], 0, 0)
+    return move_of(STARTER, 0, n, 0) if table.phase == STARTER else move_of(OBJECTIVE, private.offers[n], 0, 0)
 
 
 @kernel
@@ -123,16 +123,16 @@ def show_hands(rules: Record, state: Record) -> None:
 @kernel
 def place_card(rules: Record, state: Record, card: int, side: int, place: int) -> None:
     table, seat = state.public.table, index(state.public.table.seat)
-    own, area, back = state.private[seat], state.public.areas[seat], index(rules.backs[card])
+    private, area, back = state.private[seat], state.public.areas[seat], index(rules.backs[card])
     state.deal.buried[seat, area.laid_count] = card
     table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
-    own.component_events[card] |= PLAYED if side == FRONT else PLAYED_BACK
+    private.component_events[card] |= PLAYED if side == FRONT else PLAYED_BACK
     table.seen[card] |= side == FRONT
     table.buried_backs[seat, back] += 1 - table.seen[card]
     table.length += 1
     table.held[seat] -= 1
-    n, last = (own.hand[1] == card) + 2 * (own.hand[2] == card), table.held[seat]
-    hold(state, n, own.hand[last], table.hand_backs[seat, last], table.hand_known[seat, last])
+    n, last = (private.hand[1] == card) + 2 * (private.hand[2] == card), table.held[seat]
+    hold(state, n, private.hand[last], table.hand_backs[seat, last], table.hand_known[seat, last])
     hold(state, last, NOTHING, NOTHING, NOTHING)
 
 
@@ -249,16 +249,16 @@ def tally(rules: Record, state: Record, scores: Any, counters: Any, component_ev
     for counter in range(_COUNTERS):
         counters[counter] = table.counters[counter]
     for seat in range(rules.players):
-        own, area = state.private[seat], state.public.areas[seat]
+        private, area = state.private[seat], state.public.areas[seat]
         scores[seat] = area.points + state.bonus[seat, 0] + state.bonus[seat, 1]
         row = component_events[seat]
         for card in range(index(rules.cards)):
-            row[card] = own.component_events[card]
+            row[card] = private.component_events[card]
         for n in range(2):
             counters[_COUNTERS + 4 * seat + n] = table.deck_points[seat, n]
             counters[_COUNTERS + 4 * seat + 2 + n] = state.bonus[seat, n]
             offer = state.deal.offers[seat, n]
-            component_events[seat, goals + offer] = DEALT | (KEPT if offer == own.secret else 0)
+            component_events[seat, goals + offer] = DEALT | (KEPT if offer == private.secret else 0)
             component_events[seat, goals + state.deal.common[n]] = SHARED
         if area.laid_count:
             side = (area.cells[area.laid[0]].face - STARTER_FACES) & 1

@@ -55,17 +55,17 @@ def id_of(ids: Record, number: int) -> int:
 
 
 @kernel
-def look(rules: Record, public: Record, own: Record, view: Record) -> None:
+def look(rules: Record, public: Record, private: Record, view: Record) -> None:
     table = public.table
-    view.seat, view.players, view.phase = own.seat, rules.players, table.phase
+    view.seat, view.players, view.phase = private.seat, rules.players, table.phase
     view.target_points, view.ending = rules.target_points, table.trigger > 0
-    view.secret = id_of(rules.objective_ids, own.secret)
+    view.secret = id_of(rules.objective_ids, private.secret)
     for n in range(HAND):
-        view.hand[n] = id_of(rules.card_ids, own.hand[n])
+        view.hand[n] = id_of(rules.card_ids, private.hand[n])
     for n in range(MARKET):
         view.market[n] = id_of(rules.card_ids, table.market[n])
     for n in range(2):
-        view.common[n], view.deck_sizes[n] = id_of(rules.objective_ids, own.common[n]), table.deck_sizes[n]
+        view.common[n], view.deck_sizes[n] = id_of(rules.objective_ids, private.common[n]), table.deck_sizes[n]
     for seat in range(rules.players):
         area = public.areas[seat]
         view.points[seat], view.laid[seat] = area.points, area.laid_count
@@ -78,14 +78,14 @@ def look(rules: Record, public: Record, own: Record, view: Record) -> None:
 
 
 @kernel
-def describe(rules: Record, public: Record, own: Record, code: int, move: Record) -> None:
+def describe(rules: Record, public: Record, private: Record, code: int, move: Record) -> None:
     kind, card, side, place = parts_of(code)
-    area, move.front, move.kingdom = public.areas[own.seat], side == FRONT, NOTHING
+    area, move.front, move.kingdom = public.areas[private.seat], side == FRONT, NOTHING
     if kind == OBJECTIVE:
         move.card, move.points = rules.objective_ids[card], rules.goals[card].points
         return
     if kind == STARTER:
-        starter = public.table.starters[own.seat]
+        starter = public.table.starters[private.seat]
         move.card, face = rules.starter_ids[starter], rules.faces[STARTER_FACES + 2 * starter + side]
     elif card >= DECK_TOP:
         move.front, move.gold = False, card > DECK_TOP

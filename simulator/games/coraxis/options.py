@@ -115,7 +115,7 @@ class Rules(Options):
         steps = {"farmer_reveals": (-1, 1, 2), "raven_reveals": (-2, -1, 1), "nest_size": (-2, -1, 1, 2, 3, 4)}
         steps |= {"catch_size": (-1,), "raven_tiles": (1, 2), "cat_tiles": (-1, 1), "worm_tiles": (-2, -1, 1, 2)}
         steps |= {"leaf_tiles": (-2, 2), "starting_seat": (1,)}
-        return {name: [getattr(self, name) + step for step in own] for name, own in steps.items()}
+        return {name: [getattr(self, name) + step for step in changes] for name, changes in steps.items()}
 
     def readings(self) -> dict[str, dict[str, Any]]:
         """The rulebook picks the nest cards by icons that its text does not show."""

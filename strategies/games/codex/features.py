@@ -24,8 +24,8 @@ _DEAREST_RESOURCE = 3.0
 
 
 @kernel
-def goal_of(own: Record, n: int) -> int:
-    return signed(own.secret if n == 2 else own.common[n])
+def goal_of(private: Record, n: int) -> int:
+    return signed(private.secret if n == 2 else private.common[n])
 
 
 @kernel
@@ -74,7 +74,7 @@ def power(base: float, exponent: int) -> float:
 
 
 @kernel
-def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: Record, prices: Record) -> None:
+def price_symbols(rules: Record, area: Record, private: Record, hand: Any, weights: Record, prices: Record) -> None:
     for symbol in range(SYMBOLS):
         prices.gain[symbol] = prices.loss[symbol] = weights.symbols
     for kingdom in range(KINGDOMS):
@@ -88,9 +88,9 @@ def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: 
                 prices.gain[symbol] += worth * (have < needed)
                 prices.loss[symbol] += worth * (have <= needed)
     for n in range(3):
-        if goal_of(own, n) == NOTHING:
+        if goal_of(private, n) == NOTHING:
             continue
-        goal = rules.goals[goal_of(own, n)]
+        goal = rules.goals[goal_of(private, n)]
         worth = weights.objectives * goal.points
         if goal.is_pattern:
             for role in range(3):
@@ -105,13 +105,13 @@ def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: 
 
 
 @kernel
-def price_spots(rules: Record, area: Record, own: Record, weights: Record, prices: Record) -> None:
+def price_spots(rules: Record, area: Record, private: Record, weights: Record, prices: Record) -> None:
     fits = prices.survey.fits
     for n in range(area.spot_count + 1):
         for kingdom in range(KINGDOMS):
             fits[n, kingdom] = 0
     for n in range(3):
-        goal = rules.goals[goal_of(own, n)]
+        goal = rules.goals[goal_of(private, n)]
         if goal.is_pattern:
             worth = weights.objectives * goal.points
             count_finished(goal, area, prices.survey)

@@ -23,24 +23,24 @@ from steelyard.strategies.games.codex import features
 from steelyard.strategies.games.codex.weights import WEIGHT_FIELDS, Weights, learn_backs
 
 
-def choose(rules: Record, public: Record, own: Record, agent_state: Record) -> int:
-    area, prices = public.areas[own.seat], scratch(features.PRICES)
-    features.price_symbols(rules, area, own, own.hand, agent_state, prices)
+def choose(rules: Record, public: Record, private: Record, agent_state: Record) -> int:
+    area, prices = public.areas[private.seat], scratch(features.PRICES)
+    features.price_symbols(rules, area, private, private.hand, agent_state, prices)
     begin(agent_state)
     if public.table.phase == PLACE:
-        features.price_spots(rules, area, own, agent_state, prices)
-        weigh_placements(rules, area, own, prices, agent_state)
+        features.price_spots(rules, area, private, agent_state, prices)
+        weigh_placements(rules, area, private, prices, agent_state)
     elif public.table.phase == DRAW:
         weigh_draws(rules, public.table, area, prices, agent_state)
     else:
-        weigh_set_up(rules, public, own, agent_state, prices, agent_state)
+        weigh_set_up(rules, public, private, agent_state, prices, agent_state)
     return int(agent_state.move)
 
 
 @kernel
-def weigh_placements(rules: Record, area: Record, own: Record, prices: Record, agent_state: Record) -> None:
+def weigh_placements(rules: Record, area: Record, private: Record, prices: Record, agent_state: Record) -> None:
     for way in range(2 * HAND):
-        card, side = signed(own.hand[way >> 1]), way & 1
+        card, side = signed(private.hand[way >> 1]), way & 1
         if card == NOTHING:
             continue
         face = rules.faces[features.face_of(rules, card, side)]
@@ -75,25 +75,25 @@ def weigh_draws(rules: Record, table: Record, area: Record, prices: Record, agen
 
 @kernel
 def weigh_set_up(
-    rules: Record, public: Record, own: Record, weights: Record, prices: Record, agent_state: Record
+    rules: Record, public: Record, private: Record, weights: Record, prices: Record, agent_state: Record
 ) -> None:
     for n in range(2):
         if public.table.phase == STARTER:
-            face = rules.faces[STARTER_FACES + 2 * public.table.starters[own.seat] + n]
+            face = rules.faces[STARTER_FACES + 2 * public.table.starters[private.seat] + n]
             move = move_of(STARTER, 0, n, 0)
             value = features.face_value(face, weights, prices) + weights.starter_centre * (n == BACK)
         else:
-            move = move_of(OBJECTIVE, signed(own.offers[n]), 0, 0)
-            value = secret_value(rules, rules.goals[own.offers[n]], public.areas[own.seat], own, weights)
+            move = move_of(OBJECTIVE, signed(private.offers[n]), 0, 0)
+            value = secret_value(rules, rules.goals[private.offers[n]], public.areas[private.seat], private, weights)
         consider(agent_state, move, value)
 
 
 @kernel
-def secret_value(rules: Record, goal: Record, area: Record, own: Record, weights: Record) -> float:
+def secret_value(rules: Record, goal: Record, area: Record, private: Record, weights: Record) -> float:
     size = 3 if goal.is_pattern else features.set_size(goal)
     supplied = features.total(area.shows, goal.needs) / size
     for n in range(HAND):
-        face = rules.faces[own.hand[n]]
+        face = rules.faces[private.hand[n]]
         for role in range(3 * goal.is_pattern):
             supplied += 0.5 * (goal.kingdoms[role] == face.kingdom)
         supplied += features.total(face.shows, goal.needs) / size

@@ -58,12 +58,12 @@ def objective_points(rules: Record, area: Record, goal: Record, survey: Record) 
 
 @kernel
 def judge(
-    rules: Record, position: Record, own: Record, survey: Record, agent_state: Record, turns: float
+    rules: Record, position: Record, private: Record, survey: Record, agent_state: Record, turns: float
 ) -> tuple[int, float]:
     """The objective points in hand, and the worth of what is under way with so many turns to go."""
     area, bonus, hopes = position.area, 0, 0.0
     for n in range(3):
-        goal = rules.goals[goal_of(own, n)]
+        goal = rules.goals[goal_of(private, n)]
         bonus += objective_points(rules, area, goal, survey)
         if goal.is_pattern:
             singles, pairs = find_openings(goal, area, survey, 0.0, 0.0)
@@ -106,14 +106,14 @@ def turns_left(rules: Record, public: Record, seat: int, agent_state: Record) ->
 
 
 @kernel
-def total_to_beat(rules: Record, public: Record, own: Record, survey: Record, agent_state: Record) -> float:
+def total_to_beat(rules: Record, public: Record, private: Record, survey: Record, agent_state: Record) -> float:
     """The best total that a rival can be expected to have when this round ends."""
     best = 0.0
     for other in range(rules.players):
-        if other != own.seat:
+        if other != private.seat:
             area = public.areas[other]
-            total = area.points + agent_state.pace * (other > own.seat)
+            total = area.points + agent_state.pace * (other > private.seat)
             for n in range(2):
-                total += objective_points(rules, area, rules.goals[own.common[n]], survey)
+                total += objective_points(rules, area, rules.goals[private.common[n]], survey)
             best = max(best, total)
     return float(best + agent_state.margin)

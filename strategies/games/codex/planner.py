@@ -48,27 +48,27 @@ class Plan(Outlook):
     """Drawing the top of a deck."""
 
 
-def choose(rules: Record, public: Record, own: Record, agent_state: Record) -> int:
+def choose(rules: Record, public: Record, private: Record, agent_state: Record) -> int:
     table, prices, position = public.table, scratch(features.PRICES), scratch(POSITION)
     if table.phase < PLACE:
-        features.price_symbols(rules, public.areas[own.seat], own, own.hand, agent_state.profile, prices)
+        features.price_symbols(rules, public.areas[private.seat], private, private.hand, agent_state.profile, prices)
         begin(agent_state)
-        weigh_set_up(rules, public, own, agent_state.profile, prices, agent_state)
+        weigh_set_up(rules, public, private, agent_state.profile, prices, agent_state)
         return int(agent_state.move)
-    copy_area(position.area, public.areas[own.seat])
+    copy_area(position.area, public.areas[private.seat])
     for n in range(HAND + MARKET):
-        position.cards[n] = own.hand[n] if n < HAND else table.market[n - HAND]
+        position.cards[n] = private.hand[n] if n < HAND else table.market[n - HAND]
     agent_state.rival, agent_state.triggered = (
-        total_to_beat(rules, public, own, prices.survey, agent_state),
+        total_to_beat(rules, public, private, prices.survey, agent_state),
         table.trigger,
     )
-    turns, options = turns_left(rules, public, own.seat, agent_state), scratch(_SHORTLIST)
+    turns, options = turns_left(rules, public, private.seat, agent_state), scratch(_SHORTLIST)
     if table.phase == PLACE:
         agent_state.first, agent_state.last = 0, agent_state.depth - 1
-        search(rules, own, agent_state, position, prices, options, signed(0), turns)
+        search(rules, private, agent_state, position, prices, options, signed(0), turns)
     else:
         agent_state.first, agent_state.last = 1, max(1, agent_state.depth - 1)
-        weigh_draws(rules, table, own, agent_state, position, prices, options, turns)
+        weigh_draws(rules, table, private, agent_state, position, prices, options, turns)
     begin(agent_state)
     for n in range(options.size):
         consider(agent_state, options.moves[n], options.values[n])
@@ -79,7 +79,7 @@ def choose(rules: Record, public: Record, own: Record, agent_state: Record) -> i
 def weigh_draws(
     rules: Record,
     table: Record,
-    own: Record,
+    private: Record,
     agent_state: Record,
     position: Record,
     prices: Record,
@@ -96,14 +96,14 @@ def weigh_draws(
             drawn, pile.size = DECK_TOP + source - MARKET, 0
             for card in range(rules.cards):
                 if rules.backs[card] == table.tops[source - MARKET] and not (
-                    table.seen[card] or own.component_events[card]
+                    table.seen[card] or private.component_events[card]
                 ):
                     pile.items[pile.size] = card
                     pile.size += 1
         tries, value = min(pile.size, agent_state.samples), 0.0
         for _ in range(tries):
-            position.cards[table.held[own.seat]] = pull_any(pile, agent_state)
-            value += search(rules, own, agent_state, position, prices, replies, signed(1), turns - 1)
+            position.cards[table.held[private.seat]] = pull_any(pile, agent_state)
+            value += search(rules, private, agent_state, position, prices, replies, signed(1), turns - 1)
         if tries:
             options.moves[options.size] = move_of(DRAW, drawn, 0, 0)
             options.values[options.size] = value / tries + agent_state.blind * (source >= MARKET)
@@ -115,7 +115,7 @@ def weigh_draws(
 @routine
 def search(
     rules: Record,
-    own: Record,
+    private: Record,
     agent_state: Record,
     position: Record,
     prices: Record,
@@ -130,7 +130,7 @@ def search(
     options.size = 0
     if halted(agent_state):
         return 0.0
-    shortlist(rules, own, agent_state, position, prices, options, ply)
+    shortlist(rules, private, agent_state, position, prices, options, ply)
     after, replies, best = scratch(POSITION), scratch(_SHORTLIST), -np.inf
     for n in range(options.size):
         _, card, side, place = parts_of(options.moves[n])
@@ -143,10 +143,10 @@ def search(
         ends = not agent_state.triggered and position.area.points < rules.target_points <= after.area.points
         if ends:
             left = min(turns, rules.extra_round)
-        bonus, hopes = judge(rules, after, own, prices.survey, agent_state, left)
+        bonus, hopes = judge(rules, after, private, prices.survey, agent_state, left)
         standing = after.area.points + agent_state.objectives * bonus + hopes
         if left > 0 and ply < agent_state.last:
-            later = search(rules, own, agent_state, after, prices, replies, ply + 1, left - 1)
+            later = search(rules, private, agent_state, after, prices, replies, ply + 1, left - 1)
             standing += agent_state.trust * min(1.0, left) * (later - agent_state.turn - standing)
         if ends:
             lead = (after.area.points + bonus - agent_state.rival - agent_state.pace * ply) / _CLEAR_LEAD
@@ -159,12 +159,12 @@ def search(
 
 @kernel
 def shortlist(
-    rules: Record, own: Record, agent_state: Record, position: Record, prices: Record, options: Record, ply: int
+    rules: Record, private: Record, agent_state: Record, position: Record, prices: Record, options: Record, ply: int
 ) -> None:
     """The placements that a casual player would like best."""
     area, profile, width = position.area, agent_state.profile, max(1, agent_state.width >> ply)
-    features.price_symbols(rules, area, own, position.cards, profile, prices)
-    features.price_spots(rules, area, own, profile, prices)
+    features.price_symbols(rules, area, private, position.cards, profile, prices)
+    features.price_spots(rules, area, private, profile, prices)
     for n in range(area.spot_count):
         prices.spots[n] += 1e-6 * uniform(agent_state)  # Of equal spots, any may make the list.
     for way in range(2 * (HAND if ply == agent_state.first else HAND + MARKET)):

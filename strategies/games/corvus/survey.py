@@ -153,9 +153,9 @@ def lies_in(agent_state: Record, plane: int, square: int) -> bool:
 def survey(rules: Record, board: Record, agent_state: Record) -> Region:
     """Fills `mind.planes` for the side to move, and returns the squares that it holds or can reach."""
     side, king, free = board.seat, region(board.pieces[ROYAL]), empty_squares(rules, board)
-    own, enemy = region(board.pieces[side]), region(board.pieces[1 - side])
+    friends, enemy = region(board.pieces[side]), region(board.pieces[1 - side])
     stops, goals, victims = both(free, region(rules.stops[0])), escapes(rules), without(enemy, king)
-    own_sight, enemy_sight = sight(own, free), sight(enemy, free)
+    friend_sight, enemy_sight = sight(friends, free), sight(enemy, free)
     enemy_reach = seen(enemy_sight, stops)
 
     takes = beyond(anvils(rules, board, side), victims)
@@ -163,7 +163,7 @@ def survey(rules: Record, board: Record, agent_state: Record) -> Region:
     note(agent_state, TAKES, seen(takes, free))
     note(agent_state, TAKES_TWO, both(takes[0], takes[1]))
     note(agent_state, EXPOSED, between(anvils(rules, board, 1 - side), enemy_reach))
-    note(agent_state, THREATENS, seen(beyond(seen(own_sight, stops), victims), free))
+    note(agent_state, THREATENS, seen(beyond(seen(friend_sight, stops), victims), free))
     note(agent_state, CONTACT, around(king))
 
     king_sight, goal_sight = sight(king, free), sight(both(goals, free), free)
@@ -173,16 +173,16 @@ def survey(rules: Record, board: Record, agent_state: Record) -> Region:
     ways = either(joining(next_sight, goal_sight), joining(king_sight, sight(gates, free)))
     note(agent_state, CUTS, either(either(ways, gates), seen(next_sight, goals)))
 
-    soldiers = without(own, king)
+    soldiers = without(friends, king)
     above, below = north(soldiers), south(soldiers)
     right, left = east(either(above, below)), west(either(above, below))
     note(agent_state, LINKS, either(right, left))
     note(agent_state, LINKS_TWO, either(both(right, left), both(around(both(above, below)), either(right, left))))
-    edge, defenders_sight = region(rules.edge), enemy_sight if side == ATTACKERS else own_sight
+    edge, defenders_sight = region(rules.edge), enemy_sight if side == ATTACKERS else friend_sight
     note(agent_state, FENCES, joining(defenders_sight, sight(both(edge, free), free)))
 
     note(agent_state, OPEN, lines)
     unguarded = without(free, enemy_reach)
     note(agent_state, UNSTOPPABLE, seen(sight(both(goals, unguarded), unguarded), free))
     note(agent_state, ROUTES, seen(sight(lines, free), free))
-    return either(own, seen(own_sight, free))
+    return either(friends, seen(friend_sight, free))
