@@ -155,20 +155,16 @@ def resample_cards(rules: Record, private: Record, stream: Record, state: Record
 def resample_objectives(rules: Record, private: Record, stream: Record, state: Record) -> None:
     table, deal, pile = state.public.table, state.deal, scratch(_PILE)
     pile.size = 0
+    offers, common = private.offers, private.common
     for goal in range(rules.objectives):
-        if (
-            goal != private.offers[0]
-            and goal != private.offers[1]
-            and goal != private.common[0]
-            and goal != private.common[1]
-        ):
+        if goal != offers[0] and goal != offers[1] and goal != common[0] and goal != common[1]:
             pile.items[pile.size] = goal
             pile.size += 1
     for n in range(2):
-        deal.common[n] = pull_any(pile, stream) if private.common[n] == NOTHING else private.common[n]
+        deal.common[n] = pull_any(pile, stream) if common[n] == NOTHING else common[n]
     for seat in range(rules.players):
         other = state.private[seat]
-        if seat != private.seat or private.offers[0] == NOTHING:
+        if seat != private.seat or offers[0] == NOTHING:
             for n in range(2):
                 deal.offers[seat, n] = other.offers[n] = pull_any(pile, stream)
                 other.common[n] = deal.common[n]

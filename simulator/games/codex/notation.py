@@ -72,10 +72,8 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
             raise InputError(f"start.{key} should hold {kinds}.")
 
     deal.starters[:seats], deal.common = (numbers("starters", "starter", seats), numbers("common", "objective", 2))
-    deal.offers[:seats], deal.hands[:seats] = (
-        numbers("offers", "objective", seats, 2),
-        numbers("hands", "card", seats, 3),
-    )
+    deal.offers[:seats] = numbers("offers", "objective", seats, 2)
+    deal.hands[:seats] = numbers("hands", "card", seats, 3)
     deal.market = numbers("market", "card", 4)
     from_decks("market", deal.market, ["resource", "resource", "gold", "gold"])
     for hand in deal.hands[:seats]:
@@ -166,16 +164,12 @@ def _refusal(rules: Rules, area: Record, card: int, side: int, place: int) -> st
 
 
 def frame(rules: Rules, state: Record) -> Json:
-    table, seats = state.public.table, range(rules.players)
+    table, seats, laid = state.public.table, range(rules.players), state.public.areas["laid_count"]
+    held = [state.private["hand"][seat, : table.held[seat]] for seat in seats]
     return {
         "market": _named(rules, "card", table.market),
         "decks": table.deck_sizes.tolist(),
-        "hands": [
-            _named(rules, "card", state.private["hand"][seat, : table.held[seat]])
-            if state.public.areas["laid_count"][seat]
-            else _named(rules, "card", state.deal.hands[seat])
-            for seat in seats
-        ],
+        "hands": [_named(rules, "card", held[seat] if laid[seat] else state.deal.hands[seat]) for seat in seats],
         "common": _named(rules, "objective", state.deal.common),
         "secrets": _named(rules, "objective", state.private["secret"][: rules.players]),
         "areas": [_laid_cards(rules, state.public.areas[seat], state.deal.buried[seat]) for seat in seats],
@@ -194,7 +188,6 @@ def _laid_cards(rules: Rules, area: Record, buried: Any) -> list[Json]:
             side, corners, centre = ("front", corners, {}) if face < BACKS else ("back", ("empty",) * 4, {kingdom: 1})
         x, y = coordinates(place)
         shown = [symbol for symbol, count in centre.items() for _ in range(count)]
-        laid.append(
-            {"id": id_, "side": side, "x": x, "y": y, "kingdom": kingdom, "corners": [*corners], "centre": shown}
-        )
+        card = {"id": id_, "side": side, "x": x, "y": y, "kingdom": kingdom, "corners": [*corners], "centre": shown}
+        laid.append(card)
     return laid

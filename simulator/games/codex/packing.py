@@ -55,13 +55,10 @@ def invariants(rules: Rules, state: Record) -> dict[str, bool]:
     table, deal = state["public"]["table"], state["deal"]
     decks = [deck[:size] for deck, size in zip(deal["decks"], table["deck_sizes"], strict=True)]
     laid = state["public"]["areas"]["laid_count"][: rules.players]
-    hands = [
-        hand if count else dealt
-        for hand, dealt, count in zip(state["private"]["hand"], deal["hands"], laid, strict=False)
-    ]
+    hands = [state["private"]["hand"][seat] if count else deal["hands"][seat] for seat, count in enumerate(laid)]
     loose = [card for pile in (*decks, *hands, table["market"]) for card in pile.tolist() if card != NOTHING]
+    total = len(loose) + table["length"]
     return {
         "no card is in two places": len(set(loose)) == len(loose),
-        "each card is in a deck, a hand, the market or a play area": len(loose) + table["length"]
-        == len(rules.card_list),
+        "each card is in a deck, a hand, the market or a play area": total == len(rules.card_list),
     }

@@ -86,12 +86,8 @@ def play(rules: Record, state: Record, move: int) -> None:
     table = state.public.table
     kind, card, side, place = parts_of(move)
     if kind == STARTER:
-        lay(
-            rules,
-            state.public.areas[index(table.seat)],
-            STARTER_FACES + 2 * table.starters[index(table.seat)] + side,
-            0,
-        )
+        face = STARTER_FACES + 2 * table.starters[index(table.seat)] + side
+        lay(rules, state.public.areas[index(table.seat)], face, 0)
         pick_up(state, table.seat)
         table.phase = OBJECTIVE
         return

@@ -37,15 +37,8 @@ VIEW = layout(
     ending="?",
     **dict.fromkeys(CONSTANTS, "i4"),
 )
-MOVE = layout(
-    card="i4",
-    points="i4",
-    **dict.fromkeys(("x", "y", "missing", *SYMBOLS), "i4"),
-    kingdom="i4",
-    covers="i4",
-    front="?",
-    gold="?",
-)
+_MOVE_NUMBERS = ("card", "points", "x", "y", "missing", *SYMBOLS, "kingdom", "covers")
+MOVE = layout(**dict.fromkeys(_MOVE_NUMBERS, "i4"), front="?", gold="?")
 MOST_MOVES = 2 * HAND * (3 * LIMIT + 4)
 
 

@@ -4,6 +4,7 @@ from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.games.coraxis import notation, rules, state, views
 from steelyard.simulator.games.coraxis.options import Rules
 
+_ADJUSTABLE_TILES = ("raven", "cat", "worm", "wind", "leaf")
 GAME = CompiledGame(
     name="coraxis",
     title="Coraxis & Co.",
@@ -23,10 +24,7 @@ GAME = CompiledGame(
         "nest_size": "each nest has {} cards",
         "catch_size": "a catch is {} ravens",
         "starting_seat": "seat {} starts",
-        **{
-            f"{tile}_tiles": f"the table has {{}} of the {tile} tiles"
-            for tile in ("raven", "cat", "worm", "wind", "leaf")
-        },
+        **{f"{tile}_tiles": f"the table has {{}} of the {tile} tiles" for tile in _ADJUSTABLE_TILES},
     },
     rule_counters={
         "cat_turns": "A cat ends a turn",

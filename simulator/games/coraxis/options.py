@@ -120,13 +120,7 @@ class Rules(Options):
     def readings(self) -> dict[str, dict[str, Any]]:
         """The rulebook picks the nest cards by icons that its text does not show."""
         fewest = [min(self.fruit_tiles, max(0, self.nest_cards - self.fruit_tiles * n)) for n in range(4)]
-        mixes = {
-            "Even nest mix": "even",
-            "Random nest mix": "random",
-            "Fewest kinds of fruit": "/".join(map(str, fewest)),
-        }
-        return {
-            label: {"nest_mix": mix}
-            for label, mix in mixes.items()
-            if self.model_copy(update={"nest_mix": mix}).mix != self.mix
-        }
+        counts = "/".join(map(str, fewest))
+        mixes = {"Even nest mix": "even", "Random nest mix": "random", "Fewest kinds of fruit": counts}
+        readings = {label: {"nest_mix": mix} for label, mix in mixes.items()}
+        return {label: rule for label, rule in readings.items() if self.model_copy(update=rule).mix != self.mix}

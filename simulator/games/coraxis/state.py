@@ -19,12 +19,9 @@ RAVENS_CAUGHT, NEST_FULL, UNFINISHED = range(1, 4)
 COUNTERS = ("cat_turns", "worm_meals", "ravens_chased", "eating_ravens_caught", "leaves_blown")
 CAT_TURNS, WORM_MEALS, RAVENS_CHASED, EATING_RAVENS_CAUGHT, LEAVES_BLOWN = range(len(COUNTERS))
 
+_PLAIN_OPTIONS = ("players", "nest_size", "catch_size", "starting_seat", "max_turns")
 RULES = layout(
-    players="i4",
-    nest_size="i4",
-    catch_size="i4",
-    starting_seat="i4",
-    max_turns="i4",
+    **dict.fromkeys(_PLAIN_OPTIONS, "i4"),
     tiles="i4",
     cards="i4",
     reveals=("i4", 5),
@@ -60,7 +57,7 @@ STATE = layout(public=TABLE, tiles=("i1", MAX_TILES), cards=("i1", MAX_TILES))
 
 def pack(rules: Rules) -> Record:
     packed = new(RULES)
-    for name in ("players", "nest_size", "catch_size", "starting_seat", "max_turns"):
+    for name in _PLAIN_OPTIONS:
         packed[name] = getattr(rules, name)
     tiles = [tile for tile, count in enumerate(rules.tile_counts) for _ in range(count)]
     cards = [fruit for fruit, count in enumerate(rules.mix) for _ in range(count)]
@@ -74,9 +71,9 @@ def invariants(rules: Rules, state: Record) -> dict[str, bool]:
     table = state["public"]
     lying = state["tiles"][table["known"] != EMPTY].tolist()
     caught, *fetched = table["scores"].tolist()
+    fruit = sum(tile < FRUITS for tile in lying)
     return {
         "each raven is on the table or caught": lying.count(RAVEN) + caught == rules.raven_tiles,
-        "each fruit is on the table or in a nest": sum(t < FRUITS for t in lying) + sum(fetched)
-        == 4 * rules.fruit_tiles,
+        "each fruit is on the table or in a nest": fruit + sum(fetched) == 4 * rules.fruit_tiles,
         "each nest card is free or filled": table["wanted"].sum() + sum(fetched) == rules.nest_cards,
     }

@@ -30,10 +30,8 @@ def king_can_move(rules: Record, board: Record) -> bool:
 def is_sealed_off(rules: Record, board: Record) -> bool:
     """Whether the attackers could never reach the king, even after taking every soldier that they could."""
     king, outside = region(board.pieces[ROYAL]), region(board.pieces[ATTACKERS])
-    wall, ground = (
-        without(region(board.pieces[DEFENDERS]), king),
-        without(region(rules.on_board), region(rules.corners)),
-    )
+    wall = without(region(board.pieces[DEFENDERS]), king)
+    ground = without(region(rules.on_board), region(rules.corners))
     while True:
         outside = flood(outside, without(ground, wall), king)
         if anywhere(both(outside, king)):

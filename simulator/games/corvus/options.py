@@ -13,17 +13,13 @@ SIDES = ("attackers", "defenders")
 MAX_PLIES = 10_000
 
 _MODERN = {"king_capture_on": "closing_move", "encirclement": True, "repetition": "defenders_lose"}
+_TABLUT_SETUP = "/3ttt3/4t4/4T4/t3T3t/ttTTKTTtt/t3T3t/4T4/4t4/3ttt3/"
 PRESETS: dict[str, dict[str, Any]] = {
     "corvus": {},
     "fetlar": _MODERN | {"repetition": "draw"},
     "copenhagen": _MODERN | {"shieldwall": True, "exit_fort": True},
     "brandubh": _MODERN | {"setup": "/3t3/3t3/3T3/ttTKTtt/3T3/3t3/3t3/", "king_strength": "strong_on_throne"},
-    "tablut": _MODERN
-    | {
-        "setup": "/3ttt3/4t4/4T4/t3T3t/ttTTKTTtt/t3T3t/4T4/4t4/3ttt3/",
-        "escape": "edge",
-        "king_strength": "strong_by_throne",
-    },
+    "tablut": _MODERN | {"setup": _TABLUT_SETUP, "escape": "edge", "king_strength": "strong_by_throne"},
 }
 
 

@@ -72,11 +72,7 @@ RULES = layout(
     hostile=("u8", WORDS),
     terrain=("i2", SQUARES),
     fighters=("i4", 2),  # by side: a bit for each kind of piece that captures
-    capture_on_any_move="?",
-    shieldwall="?",
-    exit_fort="?",
-    encirclement="?",
-    repetition="?",
+    **dict.fromkeys(("capture_on_any_move", "shieldwall", "exit_fort", "encirclement", "repetition"), "?"),
     repetition_winners="i4",
 )
 

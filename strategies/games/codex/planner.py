@@ -58,10 +58,8 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
     copy_area(position.area, public.areas[private.seat])
     for n in range(HAND + MARKET):
         position.cards[n] = private.hand[n] if n < HAND else table.market[n - HAND]
-    agent_state.rival, agent_state.triggered = (
-        total_to_beat(rules, public, private, prices.survey, agent_state),
-        table.trigger,
-    )
+    agent_state.rival = total_to_beat(rules, public, private, prices.survey, agent_state)
+    agent_state.triggered = table.trigger
     turns, options = turns_left(rules, public, private.seat, agent_state), scratch(_SHORTLIST)
     if table.phase == PLACE:
         agent_state.first, agent_state.last = 0, agent_state.depth - 1
@@ -93,11 +91,9 @@ def weigh_draws(
             drawn = pile.items[0] = table.market[source]
             pile.size, position.cards[HAND + source] = drawn != NOTHING, NOTHING
         else:
-            drawn, pile.size = DECK_TOP + source - MARKET, 0
+            drawn, pile.size, back = DECK_TOP + source - MARKET, 0, table.tops[source - MARKET]
             for card in range(rules.cards):
-                if rules.backs[card] == table.tops[source - MARKET] and not (
-                    table.seen[card] or private.component_events[card]
-                ):
+                if rules.backs[card] == back and not (table.seen[card] or private.component_events[card]):
                     pile.items[pile.size] = card
                     pile.size += 1
         tries, value = min(pile.size, agent_state.samples), 0.0
@@ -172,9 +168,8 @@ def shortlist(
         if card == NOTHING or not (side == BACK or can_pay(area, rules.faces[card])):
             continue
         face = rules.faces[features.face_of(rules, card, side)]
-        anywhere = features.value_anywhere(rules, area, card, side, profile, prices) - agent_state.risk * (
-            way >= 2 * HAND
-        )
+        in_market = way >= 2 * HAND
+        anywhere = features.value_anywhere(rules, area, card, side, profile, prices) - agent_state.risk * in_market
         best, where = -np.inf, 0
         for n in range(area.spot_count):
             value, other = anywhere + features.value_at(area, face, n, profile, prices), n

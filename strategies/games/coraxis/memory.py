@@ -28,10 +28,8 @@ def choose(rules: Record, table: Record, private: Record, agent_state: Record) -
 @kernel
 def farmer_wants(rules: Record, table: Record, agent_state: Record, left: int) -> tuple[Word, bool]:
     """The remembered spots that lead to a catch in this turn, and whether one is already on the table."""
-    ravens, catchers = (
-        agent_state.spots[RAVEN] & table.down,
-        (agent_state.spots[FARMER] | agent_state.spots[WIFE]) & table.down,
-    )
+    ravens = agent_state.spots[RAVEN] & table.down
+    catchers = (agent_state.spots[FARMER] | agent_state.spots[WIFE]) & table.down
     missing = max(0, rules.catch_size - table.eating - shown(table, RAVEN))
     no_catcher = shown(table, FARMER) + shown(table, WIFE) == 0
     if missing + no_catcher > left or bits.size(ravens) < missing or (no_catcher and not catchers):

@@ -84,17 +84,9 @@ def role_of(table: Record, tile: int) -> int:
         return KEYS if table.wanted[table.seat, tile] > shown(table, tile) else OTHERS
     if tile in (FARMER, WIFE):
         return KEYS if table.seat == FARMER_SEAT else OTHERS
-    return (
-        NEW
-        if tile == UNKNOWN
-        else RAVENS
-        if tile == RAVEN
-        else WORMS
-        if tile == WORM
-        else CATS
-        if tile == CAT
-        else OTHERS
-    )
+    if tile == UNKNOWN:
+        return NEW
+    return RAVENS if tile == RAVEN else WORMS if tile == WORM else CATS if tile == CAT else OTHERS
 
 
 @kernel

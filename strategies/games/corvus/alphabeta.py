@@ -138,9 +138,7 @@ ALPHABETA = Family(
     agent_state=layout(
         **AGENT_FIELDS | BEST_FIELDS | heuristic.SCORING_FIELDS | PRIOR_FIELDS | SEARCH_FIELDS,
         weights=VALUES,
-        instinct="f8",
-        variety="f8",
-        restlessness="f8",
+        **dict.fromkeys(("instinct", "variety", "restlessness"), "f8"),
     ),
     prime=prime,
     cost=lambda search: 0.03 + 3e-4 * search.nodes,
