@@ -1,1 +1,1 @@
-"""The strategies of each built-in game, in a folder of its name that has a `ROSTER`."""
+"""The strategies of the built-in games. Each game has a package here, which lists its strategies in `ROSTER`."""

@@ -1,4 +1,4 @@
-"""A play area: where cards may go, and what they show."""
+"""A player's area of laid cards: where the next card may go, and which symbols are showing."""
 
 from typing import Any
 
@@ -17,13 +17,13 @@ def count_of(counts: Any, symbol: int) -> int:
 
 @kernel
 def can_pay(area: Record, face: Record) -> bool:
-    # A count that is too small borrows the guard bit above it.
+    # One subtraction compares all four resources: a count that is too small borrows the guard bit above it.
     return bool(((area.shows[0] | _GUARDS) - face.cost[0]) & _GUARDS == _GUARDS)
 
 
 @kernel
 def points_for(area: Record, face: Record, cell: Record) -> int:
-    """What laying a face on a cell would score. Its items are counted after covering, its own included."""
+    """The points for laying a face on a cell. Points per item count those showing afterwards, the card's included."""
     if face.per == FLAT:
         return int(face.points)
     if face.per == PER_CORNER:
@@ -34,7 +34,7 @@ def points_for(area: Record, face: Record, cell: Record) -> int:
 
 @kernel
 def entry_of(area: Record, place: int) -> int:
-    """The entry of the index that holds a place, or the empty one that would."""
+    """The position of a place in the hash table `area.index` or, if it is absent, the free position for it."""
     entry = place & (INDEX - 1)
     while area.index[entry] and area.cells[index(area.index[entry])].place != place:
         entry = (entry + 1) & (INDEX - 1)
@@ -53,7 +53,7 @@ def spot(area: Record, n: int) -> Record:
 
 @kernel
 def empty(area: Record) -> None:
-    """Leaves one spot, at (0, 0), for the starter."""
+    """Resets a play area to no cards and one free spot, at (0, 0), for the starter."""
     for entry in range(INDEX):
         area.index[entry] = 0
     area.shows[0] = area.shows[1] = 0
@@ -65,7 +65,7 @@ def empty(area: Record) -> None:
 
 @kernel
 def open_spot(area: Record, place: int) -> int:
-    """The number of the cell at a place. A new one starts as a spot."""
+    """The number of the cell at a place. If there is none yet, one is added, as a spot where a card may go."""
     entry = entry_of(area, place)
     if not area.index[entry]:
         number = area.cell_count
@@ -89,7 +89,7 @@ def close_spot(area: Record, cell: Record) -> None:
 
 @kernel
 def lay(rules: Record, area: Record, face_number: int, place: int) -> int:
-    """Lays a face on a spot, and returns the points that it scores."""
+    """Lays a card in a play area with the given face up, and returns the points that it scores."""
     face, number = rules.faces[index(face_number)], area.index[entry_of(area, place)]
     cell = area.cells[index(number)]
     points = points_for(area, face, cell)

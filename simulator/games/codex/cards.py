@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 from steelyard.simulator.errors import brief
 from steelyard.simulator.reading.tables import Layout, Row, Table, read_table
 
-LIMIT = 256
-"""The most cards, the most starters and the most objectives."""
+LIMIT = 256  # The most cards that a table may hold, and likewise starters and objectives.
 MAX_ID, MAX_POINTS, MAX_COUNT, MAX_OFFSET, MAX_SPAN = 999_999, 999, 99, 20, 10
 
 KINGDOMS = ("fungi", "plant", "animal", "insect")
@@ -121,21 +120,21 @@ TABLES = tuple(_TABLES)
 
 
 def _is_row(row: Row) -> bool:
-    """Whether a line names a deck, a side or a kind in the right column, as prose would not."""
+    """Whether a line is a row of data and not prose: it names a deck, a side or a kind in the right column."""
     kind = row.cells.get("deck") or row.cells.get("side") or row.cells.get("kind")
     return kind in (*DECKS, *STARTER_SIDES, "center", "pattern", "symbols")
 
 
 @lru_cache(maxsize=32)
 def sheet(table: str, text: str, source: str) -> Table:
-    """A table's rows as written, and what to warn of."""
+    """Splits the text of the table `cards`, `starters` or `objectives` into unchecked rows, with any warnings."""
     rows_each = len(STARTER_SIDES) if table == "starters" else 1
     return read_table(text, source, Layout(_TABLES[table][0], _is_row), limit=LIMIT * rows_each)
 
 
 @lru_cache(maxsize=32)
 def read(table: str, text: str, source: str = "the table") -> list[Any]:
-    """A table's entries in the order of their ids, so that the order of its rows changes no game."""
+    """Parses a table into cards, starter sides or objectives, sorted by id so that row order changes no game."""
     _, read_row = _TABLES[table]
     entries: dict[tuple[int, str], tuple[Any, Row]] = {}
     for row in sheet(table, text, source).rows:

@@ -1,4 +1,4 @@
-"""Dealing a game of Codex Naturalis, and dealing again what a seat cannot see."""
+"""Dealing a game of Codex Naturalis, and resampling the cards and objectives that are hidden from a seat."""
 
 import numpy as np
 
@@ -80,7 +80,7 @@ def lay_out(rules: Record, state: Record) -> None:
 
 @kernel
 def pick_up(state: Record, seat: int) -> None:
-    """A seat looks at its hand and at the objectives."""
+    """Shows a seat its dealt hand and the objectives, by copying them into its private record."""
     private, deal = state.private[seat], state.deal
     state.public.table.held[seat] = HAND
     for n in range(HAND):
@@ -109,7 +109,7 @@ def resample_hidden(rules: Record, public: Record, private: Record, stream: Reco
 
 @kernel
 def pull_like(rules: Record, pile: Record, back: int, stream: Record, whole_deck: bool) -> int:
-    """A random card with that back or, if only its deck is known, from that back's deck."""
+    """Removes and returns a random card of the pile that has this back or, with `whole_deck`, just the same deck."""
     while True:
         n = below(stream, pile.size)
         if rules.backs[pile.items[n]] ^ back < (4 if whole_deck else 1):

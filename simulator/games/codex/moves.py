@@ -1,11 +1,10 @@
-"""Moves as integers: a kind, a side, a card and a place."""
+"""Packs a move's kind, card, side and place into one integer, and unpacks them."""
 
 from steelyard.simulator.compiled.jit import kernel
 from steelyard.simulator.games.codex.cards import LIMIT
 from steelyard.simulator.games.codex.state import ROW
 
-DECK_TOP = LIMIT
-"""In place of a card to draw: this plus a deck."""
+DECK_TOP = LIMIT  # A move that draws from a deck has DECK_TOP + deck as its card.
 _ORIGIN = 1 << 22
 
 

@@ -1,4 +1,4 @@
-"""Codex deals and moves, as records write them."""
+"""Reads and writes Codex deals and moves in the notation of game records."""
 
 import re
 from collections import Counter
@@ -92,7 +92,7 @@ def _deck_sizes(rules: Rules) -> list[int]:
 
 
 def _named(rules: Rules, kind: str, numbers: Any) -> Any:
-    """The ids of these numbers, in their shape, with None for nothing."""
+    """Turns an array of the kernels' numbers for cards, starters or objectives into lists of ids. NOTHING is None."""
     return np.array([*_ids(rules)[kind], None], object)[numbers].tolist()
 
 

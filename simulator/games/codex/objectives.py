@@ -1,7 +1,7 @@
 """What an objective is worth in a play area.
 
 A pattern scores the largest set of its occurrences that share no card. For the printed patterns the
-occurrences overlap only in chains, which the first step below settles. A designer's pattern of one kingdom
+occurrences overlap only in chains, which `most_disjoint` settles greedily. A designer's pattern of one kingdom
 can overlap in a lattice, and that takes a search.
 """
 
@@ -14,7 +14,7 @@ from steelyard.simulator.compiled.streams import mix
 from steelyard.simulator.games.codex.area import cell_at, count_of
 from steelyard.simulator.games.codex.cards import LIMIT
 
-_WEB = layout(
+_WEB = layout(  # The occurrences of one pattern, as a graph: two are rivals if they share a card.
     salt="u8",
     count="i8",
     gaps=("i4", 3),  # two occurrences share a card if they lie one of these apart
@@ -82,7 +82,7 @@ def overlap(web: Record, one: int, other: int) -> bool:
 
 @routine
 def most_disjoint(web: Record, left: Record, memo: Record) -> int:
-    """The size of the largest disjoint set among the occurrences `left`, which it uses up."""
+    """The most occurrences of a pattern, of those in the set `left`, that share no card. It empties `left`."""
     taken, before = 0, -1
     while taken > before:
         before = taken
@@ -109,7 +109,7 @@ def most_disjoint(web: Record, left: Record, memo: Record) -> int:
 
 @kernel
 def costs_at_most_one(web: Record, left: Record, one: int) -> bool:
-    """Whether an occurrence's rivals all overlap each other, so that some largest set holds it."""
+    """Whether a pattern's occurrence `one` is safe to pick greedily: all that overlap it also overlap each other."""
     for a in range(web.degrees[one]):
         for b in range(a):
             first, second = web.rivals[one, a], web.rivals[one, b]
@@ -127,7 +127,7 @@ def take(web: Record, left: Record, one: int) -> None:
 
 @kernel
 def split_off(web: Record, left: Record, start: int, part: Record) -> Word:
-    """Moves all that is connected to `start` into `part`, and returns a hash of it."""
+    """Moves the pattern occurrences that overlaps connect to `start` from `left` to `part`. Returns their hash."""
     clear(part)
     key, waiting = np.uint64(0), 1
     web.queue[0], left.has[start] = start, 0

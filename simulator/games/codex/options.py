@@ -23,7 +23,7 @@ class _TableText(str):
 
 
 class Rules(Options):
-    """A user's table is held as clean CSV text, so that runs and records do not depend on its file."""
+    """The rule options. A user's table of cards is held as clean CSV text, so runs and records do not need its file."""
 
     players: int = Field(2, ge=2, le=MAX_PLAYERS)
     """The number of players."""
@@ -98,5 +98,5 @@ class Rules(Options):
         return {"extra_round": [False, True], "target_points": [self.target_points + n for n in (-4, -2, 2, 4)]}
 
     def readings(self) -> dict[str, dict[str, Any]]:
-        """The publisher's rules have an extra round, and the summary that we play by does not."""
+        """The other reading of the rules: the publisher's have an extra round, and the summary we play by has none."""
         return {f"With{'out' if self.extra_round else ''} the extra round": {"extra_round": not self.extra_round}}

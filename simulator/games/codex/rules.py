@@ -41,7 +41,7 @@ _COUNTERS = len(COUNTERS)
 
 @kernel
 def playable_sides(rules: Record, public: Record, private: Record) -> Any:
-    """A bit for the front and a bit for the back of each card in hand."""
+    """A bit set of the ways to play a card from the hand: bit 2 * n + side, if the n-th card may show that side."""
     sides = bits.NONE
     for n in range(HAND):
         # The cost may be paid with a symbol that this card is about to cover.
@@ -52,7 +52,7 @@ def playable_sides(rules: Record, public: Record, private: Record) -> Any:
 
 @kernel
 def sources(table: Record) -> Any:
-    """A bit for each market slot and each deck that has a card."""
+    """A bit set of where a card can be drawn from: the four market slots, then the two decks."""
     found = bits.NONE
     for slot in range(MARKET):
         found |= bits.bit(slot) if table.market[slot] != NOTHING else bits.NONE
@@ -213,7 +213,7 @@ def score_objectives(rules: Record, state: Record) -> None:
 
 @kernel
 def find_winners(rules: Record, state: Record) -> None:
-    """The highest total wins, then the most objective points, and then the win is shared."""
+    """Sets `table.winners` to the seats with the highest total. Objective points break a tie, or else it is shared."""
     score_objectives(rules, state)
     table, best, leaders = state.public.table, (-1, -1), 0
     for seat in range(rules.players):

@@ -1,4 +1,9 @@
-"""The records of a game of Codex Naturalis. Cards, starters and objectives are numbered from 0 in their tables."""
+"""The record layouts of Codex Naturalis. Kernels number cards, starters and objectives from 0, in order of id.
+
+A *face* is one side of a card. A *place* is a position (x, y) in a play area, as the one number y * ROW + x.
+A *cell* is the record of a place that holds or touches a card, and a *spot* is a cell where a card may be laid.
+A card's *back* is what it shows face down, its deck and its kingdom, as the number 4 * deck + kingdom.
+"""
 
 from steelyard.simulator.compiled.layouts import STATUS, layout
 from steelyard.simulator.games.codex.cards import LIMIT
@@ -15,28 +20,25 @@ COUNTERS = ("tie_breaks", "skipped_turns", "refills_from_other_deck")
 TIE_BREAKS, SKIPPED_TURNS, REFILLS_FROM_OTHER_DECK = range(len(COUNTERS))
 SEAT_COUNTERS = ("resource_points", "gold_points", "common_points", "secret_points")
 
-STARTER, OBJECTIVE, PLACE, DRAW = range(4)
-"""What the seat to move must choose, and the kinds of move."""
-FRONT, BACK = RESOURCE, GOLD = 0, 1
+STARTER, OBJECTIVE, PLACE, DRAW = range(4)  # The phases of the game, and the kind of move that each calls for.
+FRONT, BACK = RESOURCE, GOLD = 0, 1  # The sides of a card, and the decks.
 NOTHING = -1
-HAND, MARKET = 3, 4
+HAND, MARKET = 3, 4  # How many cards each holds.
 
-# Symbols are numbered as in `cards.SYMBOLS`. These follow them, as a corner and as what points are per.
+# Codes for what a face's corner shows, and for what its points are per. Codes 0 to 6 are `cards.SYMBOLS`.
 EMPTY = PER_CORNER = 7
 NO_CORNER = FLAT = 8
 
 COUNTS = ("u8", 2)
-"""A count of each symbol, in 16 bits each, so that sets of symbols add and compare in two steps."""
+"""A field that counts each symbol, in 16 bits each, so that all the counts add or compare as two words."""
 
-# A place on the table is y * ROW + x. The table of places is indexed by its low bits, and this ROW
-# sends neighbouring rows to different entries.
-INDEX = 2048
-ROW = INDEX + 46
+INDEX = 2048  # The size of an area's hash table of places. A place's hash is its low bits.
+ROW = INDEX + 46  # The step from y to y + 1. The 46 sends neighbouring rows to different entries of that table.
 STEPS = (ROW - 1, ROW + 1, -ROW - 1, -ROW + 1)
-"""Towards each corner, in the order of `cards.CORNERS`."""
+"""The step from a place to its neighbour at each corner, in the order of `cards.CORNERS`."""
 
 BACKS, STARTER_FACES = LIMIT, LIMIT + 8
-"""Faces are numbered: each card's front, a back per deck and kingdom, then both sides of each starter."""
+"""Offsets into `RULES.faces`, which holds each card's front, then the eight backs, then both sides of each starter."""
 FACE = layout(
     shows=COUNTS,
     cost=COUNTS,
@@ -57,12 +59,12 @@ RULES = layout(
     objectives="i4",
     deck_sizes=("i4", 2),
     decks=("i2", (2, LIMIT)),
-    backs=("i1", LIMIT),  # by card: 4 * deck + kingdom
+    backs=("i1", LIMIT),  # by card
     card_ids=("i4", LIMIT),
     starter_ids=("i4", LIMIT),
     objective_ids=("i4", LIMIT),
     faces=(FACE, STARTER_FACES + 2 * LIMIT),
-    goals=(GOAL, LIMIT),
+    goals=(GOAL, LIMIT),  # the objectives
 )
 
 _CELLS = 5 + 3 * LIMIT + 1
@@ -72,7 +74,7 @@ CELL = layout(
     place="i4",
     spot="i2",  # its position in `spots`, counted from 1; CLOSED if it holds a card or lies beside a missing corner
     face="i2",
-    covers="i1",  # the cards that it touches
+    covers="i1",  # how many corners a card here would cover
     kingdom="i1",  # NOTHING unless it holds a resource or gold card
 )
 AREA = layout(
@@ -83,7 +85,7 @@ AREA = layout(
     laid_count="i4",
     spots=("i2", _CELLS),  # the cells where a card may go
     laid=("i2", LIMIT + 1),  # the cells that hold a card, in playing order
-    index=("i2", INDEX),  # open addressing, from a place to its cell
+    index=("i2", INDEX),  # a hash table with open addressing, from a place to its cell's number
     cells=(CELL, _CELLS),  # cell 0 stands for every place that touches no card
 )
 
@@ -91,16 +93,16 @@ TABLE = layout(
     **STATUS,
     phase="i4",
     trigger="i4",  # the ending, once it has been triggered
-    rounds_left="i4",  # after that, this one included
+    rounds_left="i4",  # once the end is triggered: the rounds to play, this one included
     deck_sizes=("i4", 2),
     tops=("i2", 2),  # the back of each deck's top card
     market=("i2", MARKET),
     starters=("i2", MAX_PLAYERS),
-    held=("i4", MAX_PLAYERS),
+    held=("i4", MAX_PLAYERS),  # how many cards are in each hand
     hand_backs=("i2", (MAX_PLAYERS, HAND)),
-    hand_known=("i2", (MAX_PLAYERS, HAND)),  # a card taken from the market, else NOTHING
-    buried_backs=("i2", (MAX_PLAYERS, 8)),  # by back: cards played face down whose front no other seat saw
-    deck_points=("i4", (MAX_PLAYERS, 2)),
+    hand_known=("i2", (MAX_PLAYERS, HAND)),  # the card if all saw it taken from the market, else NOTHING
+    buried_backs=("i2", (MAX_PLAYERS, 8)),  # by seat and back: how many cards went face down, unseen by others
+    deck_points=("i4", (MAX_PLAYERS, 2)),  # by seat: points from resource cards, and from gold cards
     counters=("i4", len(COUNTERS)),
     seen=("i1", LIMIT),  # by card: whether its front has been in plain sight
 )
@@ -109,9 +111,9 @@ PUBLIC = layout(table=TABLE, areas=(AREA, MAX_PLAYERS))
 PRIVATE = layout(
     seat="i2",
     hand=("i2", HAND),
-    offers=("i2", 2),
+    offers=("i2", 2),  # the objectives from which the seat chooses its secret one
     secret="i2",
-    common=("i2", 2),  # here, since a seat sees them only after choosing its starter's side
+    common=("i2", 2),  # the common objectives; private, since a seat sees them only after laying its starter
     component_events=("u1", LIMIT),  # by card: what this seat did with it
 )
 
@@ -122,9 +124,9 @@ DEAL = layout(
     common=("i2", 2),
     starters=("i2", MAX_PLAYERS),
     market=("i2", MARKET),
-    buried=("i2", (MAX_PLAYERS, LIMIT + 1)),  # by seat and playing order: the card, for drawing a game
+    buried=("i2", (MAX_PLAYERS, LIMIT + 1)),  # by seat and playing order: the card laid, so that a replay can name it
 )
-MEMO = layout(entries=("u8", 1 << 14))
+MEMO = layout(entries=("u8", 1 << 14))  # The cache of `objectives.most_disjoint`.
 STATE = layout(
     public=PUBLIC,
     private=(PRIVATE, MAX_PLAYERS),

@@ -1,4 +1,4 @@
-"""Coraxis deals and moves, as records write them."""
+"""Reads and writes Coraxis deals and moves in the notation of game records."""
 
 import re
 from collections import Counter

@@ -86,7 +86,7 @@ class Rules(Options):
 
     @property
     def mix(self) -> list[int]:
-        """The cards of each fruit that the nests are dealt from."""
+        """How many cards of each fruit are in the pile that the nests are dealt from."""
         if self.nest_mix == "random":
             return [self.fruit_tiles] * 4
         if self.nest_mix == "even":
@@ -95,7 +95,7 @@ class Rules(Options):
 
     @property
     def tile_counts(self) -> list[int]:
-        """In the order of `state.TILES`."""
+        """How many tiles of each kind are in the game, in the order of `state.TILES`."""
         others = [self.raven_tiles, self.cat_tiles, self.worm_tiles, self.wind_tiles, self.leaf_tiles]
         return [self.fruit_tiles] * 4 + others + [1, 1]
 
@@ -118,7 +118,7 @@ class Rules(Options):
         return {name: [getattr(self, name) + step for step in changes] for name, changes in steps.items()}
 
     def readings(self) -> dict[str, dict[str, Any]]:
-        """The rulebook picks the nest cards by icons that its text does not show."""
+        """The other plausible mixes of nest cards. The rulebook picks them by icons that its text does not show."""
         fewest = [min(self.fruit_tiles, max(0, self.nest_cards - self.fruit_tiles * n)) for n in range(4)]
         counts = "/".join(map(str, fewest))
         mixes = {"Even nest mix": "even", "Random nest mix": "random", "Fewest kinds of fruit": counts}

@@ -186,19 +186,19 @@ def end_turn(rules: Record, table: Record) -> None:
 
 @kernel
 def shown(table: Record, tile: int) -> int:
-    """How many such tiles were revealed in this turn and have not been used yet."""
+    """How many tiles of one kind were revealed in this turn and have not been used yet."""
     return int(np.int64(table.shown >> np.uint64(4 * tile)) & 15)
 
 
 @kernel
 def first(table: Record, tile: int) -> int:
-    """The place, in the order of revealing, of the first unused such tile; 8 if there is none."""
+    """Which of this turn's reveals, counted from 0, is the first unused tile of one kind; 8 if there is none."""
     return bits.first_byte(table.order, tile + 1)
 
 
 @kernel
 def take(table: Record, place: int) -> int:
-    """Marks a revealed tile as used, and returns its spot."""
+    """Marks this turn's reveal number `place` as used, and returns its tile's spot on the table."""
     spot = index(table.open[index(place)])
     table.order &= ~(np.uint64(255) << np.uint64(8 * place))
     table.up ^= bits.bit(spot)
@@ -243,7 +243,7 @@ def progress(rules: Record, table: Record, seat: int) -> float:
 
 @kernel
 def resample_hidden(rules: Record, table: Record, private: Record, stream: Record, state: Record) -> None:
-    """Deals the tiles that were never revealed onto the unknown spots."""
+    """Fills `state` with a copy of the table in which the tiles never revealed are shuffled among their spots."""
     copy(state.public, table)
     left = 0
     for tile in range(_KINDS):

@@ -1,4 +1,4 @@
-"""The records of a game of Coraxis."""
+"""The record layouts of Coraxis. A *spot* is a numbered position on the table, and a set of spots is a bit set."""
 
 from steelyard.simulator.compiled.jit import Record
 from steelyard.simulator.compiled.layouts import STATUS, layout, new
@@ -49,10 +49,10 @@ TABLE = layout(
     scores=("i4", 5),
     counters=("i4", len(COUNTERS)),
 )
-"""All that is public. Forgetting is left to the strategies."""
+"""The public state, which includes every tile ever revealed. Forgetting is left to the strategies."""
 
 STATE = layout(public=TABLE, tiles=("i1", MAX_TILES), cards=("i1", MAX_TILES))
-"""`tiles` is the deal by spot, which counts only where a tile is still unknown."""
+"""The whole state: the public table, the true tile on each spot that is not EMPTY, and the shuffled nest cards."""
 
 
 def pack(rules: Rules) -> Record:

@@ -7,8 +7,7 @@ from steelyard.simulator.compiled.intrinsics.lanes import load, store
 from steelyard.simulator.compiled.jit import Record, Word, kernel
 from steelyard.simulator.games.corvus.state import ATTACKER, BITS, EMPTY, HASHES, KING, SQUARE_OF, WORDS
 
-ROYAL = 2
-"""The row of `pieces` that holds the king alone."""
+ROYAL = 2  # The row of `board.pieces` that holds the king alone.
 
 
 @kernel
@@ -39,7 +38,7 @@ def slide(board: Record, source: int, target: int) -> None:
 
 @kernel
 def remove(board: Record, square: int) -> None:
-    """Captures a soldier."""
+    """Takes the captured soldier on `square` off the board, and scores it for the other side."""
     side = side_of(board.cells[square])
     board.hash ^= HASHES[board.cells[square], square]
     board.scores[1 - side] += 1
@@ -50,9 +49,9 @@ def remove(board: Record, square: int) -> None:
 
 @kernel
 def slides(movers: Word, free: Word) -> Word:
-    """The free squares that follow the movers. A carry runs through each stretch of them.
+    """The free squares that the pieces in `movers` can slide to, going towards the high bits.
 
-    It takes one word of the bitboards, or all their lanes at once.
+    An addition's carry runs through each stretch of free squares. It takes one word of a bitboard, or all at once.
     """
     return ((free + (movers << bits.ONE & free)) ^ free) & free
 
@@ -64,7 +63,7 @@ def free_squares(rules: Record, board: Record, word: int) -> Word:
 
 @kernel
 def find_moves(rules: Record, board: Record) -> None:
-    """Counts the moves of the side to move, without listing them."""
+    """Stores where the side to move can go in `board.reach`, and counts those moves without listing them."""
     movers = load(board.pieces[board.seat & 1])
     free = load(rules.on_board) ^ load(board.pieces[0]) ^ load(board.pieces[1])
     royal = slides(load(board.pieces[ROYAL]) & movers, free) & load(rules.stops[1])
@@ -78,7 +77,7 @@ def find_moves(rules: Record, board: Record) -> None:
 
 @kernel
 def move_at(board: Record, word: int, place: int) -> int:
-    """The move that a bit of `reach` stands for: its piece is the nearest one behind it."""
+    """The move for bit `place` of `board.reach[word]`: the nearest piece behind that square slides to it."""
     behind = board.pieces[board.seat & 1, word] & (bits.bit(place) - bits.ONE)
     return move_of(SQUARE_OF[word, bits.highest(behind) & 63], SQUARE_OF[word, place & 63])
 

@@ -57,7 +57,7 @@ def capture_soldiers(rules: Record, board: Record, side: int, square: int) -> No
 
 @kernel
 def break_shieldwall(rules: Record, board: Record, side: int, square: int, inward: int) -> None:
-    """Captures the rows that run either way from `square`, along the edge that faces `inward`."""
+    """Captures any shieldwall, a bracketed row of enemies on the edge, beside `square`. `inward` steps off the edge."""
     along = STEPS[2] if abs(inward) == 1 else 1
     for step in (along, -along):
         end = square + step
@@ -81,7 +81,7 @@ def is_empty_corner(rules: Record, board: Record, square: int) -> bool:
 
 @kernel
 def closed_sides(rules: Record, board: Record, square: int) -> int:
-    """How many sides of a strong king on that square would be closed."""
+    """How many of a square's four neighbours would help to trap a king on it: attackers, and terrain that CLOSES."""
     closed = 0
     for step in STEPS:
         beside = square + step & 255

@@ -1,4 +1,4 @@
-"""The endings that look at more than the king's own square."""
+"""Tests for the endings that depend on the whole board or its past: encirclement, exit forts and repetition."""
 
 from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.jit import Record, kernel

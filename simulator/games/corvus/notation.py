@@ -1,4 +1,4 @@
-"""Corvus positions and moves, as records write them."""
+"""Reads and writes Corvus positions and moves in the notation of game records."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""The rule options of Corvus, which also turn it into its relatives."""
+"""The rule options of Corvus, with presets for other tafl games."""
 
 from itertools import product
 from pathlib import Path
@@ -88,7 +88,7 @@ class Rules(Options):
         return (file in (0, self.size - 1)) + (rank in (0, self.size - 1))
 
     def is_corner(self, file: int, rank: int) -> bool:
-        """Whether a square is a corner with a corner's powers."""
+        """Whether a square is a special corner: hostile, and for the king only. With `escape=edge` there are none."""
         return self.escape == "corner" and self.edges_at(file, rank) == 2
 
     def is_escape(self, file: int, rank: int) -> bool:
@@ -101,7 +101,7 @@ class Rules(Options):
         return {name: values for name, values in self.choices().items() if name != "preset"}
 
     def readings(self) -> dict[str, dict[str, Any]]:
-        """What Corvus's rulebook does not say outright."""
+        """The other readings of what Corvus's rulebook leaves open, each as a label and the options that it changes."""
         readings: dict[str, dict[str, Any]] = {
             "King captured only by a closing move": {"king_capture_on": "closing_move"},
             "King does not help to capture": {"king_armed": False},

@@ -1,4 +1,4 @@
-"""Where on the board things happen."""
+"""Finds the squares where soldiers fall and where the king's escape starts, for a report's maps of the board."""
 
 from collections.abc import Iterator, Sequence
 from typing import cast

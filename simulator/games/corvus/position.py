@@ -9,11 +9,11 @@ from steelyard.simulator.options import text_or_file
 
 SIZES = (5, 7, 9, 11)
 _NO_SQUARES = r"#.*|[+|]*-[-+|]*|\|*"
-"""A comment, a border or a blank line. A row of `+` alone is a rank of empty squares."""
+"""Matches a drawn board's comments, borders and blank lines. A row of `+` alone is a rank of empty squares."""
 
 
 def read_position(text: str) -> list[str]:
-    """The ranks from rank 1 up, a character a square: `t`, `T`, `K` or `.`."""
+    """Parses OpenTafl notation into a string per rank, from rank 1 up, a character a square: `t`, `T`, `K` or `.`."""
     if stray := re.search(r"[^/tTK0-9]", text.strip()):
         raise InputError(
             f"a position cannot hold {brief(stray[0])}. Write ranks between slashes, with t for an attacker, "
@@ -35,7 +35,7 @@ def read_position(text: str) -> list[str]:
 
 
 def read_setup(given: str) -> list[str]:
-    """A position in notation, a drawn board, or the path of a file that holds either."""
+    """Parses an opening position into ranks. `given` is OpenTafl notation, a drawn board, or a file with either."""
     if "\n" not in given.strip() and given.count("/") > 1 and "." not in given and not os.path.exists(given):
         text, source = given, "The setup"
     else:
@@ -51,7 +51,7 @@ def read_setup(given: str) -> list[str]:
 
 
 def _from_drawing(lines: list[tuple[int, str]]) -> str:
-    """Rank 1 is the bottom row, unless the rows are numbered otherwise."""
+    """Turns a board drawn in text into OpenTafl notation. Rank 1 is the bottom row, unless labels say otherwise."""
     ranks, labels = [], []
     for number, line in lines:
         line = line.replace("|", "")

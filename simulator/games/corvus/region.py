@@ -1,4 +1,4 @@
-"""Sets of squares that can be flooded: three words, as in the bitboards' first orientation."""
+"""Set operations and flood fill on regions. A region is a set of squares, as the first three words of a bitboard."""
 
 from typing import Any
 
@@ -70,7 +70,7 @@ def between(a: Region, b: Region) -> Region:
 
 @kernel
 def flood(start: Region, through: Region, goal: Region) -> Region:
-    """All that is joined to `start` by steps over `through`. It stops early on reaching `goal`."""
+    """Flood fill: `start` and the squares joined to it by steps over `through`. It stops early on reaching `goal`."""
     while not anywhere(both(start, goal)):
         fresh = without(both(around(start), through), start)
         if not anywhere(fresh):

@@ -57,9 +57,10 @@ def play(rules: Record, state: Record, move: int) -> None:
 
 @kernel
 def make_move(rules: Record, board: Record, past: Record, move: int) -> None:
-    """A search may share one `past` among its boards: each writes only at its own ply, and reads below it."""
+    """Plays a move on `board`: slides the piece, makes its captures, and ends the game if a rule says so."""
     mover = board.seat
     source, target = squares_of(move)
+    # A search may share one `past` among its boards: each writes only at its own ply, and reads below it.
     past.hashes[board.length] = board.hash
     board.length += 1
     slide(board, source, target)
@@ -96,7 +97,7 @@ def status(board: Record) -> Record:
 
 @kernel
 def private(state: Record, seat: int) -> Record:
-    """Both sides know the past. It stands apart from the board so that a search need not copy it."""
+    """The hashes of past positions. They are no secret, but stand apart so that a search need not copy them."""
     return state.past
 
 

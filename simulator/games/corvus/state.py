@@ -1,4 +1,4 @@
-"""The records of a game of Corvus.
+"""The record layouts of Corvus.
 
 A square is an index into a grid 16 wide, with two ranks and files of margin. The board is also kept as
 bitboards in four orientations, a line to 16 bits and four lines to a word, so that every slide runs
@@ -17,8 +17,7 @@ EMPTY, ATTACKER, DEFENDER, KING = range(4)
 PIECES = ".tTK"
 
 ROW, MARGIN, LARGEST, SQUARES, WORDS = 16, 2, 11, 256, 12
-STEPS = (1, -1, ROW, -ROW)
-"""The direction in which pieces slide in each orientation."""
+STEPS = (1, -1, ROW, -ROW)  # The step to each neighbouring square, and the way pieces slide in each orientation.
 
 # What a square is, as flags. CORNER is a hostile corner. STRONG is where it takes four sides to capture the
 # king, and CLOSES is a square, on the board or off it, that counts as one of them.
@@ -49,8 +48,8 @@ BOARD = layout(
     king="i4",
     moves="i4",  # legal moves of the side to move
     scores=("i4", 2),
-    last_capture="i4",  # no position before this ply can come again
-    counters=("i4", 5),  # those that do not follow from the ending
+    last_capture="i4",  # the ply of the latest capture; no position before it can come again
+    counters=("i4", 5),  # the first five of COUNTERS; the rest follow from the ending
     hash="u8",  # of the pieces, as a change from the opening
     pieces=("u8", (3, WORDS)),  # the attackers, the defenders with their king, and the king alone
     reach=("u8", WORDS),  # where the side to move can go; each bit is one move
@@ -82,8 +81,8 @@ def square_at(file: int, rank: int) -> int:
 
 
 BITS = np.zeros((SQUARES, WORDS), np.uint64)
-"""By square: its one bit in each orientation."""
-SQUARE_OF = np.zeros((WORDS, 64), np.int16)
+"""By square: the bitboard of that square alone, which has one bit in each of the four orientations."""
+SQUARE_OF = np.zeros((WORDS, 64), np.int16)  # By word and bit of a bitboard: the square.
 for _file, _rank in np.ndindex(LARGEST, LARGEST):
     _far = LARGEST - 1
     _places = (_rank, _file), (_rank, _far - _file), (_file, _rank), (_file, _far - _rank)
@@ -93,4 +92,4 @@ for _file, _rank in np.ndindex(LARGEST, LARGEST):
         SQUARE_OF[_word, _bit] = square_at(_file, _rank)
 
 HASHES = np.frombuffer(hashlib.shake_128(b"corvus").digest(8 * 4 * SQUARES), "<u8").reshape(4, SQUARES)
-"""By piece and square: a fixed random word."""
+"""The Zobrist keys that hash a board: a fixed random word for each piece and square."""

@@ -51,7 +51,7 @@ def may_show(rules: Record, weights: Record, card: int) -> bool:
 
 @kernel
 def prospects(face: Record, area: Record, readiness: float) -> float:
-    """A front's likely points, cut by `readiness` for each resource that its cost lacks."""
+    """The points that a card's front is likely to score, cut by `readiness` for each resource missing from its cost."""
     likely = float(face.points)
     if face.per == PER_CORNER:
         likely *= _USUAL_CORNERS
@@ -66,7 +66,7 @@ def prospects(face: Record, area: Record, readiness: float) -> float:
 
 @kernel
 def power(base: float, exponent: int) -> float:
-    """Much faster than `**`, for the small exponents met here."""
+    """`base ** exponent` by repeated multiplication, which is much faster for the small exponents met here."""
     result = 1.0
     for _ in range(exponent):
         result *= base
@@ -150,6 +150,6 @@ def value_anywhere(rules: Record, area: Record, card: int, side: int, weights: R
 
 @kernel
 def value_at(area: Record, face: Record, n: int, weights: Record, prices: Record) -> float:
-    """The rest of its value, on the n-th spot."""
+    """The part of a placement's value that depends on its spot, for a face laid on the area's n-th spot."""
     fit = prices.survey.fits[np.uint32(n + 1), np.uint8(face.kingdom)] * (1 + weights.pattern_block)
     return float(weights.points * points_for(area, face, spot(area, n)) + fit - prices.spots[np.uint32(n)])

@@ -1,4 +1,4 @@
-"""What the planner expects of a play area: points, objectives under way, cards to come and the end."""
+"""How the planner evaluates a position: its points, objectives under way, cards to come, and the turns left."""
 
 from pydantic import Field
 
@@ -13,7 +13,7 @@ from steelyard.strategies.games.codex.patterns import count_finished, find_openi
 from steelyard.strategies.games.codex.weights import Share, Weight
 
 POSITION = layout(area=AREA, cards=("i2", HAND + MARKET))
-"""A seat's area, its hand and then the market."""
+"""A position in the planner's search: a seat's play area, and the cards of its hand and then of the market."""
 
 
 class Outlook(Parameters):
@@ -60,7 +60,7 @@ def objective_points(rules: Record, area: Record, goal: Record, survey: Record) 
 def judge(
     rules: Record, position: Record, private: Record, survey: Record, agent_state: Record, turns: float
 ) -> tuple[int, float]:
-    """The objective points in hand, and the worth of what is under way with so many turns to go."""
+    """Evaluates a position: the objective points earned, and the worth of what is under way with `turns` to go."""
     area, bonus, hopes = position.area, 0, 0.0
     for n in range(3):
         goal = rules.goals[goal_of(private, n)]

@@ -1,4 +1,4 @@
-"""How far a pattern has come in a play area, and which spots would take it further."""
+"""Progress on a pattern objective, three cards in a set shape: how often it is finished, and where it could grow."""
 
 import numpy as np
 
@@ -9,10 +9,10 @@ from steelyard.simulator.games.codex.state import AREA, CLOSED
 
 CELLS = AREA["cells"].shape[0]
 SURVEY = layout(
-    fits=("f4", (CELLS + 1, 4)),  # by spot, counted from 1, and kingdom: the worth of such a card there
+    fits=("f4", (CELLS + 1, 4)),  # by spot, counted from 1, and kingdom: what such a card there is worth to patterns
     used=("i1", CELLS),  # by cell: whether its card is part of a finished pattern
 )
-_BLOCKED, _OPEN, _FILLED = -2, 0, 1
+_BLOCKED, _OPEN, _FILLED = -2, 0, 1  # How a place stands in a pattern. A sum of two is negative if either is blocked.
 
 
 @kernel
@@ -22,6 +22,7 @@ def number_at(area: Record, place: int) -> int:
 
 @kernel
 def standing(area: Record, survey: Record, number: int, kingdom: int) -> int:
+    """Whether a cell where a pattern needs `kingdom` is still _OPEN, _FILLED by an unused such card, or _BLOCKED."""
     cell = area.cells[np.uint16(number)]
     if cell.spot != CLOSED:
         return _OPEN
@@ -30,7 +31,8 @@ def standing(area: Record, survey: Record, number: int, kingdom: int) -> int:
 
 @kernel
 def count_finished(goal: Record, area: Record, survey: Record) -> int:
-    """Counts in playing order, as a player would. Now and then the rules find one more."""
+    """How often a pattern objective is finished in an area. It marks the cards of each finish in `survey.used`."""
+    # Patterns are picked greedily in playing order, as a player would. Now and then exact scoring finds one more.
     for n in range(area.laid_count):
         survey.used[np.uint16(area.laid[n])] = 0
     finished = 0
@@ -49,9 +51,10 @@ def count_finished(goal: Record, area: Record, survey: Record) -> int:
 
 @kernel
 def find_openings(goal: Record, area: Record, survey: Record, second: float, third: float) -> tuple[float, float]:
-    """After `count_finished`, adds the worth of a second or third card to `survey.fits`.
+    """Counts the single cards and the pairs that could still grow into a pattern. Call `count_finished` first.
 
-    It returns how many single cards and pairs can still grow. A pair counts half while its gap is out of reach.
+    A pair counts half while no card can be laid in its gap. Each spot that would take a pattern's second or third
+    card gains the worth `second` or `third` in `survey.fits`.
     """
     singles = pairs = 0.0
     for n in range(area.laid_count):
@@ -65,7 +68,7 @@ def find_openings(goal: Record, area: Record, survey: Record, second: float, thi
             filled = standing(area, survey, a, goal.kingdoms[one])
             filled += standing(area, survey, b, goal.kingdoms[other])
             if filled >= 0:
-                # A pair is met once from each of its cards. Row 0 takes what is not a spot.
+                # A pair is met once from each of its cards. Row 0 of `fits` absorbs places that are not spots.
                 worth = third / 2 if filled else second
                 at_a, at_b = max(0, area.cells[np.uint16(a)].spot), max(0, area.cells[np.uint16(b)].spot)
                 survey.fits[at_a, goal.kingdoms[one]] += worth

@@ -1,6 +1,6 @@
 """A player who tries out the next few placements of their hand and the market, and times the end.
 
-The search is of the player's own area alone. The rivals come in as a clock, and as a total to beat.
+The search is of the player's own area alone. The rivals only set the turns left and the total to beat.
 """
 
 import numpy as np
@@ -28,7 +28,7 @@ _SHORTLIST = layout(size="i8", moves=("i8", _WIDEST + 1), values=("f8", _WIDEST 
 _PILE = layout(size="i8", items=("i2", LIMIT))
 _CLEAR_LEAD = 3
 _VARIETY = 0.7
-"""A face's best spot gets this much ahead in a shortlist, which would otherwise fill with one face."""
+"""The bonus for each card side's best spot in a shortlist of placements, which one side would otherwise fill."""
 
 
 class Plan(Outlook):
@@ -119,7 +119,7 @@ def search(
     ply: int,
     turns: float,
 ) -> float:
-    """Fills `options` with the likeliest placements and their values, and returns the best value.
+    """Fills `options` with the most promising placements, values each by looking ahead, and returns the best value.
 
     `ply` counts turns from the present one, and `turns` are those that follow this placement.
     """
@@ -157,7 +157,7 @@ def search(
 def shortlist(
     rules: Record, private: Record, agent_state: Record, position: Record, prices: Record, options: Record, ply: int
 ) -> None:
-    """The placements that a casual player would like best."""
+    """Fills `options` with the placements that the casual weights rate highest, best first."""
     area, profile, width = position.area, agent_state.profile, max(1, agent_state.width >> ply)
     features.price_symbols(rules, area, private, position.cards, profile, prices)
     features.price_spots(rules, area, private, profile, prices)
@@ -192,7 +192,7 @@ def enlist(options: Record, width: int, move: int, value: float) -> None:
 
 @kernel
 def copy_area(target: Record, source: Record) -> None:
-    """Copies only what is in use, which is a small part of an area."""
+    """Copies a play area, skipping the unused ends of its arrays, which are most of it."""
     target.shows[0], target.shows[1], target.points = source.shows[0], source.shows[1], source.points
     target.cell_count, target.spot_count, target.laid_count = (source.cell_count, source.spot_count, source.laid_count)
     for entry in range(INDEX):
@@ -212,7 +212,7 @@ def prime(agent_state: Record, plan: Plan, rules: Rules) -> None:
 
 
 def cost(plan: Plan) -> float:
-    """In proportion to the positions judged in a turn."""
+    """The estimated seconds that a game takes with this plan, in proportion to the positions judged in a turn."""
     widths = [max(1, plan.width >> ply) for ply in range(max(2, plan.depth))]
     placing, drawing = np.cumprod(widths[: plan.depth]).sum(), np.cumprod(widths[1:]).sum()
     return 2e-5 * float(placing + (MARKET + 2 * min(plan.samples, 8)) * drawing)
@@ -227,9 +227,9 @@ PLANNER = Family(
         **AGENT_FIELDS | {name: "i8" if field.annotation is int else "f8" for name, field in Plan.model_fields.items()},
         **BEST_FIELDS,
         profile=layout(**WEIGHT_FIELDS),  # the casual weights, which settle the set-up and order the search
-        rival="f8",
-        triggered="i8",
-        first="i8",  # the search's first ply and its last
+        rival="f8",  # the total to beat
+        triggered="i8",  # nonzero once the end of the game is triggered
+        first="i8",  # the ply at which the search starts; `last` is the ply at which it stops
         last="i8",
     ),
     prime=prime,

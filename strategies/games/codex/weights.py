@@ -11,7 +11,7 @@ from steelyard.simulator.games.codex.options import Rules
 from steelyard.strategies.family import Parameters
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
-"""Bounded, since a sum that overflowed would leave no move the best."""
+"""The type of a feature's weight. It is bounded, since a sum that overflowed would leave no move the best."""
 Share = Annotated[float, Field(ge=0, le=1)]
 
 
@@ -77,7 +77,7 @@ CASUAL: dict[str, Any] = {
     "secret_pattern": 0.14,
     "secret_symbols": 2.8,
 }
-"""Fitted by self-play, as docs/games/codex.md shows."""
+"""The weights of the `casual` preset, fitted by self-play as docs/games/codex.md shows."""
 
 WEIGHT_FIELDS: dict[str, Any] = {name: "f8" for name in Weights.model_fields if name != "noise"} | {
     # By back, the average card's points, and what its cost and its corners hold of its own kingdom.

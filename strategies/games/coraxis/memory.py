@@ -27,7 +27,7 @@ def choose(rules: Record, table: Record, private: Record, agent_state: Record) -
 
 @kernel
 def farmer_wants(rules: Record, table: Record, agent_state: Record, left: int) -> tuple[Word, bool]:
-    """The remembered spots that lead to a catch in this turn, and whether one is already on the table."""
+    """The remembered spots that the farmer should reveal next for a catch, and whether this turn can make one."""
     ravens = agent_state.spots[RAVEN] & table.down
     catchers = (agent_state.spots[FARMER] | agent_state.spots[WIFE]) & table.down
     missing = max(0, rules.catch_size - table.eating - shown(table, RAVEN))
@@ -39,7 +39,7 @@ def farmer_wants(rules: Record, table: Record, agent_state: Record, left: int) -
 
 @kernel
 def raven_wants(table: Record, agent_state: Record, left: int) -> tuple[Word, bool]:
-    """The remembered spots that lead to one more fruit, and whether one is already on the table."""
+    """The remembered spots that a raven player needs for one more fruit, and whether the turn already wins one."""
     fruit, waiting = bits.NONE, 0
     for kind in range(FRUITS):
         wanted = table.wanted[table.seat, kind]

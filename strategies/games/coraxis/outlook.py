@@ -1,4 +1,4 @@
-"""What the planner makes of the table, and of each way in which its turn could end."""
+"""How the planner evaluates a turn: it sums up the table in an OUTLOOK, and scores each way the turn could end."""
 
 import numpy as np
 
@@ -10,17 +10,17 @@ from steelyard.simulator.games.coraxis.rules import shown
 from steelyard.simulator.games.coraxis.state import CAT, FARMER, FARMER_SEAT, FRUITS, RAVEN, UNKNOWN, WIFE, WORM
 
 RAVENS, KEYS, WORMS, OTHERS, CATS, NEW = range(6)
-"""The roles of tiles. A key is what turns ravens into a gain: a catcher, or a fruit that the nest wants."""
+"""The roles that the planner sorts tiles into. A key turns ravens into a gain: a catcher, or a fruit the nest wants."""
 FEATURES = ("gain", "win", "explore", "late", "gift", "stock", "next", "ravens", "rivals", "eating", "threat")
 WEIGHTS = layout(**dict.fromkeys(FEATURES, "f8"))
 _PAIRS = 4
 OUTLOOK = layout(
     weights=WEIGHTS,
     kinds=("i8", 16),  # by kind of tile: those known and face down
-    spots=("u8", 6),  # this and the next three are by role
-    known=("i8", 6),
-    hidden=("i8", 6),
-    shown=("i8", 6),
+    spots=("u8", 6),  # by role: the face-down spots
+    known=("i8", 6),  # by role: how many tiles are face down and known
+    hidden=("i8", 6),  # by role: how many were never revealed
+    shown=("i8", 6),  # by role: how many are face up in this turn
     rivals=("f8", _PAIRS + 1),  # by known ravens: the value of what the rivals could fetch with them
     **dict.fromkeys(("farmer", "left", "unknown", "eating", "catch_size", "catches", "catchers", "need"), "i8"),
 )
@@ -102,14 +102,14 @@ def weigh_rivals(rules: Record, table: Record, outlook: Record) -> None:
             lacking += (rules.counts[fruit] - table.found[fruit]) * (table.wanted[seat, fruit] > known)
         weights.explore += weights.gift * lacking / max(1, outlook.unknown) / max(1, need - stock) / rivals
         for ravens in range(_PAIRS + 1):
-            # With no fruit in mind, a raven is still worth something: a fruit may turn up.
+            # With no fruit known, a raven is still worth something: a fruit may turn up.
             fetched = min(np.float64(min(ravens, rules.reveals[seat] // 2)), stock + 0.7)
             outlook.rivals[ravens] += weights.rivals * min(1.0, fetched / need) / rivals
 
 
 @kernel
 def after_turn(outlook: Record, new_ravens: int, new_keys: int, explored: int, turn: tuple[int, int, int]) -> float:
-    """The value of a turn that goes on to reveal `turn`'s ravens, keys and worms, new ones included."""
+    """The value of ending a turn by revealing `turn` more (ravens, keys, worms). `explored` of its tiles are new."""
     up = outlook.shown
     ravens, keys = up[RAVENS] + turn[0], up[KEYS] + turn[1]
     meals = min(ravens, up[WORMS] + turn[2])

@@ -32,7 +32,7 @@ from steelyard.strategies.games.coraxis.outlook import (
 from steelyard.strategies.games.coraxis.recall import any_of
 
 Weight = Annotated[float, Field(ge=-100, le=100)]
-_MOST = 8 + 1
+_MOST = 8 + 1  # A turn reveals from 0 to 8 tiles of a role.
 _VALUES = layout(after=("f8", (_MOST, _MOST, _MOST)))
 
 
@@ -101,7 +101,10 @@ def choose(rules: Record, table: Record, private: Record, agent_state: Record) -
 
 @kernel
 def best_finish(outlook: Record, ravens: int, keys: int, worms: int, others: int) -> tuple[float, int]:
-    """The best way to end the turn with known tiles after these new ones, and the role of a tile in it."""
+    """The best value of ending the turn with known tiles only, and the role of the tile to reveal first, or -1.
+
+    The four counts are the new tiles of each role that are supposed to have turned up before that.
+    """
     explored, known = ravens + keys + worms + others, outlook.known
     left, best, role = outlook.left - explored, -np.inf, -1
     for more_worms in range(min(left, known[WORMS]) + 1):
@@ -121,7 +124,7 @@ def best_finish(outlook: Record, ravens: int, keys: int, worms: int, others: int
 def value_of_exploring(outlook: Record) -> float:
     """The expected value of trying a new tile now, and playing the rest of the turn as well as can be."""
     after, left, hidden, value = scratch(_VALUES).after, outlook.left, outlook.hidden, 0.0
-    # Counting down, an entry still holds the value with one more raven when it is needed.
+    # `after` needs no axis for ravens: they count down, so until an entry is rewritten it is for one more raven.
     for ravens in range(min(left, hidden[RAVENS]), -1, -1):
         for keys in range(min(left - ravens, hidden[KEYS]), -1, -1):
             for worms in range(min(left - ravens - keys, hidden[WORMS]), -1, -1):
@@ -147,7 +150,7 @@ def value_of_exploring(outlook: Record) -> float:
 
 @kernel
 def most_contested(rules: Record, table: Record, spots: Word, agent_state: Record) -> int:
-    """Of the fruit that one could fetch, that which the rivals want most."""
+    """The spot, of those in `spots`, whose fruit the other raven players want most."""
     begin(agent_state)
     while spots:
         spot, wanted = bits.lowest(spots), 0.0

@@ -42,7 +42,7 @@ def prime(agent_state: Record, parameters: Memory, rules: object) -> None:
 
 @kernel
 def recall(table: Record, agent_state: Record) -> None:
-    """Brings memory up to date, once a turn."""
+    """Updates which face-down tiles the player remembers, `agent_state.held` and `.spots`. It acts once a turn."""
     if agent_state.turn == table.length + 1:
         return
     candidates = agent_state.held
@@ -51,7 +51,7 @@ def recall(table: Record, agent_state: Record) -> None:
     candidates &= table.down
     agent_state.turn, agent_state.clock = table.length + 1, table.clock
 
-    # Each sighting has one fixed roll, which the fading chance sooner or later falls below.
+    # Each sighting of a tile has one fixed random roll. It is forgotten once the chance to keep it falls below that.
     count = 0
     while candidates:
         spot = bits.lowest(candidates) & 63
@@ -82,7 +82,7 @@ def any_of(spots: Word, agent_state: Record) -> int:
 
 @kernel
 def reach_for(spots: Word, table: Record, agent_state: Record) -> int:
-    """One of these remembered spots or, in confusion, the face-down tile before or after it."""
+    """Picks one of `spots` at random or, with the chance `confusion`, the face-down spot before or after it."""
     spot = any_of(spots, agent_state)
     if uniform(agent_state) >= agent_state.confusion:
         return spot

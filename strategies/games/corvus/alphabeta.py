@@ -46,7 +46,7 @@ _ORDER = heuristic.Weights(
     king_crowding=-0.5,
     king_danger=-8,
 )
-"""Ranks the moves below the root."""
+"""The heuristic's weights that order the moves in the search, below the root."""
 _TIE = 1e-6
 
 

@@ -1,4 +1,4 @@
-"""What a position is worth, where a search stops."""
+"""The static evaluation of a position, for the leaves of the alpha-beta search."""
 
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.layouts import layout

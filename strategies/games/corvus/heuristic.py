@@ -18,10 +18,8 @@ from steelyard.strategies.games.corvus import survey as planes
 from steelyard.strategies.games.corvus.survey import FIRST_SQUARE, PLANES, SURVEY_FIELDS, lies_in, repeats, survey
 
 Weight = Annotated[float, Field(ge=-1000, le=1000)]
-MOST_MOVES = 4 * 121
-"""Each square can be reached from four sides at most."""
-THE_KING = 2
-"""The third kind of mover, after the soldiers of each side."""
+MOST_MOVES = 4 * 121  # The most legal moves in a position: each square can be reached from four sides at most.
+THE_KING = 2  # The king's row in `worth`, after those of each side's soldiers.
 _WIN = 1e6
 
 
@@ -70,10 +68,10 @@ class Weights(Parameters):
 
 SCORING_FIELDS: dict[str, Any] = SURVEY_FIELDS | {
     **dict.fromkeys(("approach", "king_distance", "king_crowding", "king_danger"), "f4"),
-    "worth": ("f4", (3, 2, PLANES)),  # by mover: of stopping in each plane, and the cost of leaving it
+    "worth": ("f4", (3, 2, PLANES)),  # by mover: the worth of stopping in each plane, and the cost of leaving it
     "ground": ("f4", (2, SQUARES)),  # by side: what a soldier's square is worth on an empty board
     "distance": ("i1", SQUARES),  # to the nearest escape
-    "squares": ("f4", (2, SQUARES)),  # in this position: of stopping, and the cost of leaving
+    "squares": ("f4", (2, SQUARES)),  # in this position: the worth of stopping on a square, and the cost of leaving it
 }
 LIST_FIELDS: dict[str, Any] = {"moves": ("i4", MOST_MOVES), "values": ("f4", MOST_MOVES)}
 
@@ -135,7 +133,7 @@ def score_moves(rules: Record, board: Record, agent_state: Record, listed: Recor
 
 @kernel
 def score_squares(rules: Record, board: Record, agent_state: Record) -> None:
-    """A soldier's move is worth its target less its source, so the work is done by square and not by move."""
+    """Fills `agent_state.squares`, so that a soldier's move is worth its target's entry less its source's."""
     side, king = board.seat & 1, board.king & 255
     pull = agent_state.approach if side == ATTACKERS else np.float32(0)
     for square in range(SQUARES):

@@ -34,7 +34,7 @@ def fitted_tables() -> Array:
 
 @kernel
 def move_prior(rules: Record, board: Record, agent_state: Record, move: int) -> float:
-    """The move's log odds, up to a constant. It needs a `survey`, and leaves its cues in the mind."""
+    """The log odds, up to a constant, that a person plays a move. Call `survey` first. Fills `agent_state.cues`."""
     source, target = squares_of(move)
     agent_state.cued = 0
     for end in range(2):
@@ -76,14 +76,14 @@ def cue(agent_state: Record, index: int) -> None:
 
 @kernel
 def pair(one: int, other: int) -> int:
-    """A number for two others, whatever their order."""
+    """A unique index for an unordered pair of numbers from 0 up."""
     high = max(one, other)
     return high * (high + 1) // 2 + min(one, other)
 
 
 @kernel
 def content(rules: Record, board: Record, square: int, source: int) -> int:
-    """What is on a square once the mover is lifted: a piece, nothing, or a wall if hostile or off the board."""
+    """What is on a square once the piece on `source` is lifted: a piece, EMPTY, or _WALL if hostile or off board."""
     if board.cells[square] != EMPTY and square != source:
         return int(board.cells[square])
     return EMPTY if rules.terrain[square] & (ON_BOARD | HOSTILE) == ON_BOARD else _WALL
@@ -91,7 +91,7 @@ def content(rules: Record, board: Record, square: int, source: int) -> int:
 
 @kernel
 def ray(rules: Record, board: Record, square: int, step: int, source: int) -> int:
-    """The first thing met in a direction, and whether it is one, two or more steps away."""
+    """A code, 0 to 11, for the first piece or wall in a direction, and whether it is one, two or more steps away."""
     steps = met = 0
     while met == EMPTY:
         steps += 1

@@ -1,4 +1,4 @@
-"""Wins within three plies. The rules judge every move that might win, so these hold under every option."""
+"""Proves wins within three plies. The real rules play each move that might win, so proofs hold under every option."""
 
 from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.intrinsics.pointers import copy, scratch
@@ -19,7 +19,7 @@ def try_move(rules: Record, board: Record, past: Record, after: Record, move: in
 
 @kernel
 def is_lost(rules: Record, board: Record, past: Record) -> bool:
-    """Whether every move loses at once or allows a win in one."""
+    """Whether every move of the side to move loses at once, or lets the other side win in one."""
     after = scratch(BOARD)
     for n in range(0 if board.end else board.moves):
         try_move(rules, board, past, after, nth_slide(board, n))
@@ -49,7 +49,7 @@ def can_win(rules: Record, board: Record, past: Record) -> bool:
 
 @kernel
 def decisive_squares(rules: Record, board: Record) -> Region:
-    """Where a move could stop to win, other than by repetition. A new ending must be added here."""
+    """The squares where a move might stop and win at once, repetition aside. A new ending must be added here."""
     free, edge, king = empty_squares(rules, board), region(rules.edge), region(board.pieces[ROYAL])
     enemy = region(board.pieces[1 - board.seat])
     # A move that captures nothing fills one square, so it leaves a move to an enemy that had two.

@@ -1,4 +1,4 @@
-"""Alpha-beta over each position's most promising moves. It keeps its own stack, which Numba can cache."""
+"""Alpha-beta search over each position's most promising moves. It uses a stack, not recursion, so Numba caches it."""
 
 from typing import Any
 
@@ -35,7 +35,7 @@ SEARCH_FIELDS: dict[str, Any] = {
 
 @kernel
 def search(rules: Record, past: Record, agent_state: Record, depth: int, beta: float) -> float:
-    """The worth of the board in frame 1 to its side to move. It means nothing once the mind is `exhausted`."""
+    """The alpha-beta value of the board in `agent_state.frames[1]` to its side to move. Ignore it if `exhausted`."""
     ply, frame = 1, agent_state.frames[1]
     frame.alpha, frame.beta, frame.depth = -np.inf, beta, depth
     while True:
@@ -67,7 +67,7 @@ def exhausted(agent_state: Record) -> bool:
 
 @kernel
 def enter(rules: Record, agent_state: Record, frame: Record, ply: int) -> None:
-    """Lists a frame's moves, or settles its value and leaves it none to try."""
+    """Starts the search of a frame's board: lists its moves to try or, if none are needed, sets its value at once."""
     board = frame.board
     agent_state.spent += 1
     frame.best, frame.tried, frame.width = -np.inf, 0, 0
@@ -114,7 +114,7 @@ def remember(agent_state: Record, frame: Record) -> None:
 
 @kernel
 def bring_forward(listed: Record, place: int, count: int) -> int:
-    """Swaps the best move from `place` on into that place, and returns it."""
+    """A step of selection sort: swaps the best of the listed moves from `place` on into `place`, and returns it."""
     best, top = place, listed.values[place]
     for n in range(place + 1, count):
         if listed.values[n] > top:

@@ -1,6 +1,6 @@
-"""What a player sees at a glance: sets of squares, worked out once for a position.
+"""What a player sees at a glance, as *planes*: sets of squares, such as those where a move captures or is exposed.
 
-They guide a choice and decide nothing, so they leave out shieldwalls and what a move itself uncovers.
+Planes are found once for a position. They only guide a choice, so they ignore shieldwalls and what a move uncovers.
 """
 
 from typing import Any
@@ -41,13 +41,12 @@ PLANES = 14
 WINS, TAKES, TAKES_TWO, EXPOSED, THREATENS, CONTACT, BLOCKS, CUTS, FENCES, LINKS, LINKS_TWO = range(11)
 OPEN, UNSTOPPABLE, ROUTES = range(11, PLANES)
 SURVEY_FIELDS: dict[str, Any] = {"planes": ("u8", (PLANES, 3))}
-FIRST_SQUARE = square_at(0, 0)
-"""The square of a region's lowest bit."""
+FIRST_SQUARE = square_at(0, 0)  # The square of a region's lowest bit.
 
 _STRIDES = tuple(np.uint64(stride) for stride in (1, 2, 4, 8))
 
 Sight = tuple[Region, Region]
-"""The squares seen along ranks, and those seen along files."""
+"""Lines of sight from some squares, as two regions: the squares seen along ranks, and those seen along files."""
 
 
 @kernel
@@ -69,7 +68,8 @@ def sight(start: Region, free: Region) -> Sight:
 
 @kernel
 def along_ranks(start: Word, free: Word) -> Word:
-    """Eastward a carry does the work. Westward the stride doubles."""
+    """The squares seen east and west from `start`, up to and including the first not free, in one word of a region."""
+    # Eastward, an addition's carry runs through the free squares. Westward, the fill doubles its stride.
     eastward = (start | slides(start, free)) << bits.ONE
     for stride in _STRIDES:
         start |= free & start >> stride
@@ -84,7 +84,7 @@ def seen(lines: Sight, among: Region) -> Region:
 
 @kernel
 def joining(one: Sight, other: Sight) -> Region:
-    """The squares that both see along one line: an open stretch, or the only piece in the way."""
+    """The squares that two sights share along the same line: an open stretch between them, or a lone blocker."""
     return either(both(one[0], other[0]), both(one[1], other[1]))
 
 
@@ -100,7 +100,7 @@ def escapes(rules: Record) -> Region:
 
 @kernel
 def anvils(rules: Record, board: Record, side: int) -> Region:
-    """The squares against which a side captures."""
+    """The squares that can be the far side of a capture by `side`: its armed pieces, and hostile squares."""
     pieces, king = region(board.pieces[side]), region(board.pieces[ROYAL])
     squares = either(pieces, region(rules.hostile))
     return squares if fights_for(rules, side, KING) else without(squares, king)
@@ -108,14 +108,14 @@ def anvils(rules: Record, board: Record, side: int) -> Region:
 
 @kernel
 def beyond(anvil: Region, victims: Region) -> Sight:
-    """The squares that face an anvil across a victim, along ranks and along files."""
+    """The squares where a piece would sandwich one of `victims` against `anvil`, along ranks and along files."""
     across = either(east(both(east(anvil), victims)), west(both(west(anvil), victims)))
     return across, either(north(both(north(anvil), victims)), south(both(south(anvil), victims)))
 
 
 @kernel
 def last_sides(rules: Record, board: Record) -> Region:
-    """Where an attacker would capture the king."""
+    """The squares beside the king where one more attacker would capture him."""
     squares, closed = (bits.NONE, bits.NONE, bits.NONE), closed_sides(rules, board, board.king)
     for step in STEPS:
         if rules.terrain[board.king] & STRONG:
@@ -151,7 +151,7 @@ def lies_in(agent_state: Record, plane: int, square: int) -> bool:
 
 @routine
 def survey(rules: Record, board: Record, agent_state: Record) -> Region:
-    """Fills `mind.planes` for the side to move, and returns the squares that it holds or can reach."""
+    """Fills `agent_state.planes` for the side to move, and returns the squares that this side holds or can reach."""
     side, king, free = board.seat, region(board.pieces[ROYAL]), empty_squares(rules, board)
     friends, enemy = region(board.pieces[side]), region(board.pieces[1 - side])
     stops, goals, victims = both(free, region(rules.stops[0])), escapes(rules), without(enemy, king)
