@@ -11,7 +11,7 @@ from steelyard.simulator.games.codex.area import empty
 from steelyard.simulator.games.codex.cards import LIMIT
 from steelyard.simulator.games.codex.state import GOLD, HAND, MARKET, NOTHING, PLACE, RESOURCE
 
-_PILE = layout(size="i8", items=("i2", LIMIT))
+PILE = layout(size="i8", items=("i2", LIMIT))
 
 
 @kernel
@@ -36,7 +36,7 @@ def pull_any(pile: Record, chance: Record) -> int:
 
 @kernel
 def set_up(rules: Record, state: Record, chance: Record) -> None:
-    deal, pile = state.deal, scratch(_PILE)
+    deal, pile = state.deal, scratch(PILE)
     for deck in range(2):
         for n in range(rules.deck_sizes[deck]):
             deal.decks[deck, n] = rules.decks[deck, n]
@@ -118,7 +118,7 @@ def pull_like(rules: Record, pile: Record, back: int, stream: Record, whole_deck
 
 @kernel
 def resample_cards(rules: Record, private: Record, stream: Record, state: Record) -> None:
-    table, deal, pile = state.public.table, state.deal, scratch(_PILE)
+    table, deal, pile = state.public.table, state.deal, scratch(PILE)
     pile.size = 0
     for card in range(rules.cards):
         if not (table.seen[card] or private.component_events[card]):
@@ -153,7 +153,7 @@ def resample_cards(rules: Record, private: Record, stream: Record, state: Record
 
 @kernel
 def resample_objectives(rules: Record, private: Record, stream: Record, state: Record) -> None:
-    table, deal, pile = state.public.table, state.deal, scratch(_PILE)
+    table, deal, pile = state.public.table, state.deal, scratch(PILE)
     pile.size = 0
     offers, common = private.offers, private.common
     for goal in range(rules.objectives):

@@ -54,15 +54,11 @@ RULES = layout(
     players="i4",
     target_points="i4",
     extra_round="i4",
-    cards="i4",
-    starters="i4",
-    objectives="i4",
+    **dict.fromkeys(("cards", "starters", "objectives"), "i4"),  # how many of each
     deck_sizes=("i4", 2),
     decks=("i2", (2, LIMIT)),
     backs=("i1", LIMIT),  # by card
-    card_ids=("i4", LIMIT),
-    starter_ids=("i4", LIMIT),
-    objective_ids=("i4", LIMIT),
+    **dict.fromkeys(("card_ids", "starter_ids", "objective_ids"), ("i4", LIMIT)),  # by number: the id in the CSV table
     faces=(FACE, STARTER_FACES + 2 * LIMIT),
     goals=(GOAL, LIMIT),  # the objectives
 )
@@ -80,9 +76,7 @@ CELL = layout(
 AREA = layout(
     shows=COUNTS,
     points="i4",
-    cell_count="i4",
-    spot_count="i4",
-    laid_count="i4",
+    **dict.fromkeys(("cell_count", "spot_count", "laid_count"), "i4"),  # the entries in use in the arrays below
     spots=("i2", _CELLS),  # the cells where a card may go
     laid=("i2", LIMIT + 1),  # the cells that hold a card, in playing order
     index=("i2", INDEX),  # a hash table with open addressing, from a place to its cell's number

@@ -66,10 +66,8 @@ RULES = layout(
     opening=BOARD,
     on_board=("u8", WORDS),
     stops=("u8", (2, WORDS)),  # where a soldier may stop, and where the king may
-    edge=("u8", WORDS),
-    corners=("u8", WORDS),
-    hostile=("u8", WORDS),
-    terrain=("i2", SQUARES),
+    **dict.fromkeys(("edge", "corners", "hostile"), ("u8", WORDS)),  # bitboards of the squares with each flag
+    terrain=("i2", SQUARES),  # by square: its flags
     fighters=("i4", 2),  # by side: a bit for each kind of piece that captures
     **dict.fromkeys(("capture_on_any_move", "shieldwall", "exit_fort", "encirclement", "repetition"), "?"),
     repetition_winners="i4",

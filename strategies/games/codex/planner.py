@@ -13,7 +13,7 @@ from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout
 from steelyard.simulator.compiled.streams import uniform
 from steelyard.simulator.games.codex.area import can_pay, lay, spot
 from steelyard.simulator.games.codex.cards import LIMIT
-from steelyard.simulator.games.codex.dealing import pull_any
+from steelyard.simulator.games.codex.dealing import PILE, pull_any
 from steelyard.simulator.games.codex.moves import DECK_TOP, move_of, parts_of
 from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.games.codex.state import BACK, DRAW, HAND, INDEX, MARKET, NOTHING, PLACE
@@ -25,7 +25,6 @@ from steelyard.strategies.games.codex.weights import CASUAL, WEIGHT_FIELDS, Shar
 
 _WIDEST = 32
 _SHORTLIST = layout(size="i8", moves=("i8", _WIDEST + 1), values=("f8", _WIDEST + 1))
-_PILE = layout(size="i8", items=("i2", LIMIT))
 _CLEAR_LEAD = 3
 _VARIETY = 0.7
 """The bonus for each card side's best spot in a shortlist of placements, which one side would otherwise fill."""
@@ -84,7 +83,7 @@ def weigh_draws(
     options: Record,
     turns: float,
 ) -> None:
-    pile, replies = scratch(_PILE), scratch(_SHORTLIST)
+    pile, replies = scratch(PILE), scratch(_SHORTLIST)
     options.size = 0
     for source in range(MARKET + 2):
         if source < MARKET:
