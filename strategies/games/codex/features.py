@@ -24,8 +24,8 @@ _DEAREST_RESOURCE = 3.0
 
 
 @kernel
-def goal_of(own: Record, n: int) -> int:
-    return signed(own.secret if n == 2 else own.common[n])
+def goal_of(private: Record, n: int) -> int:
+    return signed(private.secret if n == 2 else private.common[n])
 
 
 @kernel
@@ -51,7 +51,7 @@ def may_show(rules: Record, weights: Record, card: int) -> bool:
 
 @kernel
 def prospects(face: Record, area: Record, readiness: float) -> float:
-    """A front's likely points, cut by `readiness` for each resource that its cost lacks."""
+    """The points that a card's front is likely to score, cut by `readiness` for each resource missing from its cost."""
     likely = float(face.points)
     if face.per == PER_CORNER:
         likely *= _USUAL_CORNERS
@@ -66,7 +66,7 @@ def prospects(face: Record, area: Record, readiness: float) -> float:
 
 @kernel
 def power(base: float, exponent: int) -> float:
-    """Much faster than `**`, for the small exponents met here."""
+    """`base ** exponent` by repeated multiplication, which is much faster for the small exponents met here."""
     result = 1.0
     for _ in range(exponent):
         result *= base
@@ -74,7 +74,7 @@ def power(base: float, exponent: int) -> float:
 
 
 @kernel
-def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: Record, prices: Record) -> None:
+def price_symbols(rules: Record, area: Record, private: Record, hand: Any, weights: Record, prices: Record) -> None:
     for symbol in range(SYMBOLS):
         prices.gain[symbol] = prices.loss[symbol] = weights.symbols
     for kingdom in range(KINGDOMS):
@@ -88,9 +88,9 @@ def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: 
                 prices.gain[symbol] += worth * (have < needed)
                 prices.loss[symbol] += worth * (have <= needed)
     for n in range(3):
-        if goal_of(own, n) == NOTHING:
+        if goal_of(private, n) == NOTHING:
             continue
-        goal = rules.goals[goal_of(own, n)]
+        goal = rules.goals[goal_of(private, n)]
         worth = weights.objectives * goal.points
         if goal.is_pattern:
             for role in range(3):
@@ -105,13 +105,13 @@ def price_symbols(rules: Record, area: Record, own: Record, hand: Any, weights: 
 
 
 @kernel
-def price_spots(rules: Record, area: Record, own: Record, weights: Record, prices: Record) -> None:
+def price_spots(rules: Record, area: Record, private: Record, weights: Record, prices: Record) -> None:
     fits = prices.survey.fits
     for n in range(area.spot_count + 1):
         for kingdom in range(KINGDOMS):
             fits[n, kingdom] = 0
     for n in range(3):
-        goal = rules.goals[goal_of(own, n)]
+        goal = rules.goals[goal_of(private, n)]
         if goal.is_pattern:
             worth = weights.objectives * goal.points
             count_finished(goal, area, prices.survey)
@@ -150,6 +150,6 @@ def value_anywhere(rules: Record, area: Record, card: int, side: int, weights: R
 
 @kernel
 def value_at(area: Record, face: Record, n: int, weights: Record, prices: Record) -> float:
-    """The rest of its value, on the n-th spot."""
+    """The part of a placement's value that depends on its spot, for a face laid on the area's n-th spot."""
     fit = prices.survey.fits[np.uint32(n + 1), np.uint8(face.kingdom)] * (1 + weights.pattern_block)
     return float(weights.points * points_for(area, face, spot(area, n)) + fit - prices.spots[np.uint32(n)])

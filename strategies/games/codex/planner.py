@@ -1,6 +1,6 @@
 """A player who tries out the next few placements of their hand and the market, and times the end.
 
-The search is of the player's own area alone. The rivals come in as a clock, and as a total to beat.
+The search is of the player's own area alone. The rivals only set the turns left and the total to beat.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout
 from steelyard.simulator.compiled.streams import uniform
 from steelyard.simulator.games.codex.area import can_pay, lay, spot
 from steelyard.simulator.games.codex.cards import LIMIT
-from steelyard.simulator.games.codex.dealing import pull_any
+from steelyard.simulator.games.codex.dealing import PILE, pull_any
 from steelyard.simulator.games.codex.moves import DECK_TOP, move_of, parts_of
 from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.games.codex.state import BACK, DRAW, HAND, INDEX, MARKET, NOTHING, PLACE
@@ -25,10 +25,9 @@ from steelyard.strategies.games.codex.weights import CASUAL, WEIGHT_FIELDS, Shar
 
 _WIDEST = 32
 _SHORTLIST = layout(size="i8", moves=("i8", _WIDEST + 1), values=("f8", _WIDEST + 1))
-_PILE = layout(size="i8", items=("i2", LIMIT))
 _CLEAR_LEAD = 3
 _VARIETY = 0.7
-"""A face's best spot gets this much ahead in a shortlist, which would otherwise fill with one face."""
+"""The bonus for each card side's best spot in a shortlist of placements, which one side would otherwise fill."""
 
 
 class Plan(Outlook):
@@ -48,27 +47,25 @@ class Plan(Outlook):
     """Drawing the top of a deck."""
 
 
-def choose(rules: Record, public: Record, own: Record, agent_state: Record) -> int:
+def choose(rules: Record, public: Record, private: Record, agent_state: Record) -> int:
     table, prices, position = public.table, scratch(features.PRICES), scratch(POSITION)
     if table.phase < PLACE:
-        features.price_symbols(rules, public.areas[own.seat], own, own.hand, agent_state.profile, prices)
+        features.price_symbols(rules, public.areas[private.seat], private, private.hand, agent_state.profile, prices)
         begin(agent_state)
-        weigh_set_up(rules, public, own, agent_state.profile, prices, agent_state)
+        weigh_set_up(rules, public, private, agent_state.profile, prices, agent_state)
         return int(agent_state.move)
-    copy_area(position.area, public.areas[own.seat])
+    copy_area(position.area, public.areas[private.seat])
     for n in range(HAND + MARKET):
-        position.cards[n] = own.hand[n] if n < HAND else table.market[n - HAND]
-    agent_state.rival, agent_state.triggered = (
-        total_to_beat(rules, public, own, prices.survey, agent_state),
-        table.trigger,
-    )
-    turns, options = turns_left(rules, public, own.seat, agent_state), scratch(_SHORTLIST)
+        position.cards[n] = private.hand[n] if n < HAND else table.market[n - HAND]
+    agent_state.rival = total_to_beat(rules, public, private, prices.survey, agent_state)
+    agent_state.triggered = table.trigger
+    turns, options = turns_left(rules, public, private.seat, agent_state), scratch(_SHORTLIST)
     if table.phase == PLACE:
         agent_state.first, agent_state.last = 0, agent_state.depth - 1
-        search(rules, own, agent_state, position, prices, options, signed(0), turns)
+        search(rules, private, agent_state, position, prices, options, signed(0), turns)
     else:
         agent_state.first, agent_state.last = 1, max(1, agent_state.depth - 1)
-        weigh_draws(rules, table, own, agent_state, position, prices, options, turns)
+        weigh_draws(rules, table, private, agent_state, position, prices, options, turns)
     begin(agent_state)
     for n in range(options.size):
         consider(agent_state, options.moves[n], options.values[n])
@@ -79,31 +76,29 @@ def choose(rules: Record, public: Record, own: Record, agent_state: Record) -> i
 def weigh_draws(
     rules: Record,
     table: Record,
-    own: Record,
+    private: Record,
     agent_state: Record,
     position: Record,
     prices: Record,
     options: Record,
     turns: float,
 ) -> None:
-    pile, replies = scratch(_PILE), scratch(_SHORTLIST)
+    pile, replies = scratch(PILE), scratch(_SHORTLIST)
     options.size = 0
     for source in range(MARKET + 2):
         if source < MARKET:
             drawn = pile.items[0] = table.market[source]
             pile.size, position.cards[HAND + source] = drawn != NOTHING, NOTHING
         else:
-            drawn, pile.size = DECK_TOP + source - MARKET, 0
+            drawn, pile.size, back = DECK_TOP + source - MARKET, 0, table.tops[source - MARKET]
             for card in range(rules.cards):
-                if rules.backs[card] == table.tops[source - MARKET] and not (
-                    table.seen[card] or own.component_events[card]
-                ):
+                if rules.backs[card] == back and not (table.seen[card] or private.component_events[card]):
                     pile.items[pile.size] = card
                     pile.size += 1
         tries, value = min(pile.size, agent_state.samples), 0.0
         for _ in range(tries):
-            position.cards[table.held[own.seat]] = pull_any(pile, agent_state)
-            value += search(rules, own, agent_state, position, prices, replies, signed(1), turns - 1)
+            position.cards[table.held[private.seat]] = pull_any(pile, agent_state)
+            value += search(rules, private, agent_state, position, prices, replies, signed(1), turns - 1)
         if tries:
             options.moves[options.size] = move_of(DRAW, drawn, 0, 0)
             options.values[options.size] = value / tries + agent_state.blind * (source >= MARKET)
@@ -115,7 +110,7 @@ def weigh_draws(
 @routine
 def search(
     rules: Record,
-    own: Record,
+    private: Record,
     agent_state: Record,
     position: Record,
     prices: Record,
@@ -123,14 +118,14 @@ def search(
     ply: int,
     turns: float,
 ) -> float:
-    """Fills `options` with the likeliest placements and their values, and returns the best value.
+    """Fills `options` with the most promising placements, values each by looking ahead, and returns the best value.
 
     `ply` counts turns from the present one, and `turns` are those that follow this placement.
     """
     options.size = 0
     if halted(agent_state):
         return 0.0
-    shortlist(rules, own, agent_state, position, prices, options, ply)
+    shortlist(rules, private, agent_state, position, prices, options, ply)
     after, replies, best = scratch(POSITION), scratch(_SHORTLIST), -np.inf
     for n in range(options.size):
         _, card, side, place = parts_of(options.moves[n])
@@ -143,10 +138,10 @@ def search(
         ends = not agent_state.triggered and position.area.points < rules.target_points <= after.area.points
         if ends:
             left = min(turns, rules.extra_round)
-        bonus, hopes = judge(rules, after, own, prices.survey, agent_state, left)
+        bonus, hopes = judge(rules, after, private, prices.survey, agent_state, left)
         standing = after.area.points + agent_state.objectives * bonus + hopes
         if left > 0 and ply < agent_state.last:
-            later = search(rules, own, agent_state, after, prices, replies, ply + 1, left - 1)
+            later = search(rules, private, agent_state, after, prices, replies, ply + 1, left - 1)
             standing += agent_state.trust * min(1.0, left) * (later - agent_state.turn - standing)
         if ends:
             lead = (after.area.points + bonus - agent_state.rival - agent_state.pace * ply) / _CLEAR_LEAD
@@ -159,12 +154,12 @@ def search(
 
 @kernel
 def shortlist(
-    rules: Record, own: Record, agent_state: Record, position: Record, prices: Record, options: Record, ply: int
+    rules: Record, private: Record, agent_state: Record, position: Record, prices: Record, options: Record, ply: int
 ) -> None:
-    """The placements that a casual player would like best."""
+    """Fills `options` with the placements that the casual weights rate highest, best first."""
     area, profile, width = position.area, agent_state.profile, max(1, agent_state.width >> ply)
-    features.price_symbols(rules, area, own, position.cards, profile, prices)
-    features.price_spots(rules, area, own, profile, prices)
+    features.price_symbols(rules, area, private, position.cards, profile, prices)
+    features.price_spots(rules, area, private, profile, prices)
     for n in range(area.spot_count):
         prices.spots[n] += 1e-6 * uniform(agent_state)  # Of equal spots, any may make the list.
     for way in range(2 * (HAND if ply == agent_state.first else HAND + MARKET)):
@@ -172,9 +167,8 @@ def shortlist(
         if card == NOTHING or not (side == BACK or can_pay(area, rules.faces[card])):
             continue
         face = rules.faces[features.face_of(rules, card, side)]
-        anywhere = features.value_anywhere(rules, area, card, side, profile, prices) - agent_state.risk * (
-            way >= 2 * HAND
-        )
+        in_market = way >= 2 * HAND
+        anywhere = features.value_anywhere(rules, area, card, side, profile, prices) - agent_state.risk * in_market
         best, where = -np.inf, 0
         for n in range(area.spot_count):
             value, other = anywhere + features.value_at(area, face, n, profile, prices), n
@@ -197,7 +191,7 @@ def enlist(options: Record, width: int, move: int, value: float) -> None:
 
 @kernel
 def copy_area(target: Record, source: Record) -> None:
-    """Copies only what is in use, which is a small part of an area."""
+    """Copies a play area, skipping the unused ends of its arrays, which are most of it."""
     target.shows[0], target.shows[1], target.points = source.shows[0], source.shows[1], source.points
     target.cell_count, target.spot_count, target.laid_count = (source.cell_count, source.spot_count, source.laid_count)
     for entry in range(INDEX):
@@ -213,11 +207,11 @@ def copy_area(target: Record, source: Record) -> None:
 def prime(agent_state: Record, plan: Plan, rules: Rules) -> None:
     for name, weight in Weights(**CASUAL):
         if name in WEIGHT_FIELDS:
-            agent_state["habits"][name] = weight
+            agent_state["profile"][name] = weight
 
 
 def cost(plan: Plan) -> float:
-    """In proportion to the positions judged in a turn."""
+    """The estimated seconds that a game takes with this plan, in proportion to the positions judged in a turn."""
     widths = [max(1, plan.width >> ply) for ply in range(max(2, plan.depth))]
     placing, drawing = np.cumprod(widths[: plan.depth]).sum(), np.cumprod(widths[1:]).sum()
     return 2e-5 * float(placing + (MARKET + 2 * min(plan.samples, 8)) * drawing)
@@ -232,9 +226,9 @@ PLANNER = Family(
         **AGENT_FIELDS | {name: "i8" if field.annotation is int else "f8" for name, field in Plan.model_fields.items()},
         **BEST_FIELDS,
         profile=layout(**WEIGHT_FIELDS),  # the casual weights, which settle the set-up and order the search
-        rival="f8",
-        triggered="i8",
-        first="i8",  # the search's first ply and its last
+        rival="f8",  # the total to beat
+        triggered="i8",  # nonzero once the end of the game is triggered
+        first="i8",  # the ply at which the search starts; `last` is the ply at which it stops
         last="i8",
     ),
     prime=prime,

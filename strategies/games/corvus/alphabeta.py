@@ -46,7 +46,7 @@ _ORDER = heuristic.Weights(
     king_crowding=-0.5,
     king_danger=-8,
 )
-"""Ranks the moves below the root."""
+"""The heuristic's weights that order the moves in the search, below the root."""
 _TIE = 1e-6
 
 
@@ -138,9 +138,7 @@ ALPHABETA = Family(
     agent_state=layout(
         **AGENT_FIELDS | BEST_FIELDS | heuristic.SCORING_FIELDS | PRIOR_FIELDS | SEARCH_FIELDS,
         weights=VALUES,
-        instinct="f8",
-        variety="f8",
-        restlessness="f8",
+        **dict.fromkeys(("instinct", "variety", "restlessness"), "f8"),
     ),
     prime=prime,
     cost=lambda search: 0.03 + 3e-4 * search.nodes,
