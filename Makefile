@@ -7,13 +7,17 @@ GAMES := $(notdir $(patsubst %/rules.py,%,$(wildcard simulator/games/*/rules.py)
 FILES := $(shell find analysis reports simulator strategies -type f ! -name '*.pyc' | sort | cksum | cut -d' ' -f1)
 READY := .venv/ready-$(FILES)
 
-.PHONY: demo test calibration faults lint benchmark install
+.PHONY: demo test quick calibration faults lint benchmark install
 
 demo: install
 	@for game in $(GAMES); do rm -rf out/$$game; $(BIN)/steelyard report $$game --effort quick --out out/$$game || exit; done
 
 test: install
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# For everyday work. CI runs the whole suite.
+quick: install
+	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
 
 # Each question on 200 seeds of a placebo and 20 of a planted effect. `make calibration ONLY="cards"` picks by words.
 calibration: install

@@ -76,7 +76,7 @@ def command(flags: str = "", **settings: Any) -> Callable[[Command], Command]:
                     os.dup2(os.open(os.devnull, os.O_WRONLY), click.get_current_context().obj.fileno())
                     return 141
 
-        wrapped = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(call)
+        wrapped: Command = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(call)
         for flag in reversed(flags.split()):
             wrapped = _FLAGS[flag](wrapped)
         return cli.command(**settings)(wrapped)

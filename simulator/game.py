@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -131,9 +131,9 @@ class Game(ABC):
     progress: str | None = None
     """What a seat's visible progress is, if the game has any."""
     has_deal: bool = True
-    must_end: bool = False
+    must_end: ClassVar[bool] = False
     """Whether `verify` counts an unfinished game as a fault. The rules of a built-in game may let play go on."""
-    can_fork: bool = False
+    can_fork: ClassVar[bool] = False
     """Whether it plays a setup that is `forked`."""
     places: Callable[[Match, Sequence[str]], Iterator[tuple[str, str]]] | None = None
     """Plays moves, and gives each event that a map of the board should show, with its place."""

@@ -16,6 +16,22 @@ settings.register_profile("steelyard", deadline=None, derandomize=True, suppress
 settings.load_profile("steelyard")
 
 
+# `make quick` leaves out the tests in files whose paths start like this. They play many games, or start processes.
+SLOW = (
+    *("calibration/", "test_docs", "test_fitting", "test_layout", "release/test_interface", "release/test_kept_work"),
+    *("cases/test_statistics", "cases/test_stale_figures", "cases/test_search", "reports/test_report"),
+    *("analysis/running/test_cluster", "analysis/request/test_playtest_files", "analysis/stats/test_calibration_games"),
+    *("strategies/games/test_ladder", "strategies/games/test_codex_players", "strategies/games/test_corvus_tactics"),
+    *("simulator/user/test_commands", "simulator/compiled/test_kernels", "simulator/games/test_corvus_human_games"),
+)
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.relative_to(Path(__file__).parent).as_posix().startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of material that belongs to other people and so stays outside the repository."""

@@ -36,6 +36,10 @@ class Run:
     """The first games, with their moves, if those were logged."""
     notes: tuple[str, ...] = ()
 
+    def __dir__(self) -> list[str]:
+        """What users may rely on. The raw material of questions is left out, so that it stays free to change."""
+        return [name for name in super().__dir__() if name not in ("tally", "alpha", "sample", "notes")]
+
     def __repr__(self) -> str:
         return f"{self.metadata.title}, {self.games:,} games\n{self.sides}"
 

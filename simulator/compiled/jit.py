@@ -80,7 +80,7 @@ def entry(function: Callable[..., Any], game: Any, **names: Any) -> Any:
     source = Path(function.__code__.co_filename)
     with _lock:
         before = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(_cache_folder(source, Path(game.__file__)))
+        numba.config.CACHE_DIR = str(cache_folder(source, Path(game.__file__)))
         try:
             compiled.enable_caching()
             cached = compiled._cache  # noqa: SLF001 (Numba has no public way to replace its files.)
@@ -130,7 +130,7 @@ class _Notice(numba.core.event.Listener):  # type: ignore[misc]
 
 
 @cache
-def _cache_folder(*sources: Path) -> Path:
+def cache_folder(*sources: Path) -> Path:
     """A folder named for all that the machine code depends on: the modules beside each source, and those below them.
 
     Numba itself notices neither an edit to a callee in another file nor a change of bounds checking.

@@ -47,7 +47,7 @@ class PlainGame(Game):
     adapter: Adapter
     profile: GameProfile = GameProfile()
     """The profile under the default rules."""
-    can_fork: bool = True
+    can_fork = True
     playing: threading.Lock = field(default_factory=threading.Lock)
     """Lets one game run at a time, since a designer may keep its state on the class. The GIL allows no more anyway."""
 

@@ -61,7 +61,7 @@ class UserGame(Game):
     """A game from a designer's file, whichever back end plays it."""
 
     file: GameFile
-    must_end: bool = True
+    must_end = True
 
     def __reduce__(self) -> tuple[Any, ...]:
         return self.file.load, ()
@@ -72,7 +72,8 @@ class UserGame(Game):
 
 
 class UserOptions(Options):
-    _load: ClassVar[Callable[[], Game]]
+    _load: ClassVar[Any]
+    """`GameFile.load` of the game that has these options."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rules_again, (self._load, self.model_dump())

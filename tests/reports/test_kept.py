@@ -75,7 +75,8 @@ def test_one_game_is_enough_for_a_page_and_for_a_viewer(command, visit):
     command("simulate codex --games 1 --out run")
     assert "cannot tell" in read_page(command("report run --json").json()["path"])["verdict"].title
     moves = command("show run 0 --json").json()["moves"]
-    assert command("show run 0 --html").code == 0
+    assert command("show run 0 --html").out == "The game is at game-0.html\n"
+    assert steelyard.show("run", 0, html=True).page == Path("game-0.html")
     viewer = visit(Path("game-0.html").resolve()).locator(".viewer")
     viewer.press("End")
     assert viewer.locator(".caption").inner_text().startswith(f"{len(moves)} of {len(moves)}.")

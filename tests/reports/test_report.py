@@ -11,7 +11,7 @@ from pages import percentages, read_page
 from steelyard.analysis.results.result import Result
 from steelyard.analysis.running.runner import Runner
 from steelyard.reports.sections import teller_of
-from steelyard.reports.terminal import as_cell
+from steelyard.reports.text.tables import as_cell
 from steelyard.simulator.games import NAMES
 
 ASKED = {

@@ -50,9 +50,9 @@ class Plan(Outlook):
 def choose(rules: Record, public: Record, private: Record, agent_state: Record) -> int:
     table, prices, position = public.table, scratch(features.PRICES), scratch(POSITION)
     if table.phase < PLACE:
-        features.price_symbols(rules, public.areas[private.seat], private, private.hand, agent_state.profile, prices)
+        features.price_symbols(rules, public.areas[private.seat], private, private.hand, agent_state.casual, prices)
         begin(agent_state)
-        weigh_set_up(rules, public, private, agent_state.profile, prices, agent_state)
+        weigh_set_up(rules, public, private, agent_state.casual, prices, agent_state)
         return int(agent_state.move)
     copy_area(position.area, public.areas[private.seat])
     for n in range(HAND + MARKET):
@@ -157,9 +157,9 @@ def shortlist(
     rules: Record, private: Record, agent_state: Record, position: Record, prices: Record, options: Record, ply: int
 ) -> None:
     """Fills `options` with the placements that the casual weights rate highest, best first."""
-    area, profile, width = position.area, agent_state.profile, max(1, agent_state.width >> ply)
-    features.price_symbols(rules, area, private, position.cards, profile, prices)
-    features.price_spots(rules, area, private, profile, prices)
+    area, casual, width = position.area, agent_state.casual, max(1, agent_state.width >> ply)
+    features.price_symbols(rules, area, private, position.cards, casual, prices)
+    features.price_spots(rules, area, private, casual, prices)
     for n in range(area.spot_count):
         prices.spots[n] += 1e-6 * uniform(agent_state)  # Of equal spots, any may make the list.
     for way in range(2 * (HAND if ply == agent_state.first else HAND + MARKET)):
@@ -168,10 +168,10 @@ def shortlist(
             continue
         face = rules.faces[features.face_of(rules, card, side)]
         in_market = way >= 2 * HAND
-        anywhere = features.value_anywhere(rules, area, card, side, profile, prices) - agent_state.risk * in_market
+        anywhere = features.value_anywhere(rules, area, card, side, casual, prices) - agent_state.risk * in_market
         best, where = -np.inf, 0
         for n in range(area.spot_count):
-            value, other = anywhere + features.value_at(area, face, n, profile, prices), n
+            value, other = anywhere + features.value_at(area, face, n, casual, prices), n
             if value > best:
                 best, where, value, other = value, n, best, where
             if n:
@@ -207,7 +207,7 @@ def copy_area(target: Record, source: Record) -> None:
 def prime(agent_state: Record, plan: Plan, rules: Rules) -> None:
     for name, weight in Weights(**CASUAL):
         if name in WEIGHT_FIELDS:
-            agent_state["profile"][name] = weight
+            agent_state["casual"][name] = weight
 
 
 def cost(plan: Plan) -> float:
@@ -225,7 +225,7 @@ PLANNER = Family(
     agent_state=layout(
         **AGENT_FIELDS | {name: "i8" if field.annotation is int else "f8" for name, field in Plan.model_fields.items()},
         **BEST_FIELDS,
-        profile=layout(**WEIGHT_FIELDS),  # the casual weights, which settle the set-up and order the search
+        casual=layout(**WEIGHT_FIELDS),  # the casual weights, which settle the set-up and order the search
         rival="f8",  # the total to beat
         triggered="i8",  # nonzero once the end of the game is triggered
         first="i8",  # the ply at which the search starts; `last` is the ply at which it stops

@@ -41,9 +41,10 @@ def made_up(wins, *, draws=0, unfinished=0, shared=0):
     tally.hashes, tally.digest = np.arange(16), int(wins[0])
     for counts in (tally.lengths, *tally.scores):
         counts[1] = tally.games
-    metadata = {"game": "made up", "rules": {}, "strategies": ["any"], "seed": 0, "warnings": []}
     sides = [f"seat{seat}" for seat in range(len(wins))]
-    return Run(metadata | {"sides": sides, "endings": {"ended": "", "unfinished": ""}}, tally)
+    metadata = SimpleNamespace(game="made up", rules={}, strategies=["any"], seed=0, warnings=[], sides=sides)
+    metadata.endings = {"ended": "", "unfinished": ""}
+    return Run(metadata, tally)
 
 
 def growing(rng, rates):

@@ -85,6 +85,20 @@ def test_crash_while_setting_up_is_not_taken_for_a_refusal(example):
     assert "Sample larger than population" in found.problem
 
 
+@pytest.mark.parametrize(
+    ("line", "is_refusal"),
+    [
+        ("if players == 3: raise ValueError('too many')", True),
+        ("if players == 3: raise (\n            ValueError('too many'))", True),
+        ("if players == 3: raise KeyError('raise ValueError')", False),
+        ("[2].index(players)  # This may raise ValueError.", False),
+    ],
+)
+def test_a_refusal_of_options_is_told_from_a_crash_by_what_was_raised_and_not_by_its_text(example, line, is_refusal):
+    game = example("tricks", ("self.stock = ", f"{line}\n        self.stock = "))
+    assert bool(steelyard.verify(game, games=30)) == is_refusal
+
+
 def test_unreached_endings_are_listed(example):
     found = steelyard.verify(example("tricks", ('"shared")', '"shared", "slam")')), games=20)
     assert found

@@ -6,7 +6,7 @@ import pytest
 
 import steelyard
 from steelyard.analysis.request.config import Config
-from steelyard.simulator.compiled import BatchPlayer, driver
+from steelyard.simulator.compiled import driver
 from steelyard.simulator.compiled.game import CompiledMatch
 from steelyard.simulator.games import NAMES
 from steelyard.simulator.halt import Halt, Halted
@@ -58,7 +58,7 @@ def test_the_batch_size_never_changes_a_game(game, monkeypatch):
         return [batch.game.notation.read_move(setup.rules, match.moves()[-1]) for match in matches]
 
     setup = Config.read(game, {"max_plies": 40} if game == "corvus" else None, None, "casual", 0).setup
-    outside = BatchPlayer(name="last", identity={}, cost=1, choose=last_move)
+    outside = driver.BatchPlayer(name="last", identity={}, cost=1, choose=last_move)
     setup = replace(setup, strategies=(outside, *setup.strategies[1:]))
     chunks = []
     for slots in (1, 3, 20):

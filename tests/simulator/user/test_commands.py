@@ -35,7 +35,9 @@ def known(path, *change):
             for card in state.dealt(seat):
                 by_card.setdefault(card, []).append((seat in winners) / len(winners))
     by_card = {card: sum(results) / len(results) for card, results in by_card.items()}
-    return SimpleNamespace(rate=wins / KNOWN_GAMES, draws=1 - decided / KNOWN_GAMES, share=wins / decided, cards=by_card)
+    return SimpleNamespace(
+        rate=wins / KNOWN_GAMES, draws=1 - decided / KNOWN_GAMES, share=wins / decided, cards=by_card
+    )
 
 
 def near(rate, games=GAMES):
@@ -69,7 +71,9 @@ def test_questions_about_a_rule_option(command, example, name):
     assert first["low"] < first["change"] == pytest.approx(first["after"] - first["before"])
 
     rows = answer(command, f"tune --vary {change} {RANDOM.replace(str(GAMES), '500')}", game)["shares"]
-    shares = {row["change"] != "no change": row["share"] for row in rows if (row["players"], row["seat"]) == ("asked", 0)}
+    shares = {
+        row["change"] != "no change": row["share"] for row in rows if (row["players"], row["seat"]) == ("asked", 0)
+    }
     assert shares == {False: near(before.share, 400), True: near(after.share, 400)}
 
 
@@ -93,7 +97,9 @@ def test_questions_about_any_game(command, example, name):
     league = answer(command, "tournament --entrant random --entrant novice --games 150 --workers 1 --json", game)
     scores = {(row["first"], row["second"]): row["score"] for row in league["matrix"]}
     assert scores["random", "random"] == near(truth.rate + truth.draws / 2, 150)
-    assert league["pairs"][0]["score"] == pytest.approx((scores["random", "novice"] + 1 - scores["novice", "random"]) / 2)
+    assert league["pairs"][0]["score"] == pytest.approx(
+        (scores["random", "novice"] + 1 - scores["novice", "random"]) / 2
+    )
     assert [row["name"] for row in league["strategies"]] == ["novice", "random"]
 
 

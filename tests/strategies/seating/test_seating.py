@@ -42,6 +42,20 @@ def test_a_preset_is_its_family_with_those_parameters():
 )
 def test_later_flags_win(command, flags, seated):
     assert command(f"simulate coraxis --games 1 --json {flags}").json()["strategies"] == seated
+    if "=" in flags:
+        in_python = steelyard.simulate("coraxis", games=1, strategy=flags.split()[1::2])
+        assert in_python.metadata.strategies == seated
+
+
+def test_one_text_may_say_whom_it_is_for_and_a_path_may_hold_an_equals_sign(tmp_path, monkeypatch):
+    assert steelyard.simulate("coraxis", games=1, strategy="farmer=random").metadata.strategies[:2] == [
+        "random",
+        "casual",
+    ]
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "v=2.py").write_text("def choose(view, moves, rng):\n    return moves[0]\n")
+    run = steelyard.simulate("corvus", games=1, rules={"max_plies": 4}, strategy=["v=2.py:choose", "random"])
+    assert run.metadata.strategies == ["v=2.py:choose", "random"]
 
 
 @pytest.mark.parametrize("length", [0, 2, 4])
