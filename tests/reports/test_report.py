@@ -8,7 +8,7 @@ import pytest
 
 import steelyard
 from pages import percentages, read_page
-from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.result import unpack
 from steelyard.analysis.running.runner import Runner
 from steelyard.reports.sections import teller_of
 from steelyard.reports.text.tables import as_cell
@@ -131,7 +131,7 @@ def test_a_kept_report_is_drawn_again_without_playing(report, tmp_path, monkeypa
 
 def test_every_kind_of_result_plots_and_shows_in_a_notebook(report):
     whole = [steelyard.load(report(game).parent) for game in ("codex", "coraxis")]
-    parts = [Result.from_json(part) for own in whole for part in own.parts.values() if part["kind"] != "run"]
+    parts = [unpack(part) for own in whole for part in own.parts.values() if part["kind"] != "run"]
     kinds = {result.kind: result for result in [*parts, *whole, steelyard.check("coraxis", games=50)]}
     assert len(kinds) == 12
     for kind, result in (kinds | {"run": steelyard.simulate("coraxis", games=50)}).items():

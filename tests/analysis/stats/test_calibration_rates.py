@@ -211,7 +211,7 @@ def test_restricted_play_prices_a_mechanism_and_its_use_does_not(rng):
             return made_up([wins, job.games - wins])
 
         runner = SimpleNamespace(runs=lambda jobs: list(map(play, jobs)))
-        rows = [question.solve(runner).restrictions.iloc[0] for _ in range(150)]
+        rows = [question.answer(runner).restrictions.iloc[0] for _ in range(150)]
         assert np.mean([row["low"] <= -use * worth <= row["high"] for row in rows]) >= 0.92
         return -np.mean([row["change"] for row in rows]), np.mean(used)
 
@@ -245,7 +245,7 @@ def test_tune_reports_fresh_games_and_not_the_scores_that_won_the_search(rng):
     question, fresh, flattered = tuning(800), [], []
     for _ in range(30):
         runner = Searcher(rng, lambda rules: 0.42)
-        result = question.solve(runner)
+        result = question.answer(runner)
         assert result.verdict != "fair"
         rows = result.shares.query("seat == 0 and players == 'asked'")
         fresh.append((rows["low"].le(0.42).all() and rows["high"].ge(0.42).all(), rows["share"].mean()))
@@ -258,7 +258,7 @@ def test_tune_reports_fresh_games_and_not_the_scores_that_won_the_search(rng):
 
 def test_tune_puts_the_smallest_fair_change_first(rng):
     runner = Searcher(rng, lambda rules: {4: 0.3, 5: 0.485, 6: 0.5}[rules.farmer_reveals])
-    assert tuning(20_000).solve(runner).to_dict()["candidates"][0]["changes"] == {"farmer_reveals": 5}
+    assert tuning(20_000).answer(runner).to_dict()["candidates"][0]["changes"] == {"farmer_reveals": 5}
 
 
 def test_a_dozen_playtests_seldom_rule_out_the_true_rung(rng):

@@ -118,8 +118,9 @@ def test_a_game_is_shown_and_a_suggested_move_is_legal(command, example, name):
 def test_cards_values_each_component(command, example):
     cards, truth = answer(command, f"cards {RANDOM}", example("tricks"))["cards"], known(example("tricks")).cards
     assert {card["id"]: card["effect"] for card in cards} == {id_: near(truth[id_] - 0.5, GAMES / 2) for id_ in truth}
-    assert {card["id"][0] for card in cards[:6]} == {"R"}
-    assert all(card["flagged"] for card in cards[:6])
+    assert cards[0]["id"] == max(truth, key=truth.get) == "R6"
+    assert {id_ for id_ in truth if abs(truth[id_] - 0.5) > 0.1} <= {card["id"] for card in cards if card["flagged"]}
+    assert all(abs(truth[card["id"]] - 0.5) > 0.02 for card in cards if card["flagged"])
     assert sum(card["dealt"] for card in cards) == 10 * GAMES
 
 
