@@ -141,8 +141,8 @@ class Batch:
         to_move = np.zeros(len(waiting), np.int64)
         self.game.step(loop.seats_to_move, self.states, waiting, to_move)
         for seat, player in enumerate(self.setup.strategies):
-            if isinstance(player, BatchPlayer) and len(own := waiting[to_move == seat]):
-                self.slots["move"][own] = player.choose(self, seat, own)
+            if isinstance(player, BatchPlayer) and len(its_slots := waiting[to_move == seat]):
+                self.slots["move"][its_slots] = player.choose(self, seat, its_slots)
         self.slots["phase"][waiting] = loop.ANSWERED
 
     def _write_move_logs(self, log: Array, progress: Array) -> None:

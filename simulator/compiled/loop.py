@@ -57,8 +57,8 @@ def advance(
     winners, end, length, scores, counters, component_events, traces = rows
     (logged, progress), halt = log, loop_state.halt
     for at in range(len(slots)):
-        slot, state, own = slots[at], states[at], agent_states[at]
-        status, base = game.status(state.public), np.int64(own.ctypes.data)
+        slot, state, agent_words = slots[at], states[at], agent_states[at]
+        status, base = game.status(state.public), np.int64(agent_words.ctypes.data)
         loop_state.slot = at
         while slot.phase != WAITING:
             if slot.phase <= GIVEN:
@@ -72,14 +72,14 @@ def advance(
                 slot.row, slot.trace, slot.phase = loop_state.started, 0, PLAYING
                 loop_state.started += 1
                 for word in range(len(blank)):
-                    own[word] = blank[word]
+                    agent_words[word] = blank[word]
                 for seat in range(len(seats)):
                     agent_state = record_at(base + seats[seat].agent_state, AGENT_STATE)
                     agent_state.counter = agent_state.key = key_of(loop_state.seed, loop_state.first + slot.row, seat)
 
-            watched = loop_state.first + slot.row < loop_state.log_first
+            is_logged = loop_state.first + slot.row < loop_state.log_first
             while not status.end:
-                if peek(halt) or (watched and loop_state.logged == len(logged)):
+                if peek(halt) or (is_logged and loop_state.logged == len(logged)):
                     return
                 to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
                 private, player = game.private(state, to_move), seats[to_move]
@@ -100,7 +100,7 @@ def advance(
                 game.play(rules, state, move)
                 trace = (slot.trace + np.uint64(move + 1)) * _TRACE
                 slot.trace = trace ^ (trace >> np.uint64(29))
-                if watched:
+                if is_logged:
                     logged[loop_state.logged, 0], logged[loop_state.logged, 1] = slot.row, move
                     for seat in range(len(seats)):
                         progress[loop_state.logged, seat] = game.progress(rules, state.public, seat)

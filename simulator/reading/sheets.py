@@ -55,8 +55,8 @@ def records(text: str, source: str, separator: str) -> Iterator[Record]:
     number = start = 0
     try:
         for number, cells in enumerate(reader, 1):
-            own = [line for line in lines[start : reader.line_num] if line.strip()]
-            yield Record(number, list(map(_clean, cells)), cells, own, separator)
+            its_lines = [line for line in lines[start : reader.line_num] if line.strip()]
+            yield Record(number, list(map(_clean, cells)), cells, its_lines, separator)
             start = reader.line_num
     except csv.Error as error:
         raise InputError(f"{source}, row {number + 1}: {error}. Is a quote left open?") from None

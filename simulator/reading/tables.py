@@ -70,8 +70,8 @@ class Layout:
     def places(self, headings: list[str]) -> dict[str, int]:
         """Where each of its columns is among these headings."""
         known = {name: [name] for name in self.required} | dict(self.optional)
-        found = {name: [heading for heading in own if heading in headings] for name, own in known.items()}
-        return {name: headings.index(own[0]) for name, own in found.items() if own}
+        found = {name: [heading for heading in aliases if heading in headings] for name, aliases in known.items()}
+        return {name: headings.index(present[0]) for name, present in found.items() if present}
 
 
 class Table(NamedTuple):
@@ -92,8 +92,8 @@ class _Header:
 
     def row(self, number: int, cells: list[str]) -> Row:
         cells = cells + [""] * len(self.record.cells)
-        own, headings = ({name: of[at] for name, at in self.places.items()} for of in (cells, self.record.cells))
-        return Row(self.source, number, own, headings)
+        by_column, headings = ({name: of[at] for name, at in self.places.items()} for of in (cells, self.record.cells))
+        return Row(self.source, number, by_column, headings)
 
     def hides_rows(self, record: Record, is_header: bool) -> bool:
         """Whether a quoted cell of several lines holds rows, and not a note or a long heading."""

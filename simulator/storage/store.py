@@ -70,7 +70,7 @@ class Store:
             raise other_work(self.folder, edited)
         if not chunk.has_same_games(kept.part(0, count)) and not chunk.drew_globally:
             known = self.manifest.files or {}
-            new = [(owner, name) for owner, own in chunk.files.items() for name in own.keys() - known.get(owner, {})]
+            new = [(owner, name) for owner, read in chunk.files.items() for name in read.keys() - known.get(owner, {})]
             causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new] or [
                 "something that the game or a strategy uses has changed, or one of them loops over a set"
             ]

@@ -226,5 +226,5 @@ def _same(fresh: ModuleType, old: ModuleType, top: str) -> bool:
             return getattr(value, "__code__", None) or id(value)
         return (value.__code__, contents(value.__defaults__)) if isinstance(value, FunctionType) else contents(value)
 
-    now, then = ({name: outline(value) for name, value in named_values(own).items()} for own in (fresh, old))
+    now, then = ({name: outline(value) for name, value in named_values(module).items()} for module in (fresh, old))
     return all(value in ({}, []) or (name in then and value == then[name]) for name, value in now.items())

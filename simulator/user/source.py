@@ -110,6 +110,6 @@ def tell(error: BaseException, path: str | None = None) -> str:
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}\nSyntaxError: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename == path or (frame.line and is_designers(frame.filename))]
-    place = f"{own[-1].filename}, line {own[-1].lineno}: {own[-1].line}\n" if own else ""
+    theirs = [frame for frame in frames if frame.filename == path or (frame.line and is_designers(frame.filename))]
+    place = f"{theirs[-1].filename}, line {theirs[-1].lineno}: {theirs[-1].line}\n" if theirs else ""
     return f"{place}{type(error).__name__}: {error}"

@@ -43,18 +43,18 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
         game.resample_hidden(rules, public, private, agent_state, state)
         key, depth, moves, in_tree = root, 0, 0, True
         while not status.end and (in_tree or moves < agent_state.horizon):
-            own = game.private(state, status.seat)
-            count = game.count_moves(rules, state.public, own)
+            mover_private = game.private(state, status.seat)
+            count = game.count_moves(rules, state.public, mover_private)
             if in_tree:
                 begin(agent_state)
                 for n in range(count):
-                    move = game.nth_move(rules, state.public, own, n)
+                    move = game.nth_move(rules, state.public, mover_private, n)
                     consider(agent_state, move, promise(agent_state, mix(key, move)))
                 move, key = agent_state.move, mix(key, agent_state.move)
                 in_tree = enter(agent_state, key, depth, status.seat)
                 depth += 1
             else:
-                move = game.nth_move(rules, state.public, own, below(agent_state, count))
+                move = game.nth_move(rules, state.public, mover_private, below(agent_state, count))
                 moves += 1
             game.play(rules, state, move)
 

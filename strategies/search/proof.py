@@ -75,13 +75,13 @@ def safest_moves(turn: Turn, picks: list[int], nodes: int) -> list[int]:
         if depth == 1:
             cut_short = True
             return 0
-        own, fresh = adapter.seat(state, turn.seats) == turn.seat, adapter.copier(state, dice)
+        is_to_move, fresh = adapter.seat(state, turn.seats) == turn.seat, adapter.copier(state, dice)
         for reply in range(len(adapter.moves(state))):
             value = after(fresh, reply, depth - 1, floor, ceiling)
-            floor, ceiling = (max(floor, value), ceiling) if own else (floor, min(ceiling, value))
+            floor, ceiling = (max(floor, value), ceiling) if is_to_move else (floor, min(ceiling, value))
             if floor >= ceiling:
                 break
-        return floor if own else ceiling
+        return floor if is_to_move else ceiling
 
     if not (adapter.has_no_secrets and nodes):
         return picks

@@ -107,7 +107,7 @@ def _with_parameters(found: UserStrategy, given: Mapping[str, str]) -> UserStrat
         for extra in list(signature.parameters.values())[len(needed) :]
         if isinstance(extra.default, bool | int | float | str)
     }
-    values = dict(create_model("Own", __base__=Parameters, **fields).read(given, found.name, "parameter"))
+    values = dict(create_model("UserParameters", __base__=Parameters, **fields).read(given, found.name, "parameter"))
     noise = 0 if "noise" in fields else values.pop("noise")
     spec = found.spec and ",".join([found.spec, *(f"{key}={value}" for key, value in given.items())])
     return UserStrategy(found.label, found.name, found.home, spec, tuple(values.items()), noise)

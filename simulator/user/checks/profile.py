@@ -50,7 +50,7 @@ def _probe(game: ClassGame, changes: Json, seed: int) -> _Probe:
         probe.shuffles = bool(probe.draws_in_deal) or match.dice.shuffled
         held = generators_in(match.state)
         probe.keeps_dice = bool(held)
-        if not all(isinstance(own, SharedRng) for own in held):
+        if not all(isinstance(generator, SharedRng) for generator in held):
             probe.flaw = "The game keeps a random generator of its own. Keep the `rng` that it is given instead."
     if global_streams() != before:
         probe.flaw = GLOBAL_CHANCE
@@ -78,7 +78,7 @@ def _summed_up(probes: list[_Probe]) -> GameProfile:
         moves=fmean([result["length"] for result in results] or [20]) or 1,
         rolls=fmean(sum(type(draw) is int for draw in probe.tape) for probe in probes),
         branching=fmean([count for probe in probes for count in probe.choices] or [4]),
-        score_spread=fmean([max(own["scores"]) - min(own["scores"]) for own in results] or [1]) or 1,
+        score_spread=fmean([max(result["scores"]) - min(result["scores"]) for result in results] or [1]) or 1,
         chance=Chance.DURING_PLAY if any(len(probe.tape) > probe.draws_in_deal for probe in probes) else chance,
         shuffles=any(probe.shuffles for probe in probes),
     )
@@ -86,7 +86,7 @@ def _summed_up(probes: list[_Probe]) -> GameProfile:
 
 def default_profile(game: ClassGame) -> GameProfile:
     pristine, usual = outside(game), [_probe(game, {}, seed) for seed in range(_PROBES)]
-    carried = filled_up(game, pristine, lambda: all(_probe(game, {}, seed) == own for seed, own in enumerate(usual)))
+    carried = filled_up(game, pristine, lambda: all(_probe(game, {}, seed) == then for seed, then in enumerate(usual)))
     # An option may bring in a shuffle that the usual rules do without.
     choices = game.options.choices().items()
     every = usual + [_probe(game, {name: value}, 0) for name, values in choices for value in values]

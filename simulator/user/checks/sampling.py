@@ -65,7 +65,7 @@ def _both_change(view: Any, grafted: Any, other: Any) -> bool:
 
     A graft alone can change more, such as a count of all the cards that a seat owns.
     """
-    if all(isinstance(own, dict) for own in (view, grafted, other)):
+    if all(isinstance(shown, dict) for shown in (view, grafted, other)):
         return any(_both_change(view.get(key), grafted.get(key), other.get(key)) for key in view | grafted)
     return bool(grafted != view != other)
 
@@ -139,10 +139,11 @@ class _Study:
         """What is left to spend. It is counted, and not timed, so that every machine finds the same."""
         self.played = Counter[str]()
         """The moves spent in playouts, by attribute of the state."""
-        self.positions = [own for own in map(self._position, range(_POSITIONS)) if len(own.match.moves()) > 1]
+        positions = map(self._position, range(_POSITIONS))
+        self.positions = [position for position in positions if len(position.match.moves()) > 1]
         self.varies = profile_under(game, rules).hides and any(
-            _sampled(own.match, seed)[0].contents() != own.match.contents()
-            for seed, own in enumerate(self.positions * 3)
+            _sampled(position.match, seed)[0].contents() != position.match.contents()
+            for seed, position in enumerate(self.positions * 3)
         )
         """Whether `sample` is known to deal anything at random."""
         self.shown: defaultdict[str, list[bool]] = defaultdict(list)
@@ -282,16 +283,16 @@ class _Study:
             real.dice.counter = grafted.dice.counter = seed
             piles = list[list[Any]]()
 
-            def watch(match: PlainMatch, real: PlainMatch = real, views: Any = views, piles: Any = piles) -> None:
+            def observe(match: PlainMatch, real: PlainMatch = real, views: Any = views, piles: Any = piles) -> None:
                 if match is real:
                     piles.append(part.pile(real.state))
                 if match.seat == seat and len(views[match is real]) < 4:
                     views[match is real].append(match.view(seat))
 
-            course = play_out(real, seed, watch)
+            course = play_out(real, seed, observe)
             self.played[part.path[0]] += 2 * len(course) // effort + 1
             with part.grafted(grafted.state, _twin(worlds.other).state):
-                if play_out(grafted, seed, watch) != course:
+                if play_out(grafted, seed, observe) != course:
                     return "pile" if _is_drawn_from([*piles, part.pile(real.state)]) else "play"
             effect = "view" if views[0] != views[1] else effect
         return effect

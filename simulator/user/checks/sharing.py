@@ -99,12 +99,12 @@ def _disturbs(game: ClassGame, rules: Any, think: Callable[[PlainMatch], None]) 
         return None
     touched: dict[str, None] = {}
 
-    def watch(match: PlainMatch) -> None:
+    def think_and_compare(match: PlainMatch) -> None:
         before = _everything(game, match)
         think(match)
         touched.update(dict.fromkeys(_differing(before, _everything(game, match))))
 
-    probe(game, rules, seed, watch)
+    probe(game, rules, seed, think_and_compare)
     return _listed(list(touched)) or "something"
 
 
@@ -128,8 +128,8 @@ def outside(game: ClassGame) -> dict[str, Any]:
             if not isinstance(value, FunctionType):
                 found[prefix + name] = contents(value, 6)
             elif value.__defaults__ or value.__kwdefaults__:
-                for own in signature(value).parameters.values():
-                    found[f"{prefix}{name}({own.name}=...)"] = contents(own.default, 6)
+                for parameter in signature(value).parameters.values():
+                    found[f"{prefix}{name}({parameter.name}=...)"] = contents(parameter.default, 6)
     return found
 
 
