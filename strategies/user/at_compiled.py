@@ -6,7 +6,7 @@ import linecache
 import re
 from collections import namedtuple
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from typing import Any, NoReturn
 
 import numba
@@ -33,7 +33,7 @@ def host(game: CompiledRules, strategy: UserStrategy, random_cost: float) -> Pla
         agent_state = new(layout(**AGENT_FIELDS, blank=game.views.VIEW))
         agent_state.noise, agent_state.blank = strategy.noise, _blank_view(game)[0]
         return CompiledUser(**common, cost=30 * random_cost, choose=None, agent_state=agent_state, strategy=strategy)
-    ask = _Batched(strategy) if kind == "batched" else _Plain(strategy)
+    ask = partial(_ask_batched if kind == "batched" else _ask_plain, strategy)
     cost = random_cost * (30 if kind == "batched" else 500)
     return BatchPlayer(**common, cost=cost, choose=ask, noise=strategy.noise)
 
@@ -50,10 +50,9 @@ def _show(batch: Batch, slots: Array) -> tuple[Array, Array, Array, Array]:
     game, counts = batch.game, np.zeros(len(slots), np.int64)
     game.step(kernels.count_all, batch.rules, batch.states, slots, counts)
     shape = len(slots), counts.max(initial=0)
-    views, moves, codes = (_blank_view(game, len(slots)), np.zeros(shape, game.views.MOVE), np.zeros(shape, np.int64))
-    entry(kernels.show_all, game.kernels, views=game.views)(
-        batch.rules, batch.states, slots, counts, views, moves, codes
-    )
+    views, moves, codes = _blank_view(game, len(slots)), np.zeros(shape, game.views.MOVE), np.zeros(shape, np.int64)
+    show_all = entry(kernels.show_all, game.kernels, views=game.views)
+    show_all(batch.rules, batch.states, slots, counts, views, moves, codes)
     return views, moves, counts, codes
 
 
@@ -70,53 +69,45 @@ def _fail(strategy: UserStrategy, batch: Batch, slot: int, cause: BaseException 
     raise strategy.failure(index, f"as seat {seat}, after {length} {batch.game.unit}", cause) from None
 
 
-@dataclass(frozen=True)
-class _Plain:
-    strategy: UserStrategy
-
-    def __call__(self, batch: Batch, seat: int, slots: Array) -> Array:
-        views, moves, counts, codes = _show(batch, slots)
-        as_view, as_move = _readable("View", views.dtype), _readable("Move", moves.dtype)
-        function, parameters, counters = (self.strategy.function, dict(self.strategy.parameters), batch.streams(seat))
-        chosen = np.zeros(len(slots), np.int64)
-        for row, (slot, view) in enumerate(zip(slots.tolist(), views.tolist(), strict=True)):
-            batch.halt.check()
-            legal, rng = list(map(as_move, moves[row, : counts[row]].tolist())), Stream(int(counters[slot]))
-            try:
-                choice = function(as_view(view), legal.copy(), rng, **parameters)
-            except (Exception, SystemExit) as error:
-                _fail(self.strategy, batch, slot, error)
-            if not isinstance(choice, tuple) or choice not in legal:
-                _fail(self.strategy, batch, slot, self.strategy.not_a_move(choice, legal))
-            chosen[row], counters[slot] = codes[row, legal.index(choice)], rng.counter
-        return chosen
-
-
-@dataclass(frozen=True)
-class _Batched:
-    strategy: UserStrategy
-
-    def __call__(self, batch: Batch, seat: int, slots: Array) -> Array:
-        views, moves, counts, codes = _show(batch, slots)
-        if not len(slots):
-            return slots
-        legal, rng = np.arange(moves.shape[1]) < counts[:, None], Streams(batch.streams(seat)[slots])
+def _ask_plain(strategy: UserStrategy, batch: Batch, seat: int, slots: Array) -> Array:
+    views, moves, counts, codes = _show(batch, slots)
+    as_view, as_move = _readable("View", views.dtype), _readable("Move", moves.dtype)
+    function, parameters, counters = strategy.function, dict(strategy.parameters), batch.streams(seat)
+    chosen = np.zeros(len(slots), np.int64)
+    for row, (slot, view) in enumerate(zip(slots.tolist(), views.tolist(), strict=True)):
+        batch.halt.check()
+        legal, rng = list(map(as_move, moves[row, : counts[row]].tolist())), Stream(int(counters[slot]))
         try:
-            arguments = views.view(np.recarray), moves.view(np.recarray), legal, rng
-            picks = np.asarray(self.strategy.function(*arguments, **dict(self.strategy.parameters)))
+            choice = function(as_view(view), legal.copy(), rng, **parameters)
         except (Exception, SystemExit) as error:
-            if len(slots) > 1:  # Find the game that it fails in.
-                for half in np.array_split(slots, 2):
-                    self(batch, seat, half)
-            _fail(self.strategy, batch, slots[0], error)
-        if picks.shape != slots.shape or picks.dtype.kind not in "iu":
-            cause = f"It should return {len(slots)} whole numbers, an index for each game, not {brief(picks)}."
-            _fail(self.strategy, batch, slots[0], cause)
-        for row in np.flatnonzero((picks < 0) | (picks >= counts)):
-            cause = f"It chose move {picks[row]}, and the legal moves are 0 to {counts[row] - 1}."
-            _fail(self.strategy, batch, slots[row], cause)
-        batch.streams(seat)[slots] = rng.counters
-        return np.take_along_axis(codes, picks[:, None].astype(np.int64), axis=1)[:, 0]
+            _fail(strategy, batch, slot, error)
+        if not isinstance(choice, tuple) or choice not in legal:
+            _fail(strategy, batch, slot, strategy.not_a_move(choice, legal))
+        chosen[row], counters[slot] = codes[row, legal.index(choice)], rng.counter
+    return chosen
+
+
+def _ask_batched(strategy: UserStrategy, batch: Batch, seat: int, slots: Array) -> Array:
+    views, moves, counts, codes = _show(batch, slots)
+    if not len(slots):
+        return slots
+    legal, rng = np.arange(moves.shape[1]) < counts[:, None], Streams(batch.streams(seat)[slots])
+    try:
+        arguments = views.view(np.recarray), moves.view(np.recarray), legal, rng
+        picks = np.asarray(strategy.function(*arguments, **dict(strategy.parameters)))
+    except (Exception, SystemExit) as error:
+        if len(slots) > 1:  # Find the game that it fails in.
+            for half in np.array_split(slots, 2):
+                _ask_batched(strategy, batch, seat, half)
+        _fail(strategy, batch, slots[0], error)
+    if picks.shape != slots.shape or picks.dtype.kind not in "iu":
+        cause = f"It should return {len(slots)} whole numbers, an index for each game, not {brief(picks)}."
+        _fail(strategy, batch, slots[0], cause)
+    for row in np.flatnonzero((picks < 0) | (picks >= counts)):
+        cause = f"It chose move {picks[row]}, and the legal moves are 0 to {counts[row] - 1}."
+        _fail(strategy, batch, slots[row], cause)
+    batch.streams(seat)[slots] = rng.counters
+    return np.take_along_axis(codes, picks[:, None].astype(np.int64), axis=1)[:, 0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,7 +141,7 @@ class CompiledUser(KernelPlayer):
             legal = tell_legal([*map(_readable("Move", moves.dtype), moves[0].tolist())])
             _fail(self.strategy, batch, slot, f"It returned a move that is not one of the legal moves; {legal}.")
         # Compiled code has no line numbers, but the same function in Python usually fails the same way.
-        _Plain(self.strategy)(batch, seat, np.array([slot]))
+        _ask_plain(self.strategy, batch, seat, np.array([slot]))
         _fail(self.strategy, batch, slot, error)
 
 
@@ -161,11 +152,6 @@ def _compile(rules: Any, views: Any, strategy: UserStrategy) -> Any:
     checked_kernel(function)  # Again, in case it reached this process as a pickle.
     extras = list(inspect.signature(function).parameters.values())[3:]
     moves = views.MOVE, views.MOST_MOVES
-    return bind(
-        kernels.ask_compiled,
-        game=rules,
-        views=views,
-        user=function,
-        PARAMETERS=tuple(values.get(extra.name, extra.default) for extra in extras),
-        MENU=layout(shown=views.VIEW, kept=moves, given=moves),
-    )
+    parameters = tuple(values.get(extra.name, extra.default) for extra in extras)
+    menu = layout(shown=views.VIEW, kept=moves, given=moves)
+    return bind(kernels.ask_compiled, game=rules, views=views, user=function, PARAMETERS=parameters, MENU=menu)

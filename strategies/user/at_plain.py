@@ -1,6 +1,6 @@
 """Hosting a user's strategy at a plain Python game."""
 
-from dataclasses import dataclass
+from functools import partial
 
 from steelyard.simulator.errors import InputError, counted
 from steelyard.simulator.plain.player import PlainPlayer, Turn
@@ -13,22 +13,19 @@ from steelyard.strategies.user.strategy import UserStrategy
 def host(strategy: UserStrategy, random_cost: float) -> Player:
     if kind_of(strategy.function) == "batched":
         raise InputError(f"{strategy.label} is a batch strategy, which needs a compiled game.")
-    return PlainPlayer(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=_Ask(strategy))
+    ask = partial(_ask, strategy)
+    return PlainPlayer(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=ask)
 
 
-@dataclass(frozen=True)
-class _Ask:
-    strategy: UserStrategy
-
-    def __call__(self, turn: Turn) -> int:
-        turn.halt.check()
-        view, strategy = turn.adapter.view(turn.state, turn.seat, turn.rng), self.strategy
-        moves = copier(list(turn.moves), turn.rng)()
-        where = f"as seat {turn.seat}, after {counted(turn.length, 'move')}"
-        try:
-            choice = strategy.function(view, moves.copy(), turn.rng, **dict(strategy.parameters))
-        except (Exception, SystemExit) as error:
-            raise strategy.failure(turn.game_index, where, error) from None
-        if choice not in moves:
-            raise strategy.failure(turn.game_index, where, strategy.not_a_move(choice, moves))
-        return int(moves.index(choice))
+def _ask(strategy: UserStrategy, turn: Turn) -> int:
+    turn.halt.check()
+    view = turn.adapter.view(turn.state, turn.seat, turn.rng)
+    moves = copier(list(turn.moves), turn.rng)()
+    where = f"as seat {turn.seat}, after {counted(turn.length, 'move')}"
+    try:
+        choice = strategy.function(view, moves.copy(), turn.rng, **dict(strategy.parameters))
+    except (Exception, SystemExit) as error:
+        raise strategy.failure(turn.game_index, where, error) from None
+    if choice not in moves:
+        raise strategy.failure(turn.game_index, where, strategy.not_a_move(choice, moves))
+    return int(moves.index(choice))
