@@ -73,9 +73,8 @@ class Chunk:
 
     @staticmethod
     def join(chunks: Sequence["Chunk"]) -> "Chunk":
-        columns: dict[str, Any] = {
-            name: np.concatenate([getattr(c, name) for c in chunks]) for name, _ in chunks[0].columns()
-        }
+        names = [name for name, _ in chunks[0].columns()]
+        columns: dict[str, Any] = {name: np.concatenate([getattr(chunk, name) for chunk in chunks]) for name in names}
         return Chunk(chunks[0].first, **columns, move_logs=[log for chunk in chunks for log in chunk.move_logs])
 
     def columns(self) -> list[tuple[str, Any]]:

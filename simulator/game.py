@@ -119,9 +119,8 @@ class Game(ABC):
     """What a designer should know about rules that are playable but odd."""
     player_counts: Sequence[int] = ()
     """The values of the rule `players` that a report covers."""
-    readings: Callable[[Any], Mapping[str, Json]] = field(default=lambda rules: {})
+    readings: Callable[[Any], Mapping[str, Json]] = lambda rules: {}
     """Other plausible readings of the rulebook: a label and the options that differ."""
-
     levers: Callable[[Any], Mapping[str, Sequence[Any]]] = lambda rules: {}
     """The values of each option that a designer might try, to mend the balance of given rules."""
     phrases: Mapping[str, str] = field(default_factory=dict)

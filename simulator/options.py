@@ -75,16 +75,14 @@ class Options(BaseModel):
 
     @classmethod
     def _limits(cls, name: str) -> list[Any]:
-        return [
-            getattr(m, bound) for m in cls.model_fields[name].metadata for bound in ("ge", "le") if hasattr(m, bound)
-        ]
+        constraints = cls.model_fields[name].metadata
+        return [getattr(limit, bound) for limit in constraints for bound in ("ge", "le") if hasattr(limit, bound)]
 
     @classmethod
     def is_bounded(cls, name: str) -> bool:
         """Whether an option says what values it may take."""
-        return name in cls.model_fields and (
-            len(cls._limits(name)) == 2 or bool(get_args(cls.model_fields[name].annotation))
-        )
+        field = cls.model_fields.get(name)
+        return field is not None and (len(cls._limits(name)) == 2 or bool(get_args(field.annotation)))
 
     @classmethod
     def allows(cls, name: str, value: int) -> bool:
@@ -102,12 +100,9 @@ class Options(BaseModel):
                 found[name] = list(values)
             elif isinstance(value, int) and (name != "players" or cls.is_bounded(name)) and not name.startswith("max_"):
                 low, high = cls._limits(name) if cls.is_bounded(name) else (min(value, 1), value + 3 + value)
-                steps = (
-                    range(low - value, high - value + 1)
-                    if high - low < 8
-                    else [n * max(1, value // 10) for n in range(-3, 4)]
-                )
-                found[name] = [value + step for step in steps if low <= value + step <= high]
+                step = max(1, value // 10)
+                tries = range(low, high + 1) if high - low < 8 else range(value - 3 * step, value + 4 * step, step)
+                found[name] = [number for number in tries if low <= number <= high]
         return found
 
     @classmethod

@@ -89,12 +89,8 @@ class CompiledMatch(Match):
 
     def result(self) -> Json:
         _, end, winners, length = self.game.step(loop.status_of, self.state)
-        return {
-            "winners": seats_in(winners),
-            "end": list(self.game.endings)[end - 1] if end else None,
-            "length": length,
-            "scores": self._row().scores[0].tolist(),
-        }
+        ending = list(self.game.endings)[end - 1] if end else None
+        return {"winners": seats_in(winners), "end": ending, "length": length, "scores": self._row().scores[0].tolist()}
 
     def counters(self) -> list[int]:
         return list(self._row().counters[0].tolist())

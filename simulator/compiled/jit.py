@@ -49,9 +49,8 @@ def index(value: Any) -> int:
     return signed(np.uint16(value))
 
 
-def intrinsic(definition: Callable[..., Any]) -> Any:
-    """A kernel written as LLVM instructions."""
-    return numba.extending.intrinsic(definition)
+intrinsic: Callable[[Callable[..., Any]], Any] = numba.extending.intrinsic
+"""Makes a kernel of a function that writes LLVM instructions."""
 
 
 def routine(function: F) -> F:
@@ -152,8 +151,7 @@ def tell_typing(error: Exception) -> str:
     if "intrinsic same" in text.lower():
         return "It must return one of its moves, on every path."
     place = re.search(r'File "([^"]*)", line ([0-9]+):\s*\n.*?\n\s*(\S[^\n]*)\n\s*\^', text, re.DOTALL)
-    lines = [
-        line.strip() for line in text[: place.start() if place else None].split("Failed in nopython")[-1].splitlines()
-    ]
+    innermost = text[: place.start() if place else None].split("Failed in nopython")[-1]
+    lines = [line.strip() for line in innermost.splitlines()]
     cause = next((line for line in lines[1:] if line), lines[0])[:300]
     return f"{place[1]}, line {place[2]}: {place[3]}\n{cause}" if place else cause

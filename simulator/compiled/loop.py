@@ -40,46 +40,36 @@ _TRACE = np.uint64(0xD1342543DE82EF95)
 
 
 def advance(
-    rules: Record,
-    loop_state: Record,
-    seats: Any,
-    slots: Any,
-    states: Any,
-    agent_states: Any,
-    blank: Any,
-    rows: Any,
-    log: Any,
+    rules: Record, loop: Record, seats: Any, slots: Any, states: Any, agent_states: Any, blank: Any, rows: Any, log: Any
 ) -> None:
     """Plays in each slot, refilling it, until it waits for Python or no game is left to start.
 
     It also returns when the log is full or the run is halted, and goes on from there when called again.
     """
     winners, end, length, scores, counters, component_events, traces = rows
-    (logged, progress), halt = log, loop_state.halt
+    (logged, progress), halt = log, loop.halt
     for at in range(len(slots)):
         slot, state, agent_words = slots[at], states[at], agent_states[at]
         status, base = game.status(state.public), np.int64(agent_words.ctypes.data)
-        loop_state.slot = at
+        loop.slot = at
         while slot.phase != WAITING:
             if slot.phase <= GIVEN:
-                if loop_state.started == len(winners):
+                if loop.started == len(winners):
                     break
                 if slot.phase == FREE:
-                    slot.counter = key_of(
-                        loop_state.seed, (loop_state.first + loop_state.started) // loop_state.repeats, CHANCE
-                    )
+                    slot.counter = key_of(loop.seed, (loop.first + loop.started) // loop.repeats, CHANCE)
                     game.set_up(rules, state, slot)
-                slot.row, slot.trace, slot.phase = loop_state.started, 0, PLAYING
-                loop_state.started += 1
+                slot.row, slot.trace, slot.phase = loop.started, 0, PLAYING
+                loop.started += 1
                 for word in range(len(blank)):
                     agent_words[word] = blank[word]
                 for seat in range(len(seats)):
                     agent_state = record_at(base + seats[seat].agent_state, AGENT_STATE)
-                    agent_state.counter = agent_state.key = key_of(loop_state.seed, loop_state.first + slot.row, seat)
+                    agent_state.counter = agent_state.key = key_of(loop.seed, loop.first + slot.row, seat)
 
-            is_logged = loop_state.first + slot.row < loop_state.log_first
+            is_logged = loop.first + slot.row < loop.log_first
             while not status.end:
-                if peek(halt) or (is_logged and loop_state.logged == len(logged)):
+                if peek(halt) or (is_logged and loop.logged == len(logged)):
                     return
                 to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
                 private, player = game.private(state, to_move), seats[to_move]
@@ -101,10 +91,10 @@ def advance(
                 trace = (slot.trace + np.uint64(move + 1)) * _TRACE
                 slot.trace = trace ^ (trace >> np.uint64(29))
                 if is_logged:
-                    logged[loop_state.logged, 0], logged[loop_state.logged, 1] = slot.row, move
+                    logged[loop.logged, 0], logged[loop.logged, 1] = slot.row, move
                     for seat in range(len(seats)):
-                        progress[loop_state.logged, seat] = game.progress(rules, state.public, seat)
-                    loop_state.logged += 1
+                        progress[loop.logged, seat] = game.progress(rules, state.public, seat)
+                    loop.logged += 1
 
             if status.end:
                 row = slot.row
@@ -112,7 +102,7 @@ def advance(
                 traces[row] = slot.trace
                 game.tally(rules, state, scores[row], counters[row], component_events[row])
                 slot.phase = FREE
-                loop_state.done += 1
+                loop.done += 1
 
 
 def deal(rules: Record, state: Record, chance: Record, seed: int, index: int) -> None:

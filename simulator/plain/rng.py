@@ -38,9 +38,6 @@ class SharedRng(Stream):
             _copying.stream = self._for_the_games_own_copy()
         return _stand_in, ()
 
-    def __reduce_ex__(self, protocol: Any) -> Any:
-        return self.__reduce__()
-
     def _for_the_games_own_copy(self) -> Stream:
         return self
 
@@ -137,9 +134,8 @@ class RecordedRng(ChanceRng):
             raise InputError("the game needs more of chance than start.chance holds.")
         value = self.tape[self.used]
         if type(value) is not kind or not 0 <= value < limit:
-            raise InputError(
-                f"entry {self.used + 1} of start.chance is {value!r}, and should be from 0 to below {limit}."
-            )
+            entry = f"entry {self.used + 1} of start.chance"
+            raise InputError(f"{entry} is {value!r}, and should be from 0 to below {limit}.")
         self.used += 1
         return value
 

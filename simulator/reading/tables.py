@@ -195,10 +195,8 @@ def _ignored(header: _Header, body: list[Record]) -> Iterator[str]:
             names.append(brief(header.record.written[at].strip()) if heading else f"{at + 1} (no heading)")
     if names:
         which = f"the column {names[0]} is" if len(names) == 1 else f"the columns {', '.join(names)} are"
-        yield (
-            f"{header.source}: {which} ignored. Every row counts once, whatever it holds there. "
-            "If that is not what you meant, see the manual for the columns that are read."
-        )
+        advice = "If that is not what you meant, see the manual for the columns that are read."
+        yield f"{header.source}: {which} ignored. Every row counts once, whatever it holds there. {advice}"
 
 
 def _headings(record: Record) -> list[str]:

@@ -56,7 +56,7 @@ def claim(folder: Path, kind: str, metadata: Metadata, setup: Setup | None = Non
     for keys in (["kind"], [*DECIDING, "asked"], ["key"]):
         if changes := [change for key in keys for change in _differences(key, vars(kept)[key], vars(fresh)[key])]:
             raise other_work(folder, [*(_causes(kept, fresh, setup) if setup else ()), *changes[:8]])
-    if setup and (edited := edited_files(kept, setup)):
+    if setup and (edited := edits_since(kept, setup)):
         raise other_work(folder, edited)
     return kept
 
@@ -66,7 +66,7 @@ def other_work(folder: Path, reasons: list[str]) -> InputError:
     return InputError(f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out.")
 
 
-def edited_files(kept: Metadata, setup: Setup) -> list[str]:
+def edits_since(kept: Metadata, setup: Setup) -> list[str]:
     """Why the files that the designer's code reads may not be those with which kept games were played."""
     if kept.files is None:
         unknown = "was not recorded by the steelyard that kept this, so it cannot tell whether that file has changed"
@@ -91,10 +91,8 @@ def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
         if player.code and then.get("source") != player.identity["source"]:
             yield edited(player.code.path)
         elif then.get("version") != player.identity.get("version"):
-            yield (
-                f"{then['family']} has been mended since, and its new version plays other moves, "
-                "so its games cannot be added to these. They still open for reading"
-            )
+            cause = f"{then['family']} has been mended since, and its new version plays other moves"
+            yield f"{cause}, so its games cannot be added to these. They still open for reading"
 
 
 def _refuse_if_foreign(folder: Path) -> None:
@@ -113,15 +111,13 @@ def sole_writer(folder: Path) -> Iterator[None]:
         if not (folder / MANIFEST).exists():
             _refuse_if_foreign(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        held = lock.acquire()
     except Timeout:
         raise InputError(f"Another steelyard is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def _differences(place: str, kept: object, asked: object) -> Iterator[str]:

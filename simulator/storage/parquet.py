@@ -27,15 +27,7 @@ def _counter_columns(metadata: Metadata) -> list[str]:
 def _seal(chunk: Chunk, metadata: Metadata) -> bytes:
     """Ties a file to its run, its place in it and its contents."""
     checksum = 0
-    for column in (
-        chunk.winners,
-        chunk.end,
-        chunk.length,
-        chunk.scores,
-        chunk.counters,
-        chunk.component_events,
-        chunk.trace,
-    ):
+    for _, column in chunk.columns():
         checksum = zlib.crc32(np.ascontiguousarray(column, column.dtype.newbyteorder("<")).reshape(-1).data, checksum)
     return f"{metadata.key} {chunk.first} {len(chunk)} {checksum:08x}".encode()
 

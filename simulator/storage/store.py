@@ -13,14 +13,7 @@ from steelyard.simulator.halt import Halt
 from steelyard.simulator.metadata import Digests, Metadata
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text, writing
-from steelyard.simulator.storage.manifest import (
-    MANIFEST,
-    claim,
-    edited_files,
-    other_work,
-    read_manifest,
-    write_manifest,
-)
+from steelyard.simulator.storage.manifest import MANIFEST, claim, edits_since, other_work, read_manifest, write_manifest
 
 SAMPLE_FILE = "sample.json"
 
@@ -66,15 +59,14 @@ class Store:
             return
         count = min(len(kept), max(1, setup.chunk_size // 4))
         chunk = setup.play(0, count, log_first=0, halt=halt)
-        if edited := edited_files(self.manifest, setup):
+        if edited := edits_since(self.manifest, setup):
             raise other_work(self.folder, edited)
         if not chunk.has_same_games(kept.part(0, count)) and not chunk.drew_globally:
             known = self.manifest.files or {}
             new = [(owner, name) for owner, read in chunk.files.items() for name in read.keys() - known.get(owner, {})]
-            causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new] or [
-                "something that the game or a strategy uses has changed, or one of them loops over a set"
-            ]
-            raise other_work(self.folder, ["its first games no longer play as they did", *causes])
+            causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new]
+            guess = "something that the game or a strategy uses has changed, or one of them loops over a set"
+            raise other_work(self.folder, ["its first games no longer play as they did", *(causes or [guess])])
 
     def record_files(self, files: dict[str, Digests]) -> None:
         """Adds files that were first read during play. It comes before the games that read them are written."""
@@ -130,6 +122,5 @@ class Store:
         except Exception as error:  # Damage can surface as almost any error of the reader's.
             if isinstance(error, PermissionError | MemoryError):
                 raise
-            raise Damaged(
-                f"{path} is damaged. Run the command that made it again, which plays those games anew."
-            ) from None
+            advice = "Run the command that made it again, which plays those games anew."
+            raise Damaged(f"{path} is damaged. {advice}") from None

@@ -83,12 +83,11 @@ class UserCompiledGame(UserGame, CompiledGame):
             dealt = int(match.state.chance.counter)
             found = found if dealt == int(match.state.origin) else Chance.DEAL
             for _ in range(200):
-                if moves := match.moves():
-                    match.play(rng.choice(moves))
-                if not moves or int(match.state.chance.counter) != dealt:
+                if not (moves := match.moves()):
                     break
-            if int(match.state.chance.counter) != dealt:
-                return Chance.DURING_PLAY
+                match.play(rng.choice(moves))
+                if int(match.state.chance.counter) != dealt:
+                    return Chance.DURING_PLAY
         return found
 
     def prepare(self, setup: Conditions) -> None:
@@ -177,7 +176,7 @@ def compiled_game(file: GameFile) -> UserCompiledGame:
     # The name keys the cached machine code, which must also change with the templates, and with the designer's data.
     baked_in = read_text(templates.__file__), sorted(map(str, source.reads.everything())), _constants(module)
     kernels = ModuleType(f"{module.__name__}_rules_{hash_text(repr(baked_in))}")
-    kernels.__file__, scope = (source.path, vars(templates) | {"user": user, "UNFINISHED": len(declared["endings"])})
+    kernels.__file__, scope = source.path, vars(templates) | {"user": user, "UNFINISHED": len(declared["endings"])}
     for name, template in vars(templates).items():
         if inspect.isfunction(template) and template.__module__ == templates.__name__:
             bound = FunctionType(template.__code__, scope, name)
@@ -186,13 +185,9 @@ def compiled_game(file: GameFile) -> UserCompiledGame:
     shown = {"VIEW": layout(public=public, private=private), "MOVE": layout(number="i8")}
     vars(kernels).update(shown, MOST_MOVES=_MOST_MOVES, CONSTANTS={})
 
+    progress = "a seat's score" if hasattr(module, "score") else None
+    notation = _Numbers(lambda: game)
     game: UserCompiledGame = UserCompiledGame(
-        **declared,
-        progress="a seat's score" if hasattr(module, "score") else None,
-        kernels=kernels,
-        views=kernels,
-        state=state,
-        pack=pack,
-        notation=_Numbers(lambda: game),
+        **declared, progress=progress, kernels=kernels, views=kernels, state=state, pack=pack, notation=notation
     )
     return game

@@ -134,6 +134,7 @@ def declarations(home: object, options: type[Options], file: GameFile, names: Ca
     if not isinstance(endings, Mapping):
         endings = {name: f"{name.replace('_', ' ').capitalize()}." for name in endings}
     counts = [n for n in range(2, MAX_SEATS + 1) if options.is_bounded("players") and options.allows("players", n)]
+    fixed = "players", "max_moves"
     return {
         "name": Path(file.spec).stem,
         "spec": file.spec,
@@ -145,7 +146,5 @@ def declarations(home: object, options: type[Options], file: GameFile, names: Ca
         "unit": "moves",
         "sides": sides,
         "player_counts": counts,
-        "levers": lambda rules: {
-            name: values for name, values in options.choices(rules).items() if name not in ("players", "max_moves")
-        },
+        "levers": lambda rules: {name: values for name, values in options.choices(rules).items() if name not in fixed},
     }

@@ -47,9 +47,8 @@ class Reads:
             self.files[path] = _UNSTEADY
 
     def forget_edited_data(self) -> None:
-        self.files = {
-            path: then for path, then in self.files.copy().items() if path.endswith(".py") or digest(path) == then
-        }
+        noted = self.files.copy()
+        self.files = {path: then for path, then in noted.items() if path.endswith(".py") or digest(path) == then}
 
     def everything(self) -> Iterator[tuple[str, str | None]]:
         found = [self]

@@ -75,11 +75,8 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
     for n in range(options):
         move = game.nth_move(rules, public, private, n)
         node = agent_state.nodes[find(agent_state, mix(root, move))]
-        consider(
-            agent_state,
-            move,
-            node.visits + node.reward / (node.visits + 1) if node.search == agent_state.search else 0.0,
-        )
+        value = node.visits + node.reward / (node.visits + 1) if node.search == agent_state.search else 0.0
+        consider(agent_state, move, value)
     return int(agent_state.move)
 
 
@@ -98,9 +95,8 @@ def promise(agent_state: Record, key: Word) -> float:
     if node.search != agent_state.search:
         return 1e6
     node.available += 1
-    return float(
-        node.reward / node.visits + agent_state.exploration * math.sqrt(math.log(node.available) / node.visits)
-    )
+    mean = node.reward / node.visits
+    return float(mean + agent_state.exploration * math.sqrt(math.log(node.available) / node.visits))
 
 
 @kernel

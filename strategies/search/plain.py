@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import Field, create_model
 
+from steelyard.simulator.game import Json
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.game import GameProfile, PlainGame
 from steelyard.simulator.plain.player import Turn
@@ -27,11 +28,6 @@ class PlainSearch(Search):
     """Positions to spend first on proving moves won or lost, in a game without secrets."""
 
 
-def _lead(turn: Turn, state: Any, seat: int) -> float:
-    scores = turn.adapter.scores(state, turn.seats)
-    return scores.pop(seat) - max(scores)
-
-
 def _best(turn: Turn, values: dict[int, float]) -> int:
     top = max(values.values())
     return turn.rng.choice([pick for pick, value in values.items() if value >= top - 1e-9])
@@ -46,7 +42,9 @@ def look_ahead(turn: Turn, weights: Any, profile: GameProfile) -> int:
         if winners := adapter.winners(state, turn.seats):
             values[pick] += _WIN if turn.seat in winners else -_WIN
             continue
-        values[pick] += weights.scores * _lead(turn, state, turn.seat)
+        scores = adapter.scores(state, turn.seats)
+        lead = scores.pop(turn.seat) - max(scores)
+        values[pick] += weights.scores * lead
         if profile.features:
             values[pick] += sum(getattr(weights, name, 0) * value for name, value in state.features(turn.seat).items())
     if len(winning := [pick for pick in values if values[pick] >= _WIN * weights.samples]) > 1:
@@ -145,11 +143,9 @@ def _descend(node: _Node, names: list[str], exploration: float, turn: Turn) -> s
 
 def plain_families(game: PlainGame) -> list[Family]:
     profile = game.profile
-    features: dict[str, Any] = {
-        name: (float, Field(0, description="A feature of the game.")) for name in profile.features
-    }
-    features["scores"] = float, Field(0, description="The lead in score over the best other seat.")
-    features["samples"] = (int, Field(1, ge=1, le=10_000, description="Tries of each move, for a game of chance."))
+    fields: Json = {name: (float, Field(0, description="A feature of the game.")) for name in profile.features}
+    fields["scores"] = float, Field(0, description="The lead in score over the best other seat.")
+    fields["samples"] = int, Field(1, ge=1, le=10_000, description="Tries of each move, for a game of chance.")
 
     def search_cost(search: PlainSearch) -> float:
         playouts = search.playouts * (3e-5 + 3e-6 * min(search.horizon, profile.moves / 2))
@@ -161,7 +157,7 @@ def plain_families(game: PlainGame) -> list[Family]:
             name="heuristic",
             meaning="Wins if it can, and otherwise plays the move after which the weighted features are highest.",
             version=2,
-            parameters=create_model("Weights", __base__=Parameters, **features),
+            parameters=create_model("Weights", __base__=Parameters, **fields),
             choose=look_ahead,
             cost=lambda weights: 1.2e-5 * profile.moves * profile.branching * weights.samples,
         ),

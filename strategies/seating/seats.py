@@ -41,9 +41,8 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
         name, preset = parse_spec(roster.presets[name].spec)
         given = preset | given
     if name not in families:
-        raise InputError(
-            f"{game.name} has no strategy {brief(name)}. {hint(name, [*roster.presets, *families])}\n{advice}"
-        )
+        known = [*roster.presets, *families]
+        raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}")
     family = families[name]
     parameters = family.parameters.read(given, name, "parameter", advice)
     # A search plays on copies of the game, which would show it whatever is hidden.

@@ -1,11 +1,6 @@
 """The decorators that say how a user's strategy is written."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
-
-from steelyard.simulator.compiled.jit import checked_kernel
-
-F = TypeVar("F", bound=Callable[..., Any])
+from steelyard.simulator.compiled.jit import F, checked_kernel
 
 
 def compiled(function: F) -> F:

@@ -29,10 +29,7 @@ class UserStrategy:
 
     @property
     def function(self) -> Callable[..., Any]:
-        function: Callable[..., Any] = (
-            getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
-        )
-        return function
+        return getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
 
     def as_player(self) -> dict[str, Any]:
         """The arguments that every kind of `Player` takes."""
@@ -78,7 +75,7 @@ def find_strategy(
     if isinstance(named, tuple):
         return _with_parameters(UserStrategy(label, named[1], named[0], named[1]), given)
     if not isinstance(named, str):
-        name, module = (getattr(named, "__name__", type(named).__name__), getattr(named, "__module__", "__main__"))
+        name, module = getattr(named, "__name__", type(named).__name__), getattr(named, "__module__", "__main__")
         importable = module != "__main__" and "<" not in getattr(named, "__qualname__", "<")
         return _with_parameters(UserStrategy(name, name, named, f"{module}:{name}" if importable else None), given)
     place, _, name = named.rpartition(":")
@@ -99,9 +96,8 @@ def _with_parameters(found: UserStrategy, given: Mapping[str, str]) -> UserStrat
         signature = inspect.signature(found.function)
         signature.bind(*needed)
     except (TypeError, ValueError):
-        raise InputError(
-            f"The strategy {found.label} should be a function {found.name}({', '.join(needed)})."
-        ) from None
+        wanted = f"{found.name}({', '.join(needed)})"
+        raise InputError(f"The strategy {found.label} should be a function {wanted}.") from None
     fields: dict[str, Any] = {
         extra.name: (float if extra.annotation in (float, "float") else type(extra.default), extra.default)
         for extra in list(signature.parameters.values())[len(needed) :]

@@ -23,18 +23,12 @@ def _popcount(_: Any, word: Any) -> Any:
 
 @intrinsic
 def _low_zeros(_: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], ir.IntType(1)(0))
-
-    return types.int64(types.uint64), emit
+    return types.int64(types.uint64), lambda context, builder, signature, args: builder.cttz(args[0], ir.IntType(1)(0))
 
 
 @intrinsic
 def _high_zeros(_: Any, word: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.ctlz(args[0], ir.IntType(1)(0))
-
-    return types.int64(types.uint64), emit
+    return types.int64(types.uint64), lambda context, builder, signature, args: builder.ctlz(args[0], ir.IntType(1)(0))
 
 
 @intrinsic
@@ -63,20 +57,17 @@ def has(word: Word, place: int) -> bool:
 
 @kernel
 def size(word: Word) -> int:
-    count: int = _popcount(word)
-    return count
+    return int(_popcount(word))
 
 
 @kernel
 def lowest(word: Word) -> int:
-    place: int = _low_zeros(word)
-    return place
+    return int(_low_zeros(word))
 
 
 @kernel
 def highest(word: Word) -> int:
-    zeros: int = _high_zeros(word)
-    return 63 - zeros
+    return 63 - int(_high_zeros(word))
 
 
 @kernel

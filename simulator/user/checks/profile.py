@@ -12,8 +12,7 @@ from steelyard.simulator.plain.game import GameProfile
 from steelyard.simulator.plain.match import PlainMatch, Unwritable, by_text
 from steelyard.simulator.plain.rng import SharedRng, copier, generators_in
 from steelyard.simulator.stream import GLOBAL_CHANCE, Stream, global_streams
-from steelyard.simulator.user.checks.probing import probe as play_probe
-from steelyard.simulator.user.checks.probing import seeds
+from steelyard.simulator.user.checks import probing
 from steelyard.simulator.user.checks.sharing import filled_up, outside
 from steelyard.simulator.user.class_game import ClassGame
 
@@ -65,9 +64,9 @@ def _hides(game: ClassGame, rules: Any) -> bool:
             with suppress(Exception):
                 copier(match.state, dice)().sample(match.seat, dice)
 
-    for seed in seeds(game, 300) if game.adapter.has_sample else ():
+    for seed in probing.seeds(game, 300) if game.adapter.has_sample else ():
         if not dice.counter:
-            play_probe(game, rules, seed, sample)
+            probing.probe(game, rules, seed, sample)
     return bool(dice.counter)
 
 
@@ -94,13 +93,9 @@ def default_profile(game: ClassGame) -> GameProfile:
     if game.adapter.has_features:
         with game.file.blaming(lambda: " while setting up"):
             features = tuple(game.adapter.new(dict(game.options()), SharedRng()).features(0).keys())
-    return replace(
-        _summed_up(usual),
-        shuffles=any(probe.shuffles for probe in every),
-        keeps_dice=any(probe.keeps_dice for probe in every),
-        features=features,
-        flaw=next((probe.flaw for probe in every if probe.flaw), carried),
-    )
+    shuffles, keeps_dice = any(probe.shuffles for probe in every), any(probe.keeps_dice for probe in every)
+    flaw = next((probe.flaw for probe in every if probe.flaw), carried)
+    return replace(_summed_up(usual), shuffles=shuffles, keeps_dice=keeps_dice, features=features, flaw=flaw)
 
 
 @lru_cache(maxsize=256)

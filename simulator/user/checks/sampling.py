@@ -9,7 +9,6 @@ A card that the seat could deduce, or has seen before, never differs between suc
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -122,8 +121,7 @@ class _Position(NamedTuple):
     match: PlainMatch
 
 
-@dataclass
-class _Worlds:
+class _Worlds(NamedTuple):
     one: PlainMatch
     other: PlainMatch
     dealt: tuple[Any, Any]
@@ -141,10 +139,9 @@ class _Study:
         """The moves spent in playouts, by attribute of the state."""
         positions = map(self._position, range(_POSITIONS))
         self.positions = [position for position in positions if len(position.match.moves()) > 1]
-        self.varies = profile_under(game, rules).hides and any(
-            _sampled(position.match, seed)[0].contents() != position.match.contents()
-            for seed, position in enumerate(self.positions * 3)
-        )
+        matches = [position.match for position in self.positions] * 3
+        changes = (_sampled(match, seed)[0].contents() != match.contents() for seed, match in enumerate(matches))
+        self.varies = profile_under(game, rules).hides and any(changes)
         """Whether `sample` is known to deal anything at random."""
         self.shown: defaultdict[str, list[bool]] = defaultdict(list)
         """By the warning about a dealt part: for each pair of worlds, whether another seat could tell them apart."""

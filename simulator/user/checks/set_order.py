@@ -28,6 +28,7 @@ _MOVES, _MOVES_TO_COMPARE, _ORDERS = 200, 8000, 10
 _SURE = 50
 """A chi-square of that many orders' results which luck gives once in ten million times."""
 _MAKERS = {"set", "frozenset"}
+_OPERATORS = ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub
 _METHODS = {"union", "intersection", "difference", "symmetric_difference", "copy"}
 
 
@@ -38,16 +39,14 @@ def study_set_order(game: ClassGame, rules: Any) -> Finding | None:
         return None
     with suppress(InputError, IllegalMove):  # The run itself tells of a crash, with its game's index.
         twins = [_Twin(game, order) for order in range(2)]
-        for seed in seeds(game, _MOVES):
-            if twins[0].play(dict(rules), seed) != twins[1].play(dict(rules), seed):
-                break
-        else:
+        if all(twins[0].play(dict(rules), seed) == twins[1].play(dict(rules), seed) for seed in seeds(game, _MOVES)):
             return None
         twins += [_Twin(game, order) for order in range(2, _ORDERS)]
         games = seeds(game, _MOVES_TO_COMPARE // _ORDERS, most=300)
         results = [Counter(twin.play(dict(rules), seed)[-1] for seed in games) for twin in twins]
         cause = "The game depends on the order of a set, which Python changes each time that it starts"
-        advice = f"Do not loop over a set or make a list of it: use sorted(...) or a list. See {twins[0].places()}."
+        places = "; ".join(list(twins[0].places)[:5]) or "where it makes one"
+        advice = f"Do not loop over a set or make a list of it: use sorted(...) or a list. See {places}."
         if _differ(results, len(games)):
             return Finding(f"{cause}, and that changes who wins. {advice}", True)
         return Finding(f"{cause}, so a seed does not give the same games again. {advice}", False)
@@ -80,7 +79,7 @@ class _Twin:
     """The game with all its unsteady sets in one order. Sorted, then cut like a deck, and for an odd order reversed."""
 
     def __init__(self, game: ClassGame, order: int) -> None:
-        self._order, self._places = order, dict[str, None]()
+        self._order, self.places = order, dict[str, None]()
         kinds = {base: self._ordered_kind(base) for base in (set, frozenset)}
         names: Json = {base.__name__: kind for base, kind in kinds.items()}
         names["__ordered__"] = lambda value: kinds[type(value)](value) if type(value) in kinds else value
@@ -96,7 +95,8 @@ class _Twin:
                 found.sort(key=lambda member: repr(contents(member, 4)))
                 cut = self._order // 2 * len(found) * 2 // _ORDERS
                 found = (found[cut:] + found[:cut])[:: -1 if self._order % 2 else 1]
-                self._note_place()
+                if "__ordered__" in (caller := sys._getframe(1)).f_builtins:  # The designer's code, and no library.
+                    self.places[f"{Path(caller.f_code.co_filename).name}, line {caller.f_lineno}"] = None
             return iter(found)
 
         def pop(members: Any) -> Any:
@@ -110,14 +110,6 @@ class _Twin:
                 return isinstance(thing, base)
 
         return Kind(base.__name__, (base,), {"__iter__": iterate, "pop": pop, "__repr__": _as_text})
-
-    def _note_place(self) -> None:
-        frame = sys._getframe(2)
-        if "__ordered__" in frame.f_builtins:
-            self._places[f"{Path(frame.f_code.co_filename).name}, line {frame.f_lineno}"] = None
-
-    def places(self) -> str:
-        return "; ".join(list(self._places)[:5]) or "where it makes one"
 
     def play(self, rules: Json, seed: int) -> list[Any]:
         """A random game as the engine would play it: its moves and scores, and last of all its winners."""
@@ -150,9 +142,7 @@ class _OrderSets(ast.NodeTransformer):
             node.body = [self.visit(statement) for statement in node.body]
             return node
         self.generic_visit(node)
-        is_operation = isinstance(node, ast.BinOp) and isinstance(
-            node.op, ast.BitOr | ast.BitAnd | ast.BitXor | ast.Sub
-        )
+        is_operation = isinstance(node, ast.BinOp) and isinstance(node.op, _OPERATORS)
         is_method = isinstance(node, ast.Call) and getattr(node.func, "attr", None) in _METHODS
         if isinstance(node, ast.expr) and (isinstance(node, ast.Set | ast.SetComp) or is_operation or is_method):
             return ast.copy_location(ast.Call(ast.Name("__ordered__", ast.Load()), [node], []), node)
@@ -160,6 +150,5 @@ class _OrderSets(ast.NodeTransformer):
 
 
 def _compile_with_ordered_sets(text: Any, path: str) -> CodeType:
-    tree = ast.fix_missing_locations(_OrderSets().visit(ast.parse(text)))
-    code: CodeType = compile(tree, path, "exec", dont_inherit=True)
-    return code
+    tree: ast.Module = ast.fix_missing_locations(_OrderSets().visit(ast.parse(text)))
+    return compile(tree, path, "exec", dont_inherit=True)

@@ -31,7 +31,7 @@ def carried_over(game: ClassGame, rules: Any) -> str | None:
     """Whether a game depends on those played before it."""
     before = outside(game)
     first = [probe(game, rules, seed) for seed in seeds(game, _MOVES)]
-    changed = _changed(before, outside(game))
+    changed = _listed(_differing(before, outside(game)))
     for seed in seeds(game, _MOVES_BETWEEN, most=1001) if changed else ():  # What is carried may take a while to tell.
         probe(game, rules, len(first) + seed)
     # Twice in a row, since what alternates may have come round to where it was.
@@ -39,17 +39,13 @@ def carried_over(game: ClassGame, rules: Any) -> str | None:
     again = ((seed, probe(game, rules, seed)) for seed in repeated)
     if all(course == first[seed] for seed, course in again):
         return None
-    if changed:
-        return _KEEPS.format(changed)
-    return (
-        "The same seed gave another game. Does it keep something between games, as in a class attribute, "
-        "or draw on anything but its `rng`?"
-    )
+    doubt = "Does it keep something between games, as in a class attribute, or draw on anything but its `rng`?"
+    return _KEEPS.format(changed) if changed else f"The same seed gave another game. {doubt}"
 
 
 def filled_up(game: ClassGame, pristine: dict[str, Any], plays_the_same: Callable[[], bool]) -> str | None:
     """The same for the first games after loading. What fills up in those stays as it is, and no later game shows it."""
-    changed = _changed(pristine, outside(game))
+    changed = _listed(_differing(pristine, outside(game)))
     return _KEEPS.format(changed) if changed and not plays_the_same() else None
 
 
@@ -92,10 +88,8 @@ def _look_ahead(match: PlainMatch) -> None:
 
 def _disturbs(game: ClassGame, rules: Any, think: Callable[[PlainMatch], None]) -> str | None:
     """If thinking before each move changes how a game goes: the names of what it touches."""
-    for seed in seeds(game, _MOVES):
-        if probe(game, rules, seed, think) != probe(game, rules, seed):
-            break
-    else:
+    disturbed = (seed for seed in seeds(game, _MOVES) if probe(game, rules, seed, think) != probe(game, rules, seed))
+    if (seed := next(disturbed, None)) is None:
         return None
     touched: dict[str, None] = {}
 
@@ -139,10 +133,6 @@ def _everything(game: ClassGame, match: PlainMatch) -> dict[str, Any]:
 
 def _differing(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
     return [name for name in before | after if repr(before.get(name)) != repr(after.get(name))]
-
-
-def _changed(before: dict[str, Any], after: dict[str, Any]) -> str:
-    return _listed(_differing(before, after))
 
 
 def _listed(names: list[str]) -> str:
