@@ -1,1 +1,1 @@
-"""Games, the driver that plays them, and what a run leaves behind."""
+"""The lowest layer: the games, the back ends that play them, and the storage of their results."""

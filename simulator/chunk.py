@@ -1,4 +1,4 @@
-"""A stretch of a run's table of games."""
+"""`Chunk`, the results of consecutive games of a run, and `MoveLog`, the moves of one game."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,7 @@ from steelyard.simulator.payoff import payoff, seats_in
 Array = NDArray[Any]
 
 SAMPLE = 1000
-"""The first games of a run whose stories are kept, for drawing and for questions about their course."""
+"""How many of a run's first games have their move logs kept, for drawing and for questions about their course."""
 
 VERBS = ("dealt", "drew", "kept", "played", "played_back", "shared")
 """What can happen between a seat and a component, such as a card."""
@@ -33,22 +33,22 @@ class MoveLog:
 
 @dataclass(frozen=True)
 class Chunk:
-    """A row per game, held as columns."""
+    """The results of consecutive games, from the one with the index `first`: a row per game, held as columns."""
 
     first: int
     winners: Array
-    """A bit per winning seat."""
+    """Each game's winners, as a bit per winning seat."""
     end: Array
-    """An index into the game's endings."""
+    """How each game ended, as an index into `Game.endings`."""
     length: Array
     scores: Array
-    """By game and seat."""
+    """The final scores, by game and seat."""
     counters: Array
-    """By game and counter."""
+    """The final value of each of `Game.counters`, by game and counter."""
     component_events: Array
-    """By game, seat and component: a bit for each of `VERBS`."""
+    """What happened between each seat and each component, by game, seat and component: a bit for each of `VERBS`."""
     trace: Array
-    """A hash of the game's moves."""
+    """A hash of each game's moves."""
     move_logs: list[MoveLog] = field(default_factory=list)
     files: dict[str, dict[str, str | None]] = field(default_factory=dict)
     """What the designer's code had read where these games were played, as `Setup.files` gives it."""
@@ -67,7 +67,7 @@ class Chunk:
         return self.first + len(self)
 
     def part(self, first: int, stop: int) -> "Chunk":
-        """The games with these indices."""
+        """A chunk of only the games with indices from `first` to before `stop`."""
         columns = {name: column[first - self.first : stop - self.first] for name, column in self.columns()}
         return Chunk(first, **columns, move_logs=[log for log in self.move_logs if first <= log.index < stop])
 

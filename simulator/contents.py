@@ -19,7 +19,7 @@ def attributes(thing: Any) -> dict[str, Any]:
 
 
 def contents(thing: Any, depth: int = 12) -> Any:
-    """Nested plain values, which compare equal if two things hold the same."""
+    """Turns any object into nested plain values, which compare equal if two objects hold the same."""
     if isinstance(thing, _PLAIN):
         return thing
     if depth and type(thing) in (list, tuple):

@@ -11,7 +11,7 @@ class InputError(ValueError):
 
 
 class CannotSearch(InputError):
-    """Players that think ahead cannot play this game, although others can."""
+    """The error for a game that searching players cannot play, although others can."""
 
     def __init__(self, cause: str) -> None:
         super().__init__(cause)
@@ -26,7 +26,7 @@ class Broken(Exception):
 
 
 class GameCrash(InputError):
-    """A designer's own code failed, which is no verdict on a move or on the game."""
+    """A designer's own code failed. Unlike `IllegalMove`, it says nothing of whether a move was legal."""
 
 
 class RulesRefused(GameCrash):
@@ -38,7 +38,7 @@ class BadLine(InputError):
 
 
 class SteelyardWarning(UserWarning):
-    """Something went amiss while games were played. Doubts about the figures are in a result's `warnings`."""
+    """A warning of trouble while games were played. Doubts about the figures are in a result's `warnings`."""
 
 
 def hint(name: str, known: Iterable[str]) -> str:

@@ -1,4 +1,4 @@
-"""What the layers above know of any game: how to play chunks of it, and how to step through one."""
+"""`Game` and `Match`, the interfaces of every back end: how to play chunks of a game, and how to step through one."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -23,7 +23,7 @@ class Chance(Enum):
 
     NONE = auto()
     DEAL = auto()
-    """Only before the first move."""
+    """Chance acts only before the first move."""
     DURING_PLAY = auto()
 
 
@@ -32,7 +32,7 @@ class IllegalMove(Exception):
 
 
 class Match(ABC):
-    """One game, stepped through by hand."""
+    """One game in progress, which the caller steps through move by move."""
 
     start: Json | None
     """The deal or the position, as a record stores it."""
@@ -48,7 +48,7 @@ class Match(ABC):
 
     @abstractmethod
     def play(self, move: str) -> None:
-        """Raises `IllegalMove` if the rules refuse the move, and `InputError` if it is no move at all."""
+        """Makes a move. Raises `IllegalMove` if the rules refuse it, and `InputError` if it is no move at all."""
 
     @abstractmethod
     def result(self) -> Json:
@@ -60,7 +60,7 @@ class Match(ABC):
 
     @abstractmethod
     def frame(self) -> Json:
-        """The game as it lies, in plain data, for drawing."""
+        """The present position, in plain data, for drawing."""
 
     @abstractmethod
     def view(self, seat: int) -> object:
@@ -92,19 +92,19 @@ class Match(ABC):
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Game(ABC):
-    """What a game declares about itself."""
+    """A game as the layers above see it: what it declares about itself, and how to deal and play it."""
 
     name: str
     spec: str | None = None
-    """What finds it again, if its name does not."""
+    """The path of a designer's file, as the user gave it. A built-in game has none, and is found by its name."""
     title: str
     version: int | str
-    """Raised whenever a seed would give other games than before."""
+    """The version of the rules. It changes whenever a seed would give other games than before."""
     options: type[Options]
     endings: Mapping[str, str]
     """Each ending's name and meaning. `unfinished` is a game cut off by a cap."""
     unit: str
-    """What `length` counts."""
+    """The word for what a game's `length` counts, such as moves."""
     sides: Callable[[Any], list[str]]
     """The side of each seat under given rules."""
     side_aliases: Mapping[str, str] = field(default_factory=dict)
@@ -124,23 +124,23 @@ class Game(ABC):
     levers: Callable[[Any], Mapping[str, Sequence[Any]]] = lambda rules: {}
     """The values of each option that a designer might try, to mend the balance of given rules."""
     phrases: Mapping[str, str] = field(default_factory=dict)
-    """A change in words, by `NAME=VALUE`, or by `NAME` with `{}` for the value."""
+    """The words for a change of a rule option, keyed by `NAME=VALUE`, or by `NAME` with `{}` for the value."""
     rule_counters: Mapping[str, str] = field(default_factory=dict)
     """The counters that show a rule at work, each with a label."""
     progress: str | None = None
-    """What a seat's visible progress is, if the game has any."""
+    """The words for what measures a seat's visible progress, such as its score, if the game has any."""
     has_deal: bool = True
     must_end: ClassVar[bool] = False
     """Whether `verify` counts an unfinished game as a fault. The rules of a built-in game may let play go on."""
     can_fork: ClassVar[bool] = False
-    """Whether it plays a setup that is `forked`."""
+    """Whether the game can be played with `Conditions.forked` set."""
     places: Callable[[Match, Sequence[str]], Iterator[tuple[str, str]]] | None = None
     """Plays moves, and gives each event that a map of the board should show, with its place."""
     read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None
     """Reads records from numbered lines in the game's own customary notation."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A built-in game is pickled by name, as a class is."""
+        """Pickles a built-in game by its name, as a class is pickled."""
         return resolve_name, (f"steelyard.simulator.games.{self.name}:GAME",)
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
@@ -161,7 +161,7 @@ class Game(ABC):
         return []
 
     def audit(self, rules: Any) -> tuple[str | None, list[str]]:
-        """For `verify`: a fault that no single game shows, if there is one, and warnings of what may be one."""
+        """Looks, for `verify`, for a fault that no single game shows. Gives it or None, and warnings of likely ones."""
         return None, []
 
     def is_reproducible(self, rules: Any) -> bool:
@@ -175,8 +175,9 @@ class Game(ABC):
         return Chance.DEAL if self.has_deal else Chance.NONE
 
     def opening_deals(self, setup: Conditions) -> Callable[[Chunk], Array] | None:
-        """None if a chunk's marks say what chance alone dealt. Otherwise a function of a chunk that counts, by game,
-        seat and component, the copies that were dealt before any choice.
+        """A function that counts, for a chunk, the copies dealt before any choice, by game, seat and component.
+
+        It is None if the chunk's `component_events` already say what chance alone dealt.
         """
         return None
 
@@ -212,11 +213,11 @@ class Game(ABC):
         """The game that a record's `start` describes."""
 
     def start_of(self, match: Match, moves: Sequence[str]) -> Json | None:
-        """The `start` of the record of a fresh match and these moves."""
+        """What a record stores as its `start`, for a match that has not begun and the moves that it will have."""
         return match.start
 
     def perft(self, rules: Any, start: Json | None, depth: int) -> int:
-        """The number of move sequences of that length."""
+        """Counts the sequences of `depth` legal moves from a start, to test the rules against known counts."""
         raise InputError(f"perft needs a built-in game without a deal, and {self.name} is not one.")
 
     @abstractmethod
@@ -225,4 +226,4 @@ class Game(ABC):
 
     @abstractmethod
     def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
-        """Plays `count` games from index `first`. Those below index `watch` also leave their story."""
+        """Plays `count` games from index `first`. Those below index `log_first` also leave a move log."""

@@ -1,4 +1,4 @@
-"""Memory that kernels touch on every move."""
+"""Allocating arrays on whole cache lines, for memory that kernels touch on every move."""
 
 from typing import Any
 
@@ -10,7 +10,7 @@ _LINE = 128
 
 
 def aligned(count: int, dtype: np.dtype[Any]) -> Array:
-    """Zeros on cache lines of their own: vector loads then split none, and no other thread writes beside them."""
+    """An array of zeros on cache lines of its own, so that vector loads split none and no thread writes beside it."""
     size = count * dtype.itemsize
     memory = np.zeros(size + 2 * _LINE, np.uint8)
     start = -memory.ctypes.data % _LINE

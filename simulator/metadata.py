@@ -43,7 +43,7 @@ class Metadata:
     files: dict[str, Digests] | None = None
     steelyard: str | None = None
     asked: Json | None = None
-    """A question's `asked`, which sets it apart from others of its kind."""
+    """The arguments that set a question apart from others of its kind. A folder holds the work of only one such."""
     given: Json = field(default_factory=dict)
     """A question's other arguments, such as `games`. They are stored beside the keys above."""
 

@@ -13,7 +13,7 @@ from steelyard.simulator.reading.text import read_text
 
 
 def text_or_file(given: str | Path, name: str) -> tuple[str, str]:
-    """An option that is a file's path, or that file's text: the text, and what messages call it."""
+    """Reads an option that is a file's path or that file's text. Gives the text, and what messages call it."""
     text = str(given).strip()
     return (text, name) if "\n" in text else (read_text(os.path.expanduser(text)), text)
 
@@ -23,12 +23,12 @@ def as_typed(value: object) -> str:
 
 
 def setting(name: object, value: object) -> str:
-    """An option as a command line gives it."""
+    """An option as `name=value`, the way that a command line gives it."""
     return f"{name}={as_typed(value)}"
 
 
 class Options(BaseModel):
-    """Each field's docstring is its help text. Text, as a command line gives it, is converted."""
+    """The base of every model of options. A field's docstring is its help; text from a command line is converted."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
@@ -46,7 +46,7 @@ class Options(BaseModel):
 
     @classmethod
     def read(cls, given: Mapping[str, Any], owner: str, noun: str, advice: str = "") -> Self:
-        """Validates `given`. Messages call an option "the `noun` of `owner`"."""
+        """Makes options from `given`, or raises `InputError`. Messages call an option "the `noun` of `owner`"."""
         for name in given:
             if name not in cls.model_fields:
                 problem = f"{owner} has no {noun} {brief(name)}. {hint(str(name), cls.model_fields)}"
@@ -80,7 +80,7 @@ class Options(BaseModel):
 
     @classmethod
     def is_bounded(cls, name: str) -> bool:
-        """Whether an option says what values it may take."""
+        """Whether an option's values are limited, by a list of them or by both a lower and an upper bound."""
         field = cls.model_fields.get(name)
         return field is not None and (len(cls._limits(name)) == 2 or bool(get_args(field.annotation)))
 

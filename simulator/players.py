@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Protocol
 
 
 class UserCode(Protocol):
-    """A designer's game or strategy, as far as kept work must know of it."""
+    """The code of a designer's game or strategy: where it lies and what it has read, so that edits are noticed."""
 
     @property
     def path(self) -> str: ...
@@ -21,11 +21,11 @@ class Player:
 
     name: str
     identity: dict[str, Any]
-    """All that decides its moves: family, version and parameters."""
+    """All that decides the player's moves: family, version and parameters."""
     cost: float
     """Rough seconds a game when it has every seat. It sizes chunks, and never changes a result."""
     spec: str | None = None
-    """Text that gives this same player again, even if presets change."""
+    """A spec, such as `mcts,playouts=60`, that gives this same player again, even if presets change."""
     code: UserCode | None = None
     """The designer's file or function, unless the strategy is built in."""
     holds_gil: ClassVar[bool] = False

@@ -1,4 +1,4 @@
-"""A game, its rules, its players and a seed."""
+"""`Setup`: a game with its rules, players and seed. It plays chunks, and describes itself for a manifest."""
 
 import hashlib
 import json
@@ -28,7 +28,7 @@ class Setup(Conditions):
 
     game: Game
     cautions: tuple[str, ...] = ()
-    """What `Game.vet` warned of."""
+    """The warnings that `Game.vet` gave for this setup."""
     rule_files: Mapping[str, str] = field(default_factory=dict)
     """The file from which each rule option was read, for messages."""
 
@@ -71,12 +71,12 @@ class Setup(Conditions):
 
     @cached_property
     def identity(self) -> tuple[object, ...]:
-        """The key, and what else tells setups apart: two copies of a file may each read what lies beside them."""
+        """What tells setups apart: `key`, `forked` and the code's paths, as copies of a file may read other files."""
         return self.key, self.forked, *(code.path for code in self.codes.values())
 
     @cached_property
     def codes(self) -> dict[str, UserCode]:
-        """The designer's code, under `game` or a seat's number."""
+        """The designer's code in this setup, keyed by "game" or by the number of the seat that it plays."""
         codes = {"game": self.game.code} | {str(seat): player.code for seat, player in enumerate(self.strategies)}
         return {owner: code for owner, code in codes.items() if code}
 
@@ -93,7 +93,7 @@ class Setup(Conditions):
         return found
 
     def path_of(self, owner: str, name: str) -> str:
-        """Where a name in `files` leads."""
+        """The path of a file, from the owner and the name under which `files` lists it."""
         folder = "" if name.startswith("./") else os.path.dirname(self.codes[owner].path)
         return os.path.normpath(os.path.join(folder, name))
 
@@ -130,7 +130,7 @@ class Setup(Conditions):
         return False
 
     def frames(self, index: int, moves: Sequence[str]) -> list[Json]:
-        """A game of this run before each of these moves, and after the last."""
+        """Replays a game of this run, and gives its frame before each of these moves and after the last."""
         match = self.deal(index)
         frames = [match.frame()]
         for move in moves:

@@ -44,7 +44,7 @@ class Stream(random.Random):
         return sum(self._draw() << shift for shift in range(0, k, 64)) & (1 << k) - 1
 
     def _randbelow(self, n: int) -> int:
-        """What `choice`, `randrange`, `sample` and `shuffle` all draw on. It is the hot path of plain games."""
+        """A whole number below n, for `choice`, `randrange`, `sample` and `shuffle`: the hot path of plain games."""
         if n >= 1 << 20:
             return Stream.getrandbits(self, n.bit_length() + 32) % n
         word = self.counter = self.counter + _STEP & _MASK
@@ -54,7 +54,7 @@ class Stream(random.Random):
 
 
 def keys_of(seed: int, indices: Array, owner: int) -> Array:
-    """Where the streams of these games start: the deal's for owner -1, else a seat's."""
+    """The starting counter of a random stream for each of these games: the deal's if `owner` is -1, else a seat's."""
     keys = np.zeros(len(indices), np.uint64)
     for value in (seed, indices, owner + 1):
         keys = _scramble(keys + (np.full(len(keys), value, np.uint64) + np.uint64(1)) * np.uint64(_STEP))
@@ -62,7 +62,7 @@ def keys_of(seed: int, indices: Array, owner: int) -> Array:
 
 
 class Streams:
-    """A stream for each game of a batch."""
+    """A random stream for each game of a batch, all drawn from at once."""
 
     def __init__(self, counters: Array) -> None:
         self.counters = counters

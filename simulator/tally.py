@@ -1,4 +1,4 @@
-"""What is kept of a run's table of games. Chunks add up exactly, in any order, in bounded memory."""
+"""`Tally`, the running totals of a run's games. Chunks add up exactly, in any order, in bounded memory."""
 
 from collections import Counter
 from fractions import Fraction
@@ -10,21 +10,21 @@ from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.payoff import payoff
 
 DISTINCT_AMONG = 4096
-"""Distinct games are counted among this many first ones."""
+"""How many of a run's first games are compared, to count the distinct ones."""
 
 
 class Tally:
     def __init__(self, seats: int, counters: int) -> None:
         self.games = 0
         self.outcomes: Counter[tuple[int, int]] = Counter()
-        """Games by (ending, winners)."""
+        """The number of games with each (ending, winners)."""
         self.lengths: Counter[int] = Counter()
         self.scores: list[Counter[int]] = [Counter() for _ in range(seats)]
         self.counter_sums = np.zeros(counters, np.int64)
         self.counter_games = np.zeros(counters, np.int64)
-        """Games in which each counter was not zero."""
+        """The number of games in which each counter was not zero."""
         self.hashes = np.zeros(DISTINCT_AMONG, np.uint64)
-        """Of the moves and the result of each of the first games."""
+        """A hash of the moves and the result of each of the first `DISTINCT_AMONG` games."""
         self.digest = 0
 
     def add(self, chunk: Chunk) -> None:

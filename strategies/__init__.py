@@ -1,1 +1,1 @@
-"""What players do. Each game has a folder here, with its families and its presets."""
+"""What players do. It holds the built-in games' strategies, search, users' strategies, and seating them all."""

@@ -26,17 +26,17 @@ class Family:
     name: str
     meaning: str
     version: int = 1
-    """Raised whenever the same parameters would give other moves than before."""
+    """The strategy's version. It is raised whenever the same parameters would give other moves than before."""
     parameters: type[Parameters]
     choose: Callable[..., int] | None
-    """A kernel of (rules, public, private, mind) that returns a legal move.
+    """A kernel of (rules, public, private, agent_state) that returns a legal move.
 
-    For a plain Python game it is a function of (turn, parameters, habits) that returns a move's index.
+    For a plain Python game it is a function of (turn, parameters, profile) that returns a move's index.
     """
     agent_state: np.dtype[np.void] = AGENT_STATE
-    """Fields named like a parameter are given its value. The others start each game as zero."""
+    """The layout of its agent state. Fields named like a parameter get its value; the others start a game as zero."""
     prime: Callable[[Record, Any, Any], None] = lambda agent_state, parameters, rules: None
-    """Sets whatever else a mind holds as each game begins."""
+    """Sets whatever else the agent state holds as each game begins."""
     cost: Callable[[Any], float]
     """Rough seconds a game, for given parameters."""
 
@@ -64,15 +64,15 @@ class Preset:
 class Roster:
     families: Sequence[Family]
     presets: Mapping[str, Preset]
-    """They include the rungs of `LADDER`."""
+    """Named strategies with set parameters. They include the rungs of `LADDER`."""
     styles: Sequence[str] = ()
     """The presets that are distinct ways to play, of about casual skill."""
     restrictions: Mapping[str, str] = field(default_factory=dict)
-    """By the name of a mechanism: the spec of a casual player who may not use it."""
+    """For each mechanism of the game, by name: the spec of a casual player who may not use it."""
     scale: str = "skill"
     """What separates weak players from strong ones in this game."""
     levels: Mapping[str, str] = field(default_factory=lambda: {rung: rung for rung in LADDER})
-    """Strategies along that scale, weakest first, by the label that a report gives them."""
+    """Strategies along `scale`, weakest first, by the label that a report gives them."""
 
     @property
     def random_cost(self) -> float:

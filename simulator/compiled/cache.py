@@ -1,4 +1,4 @@
-"""Machine code on disk, in files that are checked before they are trusted."""
+"""Caching compiled kernels on disk, in files that are checked before they are trusted."""
 
 import hashlib
 import pickle
@@ -15,7 +15,7 @@ _SEAL_BYTES = hashlib.sha256().digest_size
 
 @dataclass
 class SealedFiles:
-    """Stands in for Numba's `IndexDataCacheFile`, which crashes on a damaged file, or runs it.
+    """A kernel's cache files. It replaces Numba's `IndexDataCacheFile`, which crashes on a damaged file, or runs it.
 
     Each file starts with a hash of the rest. One that fails it counts as absent, so it is compiled and written again.
     A key is Numba's: the arguments' types, the processor and the bytecode.

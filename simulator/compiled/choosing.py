@@ -1,4 +1,4 @@
-"""What compiled strategies share."""
+"""Helpers for compiled strategies: keeping the best move so far, and noticing that the run was stopped."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.streams import below
 
 BEST_FIELDS: dict[str, Any] = {"best": "f8", "move": "i8", "ties": "i8"}
-"""What a mind needs for `begin` and `consider`."""
+"""The fields that an agent state needs for `begin` and `consider`."""
 _SAME = 1e-9
 
 
@@ -20,7 +20,7 @@ def begin(agent_state: Record) -> None:
 
 @kernel
 def consider(agent_state: Record, move: int, value: float) -> None:
-    """Keeps the best move so far in `mind.move`, and each of several equal ones with the same chance."""
+    """Keeps the best move so far in `agent_state.move`, and each of several equal ones with the same chance."""
     if value >= agent_state.best - _SAME:
         agent_state.ties = 1 if value > agent_state.best + _SAME else agent_state.ties + 1
         if agent_state.ties == 1 or below(agent_state, agent_state.ties) == 0:

@@ -16,7 +16,7 @@ class Notation(Protocol):
     """A module that turns a game's records into words and back. `rules` is the model of options."""
 
     def read_start(self, rules: Any, start: Json | None) -> tuple[Any, Record]:
-        """The rules, as the start may amend them, and the state. It checks all that kernels rely on."""
+        """Reads a record's `start` into the rules, which it may amend, and a state. It checks all that kernels need."""
 
     def write_start(self, rules: Any, state: Record) -> Json | None: ...
 
@@ -32,15 +32,15 @@ class Notation(Protocol):
 @dataclass(frozen=True, kw_only=True, eq=False)
 class CompiledRules(Game):
     kernels: ModuleType
-    """The rules, in the form that `loop` describes."""
+    """The module that holds the game's rules, as the kernels that `loop` lists."""
     state: np.dtype[np.void]
     pack: Callable[[Any], Record]
     """Turns the model of options into the record that kernels read."""
     notation: Notation
     views: ModuleType
-    """What users' strategies are shown: VIEW, MOVE, MOST_MOVES, CONSTANTS, `look` and `describe`."""
+    """The module that shows the game to users' strategies: VIEW, MOVE, MOST_MOVES, CONSTANTS, `look` and `describe`."""
     invariants: Callable[[Any, Record], Mapping[str, bool]] = lambda rules, state: {}
-    """What must hold of any state, each in words."""
+    """Checks a state: gives each condition that must always hold, in words, with whether it does."""
     position_start: Callable[[str], Json] | None = None
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:

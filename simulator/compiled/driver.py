@@ -20,24 +20,24 @@ MOST_SLOTS, _BATCH_BYTES, _LOG = 1024, 32 << 20, 1 << 16
 
 @dataclass(frozen=True, kw_only=True)
 class KernelPlayer(Player):
-    """Plays inside the compiled loop."""
+    """A player whose strategy is a kernel, which the compiled loop calls without returning to Python."""
 
     choose: Callable[..., int] | None
-    """A kernel of (rules, public, private, mind) that returns a legal move. None plays at random."""
+    """A kernel of (rules, public, private, agent_state) that returns a legal move. None plays at random."""
     agent_state: Record
-    """Its mind as each game begins."""
+    """The agent state with which it begins each game."""
 
     def address(self, game: CompiledRules, *arguments: Record) -> int:
         return address(entry(self.choose, game.kernels), *arguments) if self.choose else loop.RANDOM
 
     def blame(self, batch: "Batch", seat: int, slot: int, error: Exception) -> NoReturn:
-        """Called when the loop fails on this player's move."""
+        """Raises the error to report when the loop fails on this player's move. A subclass may explain it."""
         raise error
 
 
 @dataclass(frozen=True, kw_only=True)
 class BatchPlayer(Player):
-    """Plays from Python, for all the games of the batch that wait on it."""
+    """A player whose strategy runs in Python, and is asked at once for all the games of the batch that wait on it."""
 
     choose: Callable[["Batch", int, Array], Array]
     """A function of (batch, seat, waiting slots) that returns a legal move for each slot."""
@@ -46,7 +46,7 @@ class BatchPlayer(Player):
 
 
 class Batch:
-    """The memory in which one chunk is played."""
+    """Plays one chunk: it holds the slots, states and agent states on which `loop.advance` works."""
 
     def __init__(
         self, game: CompiledRules, setup: Conditions, first: int, count: int, log_first: int, halt: Halt
@@ -69,7 +69,7 @@ class Batch:
         ready(self.advance, *self._arguments())
 
     def _seat_players(self) -> tuple[Array, Array]:
-        """The table of seats, and their minds laid end to end."""
+        """Builds a `loop.SEAT` record for each seat, and their starting agent states, laid end to end as words."""
         state = new(self.game.state)
         view = state.public, self.game.step(loop.private_of, state, 0)
         seats, agent_states = np.zeros(len(self.setup.strategies), loop.SEAT), b""

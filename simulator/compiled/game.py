@@ -1,4 +1,4 @@
-"""A game whose rules are kernels."""
+"""`CompiledGame` and `CompiledMatch`: the `Game` and `Match` of a game whose rules are Numba kernels."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace

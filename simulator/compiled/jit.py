@@ -24,7 +24,7 @@ Word = Any
 """An unsigned 64-bit integer. Adding a signed one to it makes a float in Numba, so never mix them."""
 
 signed = cast(Callable[[Any], int], np.int64)
-"""A word, or any other number, as an ordinary integer."""
+"""Converts a `Word`, or any other number, to a signed 64-bit integer."""
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -45,7 +45,7 @@ def checked_kernel(function: Callable[..., Any]) -> None:
 
 @kernel
 def index(value: Any) -> int:
-    """An index that is never negative. Knowing that, the compiler drops its check for one counted from the end."""
+    """Casts a value from 0 to 65,535 to an index that the compiler knows is not negative, and so need not wrap."""
     return signed(np.uint16(value))
 
 
@@ -54,7 +54,7 @@ intrinsic: Callable[[Callable[..., Any]], Any] = numba.extending.intrinsic
 
 
 def routine(function: F) -> F:
-    """A kernel that is called and not inlined: one that calls itself, or a large one with several callers."""
+    """Makes a kernel that is called and not inlined: for one that calls itself, or a large one with several callers."""
     # Unless it is set, `forceinline` is inherited from the first caller.
     return cast(F, numba.njit(forceinline=False, no_cfunc_wrapper=True, **_FLAGS)(function))
 
@@ -92,7 +92,7 @@ def entry(function: Callable[..., Any], game: Any, **names: Any) -> Any:
 
 
 def ready(compiled: Any, *arguments: Any) -> Any:
-    """Compiles an entry for arguments like these, and says so if that takes a while."""
+    """Compiles a kernel from `entry` for arguments of these types, with a notice if it was not in the cache."""
     signature = tuple(numba.typeof(argument) for argument in arguments)
     if signature not in compiled.overloads:
         with numba.core.event.install_listener("numba:compile", _Notice()):
@@ -109,7 +109,7 @@ def run(function: Callable[..., Any], game: Any, *arguments: Any) -> Any:
 
 
 def address(compiled: Any, *arguments: Any) -> int:
-    """Where the machine code of an entry lies, for `pointers.call`."""
+    """The address of a kernel's machine code, compiled for arguments of these types, for `pointers.call`."""
     result = ready(compiled, *arguments)
     if result.signature.return_type != numba.int64:
         raise TypeError(f"{compiled.__name__} must return an int64, not {result.signature.return_type}")
@@ -130,7 +130,7 @@ class _Notice(numba.core.event.Listener):  # type: ignore[misc]
 
 @cache
 def cache_folder(*sources: Path) -> Path:
-    """A folder named for all that the machine code depends on: the modules beside each source, and those below them.
+    """The cache folder for machine code, named for a hash of the modules beside each source, and those below them.
 
     Numba itself notices neither an edit to a callee in another file nor a change of bounds checking.
     """
@@ -146,7 +146,7 @@ def cache_folder(*sources: Path) -> Path:
 
 
 def tell_typing(error: Exception) -> str:
-    """The innermost of Numba's nested messages, and the user's line in it."""
+    """A short message for an error in compiling: the innermost of Numba's nested messages, and the user's line."""
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     if "intrinsic same" in text.lower():
         return "It must return one of its moves, on every path."

@@ -11,27 +11,28 @@ from steelyard.simulator.memory import aligned
 
 
 def layout(**fields: Any) -> np.dtype[np.void]:
-    """A record type. Each field is a NumPy type, or a (type, shape) pair for an array."""
+    """Makes a NumPy record type. Each field is a NumPy type, or a (type, shape) pair for an array."""
     return np.dtype(list(fields.items()), align=True)
 
 
 def new(dtype: np.dtype[np.void]) -> Record:
-    """A record of zeros, whose fields Python code reads as attributes too."""
+    """Makes one record of this type, all zeros, whose fields Python code reads as attributes too."""
     return aligned(1, dtype).view(np.recarray)[0]
 
 
 @lru_cache(maxsize=256)
 def packed(pack: Callable[[Any], Record], rules: Any) -> Record:
-    """The record of these rules, made once. It must not be changed."""
+    """The rule options as the record that kernels read. `pack` makes it once and it is shared, so never change it."""
     return pack(rules)
 
 
 STATUS = {"seat": "i4", "end": "i4", "winners": "i4", "length": "i4"}
-"""Fields of every game's status. `end` is 0 while it runs, else the ending's place counted from 1."""
+"""The fields of every game's status. `seat` is to move; `end` is 0 while it runs, else the ending's place from 1."""
 
 AGENT_FIELDS = {"counter": "u8", "key": "u8", "seat": "i8", "seats": "i8", "halt": "i8", "noise": "f8"}
-"""A mind is a strategy's own record: these fields, then its parameters and scratch space.
+"""The first fields of every agent state: the record that a strategy keeps, with its parameters and scratch space.
 
-It is the seat's random stream, which began at `key`. A search polls the byte at the address `halt`.
+`counter` is the state of the seat's random stream, which began at `key`. `noise` is the chance of a random move.
+`halt` is the address of a byte that a search polls, to learn that the run was stopped.
 """
 AGENT_STATE = layout(**AGENT_FIELDS)

@@ -8,9 +8,9 @@
     count_moves(rules, public, private)     at least 1 while the game runs
     nth_move(rules, public, private, n)     a move, as an integer
     play(rules, state, move)
-    tally(rules, state, scores, counters, marks)
+    tally(rules, state, scores, counters, component_events)   writes a finished game's figures into its row
     progress(rules, public, seat)           how far a seat has visibly come
-    imagine(rules, public, private, stream, state)   writes a state that agrees with the view
+    resample_hidden(rules, public, private, stream, state)   writes a random state that agrees with the view
 """
 
 from typing import Any
@@ -25,26 +25,29 @@ from steelyard.simulator.compiled.streams import CHANCE, draw, key_of, scaled, u
 game: Any = None
 
 RANDOM, OUTSIDE = 0, -1
-"""In place of an address: a seat that the loop plays itself, and one that Python plays."""
+"""Values of a seat's `choose` that are no address: the loop picks its moves at random, or Python is asked for them."""
 SEAT = layout(choose="i8", agent_state="i8")
-"""The address of a seat's strategy, and the offset of its mind within a slot's minds."""
+"""Who plays a seat: the address of its strategy, and the byte offset of its agent state among those of a slot."""
 
 FREE, GIVEN, PLAYING, WAITING, ANSWERED = range(5)
+"""A slot's phases: empty, given a state to start from, in play, waiting for Python, holding Python's `move`."""
 SLOT = layout(counter="u8", trace="u8", row="i8", move="i8", phase="i8")
-"""A place for one game of the batch. It is also the stream that deals it, unless its state is GIVEN."""
+"""One game in progress. `counter` is the state of the random stream that deals it; `row` is where its result goes."""
 
 LOOP_STATE = layout(
     seed="i8", repeats="i8", first="i8", log_first="i8", halt="i8", started="i8", done="i8", logged="i8", slot="i8"
 )
+"""What `advance` keeps between calls: its settings, counts of games and logged moves, and the slot that it is at."""
 _TRACE = np.uint64(0xD1342543DE82EF95)
 
 
 def advance(
     rules: Record, loop: Record, seats: Any, slots: Any, states: Any, agent_states: Any, blank: Any, rows: Any, log: Any
 ) -> None:
-    """Plays in each slot, refilling it, until it waits for Python or no game is left to start.
+    """Plays game after game in each slot, until the slot waits for Python or no game is left to start.
 
     It also returns when the log is full or the run is halted, and goes on from there when called again.
+    `loop` is a `LOOP_STATE`, `blank` holds the agent states as a game begins, and `rows` the chunk's columns.
     """
     winners, end, length, scores, counters, component_events, traces = rows
     (logged, progress), halt = log, loop.halt

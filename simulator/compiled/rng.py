@@ -1,4 +1,4 @@
-"""The random stream as a user's compiled code gets it."""
+"""The `rng` that a user's compiled game or strategy is given, and its methods."""
 
 from typing import Any, NamedTuple
 
@@ -10,7 +10,7 @@ from steelyard.simulator.compiled.streams import STREAM, below, uniform
 
 
 class Rng(NamedTuple):
-    """The part of `random.Random` that compiled code has."""
+    """A random stream for users' compiled code, with `random`, `randrange`, `choice` and `shuffle`."""
 
     address: int
 

@@ -8,7 +8,7 @@ from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
 
 STREAM = np.dtype([("counter", "u8")], align=True)
 CHANCE = -1
-"""The owner of the stream that deals. The other owners are the seats."""
+"""The `owner`, in `key_of`, of the stream that deals a game. Every other stream's owner is a seat's number."""
 
 _STEP = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
@@ -41,7 +41,7 @@ def draw(stream: Record) -> Word:
 
 @kernel
 def scaled(word: Word, n: int) -> int:
-    """A draw as a whole number from 0 to n - 1. Its bias, n / 2**32, is far below any sampling error."""
+    """Scales a random word to a whole number from 0 to n - 1. Its bias, n / 2**32, is far below any sampling error."""
     return signed((word >> np.uint64(32)) * np.uint64(n) >> np.uint64(32))
 
 

@@ -14,7 +14,7 @@ NAMES = sorted(module.name for module in iter_modules(__path__) if module.ispkg)
 
 
 def find_game(name: str | Path) -> Game:
-    """A built-in game, or the path of a designer's own."""
+    """Finds a built-in game by its name, or loads a designer's game from the path of its .py file."""
     folded = str(name).strip().lower()
     if folded.endswith(".py"):
         return load_game(Source.read(name), str(name))

@@ -15,11 +15,11 @@ from steelyard.simulator.stream import Stream
 
 _NOT_SEATS = {bool, np.bool_}
 Blaming = Callable[..., AbstractContextManager[None]]
-"""Gives a context in which any exception is told as the fault of the designer's file."""
+"""A function that gives a context, in which any exception is reported as the fault of the designer's file."""
 
 
 class Adapter:
-    """Steps the states of one class. `new` makes one from the rules and a stream, and `example` is one that it made."""
+    """Calls a designer's class `kind`. `new` makes a state from rules and a stream; `example` is one that it made."""
 
     def __init__(
         self, kind: Any, new: Callable[[Json, Stream], Any], example: Any, endings: Collection[str], blaming: Blaming
@@ -138,7 +138,7 @@ class Adapter:
         return list(map(str, self._getters["counters"](state)))
 
     def dealt(self, state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:
-        """The number of each component that was dealt to a seat, as often as it was dealt."""
+        """The index of each component that was dealt to a seat, listed as often as it was dealt."""
         if stray := set(dealt := list(state.dealt(seat))) - components.keys():
             raise Broken(f"dealt() gave {brief(stray.pop())}, which the class does not list in `components`.")
         return [components[id_] for id_ in dealt]
@@ -165,7 +165,7 @@ class Adapter:
 
 
 def _getter(state: Any, name: str) -> Callable[[Any], Any]:
-    """The fastest way to ask any state for `name`, which may be a method or an attribute."""
+    """The fastest function that asks any state for `name`, which may be a method or an attribute."""
     if inspect.isfunction(method := inspect.getattr_static(type(state), name, None)):
         return method
     return operator.methodcaller(name) if callable(getattr(state, name)) else operator.attrgetter(name)

@@ -21,7 +21,7 @@ from steelyard.simulator.players import Conditions
 from steelyard.simulator.stream import keys_of
 
 _FOLLOWED, _PICKED, _CHOSEN, _GOING_ON = range(4)
-"""The purposes for which streams are keyed."""
+"""What a stream is for: the game followed, picking where it forks, the two choices there, and the games that go on."""
 
 
 class _Branch:

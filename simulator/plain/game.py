@@ -29,13 +29,13 @@ class GameProfile:
 
     moves: float = 20
     rolls: float = 0
-    """Draws of a whole number by chance."""
+    """How many whole numbers a game draws by chance, on average."""
     branching: float = 4
     score_spread: float = 1
     chance: Chance = Chance.NONE
     shuffles: bool = False
     hides: bool = False
-    """Whether `sample` draws on chance."""
+    """Whether the game has secrets, as shown by its `sample` drawing on chance."""
     keeps_dice: bool = False
     features: tuple[str, ...] = ()
     flaw: str | None = None
@@ -46,10 +46,10 @@ class GameProfile:
 class PlainGame(Game):
     adapter: Adapter
     profile: GameProfile = GameProfile()
-    """The profile under the default rules."""
+    """What a few random games show of this game under its default rules."""
     can_fork = True
     playing: threading.Lock = field(default_factory=threading.Lock)
-    """Lets one game run at a time, since a designer may keep its state on the class. The GIL allows no more anyway."""
+    """A lock for one game at a time, since a designer may keep state on the class. The GIL allows no more anyway."""
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         rules = super().make_rules(given)
@@ -79,7 +79,7 @@ class PlainGame(Game):
         return match.start
 
     def prepare(self, setup: Conditions) -> None:
-        """There is nothing to compile."""
+        """Does nothing, since a plain game has nothing to compile."""
 
     def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         chunk = self.blank_chunk(setup.rules, first, count)

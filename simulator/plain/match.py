@@ -1,4 +1,4 @@
-"""One game of a plain Python class, stepped through by hand."""
+"""One game of a plain Python class, which the caller steps through move by move."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ _ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
 
 
 class Unwritable(Broken):
-    """Records and searches tell moves apart by their text."""
+    """A move has no readable text, or shares it with another. Records and searches tell moves apart by their text."""
 
 
 def by_text(moves: Sequence[Any]) -> Json:
@@ -98,7 +98,7 @@ class PlainMatch(Match):
         return contents(self.state)
 
     def copy(self, copier: Callable[[Any, Stream], Callable[[], Any]] | None = None) -> "PlainMatch":
-        """By the way that a search copies it, unless told."""
+        """An independent copy of the match. Its state is copied by `copier` if given, or else as a search copies it."""
         twin = object.__new__(PlainMatch)
         vars(twin).update(vars(self), dice=RecordedRng(self.dice.counter))
         twin.dice.gauss_next = self.dice.gauss_next

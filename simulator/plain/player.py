@@ -27,7 +27,7 @@ class Turn(NamedTuple):
 @dataclass(frozen=True, kw_only=True)
 class PlainPlayer(Player):
     choose: Callable[[Turn], int] | None
-    """Returns the index of a move. None plays at random."""
+    """The strategy: a function that gives the index of one of a turn's moves. None plays at random."""
     noise: float = 0
     holds_gil = True
 
@@ -37,7 +37,7 @@ class PlainPlayer(Player):
         return bool(self.choose and not self.code)
 
     def pick(self, turn: Turn) -> int:
-        """The index of the move that it makes, slips included."""
+        """The index of the player's move: its strategy's choice or, with the chance `noise`, a random one."""
         if not self.choose or (self.noise and turn.rng.random() < self.noise):
             return turn.rng.randrange(len(turn.moves))
         return self.choose(turn)

@@ -1,4 +1,4 @@
-"""The chance stream of a plain Python game, and copying a game without it."""
+"""The kinds of `rng` that a plain Python game is given, and copying a game so that it gets another `rng`."""
 
 import copy
 import io
@@ -24,13 +24,13 @@ def _stand_in() -> Any:
 
 
 class SharedRng(Stream):
-    """A seat's stream, which a copy of a game gets in place of the one that the game kept.
+    """A random stream that is never copied: when a game that holds it is copied, the copy gets a stream in its place.
 
-    So no search sees the real future. If that copy is copied in turn, both go on drawing from this stream.
+    `copier` puts in a seat's stream, so no search sees the real future. If the game copies itself, both share this one.
     """
 
     def randint(self, a: int, b: int) -> int:
-        """The same draw as the inherited one, by a shorter way."""
+        """A whole number from a to b: the same that `random.Random.randint` would draw, but faster."""
         return a + self._randbelow(b - a + 1) if type(a) is type(b) is int and a <= b else super().randint(a, b)
 
     def __reduce__(self) -> Any:
@@ -43,14 +43,14 @@ class SharedRng(Stream):
 
 
 class ChanceRng(SharedRng):
-    """The chance of a real game. If the game copies itself, the copy draws the same, as with `random.Random`."""
+    """The random stream of a real game. If the game copies itself, the copy draws the same, as with `random.Random`."""
 
     def _for_the_games_own_copy(self) -> Stream:
         return ChanceRng(self.counter)
 
 
 def draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
-    """For each game: the top 32 bits of its stream's first draws, last first, and the counter after them.
+    """Draws ahead for many streams. For each key: the top 32 bits of each draw, last first, and the counter after.
 
     NumPy makes them much faster than a `Stream` does.
     """
@@ -61,12 +61,12 @@ def draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
 
 
 class PrefetchedRng(ChanceRng):
-    """Gives what `Dice` would, faster, from what `draw_ahead` made."""
+    """A `ChanceRng` that gives the same numbers faster, by taking them from `ahead`, which `draw_ahead` made."""
 
     ahead: list[int]
 
     def rewind(self) -> None:
-        """Puts the counter back to where the draws that were used have brought it."""
+        """Drops the unused draws in `ahead`, and puts the counter back to just after the last that was used."""
         self._undraw(len(self.ahead))
         self.ahead = []
 
@@ -106,7 +106,7 @@ def copier(thing: Any, stream: Stream) -> Callable[[], Any]:
 
 
 def generators_in(thing: Any) -> list[Any]:
-    """The sources of chance that a thing holds, however deep."""
+    """Every `random.Random` and NumPy generator that an object holds, however deep."""
     found = []
 
     class Walk(pickle.Pickler):
@@ -121,7 +121,7 @@ def generators_in(thing: Any) -> list[Any]:
 
 
 class RecordedRng(ChanceRng):
-    """Keeps what chance gave or, without a counter, gives what a record kept."""
+    """A `ChanceRng` that writes each draw on `tape`. If `counter` is None, it replays the draws of a given tape."""
 
     def __init__(self, counter: int | None, tape: list[Any] | None = None) -> None:
         super().__init__(counter or 0)

@@ -1,4 +1,4 @@
-"""CSV text into records of clean cells, and the signs that a quote in one was not meant to quote."""
+"""Splitting CSV text into rows of clean cells, and noticing a stray quote that swallows other cells or lines."""
 
 import csv
 import io
@@ -15,13 +15,13 @@ class Record:
     """One row of a sheet. It takes up several lines if a quoted cell holds a line break."""
 
     number: int
-    """As a spreadsheet numbers it."""
+    """The row's number, as a spreadsheet shows it."""
     cells: list[str]
-    """In lower case, without stray spaces."""
+    """The cells in lower case, without stray spaces."""
     written: list[str]
     """The cells as the file has them."""
     lines: list[str]
-    """Its lines in the file, but for the blank ones."""
+    """The row's lines in the file, without the blank ones."""
     separator: str
 
     def lines_alone(self) -> Iterator[list[list[str]]]:

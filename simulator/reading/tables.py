@@ -12,7 +12,7 @@ from steelyard.simulator.reading.sheets import Record, records
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 _WIDE = 6
-"""From this many columns on, a line of prose is unlikely to have as many cells as the header by chance."""
+"""The columns that make a table wide: a line of prose is then unlikely to have as many cells as the header."""
 _DITTO = re.compile(r"""["'〃“”„‘’′]+|ditto""")
 _IRRELEVANT = re.compile(
     r"(notes?|comments?|remarks?|date|day|time|timestamp|duration|minutes|location|venue|session|(play_)?id|#|no"
@@ -28,9 +28,9 @@ _STRAY_QUOTE = (
 class Row:
     source: str
     number: int
-    """As a spreadsheet numbers it."""
+    """The row's number, as a spreadsheet shows it."""
     cells: dict[str, str]
-    """By column: in lower case, without stray spaces."""
+    """Each column's cell, in lower case, without stray spaces."""
     headings: Mapping[str, str]
     """What the file calls each column."""
 
@@ -38,7 +38,7 @@ class Row:
         return InputError(f"{self.source}, row {self.number}, column {self.headings.get(column, column)}: {cause}")
 
     def choice(self, column: str, known: Sequence[str], text: str | None = None) -> str:
-        """The cell, or a part of it, which must be one of these words."""
+        """A column's cell, or `text` taken from it, after checking that it is one of the `known` words."""
         word = self.cells[column] if text is None else text
         if word in known:
             return word
@@ -68,7 +68,7 @@ class Layout:
     """The headings that each of these columns may have. If a file has several of them, the first is read."""
 
     def places(self, headings: list[str]) -> dict[str, int]:
-        """Where each of its columns is among these headings."""
+        """The index among these headings of each of the layout's columns that is there."""
         known = {name: [name] for name in self.required} | dict(self.optional)
         found = {name: [heading for heading in aliases if heading in headings] for name, aliases in known.items()}
         return {name: headings.index(present[0]) for name, present in found.items() if present}
@@ -154,7 +154,7 @@ def read_table(text: str, source: str, *layouts: Layout, limit: int) -> Table:
 
 
 def _find_header(text: str, source: str, layouts: Sequence[Layout]) -> _Header:
-    """The separator and the row that together name the most of the wanted columns."""
+    """Finds the header: the separator and the row that together name the most of the wanted columns."""
     found, needed = _headers(text, source, layouts), ", ".join(layouts[0].required)
     if not (whole := [header for header in found if not header.missing]):
         quoted = [number for number, line in enumerate(text.split("\n"), 1) if '"' in line]
@@ -179,7 +179,7 @@ def _find_header(text: str, source: str, layouts: Sequence[Layout]) -> _Header:
 
 
 def _headers(text: str, source: str, layouts: Sequence[Layout]) -> list[_Header]:
-    """Each of the first rows that names a required column, under each layout and separator."""
+    """The possible headers: each of the first rows that names a required column, under each layout and separator."""
     top = [record for separator in _SEPARATORS for record in islice(records(text, source, separator), _TITLE_ROWS)]
     found = [_Header(source, record, layout, layout.places(_headings(record))) for layout in layouts for record in top]
     return [header for header in found if len(header.missing) < len(header.layout.required)]

@@ -1,4 +1,4 @@
-"""A folder of kept work: what it says it holds, and who may write to it."""
+"""The manifest of a folder of results: reading and writing it, refusing other work, and locking the folder."""
 
 import json
 from collections.abc import Iterator
@@ -67,7 +67,7 @@ def other_work(folder: Path, reasons: list[str]) -> InputError:
 
 
 def edits_since(kept: Metadata, setup: Setup) -> list[str]:
-    """Why the files that the designer's code reads may not be those with which kept games were played."""
+    """A sentence for each file that the designer's code reads and that may have changed since the kept games."""
     if kept.files is None:
         unknown = "was not recorded by the steelyard that kept this, so it cannot tell whether that file has changed"
         return [f"{setup.path_of(owner, name)} {unknown}" for owner, names in setup.files().items() for name in names]
@@ -80,7 +80,7 @@ def edits_since(kept: Metadata, setup: Setup) -> list[str]:
 
 
 def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
-    """The differences between two manifests that a hash or a number would not explain."""
+    """Explains in words why two manifests differ, where a changed hash or version number would tell a user little."""
     edited = "{} is not the file with which these games were played, or has changed since".format
     if setup.game.code and kept.rules_version != fresh.rules_version:
         yield edited(setup.game.code.path)
@@ -103,7 +103,7 @@ def _refuse_if_foreign(folder: Path) -> None:
 
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its holder ends, however it ends."""
+    """Locks a folder against other writers. The system frees the lock when its holder ends, however it ends."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(folder / _LOCK, timeout=0)

@@ -19,13 +19,13 @@ def _component_names(metadata: Metadata) -> Any:
 
 
 def _counter_columns(metadata: Metadata) -> list[str]:
-    """A designer's counter may have the name of one of our columns."""
+    """The column name of each counter: its own, with `counter_` in front if it could clash with one of ours."""
     ours = rf"index|end|length|trace|moves|progress|counter_.*|(won|score|{'|'.join(VERBS)})_[0-9]+"
     return [f"counter_{name}" if re.fullmatch(ours, name) else name for name in metadata.counters]
 
 
 def _seal(chunk: Chunk, metadata: Metadata) -> bytes:
-    """Ties a file to its run, its place in it and its contents."""
+    """The stamp that ties a file to its run, its place in it, and its columns, taken in the order of their fields."""
     checksum = 0
     for _, column in chunk.columns():
         checksum = zlib.crc32(np.ascontiguousarray(column, column.dtype.newbyteorder("<")).reshape(-1).data, checksum)
@@ -43,7 +43,7 @@ def write(chunk: Chunk, metadata: Metadata, path: Path) -> None:
         **dict(zip(_counter_columns(metadata), chunk.counters.T, strict=True)),
         "trace": chunk.trace,
     }
-    # Stories run from the start of the chunk. Later games have none, which is not the same as no moves.
+    # Move logs run from the start of the chunk. Later games have none, which is not the same as no moves.
     move_logs = [log for log in chunk.move_logs if log.index < SAMPLE]
     for name, kind, values in [
         ("moves", pa.string(), [log.moves for log in move_logs]),

@@ -19,7 +19,7 @@ LONGEST_LINE = 64 * MEGABYTE
 
 
 class Expected(BaseModel):
-    """What a record expects. It may leave out what its writer does not know."""
+    """The result that a record says its game has. It may leave out what its writer does not know."""
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
     winners: list[int] = []
@@ -100,7 +100,7 @@ def parse_record(line: str) -> GameRecord:
 
 
 def records_of(setup: Setup, chunk: Chunk) -> Iterator[Json]:
-    """A record for each game of the chunk that left a story."""
+    """A record for each game of the chunk that has a move log."""
     head = {"game": setup.game.spec or setup.game.name, "rules": setup.rules.changed()}
     for log in chunk.move_logs:
         start = setup.game.start_of(setup.deal(log.index), log.moves)

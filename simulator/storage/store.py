@@ -51,7 +51,7 @@ class Store:
         return store
 
     def refuse_if_played_otherwise(self, setup: Setup, halt: Halt) -> None:
-        """Plays the first kept games again. That shows most of what no file's hash can, such as a new library."""
+        """Refuses to go on if the first kept games now play differently. No hash would show a new library, say."""
         kept = None
         with suppress(Damaged):
             kept = self.read(0)
@@ -69,7 +69,7 @@ class Store:
             raise other_work(self.folder, ["its first games no longer play as they did", *(causes or [guess])])
 
     def record_files(self, files: dict[str, Digests]) -> None:
-        """Adds files that were first read during play. It comes before the games that read them are written."""
+        """Adds to the manifest the files first read during play. Call it before writing the games that read them."""
         if files != (self.manifest.files or {}):
             self.manifest = replace(self.manifest, files=deepcopy(files))
             write_manifest(self.folder, self.manifest)
@@ -78,7 +78,7 @@ class Store:
         return self.folder / "games" / f"{first:013d}.parquet"
 
     def fetch(self, first: int, stop: int, log_first: int, play: Callable[[int, int], Chunk]) -> Chunk:
-        """These games, which lie within one chunk. Those that are not kept yet are played and kept."""
+        """Gives the games from `first` to before `stop`, all in one chunk. Those not kept yet are played and kept."""
         start = first - first % self.chunk_size
         try:
             kept = self.read(start)
@@ -96,7 +96,7 @@ class Store:
         return chunk.part(first, stop)
 
     def chunks(self) -> Iterator[Chunk]:
-        """From the first game, as far as there is no gap."""
+        """The kept chunks in order, from the first game up to the first gap."""
         first = 0
         while first % self.chunk_size == 0 and (chunk := self.read(first)):
             yield chunk
@@ -112,7 +112,7 @@ class Store:
             parquet.write(chunk, self.manifest, draft)
 
     def read(self, first: int) -> Chunk | None:
-        """The chunk that starts at a game, if it is there."""
+        """Reads the kept chunk that starts at the game `first`, or gives None if there is none."""
         from steelyard.simulator.storage import parquet
 
         if not (path := self._path(first)).exists():

@@ -17,7 +17,7 @@ from steelyard.simulator.user.contract import OPTIONAL, REQUIRED, GameFile, User
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class ClassGame(UserGame, PlainGame):
-    """A designer's class as a game that can be played. `checks` experiments on it, and `plain_game` adds those."""
+    """A designer's class as a game that can be played. `UserPlainGame` adds the experiments of `checks` to it."""
 
 
 def read_class(kind: Any, file: GameFile) -> ClassGame:

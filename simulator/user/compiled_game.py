@@ -101,7 +101,7 @@ class UserCompiledGame(UserGame, CompiledGame):
 
 @dataclass
 class _Numbers:
-    """The notation: a move is its number, and a start is the key of the stream that chance draws on."""
+    """The `Notation` of a designer's compiled game: a move is its number, and a start is the key of its chance."""
 
     game: Callable[[], UserCompiledGame]
 
@@ -137,7 +137,7 @@ class _Numbers:
 
 
 def _constants(module: ModuleType) -> Json:
-    """Numba copies a module's numbers and arrays into the machine code, wherever they came from."""
+    """A module's numbers, strings and arrays, which Numba copies into the machine code, wherever they came from."""
     kinds = int, float, str, tuple, np.ndarray, np.generic
     return {name: contents(value) for name, value in named_values(module).items() if isinstance(value, kinds)}
 

@@ -39,13 +39,13 @@ OPTIONAL = {
 class GameFile:
     source: Source
     spec: str
-    """The path as the user gave it."""
+    """The path of the game's file, as the user gave it."""
     load: Callable[[], Game]
     """Gives the game again. It can be pickled, and so stands for the game on the way to a worker."""
 
     @contextmanager
     def blaming(self, where: Callable[[], str] = lambda: "") -> Iterator[None]:
-        """Tells whatever goes wrong inside as the fault of the designer's file."""
+        """A context that reports whatever goes wrong inside as the fault of the designer's file."""
         try:
             yield
         except (InputError, IllegalMove, Halted):
@@ -73,7 +73,7 @@ class UserGame(Game):
 
 class UserOptions(Options):
     _load: ClassVar[Any]
-    """`GameFile.load` of the game that has these options."""
+    """The function that loads the game which has these options, so that they can be unpickled in a worker."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _rules_again, (self._load, self.model_dump())
@@ -117,7 +117,7 @@ def read_options(parameters: Sequence[inspect.Parameter], file: GameFile) -> typ
 
 
 def declarations(home: object, options: type[Options], file: GameFile, names: Callable[[str], str]) -> dict[str, Any]:
-    """The arguments of `Game` that follow from a class's or a module's attributes, which `names` spells."""
+    """The arguments of `Game` that a class or module `home` declares. `names` gives the case of each attribute."""
 
     def declared(name: str, default: Any) -> Any:
         return getattr(home, names(name), default)

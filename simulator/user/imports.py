@@ -36,7 +36,7 @@ class Package:
 
 
 _shared: dict[str, Package] = {}
-"""By where each lies. A game and a strategy that import one file get one module, and so the same classes."""
+"""Designers' packages by path. A game and a strategy that import one file get one module, and so the same classes."""
 _added_to_path: list[str] = []
 """The folders of designers' files, and those that the files added themselves."""
 
@@ -55,14 +55,14 @@ class Importer:
         self, folder: str, build: Callable[[Any, str], CodeType] | None = None, names: Mapping[str, Any] | None = None
     ) -> None:
         self.packages: dict[str, Package | None] = {}
-        """By top-level name. None for a library."""
+        """The packages that the file has imported, by top-level name. None stands for a library."""
         self._folder, self._build, self._names = folder, build, names or {}
         self._known = {} if build else _shared
         self._folders: Callable[[], list[str]] = lambda: [folder]
 
     @contextmanager
     def searching(self) -> Iterator[None]:
-        """The folder, and any that are added to `sys.path` meanwhile, come before those of other designers' files."""
+        """A context in which imports search this folder, and any added to `sys.path`, before other designers'."""
         with _lock:
             others = [entry for entry in sys.path if entry in _added_to_path]
             sys.path[:] = before = [entry for entry in sys.path if entry not in _added_to_path]
@@ -148,7 +148,7 @@ class Importer:
 
     @contextmanager
     def _showing(self, package: Package) -> Iterator[None]:
-        """Lends a package its name for one import. It keeps the name if no other module had it."""
+        """Puts a package into `sys.modules` for one import. It stays there if no other module had its name."""
         top = package.spec.name
         has_name = top in package.modules and sys.modules.get(top) is package.modules[top]
         displaced = {} if has_name else _take(top)

@@ -1,6 +1,6 @@
 """The kernels that `compiled.loop` expects, around a designer's functions, which they check.
 
-`compiled.compiled_game` gives each game copies of them, in which `user` is the designer's module.
+`user.compiled_game` gives each game copies of them, in which `user` is the designer's module.
 """
 
 from typing import Any

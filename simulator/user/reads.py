@@ -25,17 +25,17 @@ _WRITING = os.O_WRONLY | os.O_APPEND | os.O_TRUNC | os.O_CREAT
 _EVENTS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})
 
 _listening: defaultdict[str, WeakSet["Reads"]] = defaultdict(WeakSet)
-"""By the name of a file of code."""
+"""For each file of code, by its name: the `Reads` that note what that code opens."""
 _written: set[str] = set()
-"""Logs and caches: what the designer's code itself writes is not its input."""
+"""The files that designers' code has written, such as logs and caches. They do not count as its input."""
 
 
 class Reads:
-    """What some code has read so far, and what the designer's modules that it imports have."""
+    """The files that some code has read so far, with links to the `Reads` of the designer's modules that it imports."""
 
     def __init__(self) -> None:
         self.files: Digests = {}
-        """Each path is as the code gave it. A folder that it listed ends in a separator."""
+        """A digest of each file, by its path as the code gave it. A folder that it listed ends in a separator."""
         self.imported: set[Reads] = set()
 
     def listen_to(self, code_file: str) -> None:
@@ -106,7 +106,7 @@ def _hear(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _readers(frame: FrameType | None) -> list[Reads]:
-    """All the designer's code between a call and steelyard, unless a library that is being imported made the call."""
+    """The `Reads` of all the designer's code on the stack above steelyard, or none if a library is being imported."""
     found: list[Reads] = []
     while frame:
         name = frame.f_code.co_filename

@@ -20,7 +20,7 @@ from steelyard.simulator.user.reads import Reads, is_designers
 
 
 class Source:
-    """A file's text, which travels with the work so that a worker needs no shared disk.
+    """A user's Python file: its text and its module. The text travels with the work, so workers need no shared disk.
 
     There is one for each file, until that file, or one that it imported or read, is edited.
     """
@@ -49,7 +49,7 @@ class Source:
         return self.run(self.importer, "user")
 
     def modules(self) -> list[tuple[str, ModuleType]]:
-        """Its own module, then the designer's that it has imported, each with the prefix that names its globals."""
+        """The file's module, then the designer's modules that it imported, each with its globals' prefix."""
         found, packages = [("", self.module)], filter(None, list(self.importer.packages.values()))
         return found + [(f"{name}.", module) for package in packages for name, module in package.modules.items()]
 
@@ -78,7 +78,7 @@ def _current(path: str, text: str) -> Source:
 
 @lru_cache(maxsize=256)
 def _received(path: str, text: str, token: object) -> Source:
-    """A worker looks for edits once for each `Source` that it is sent, and not for each chunk."""
+    """Unpickles a `Source`. It is cached, so that a worker looks for edits once for each, and not for each chunk."""
     return _current(path, text)
 
 
@@ -87,7 +87,7 @@ def hash_text(text: str) -> str:
 
 
 def import_module(name: str) -> Any:
-    """A module that is installed, or lies in the current folder."""
+    """Imports a module that is installed, or lies in the current folder."""
     importer = Importer(os.getcwd())
     try:
         with importer.searching():
@@ -106,7 +106,7 @@ def is_deliberate(error: BaseException) -> bool:
 
 
 def tell(error: BaseException, path: str | None = None) -> str:
-    """An exception's cause, after the last line of the user's files that led to it."""
+    """The message for an exception in a user's code: the last line of their files that led to it, then its cause."""
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}\nSyntaxError: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)

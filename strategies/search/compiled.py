@@ -82,7 +82,7 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
 
 @kernel
 def find(agent_state: Record, key: Word) -> int:
-    """Where a node is, or would go. Nodes of earlier searches count as empty."""
+    """The index at which the node with this key is, or would go. Nodes of earlier searches count as empty."""
     at = signed(key) & (_NODES - 1)
     while agent_state.nodes[at].search == agent_state.search and agent_state.nodes[at].key != key:
         at = (at + 1) & (_NODES - 1)

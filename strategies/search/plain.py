@@ -54,7 +54,7 @@ def look_ahead(turn: Turn, weights: Any, profile: GameProfile) -> int:
 
 @dataclass(slots=True)
 class _Node:
-    """A move, with what it has earned the seat that makes it."""
+    """A node of the search tree: a move, with what it has earned the seat that makes it."""
 
     visits: int = 0
     available: int = 1
@@ -63,7 +63,7 @@ class _Node:
 
 
 def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
-    """The same method as the compiled `mcts`, among the moves that no proof has ruled out."""
+    """Chooses a move's index by tree search, as the compiled `mcts` does, among those that no proof has ruled out."""
     allowed, wins = best_at_once(turn, list(range(len(turn.moves)))) if len(turn.moves) > 1 else ([0], False)
     if not wins and len(allowed) > 1:
         allowed = safest_moves(turn, allowed, search.nodes)
@@ -122,7 +122,7 @@ def _play_out(turn: Turn, state: Any, path: list[tuple[_Node, int]], horizon: in
 
 
 def _as_learned(node: _Node, names: list[str], turn: Turn) -> str:
-    """Mostly the move that has done best. Not always, since a few playouts are no sure guide."""
+    """Picks a move at random, strongly favouring those that have done best. A few playouts are no sure guide."""
     children = [node.children.get(name) or _Node() for name in names]
     hopes = [(child.reward + 1 / turn.seats) / (child.visits + 1) for child in children]
     return turn.rng.choices(names, [(c.visits + 1) * hope**4 for c, hope in zip(children, hopes, strict=True)])[0]

@@ -9,7 +9,7 @@ from steelyard.simulator.plain.rng import SharedRng
 from steelyard.simulator.stream import Stream
 
 _TRIES = 40
-"""A move that rests on dice or on hidden cards counts as sure if it ends the game the same way this often."""
+"""How often a move that rests on dice or on hidden cards must end the game the same way, to count as sure."""
 
 
 class _GiveUp(Exception):
@@ -17,7 +17,7 @@ class _GiveUp(Exception):
 
 
 def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:
-    """Makes copies of the game that agree with what the seat can see."""
+    """A function that makes copies of the game which agree with what the seat can see."""
     adapter, fresh = turn.adapter, turn.adapter.copier(turn.state, rng)
     return (lambda: adapter.resample_hidden(fresh(), turn.seat, rng)) if adapter.has_sample else fresh
 
@@ -30,7 +30,7 @@ def same_move(turn: Turn, state: Any, pick: int) -> Any:
 
 
 def _outcome(turn: Turn, winners: list[int] | None) -> int:
-    """1 for a win of the seat's alone, -1 for a loss, and else 0."""
+    """The value of a result to the seat to move: 1 for a win alone, -1 for a loss, and else 0."""
     return 0 if not winners else int(len(winners) == 1) if turn.seat in winners else -1
 
 
@@ -56,7 +56,7 @@ def best_at_once(turn: Turn, picks: list[int]) -> tuple[list[int], bool]:
 
 
 def safest_moves(turn: Turn, picks: list[int], nodes: int) -> list[int]:
-    """Those with the best outcome that can be forced without dice, as far ahead as `nodes` positions can see."""
+    """The moves of `picks` with the best outcome that can be forced without dice, searching `nodes` positions."""
     adapter, dice = turn.adapter, SharedRng()
     left, cut_short = nodes, False
 

@@ -4,12 +4,12 @@ from steelyard.simulator.compiled.jit import kernel
 from steelyard.simulator.payoff import payoff
 
 final_reward = kernel(payoff)
-"""For a game that has winners: the same part of the win that the estimates count."""
+"""A seat's reward for a game that has winners: the same part of the win that the estimates count."""
 
 
 @kernel
 def cut_off_reward(lead: float, seats: int) -> float:
-    """For a game that is not over: an even share of the win, plus the lead over the mean of all seats.
+    """A seat's reward for a game that is not over: an even share of the win, plus the lead over the mean of all seats.
 
     The lead is counted in whole goals, or in twice the gap by which games usually end. With a smaller unit, a seat
     that trails among four soon gets nothing whatever it does, and plays worse.

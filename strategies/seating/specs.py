@@ -9,12 +9,12 @@ from steelyard.simulator.errors import InputError, brief
 DEFAULT, EVERYONE = "casual", "all"
 Spec = str | Callable[..., Any]
 Strategies = Spec | Sequence[Spec] | Mapping[Any, Spec] | None
-"""One spec for all, a spec per seat, or specs for sides and seats: in a dict, or as `WHO=SPEC`. Later ones win."""
+"""Who plays what: one spec for all, one per seat, or some by side or seat, in a dict or as `WHO=SPEC`. Later wins."""
 
 
 class SeatAssignment(NamedTuple):
     who: Any
-    """A side, a seat's number or "all"."""
+    """Whom the strategy is for: a side, a seat's number or "all"."""
     strategy: Spec | dict[str, str]
     """A strategy, or parameters to set in the one that those seats have."""
 
@@ -47,7 +47,7 @@ def seats_of(who: object, sides: list[str]) -> list[int]:
 
 
 def by_who(specs: Iterable[Spec]) -> dict[str, Spec]:
-    """Specs that may each start with `WHO=`, in the order in which they apply. One without is for everyone."""
+    """Keys specs by the `WHO=` that each starts with, in the order in which they apply. One without is for everyone."""
     seated: dict[str, Spec] = {}
     for text in specs:
         who, spec = str(text).split("=", 1) if _says_who(text) else (EVERYONE, text)

@@ -1,4 +1,4 @@
-"""Hosting a user's strategy at a compiled game, in each of the ways that it can be written."""
+"""Hosting a user's strategy at a compiled game, whether it is a plain function, `@batched` or `@compiled`."""
 
 import dis
 import inspect
@@ -125,7 +125,7 @@ class CompiledUser(KernelPlayer):
             raise InputError(f"The strategy {self.name} cannot be compiled.\n{self._locate(error)}") from None
 
     def _locate(self, error: Exception) -> str:
-        """Numba blames the caller, which is our code, for a name that is not defined."""
+        """The user's line and the cause of an error in compiling. For an undefined name, Numba blames our line."""
         place, _, cause = tell_typing(error).rpartition("\n")
         if "choice = user(" not in place:
             return f"{place}\n{cause}".strip()
@@ -147,7 +147,7 @@ class CompiledUser(KernelPlayer):
 
 @cache
 def _compile(rules: Any, views: Any, strategy: UserStrategy) -> Any:
-    """Never cached on disk, since the user's function may call code that we cannot see change."""
+    """Makes a kernel that asks a user's function. It is not cached on disk: code that it calls may change unseen."""
     function, values = strategy.function, dict(strategy.parameters)
     checked_kernel(function)  # Again, in case it reached this process as a pickle.
     extras = list(inspect.signature(function).parameters.values())[3:]

@@ -1,4 +1,4 @@
-"""A strategy that was handed over as a Python function: the designer's files on which it depends."""
+"""Finding the designer's files on which a strategy depends, when it was handed over as a Python function."""
 
 import ast
 import io
@@ -19,7 +19,7 @@ from steelyard.simulator.user.imports import package_of
 from steelyard.simulator.user.reads import Reads, is_designers
 
 _first_seen: dict[int, tuple[ModuleSpec | None, Reads]] = {}
-"""For modules that the calling program imported, by the id of their spec, which `importlib.reload` replaces."""
+"""The `Reads` of each module that the calling program imported, by the id of its spec, which a reload replaces."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class FunctionCode:
 
     @cached_property
     def _parts(self) -> list[Any]:
-        """The modules, classes and functions that it refers to."""
+        """The modules, classes and functions that the function refers to."""
         import cloudpickle
 
         found = []
@@ -64,7 +64,8 @@ class FunctionCode:
         return self.reads.everything()
 
     def refuse_if_outdated(self, label: str) -> None:
-        """Its old code would play here while worker processes import the new, and old classes equal no new one."""
+        """Raises `InputError` if a file that the function depends on has changed since it was imported."""
+        # Its old code would play here while worker processes import the new, and old classes equal no new one.
         outdated = [path for path in self.reads.changed() if not path.endswith(os.sep)]
         for part in self._parts:
             module = _designers_module(part.__name__ if isinstance(part, ModuleType) else part.__module__)

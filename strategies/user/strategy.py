@@ -21,9 +21,9 @@ class UserStrategy:
     label: str
     name: str
     home: Source | Callable[..., Any]
-    """The file that defines it, or else the function itself."""
+    """The file that defines the strategy, or else the function itself."""
     spec: str | None
-    """Text that finds it again, from any folder."""
+    """A spec, such as FILE.py:NAME, that finds the strategy again, from any folder."""
     parameters: tuple[tuple[str, Any], ...] = ()
     noise: float = 0
 
@@ -71,7 +71,7 @@ def is_strategy(thing: object) -> bool:
 def find_strategy(
     named: str | tuple[Source, str] | Callable[..., Any], label: str, given: Mapping[str, str]
 ) -> UserStrategy:
-    """`named` is FILE.py:NAME, module:NAME, a game's file with a name, or the function."""
+    """Loads a user's strategy. `named` is FILE.py:NAME, module:NAME, a game's file with a name, or the function."""
     if isinstance(named, tuple):
         return _with_parameters(UserStrategy(label, named[1], named[0], named[1]), given)
     if not isinstance(named, str):
@@ -90,7 +90,7 @@ def find_strategy(
 
 
 def _with_parameters(found: UserStrategy, given: Mapping[str, str]) -> UserStrategy:
-    """A strategy's parameters are its arguments with defaults, whose types they take."""
+    """The strategy with the `given` parameters set. They are its arguments with defaults, whose types they take."""
     needed = ("views", "moves", "legal", "rng") if kind_of(found.function) == "batched" else ("view", "moves", "rng")
     try:
         signature = inspect.signature(found.function)

@@ -1,4 +1,4 @@
-"""Sets of up to 64 things, a bit each."""
+"""Bit sets for kernels: a 64-bit word stands for a set of up to 64 things, a bit each."""
 
 from typing import Any
 

@@ -30,7 +30,7 @@ def _start(context: Any, builder: Any, kind: Any, array: Any) -> Any:
 
 @intrinsic
 def load(_: Any, words: Any) -> Any:
-    """An array of `WIDTH` words that lie side by side."""
+    """Loads a contiguous array of `WIDTH` words as one vector value."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.load(_start(context, builder, words, args[0]), align=8)

@@ -1,4 +1,4 @@
-"""Games as people write them down: rows of a game archive, and typed lists of moves.
+"""Reading games of Corvus as people write them down: rows of a game archive, and typed lists of moves.
 
 An archive row is `d1-d3 e5-e2xd2,0,1,White`: the moves with their captures, each side's count of
 capture marks, and the result. Any other lines hold moves, and run on until the numbering starts again at 1.

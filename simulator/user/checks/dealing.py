@@ -1,4 +1,4 @@
-"""What was dealt by chance alone, in a plain Python game whose `dealt` also lists what was earned.
+"""Finding what was dealt by chance alone, in a plain Python game whose `dealt` also lists what was earned.
 
 Whoever is winning may draw more cards, or better ones. Such a card comes with winning and does not cause it.
 """
@@ -24,7 +24,7 @@ _MOVES, _REPLAYS = 3000, 3
 
 
 class _SameShuffles(RecordedRng):
-    """Once `shuffles` is set, shuffling draws on that, and so gives the same whatever the other dice do."""
+    """An `rng` whose shuffles draw on the stream `shuffles`, once set, and so do not depend on its other draws."""
 
     shuffles: Stream | None = None
 

@@ -15,18 +15,18 @@ from steelyard.simulator.contents import attributes, contents
 _LISTS, _DEEPEST, _MOST = (list, deque, np.ndarray), 5, 12
 _GONE = "<gone>"
 UNKNOWN = "<unknown>"
-"""The order of two members, if a list lacks one."""
+"""What `Part.read` gives for the order of two members of a list, if the list lacks one of them."""
 
 
 @dataclass(frozen=True)
 class Part:
     path: tuple[Any, ...]
-    """Attribute names, indices and keys, from the state down."""
+    """Where the part lies: attribute names, indices and keys, from the state down."""
     text: str
     any_order: bool = False
-    """Whether it is what a list holds, whatever the order."""
+    """Whether the part is a list's contents, whatever their order."""
     pair: tuple[Any, ...] = field(default=(), hash=False)
-    """Two members of the list that it lies in, if it is only which of them comes first."""
+    """Two members of a list, if the part is only which of the two comes first in it."""
 
     def __str__(self) -> str:
         return self.text
@@ -40,13 +40,13 @@ class Part:
         return sorted(map(repr, value)) if self.any_order and isinstance(value, list) else value
 
     def pile(self, state: Any) -> list[Any]:
-        """What is in the innermost list that it is, or lies in."""
+        """The members, in this state, of the innermost list that is this part or holds it."""
         around = (_follow(state, self.path[:depth]) for depth in range(len(self.path), 0, -1))
         return next((list(thing) for thing in around if isinstance(thing, _LISTS)), [])
 
     @contextmanager
     def grafted(self, state: Any, donor: Any) -> Iterator[None]:
-        """Gives a state this part of another. What a list holds already is moved within it, and not doubled."""
+        """Puts this part of `donor` into `state`. What a list holds already is moved within it, and not doubled."""
         owner, key, new = _follow(state, self.path[:-1]), self.path[-1], _follow(donor, self.path)
         old, held = _follow(owner, [key]), contents(owner) if isinstance(owner, _LISTS) else []
         if contents(new) in held:
@@ -83,7 +83,7 @@ def _differences(one: Any, other: Any, part: Part) -> Iterator[Part]:
 
 
 def _members(thing: Any) -> dict[Any, Any]:
-    """What a thing holds that can be replaced."""
+    """The members of an object that can be replaced, by index, key or attribute name."""
     if isinstance(thing, _LISTS):
         return dict(enumerate(thing))
     if isinstance(thing, MutableMapping):

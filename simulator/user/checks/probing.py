@@ -10,7 +10,7 @@ from steelyard.simulator.stream import Stream
 from steelyard.simulator.user.class_game import ClassGame
 
 LONGEST = 300
-"""The moves after which a probe stops."""
+"""The number of moves after which a probe, which is a random game, stops."""
 Course = list[Any]
 """How a game stood before each move and at its end. If it crashed, the last entry is `CRASH`."""
 CRASH = "crash"
@@ -19,11 +19,11 @@ CRASH = "crash"
 class Finding(NamedTuple):
     text: str
     is_fault: bool
-    """False for what may be a fault, and is only warned of."""
+    """True for a sure fault. False for what may be one, and is only warned of."""
 
 
 def play_out(match: PlainMatch, seed: int, before_move: Callable[[PlainMatch], object] | None = None) -> Course:
-    """Plays random moves, picked by their text. A crash is left for the run itself to tell, with its game's index."""
+    """Plays random moves, picked by text, and gives the course. A crash is left for the run to tell, with its index."""
     rng, course = Stream(seed), list[Any]()
     try:
         while (standing := match.standing())[1] and len(course) < LONGEST:
@@ -37,7 +37,7 @@ def play_out(match: PlainMatch, seed: int, before_move: Callable[[PlainMatch], o
 
 
 def probe(game: ClassGame, rules: Any, seed: int, before_move: Callable[[PlainMatch], object] | None = None) -> Course:
-    """A whole game, with its counters."""
+    """Deals the game with this seed and plays it at random. Gives its course, followed by its counters."""
     try:
         match = game.deal(rules, 0, seed)
         return [*play_out(match, seed, before_move), match.counters()]
@@ -46,5 +46,5 @@ def probe(game: ClassGame, rules: Any, seed: int, before_move: Callable[[PlainMa
 
 
 def seeds(game: ClassGame, moves: int, most: int = 40) -> range:
-    """For as many games as take about that many moves."""
+    """The seeds of as many probes as take about `moves` moves in all: at least 2, and at most `most`."""
     return range(max(2, min(most, int(moves / min(LONGEST, game.profile.moves)))))

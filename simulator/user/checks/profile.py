@@ -1,4 +1,4 @@
-"""What a few random games show of a plain Python game."""
+"""Measuring a plain Python game's `GameProfile`, such as its length and its use of chance, from a few random games."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -100,7 +100,7 @@ def default_profile(game: ClassGame) -> GameProfile:
 
 @lru_cache(maxsize=256)
 def profile_under(game: ClassGame, rules: Any) -> GameProfile:
-    """What players and questions need to know of the rules in play. Short games get more probes."""
+    """The game's profile under the rules in play, for players and questions. Short games get more probes."""
     profile, count = game.profile, max(_PROBES, min(100, int(300 / game.profile.moves)))
     if count > _PROBES or rules != game.options():
         profile = _summed_up([_probe(game, dict(rules), seed) for seed in range(count)])

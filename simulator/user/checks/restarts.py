@@ -14,7 +14,7 @@ from steelyard.simulator.stream import Stream
 
 
 def differs_between_starts(game: Game, rules: Any) -> str | None:
-    """The fault, if two starts of Python play other games. The order of a set of words is fixed within one."""
+    """Plays in two new Python processes, whose sets have different orders. Gives the fault if the games differ."""
     command, parcel, seen = [sys.executable, "-P", "-m", __name__], pickle.dumps((game, rules)), set()
     for seed in "12":
         run = subprocess.run(command, input=parcel, env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True)

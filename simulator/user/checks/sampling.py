@@ -26,9 +26,9 @@ from steelyard.simulator.user.class_game import ClassGame
 
 _POSITIONS, _CHANGES, _STEPS = 30, 6, 700
 _SAMPLES = 16
-"""Of each world. By luck alone, a sound `sample` leaves a part as it was in both at most once in 4**16 times."""
+"""Samples taken of each world. By luck, a sound `sample` leaves a part as it was in both at most once in 4**16."""
 _MOVES_PER_PART, _MOVES_PER_ATTRIBUTE, _MOVES_IN_ALL = 80, 1000, 3000
-"""In playouts. Each has its own limit, so that a secret which bears on nothing cannot use up the others' share."""
+"""Limits on playout moves. Each part and attribute has its own, so that an idle secret cannot use up the others'."""
 _SECRET_CHOICE = (
     "Seat {} chooses without seeing what seat {} just chose. If these are simultaneous choices, played in turns, the "
     "ladder's players can favour one seat by several points in an even game. Only true simultaneous turns would end "
@@ -103,7 +103,7 @@ def _ill_behaved(game: ClassGame, rules: Any) -> str | None:
 
 
 class _Nudged(RecordedRng):
-    """The same dice as before, but for one draw."""
+    """An `rng` that draws what `RecordedRng(counter)` would, except that draw number `draw` is shifted."""
 
     def __init__(self, counter: int, draw: int, by: float) -> None:
         super().__init__(counter)
@@ -125,16 +125,16 @@ class _Worlds(NamedTuple):
     one: PlainMatch
     other: PlainMatch
     dealt: tuple[Any, Any]
-    """Their states before the first move."""
+    """The states of the two games before their first move."""
     chooser: int | None = None
-    """The seat whose last move is what they differ by, if it is not a draw."""
+    """The seat whose last move differs between the two games. None if they differ by a draw of chance."""
 
 
 class _Study:
     def __init__(self, game: ClassGame, rules: Any) -> None:
         self.game, self.rules, self.rng = game, rules, Stream()
         self.steps: float = _STEPS
-        """What is left to spend. It is counted, and not timed, so that every machine finds the same."""
+        """The steps of work left. They are counted, and not timed, so that every machine finds the same."""
         self.played = Counter[str]()
         """The moves spent in playouts, by attribute of the state."""
         positions = map(self._position, range(_POSITIONS))
@@ -144,7 +144,7 @@ class _Study:
         self.varies = profile_under(game, rules).hides and any(changes)
         """Whether `sample` is known to deal anything at random."""
         self.shown: defaultdict[str, list[bool]] = defaultdict(list)
-        """By the warning about a dealt part: for each pair of worlds, whether another seat could tell them apart."""
+        """For each warning about a dealt part: whether another seat could tell each pair of worlds apart."""
 
     def findings(self) -> list[Finding]:
         found: dict[str, Finding] = {}
@@ -185,7 +185,7 @@ class _Study:
         return [part for part in parts if may_lack or 3 * unknown[part] <= len(matches)], drew
 
     def _position(self, seed: int) -> _Position:
-        """Mostly one of each seat's first moves, which are cheap to reach, and where the most is hidden."""
+        """A random position to study: mostly one of the first moves, which are cheap to reach and hide the most."""
         reach = min(30, self.game.profile.moves) if seed % 3 == 2 else len(self.game.sides(self.rules))
         match, moves, mover = self.game.match(self.rules, RecordedRng(seed)), [], None
         for _ in range(self.rng.randrange(int(reach) + 1)):
@@ -235,10 +235,10 @@ class _Study:
                 match.play(move)
 
     def _judge(self, worlds: _Worlds, part: Part, is_kept: bool) -> Finding | None:
-        """A part that `sample` never varies may lie open to all, and merely be left out of `view`.
+        """Decides whether a part that `sample` did not vary is a fault, a warning or harmless.
 
-        So it is a sure fault only if `sample` varies nothing, or if the part was dealt to another seat, or lies in a
-        draw pile whose whole order it keeps.
+        It may lie open to all, and merely be left out of `view`. So it is a sure fault only if `sample` varies nothing,
+        or if the part was dealt to another seat, or lies in a draw pile whose whole order it keeps.
         """
         one, seat = worlds.one, worlds.one.seat
         with part.grafted((twin := _twin(one)).state, _twin(worlds.other).state):

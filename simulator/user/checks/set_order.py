@@ -26,7 +26,7 @@ from steelyard.simulator.user.imports import Importer
 
 _MOVES, _MOVES_TO_COMPARE, _ORDERS = 200, 8000, 10
 _SURE = 50
-"""A chi-square of that many orders' results which luck gives once in ten million times."""
+"""The chi-square above which the orders' results surely differ: luck gives it once in ten million times."""
 _MAKERS = {"set", "frozenset"}
 _OPERATORS = ast.BitOr, ast.BitAnd, ast.BitXor, ast.Sub
 _METHODS = {"union", "intersection", "difference", "symmetric_difference", "copy"}
@@ -34,7 +34,7 @@ _METHODS = {"union", "intersection", "difference", "symmetric_difference", "copy
 
 @lru_cache(maxsize=256)
 def study_set_order(game: ClassGame, rules: Any) -> Finding | None:
-    """None if a seed gives the same games in any order. A fault if the order changes who wins, and how often."""
+    """Tests whether the order of sets matters: None if not, a fault if it changes the win rates, else a warning."""
     if not _makes_sets(game):
         return None
     with suppress(InputError, IllegalMove):  # The run itself tells of a crash, with its game's index.
@@ -76,7 +76,7 @@ def _makes_sets(game: ClassGame) -> bool:
 
 
 class _Twin:
-    """The game with all its unsteady sets in one order. Sorted, then cut like a deck, and for an odd order reversed."""
+    """The game, reloaded with sets in an order of ours: sorted, cut like a deck and, if `order` is odd, reversed."""
 
     def __init__(self, game: ClassGame, order: int) -> None:
         self._order, self.places = order, dict[str, None]()

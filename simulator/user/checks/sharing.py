@@ -1,7 +1,7 @@
-"""State that games, or copies of a game, share.
+"""Checks for state that is shared between games of a plain Python class, or between copies of one game.
 
 Sharing is harmless in a memo or a log. So each check plays the same game twice, once after or while something else
-is played, and minds only a game that then goes otherwise.
+is played, and reports only a game that then goes differently.
 """
 
 from collections.abc import Callable
@@ -28,7 +28,7 @@ _KEEPS = "The same seed gave another game, since it keeps {} between games. " + 
 
 @lru_cache(maxsize=256)
 def carried_over(game: ClassGame, rules: Any) -> str | None:
-    """Whether a game depends on those played before it."""
+    """The fault, if a game depends on those that were played before it; otherwise None."""
     before = outside(game)
     first = [probe(game, rules, seed) for seed in seeds(game, _MOVES)]
     changed = _listed(_differing(before, outside(game)))
@@ -44,14 +44,14 @@ def carried_over(game: ClassGame, rules: Any) -> str | None:
 
 
 def filled_up(game: ClassGame, pristine: dict[str, Any], plays_the_same: Callable[[], bool]) -> str | None:
-    """The same for the first games after loading. What fills up in those stays as it is, and no later game shows it."""
+    """The fault, if the first games after loading fill up something that changes play. No later game would show it."""
     changed = _listed(_differing(pristine, outside(game)))
     return _KEEPS.format(changed) if changed and not plays_the_same() else None
 
 
 @lru_cache(maxsize=256)
 def faulty_copies(game: ClassGame, rules: Any) -> str | None:
-    """Whether a search, which plays on copies, would change the real game or think about another."""
+    """The fault, if playing on a copy changes the real game, or a copy goes on differently. A search would feel it."""
     if shared := _disturbs(game, rules, _look_ahead):
         advice = _COPY_ADVICE if shared.startswith("`self.") else _ADVICE
         return f"Copies of the game share {shared}, so a player who thinks ahead changes the real game. {advice}"
@@ -66,7 +66,7 @@ def faulty_copies(game: ClassGame, rules: Any) -> str | None:
 
 
 def changed_by_player(game: ClassGame, setup: Conditions) -> str | None:
-    """The same for a strategy of the designer's, which may or may not play on the copy that it is shown."""
+    """The fault, if a designer's strategy changes the real game by playing on the copy that it is shown."""
 
     def ask(match: PlainMatch) -> None:
         if (player := setup.strategies[match.seat]).code:
@@ -87,7 +87,7 @@ def _look_ahead(match: PlainMatch) -> None:
 
 
 def _disturbs(game: ClassGame, rules: Any, think: Callable[[PlainMatch], None]) -> str | None:
-    """If thinking before each move changes how a game goes: the names of what it touches."""
+    """The names of what `think` touches, if calling it before each move changes how a game goes; otherwise None."""
     disturbed = (seed for seed in seeds(game, _MOVES) if probe(game, rules, seed, think) != probe(game, rules, seed))
     if (seed := next(disturbed, None)) is None:
         return None
