@@ -13,7 +13,7 @@ from steelyard.simulator.reading.text import read_text
 
 
 def text_or_file(given: str | Path, name: str) -> tuple[str, str]:
-    """An option that is a file's path, or that file's text: the text, and what messages call it."""
+    """Reads an option that is a file's path or that file's text. Gives the text, and what messages call it."""
     text = str(given).strip()
     return (text, name) if "\n" in text else (read_text(os.path.expanduser(text)), text)
 
@@ -23,12 +23,12 @@ def as_typed(value: object) -> str:
 
 
 def setting(name: object, value: object) -> str:
-    """An option as a command line gives it."""
+    """An option as `name=value`, the way that a command line gives it."""
     return f"{name}={as_typed(value)}"
 
 
 class Options(BaseModel):
-    """Each field's docstring is its help text. Text, as a command line gives it, is converted."""
+    """The base of every model of options. A field's docstring is its help; text from a command line is converted."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
@@ -46,7 +46,7 @@ class Options(BaseModel):
 
     @classmethod
     def read(cls, given: Mapping[str, Any], owner: str, noun: str, advice: str = "") -> Self:
-        """Validates `given`. Messages call an option "the `noun` of `owner`"."""
+        """Makes options from `given`, or raises `InputError`. Messages call an option "the `noun` of `owner`"."""
         for name in given:
             if name not in cls.model_fields:
                 problem = f"{owner} has no {noun} {brief(name)}. {hint(str(name), cls.model_fields)}"
@@ -75,16 +75,14 @@ class Options(BaseModel):
 
     @classmethod
     def _limits(cls, name: str) -> list[Any]:
-        return [
-            getattr(m, bound) for m in cls.model_fields[name].metadata for bound in ("ge", "le") if hasattr(m, bound)
-        ]
+        constraints = cls.model_fields[name].metadata
+        return [getattr(limit, bound) for limit in constraints for bound in ("ge", "le") if hasattr(limit, bound)]
 
     @classmethod
     def is_bounded(cls, name: str) -> bool:
-        """Whether an option says what values it may take."""
-        return name in cls.model_fields and (
-            len(cls._limits(name)) == 2 or bool(get_args(cls.model_fields[name].annotation))
-        )
+        """Whether an option's values are limited, by a list of them or by both a lower and an upper bound."""
+        field = cls.model_fields.get(name)
+        return field is not None and (len(cls._limits(name)) == 2 or bool(get_args(field.annotation)))
 
     @classmethod
     def allows(cls, name: str, value: int) -> bool:
@@ -102,12 +100,9 @@ class Options(BaseModel):
                 found[name] = list(values)
             elif isinstance(value, int) and (name != "players" or cls.is_bounded(name)) and not name.startswith("max_"):
                 low, high = cls._limits(name) if cls.is_bounded(name) else (min(value, 1), value + 3 + value)
-                steps = (
-                    range(low - value, high - value + 1)
-                    if high - low < 8
-                    else [n * max(1, value // 10) for n in range(-3, 4)]
-                )
-                found[name] = [value + step for step in steps if low <= value + step <= high]
+                step = max(1, value // 10)
+                tries = range(low, high + 1) if high - low < 8 else range(value - 3 * step, value + 4 * step, step)
+                found[name] = [number for number in tries if low <= number <= high]
         return found
 
     @classmethod

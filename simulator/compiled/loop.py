@@ -8,9 +8,9 @@
     count_moves(rules, public, private)     at least 1 while the game runs
     nth_move(rules, public, private, n)     a move, as an integer
     play(rules, state, move)
-    tally(rules, state, scores, counters, marks)
+    tally(rules, state, scores, counters, component_events)   writes a finished game's figures into its row
     progress(rules, public, seat)           how far a seat has visibly come
-    imagine(rules, public, private, stream, state)   writes a state that agrees with the view
+    resample_hidden(rules, public, private, stream, state)   writes a random state that agrees with the view
 """
 
 from typing import Any
@@ -25,61 +25,54 @@ from steelyard.simulator.compiled.streams import CHANCE, draw, key_of, scaled, u
 game: Any = None
 
 RANDOM, OUTSIDE = 0, -1
-"""In place of an address: a seat that the loop plays itself, and one that Python plays."""
+"""Values of a seat's `choose` that are no address: the loop picks its moves at random, or Python is asked for them."""
 SEAT = layout(choose="i8", agent_state="i8")
-"""The address of a seat's strategy, and the offset of its mind within a slot's minds."""
+"""Who plays a seat: the address of its strategy, and the byte offset of its agent state among those of a slot."""
 
 FREE, GIVEN, PLAYING, WAITING, ANSWERED = range(5)
+"""A slot's phases: empty, given a state to start from, in play, waiting for Python, holding Python's `move`."""
 SLOT = layout(counter="u8", trace="u8", row="i8", move="i8", phase="i8")
-"""A place for one game of the batch. It is also the stream that deals it, unless its state is GIVEN."""
+"""One game in progress. `counter` is the state of the random stream that deals it; `row` is where its result goes."""
 
 LOOP_STATE = layout(
     seed="i8", repeats="i8", first="i8", log_first="i8", halt="i8", started="i8", done="i8", logged="i8", slot="i8"
 )
+"""What `advance` keeps between calls: its settings, counts of games and logged moves, and the slot that it is at."""
 _TRACE = np.uint64(0xD1342543DE82EF95)
 
 
 def advance(
-    rules: Record,
-    loop_state: Record,
-    seats: Any,
-    slots: Any,
-    states: Any,
-    agent_states: Any,
-    blank: Any,
-    rows: Any,
-    log: Any,
+    rules: Record, loop: Record, seats: Any, slots: Any, states: Any, agent_states: Any, blank: Any, rows: Any, log: Any
 ) -> None:
-    """Plays in each slot, refilling it, until it waits for Python or no game is left to start.
+    """Plays game after game in each slot, until the slot waits for Python or no game is left to start.
 
     It also returns when the log is full or the run is halted, and goes on from there when called again.
+    `loop` is a `LOOP_STATE`, `blank` holds the agent states as a game begins, and `rows` the chunk's columns.
     """
     winners, end, length, scores, counters, component_events, traces = rows
-    (logged, progress), halt = log, loop_state.halt
+    (logged, progress), halt = log, loop.halt
     for at in range(len(slots)):
-        slot, state, own = slots[at], states[at], agent_states[at]
-        status, base = game.status(state.public), np.int64(own.ctypes.data)
-        loop_state.slot = at
+        slot, state, agent_words = slots[at], states[at], agent_states[at]
+        status, base = game.status(state.public), np.int64(agent_words.ctypes.data)
+        loop.slot = at
         while slot.phase != WAITING:
             if slot.phase <= GIVEN:
-                if loop_state.started == len(winners):
+                if loop.started == len(winners):
                     break
                 if slot.phase == FREE:
-                    slot.counter = key_of(
-                        loop_state.seed, (loop_state.first + loop_state.started) // loop_state.repeats, CHANCE
-                    )
+                    slot.counter = key_of(loop.seed, (loop.first + loop.started) // loop.repeats, CHANCE)
                     game.set_up(rules, state, slot)
-                slot.row, slot.trace, slot.phase = loop_state.started, 0, PLAYING
-                loop_state.started += 1
+                slot.row, slot.trace, slot.phase = loop.started, 0, PLAYING
+                loop.started += 1
                 for word in range(len(blank)):
-                    own[word] = blank[word]
+                    agent_words[word] = blank[word]
                 for seat in range(len(seats)):
                     agent_state = record_at(base + seats[seat].agent_state, AGENT_STATE)
-                    agent_state.counter = agent_state.key = key_of(loop_state.seed, loop_state.first + slot.row, seat)
+                    agent_state.counter = agent_state.key = key_of(loop.seed, loop.first + slot.row, seat)
 
-            watched = loop_state.first + slot.row < loop_state.log_first
+            is_logged = loop.first + slot.row < loop.log_first
             while not status.end:
-                if peek(halt) or (watched and loop_state.logged == len(logged)):
+                if peek(halt) or (is_logged and loop.logged == len(logged)):
                     return
                 to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
                 private, player = game.private(state, to_move), seats[to_move]
@@ -100,11 +93,11 @@ def advance(
                 game.play(rules, state, move)
                 trace = (slot.trace + np.uint64(move + 1)) * _TRACE
                 slot.trace = trace ^ (trace >> np.uint64(29))
-                if watched:
-                    logged[loop_state.logged, 0], logged[loop_state.logged, 1] = slot.row, move
+                if is_logged:
+                    logged[loop.logged, 0], logged[loop.logged, 1] = slot.row, move
                     for seat in range(len(seats)):
-                        progress[loop_state.logged, seat] = game.progress(rules, state.public, seat)
-                    loop_state.logged += 1
+                        progress[loop.logged, seat] = game.progress(rules, state.public, seat)
+                    loop.logged += 1
 
             if status.end:
                 row = slot.row
@@ -112,7 +105,7 @@ def advance(
                 traces[row] = slot.trace
                 game.tally(rules, state, scores[row], counters[row], component_events[row])
                 slot.phase = FREE
-                loop_state.done += 1
+                loop.done += 1
 
 
 def deal(rules: Record, state: Record, chance: Record, seed: int, index: int) -> None:

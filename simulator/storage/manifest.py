@@ -1,4 +1,4 @@
-"""A folder of kept work: what it says it holds, and who may write to it."""
+"""The manifest of a folder of results: reading and writing it, refusing other work, and locking the folder."""
 
 import json
 from collections.abc import Iterator
@@ -56,7 +56,7 @@ def claim(folder: Path, kind: str, metadata: Metadata, setup: Setup | None = Non
     for keys in (["kind"], [*DECIDING, "asked"], ["key"]):
         if changes := [change for key in keys for change in _differences(key, vars(kept)[key], vars(fresh)[key])]:
             raise other_work(folder, [*(_causes(kept, fresh, setup) if setup else ()), *changes[:8]])
-    if setup and (edited := edited_files(kept, setup)):
+    if setup and (edited := edits_since(kept, setup)):
         raise other_work(folder, edited)
     return kept
 
@@ -66,8 +66,8 @@ def other_work(folder: Path, reasons: list[str]) -> InputError:
     return InputError(f"{folder} holds other work, and is left as it is:{listed}\nChoose another --out.")
 
 
-def edited_files(kept: Metadata, setup: Setup) -> list[str]:
-    """Why the files that the designer's code reads may not be those with which kept games were played."""
+def edits_since(kept: Metadata, setup: Setup) -> list[str]:
+    """A sentence for each file that the designer's code reads and that may have changed since the kept games."""
     if kept.files is None:
         unknown = "was not recorded by the steelyard that kept this, so it cannot tell whether that file has changed"
         return [f"{setup.path_of(owner, name)} {unknown}" for owner, names in setup.files().items() for name in names]
@@ -80,7 +80,7 @@ def edited_files(kept: Metadata, setup: Setup) -> list[str]:
 
 
 def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
-    """The differences between two manifests that a hash or a number would not explain."""
+    """Explains in words why two manifests differ, where a changed hash or version number would tell a user little."""
     edited = "{} is not the file with which these games were played, or has changed since".format
     if setup.game.code and kept.rules_version != fresh.rules_version:
         yield edited(setup.game.code.path)
@@ -91,10 +91,8 @@ def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
         if player.code and then.get("source") != player.identity["source"]:
             yield edited(player.code.path)
         elif then.get("version") != player.identity.get("version"):
-            yield (
-                f"{then['family']} has been mended since, and its new version plays other moves, "
-                "so its games cannot be added to these. They still open for reading"
-            )
+            cause = f"{then['family']} has been mended since, and its new version plays other moves"
+            yield f"{cause}, so its games cannot be added to these. They still open for reading"
 
 
 def _refuse_if_foreign(folder: Path) -> None:
@@ -105,7 +103,7 @@ def _refuse_if_foreign(folder: Path) -> None:
 
 @contextmanager
 def sole_writer(folder: Path) -> Iterator[None]:
-    """The system frees the lock when its holder ends, however it ends."""
+    """Locks a folder against other writers. The system frees the lock when its holder ends, however it ends."""
     from filelock import FileLock, Timeout
 
     lock = FileLock(folder / _LOCK, timeout=0)
@@ -113,15 +111,13 @@ def sole_writer(folder: Path) -> Iterator[None]:
         if not (folder / MANIFEST).exists():
             _refuse_if_foreign(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
+        held = lock.acquire()
     except Timeout:
         raise InputError(f"Another steelyard is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
         raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
-    try:
+    with held:
         yield
-    finally:
-        lock.release()
 
 
 def _differences(place: str, kept: object, asked: object) -> Iterator[str]:

@@ -13,14 +13,7 @@ from steelyard.simulator.halt import Halt
 from steelyard.simulator.metadata import Digests, Metadata
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text, writing
-from steelyard.simulator.storage.manifest import (
-    MANIFEST,
-    claim,
-    edited_files,
-    other_work,
-    read_manifest,
-    write_manifest,
-)
+from steelyard.simulator.storage.manifest import MANIFEST, claim, edits_since, other_work, read_manifest, write_manifest
 
 SAMPLE_FILE = "sample.json"
 
@@ -58,7 +51,7 @@ class Store:
         return store
 
     def refuse_if_played_otherwise(self, setup: Setup, halt: Halt) -> None:
-        """Plays the first kept games again. That shows most of what no file's hash can, such as a new library."""
+        """Refuses to go on if the first kept games now play differently. No hash would show a new library, say."""
         kept = None
         with suppress(Damaged):
             kept = self.read(0)
@@ -66,18 +59,17 @@ class Store:
             return
         count = min(len(kept), max(1, setup.chunk_size // 4))
         chunk = setup.play(0, count, log_first=0, halt=halt)
-        if edited := edited_files(self.manifest, setup):
+        if edited := edits_since(self.manifest, setup):
             raise other_work(self.folder, edited)
         if not chunk.has_same_games(kept.part(0, count)) and not chunk.drew_globally:
             known = self.manifest.files or {}
-            new = [(owner, name) for owner, own in chunk.files.items() for name in own.keys() - known.get(owner, {})]
-            causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new] or [
-                "something that the game or a strategy uses has changed, or one of them loops over a set"
-            ]
-            raise other_work(self.folder, ["its first games no longer play as they did", *causes])
+            new = [(owner, name) for owner, read in chunk.files.items() for name in read.keys() - known.get(owner, {})]
+            causes = [f"{setup.path_of(*file)} is read now, and was not then" for file in new]
+            guess = "something that the game or a strategy uses has changed, or one of them loops over a set"
+            raise other_work(self.folder, ["its first games no longer play as they did", *(causes or [guess])])
 
     def record_files(self, files: dict[str, Digests]) -> None:
-        """Adds files that were first read during play. It comes before the games that read them are written."""
+        """Adds to the manifest the files first read during play. Call it before writing the games that read them."""
         if files != (self.manifest.files or {}):
             self.manifest = replace(self.manifest, files=deepcopy(files))
             write_manifest(self.folder, self.manifest)
@@ -86,7 +78,7 @@ class Store:
         return self.folder / "games" / f"{first:013d}.parquet"
 
     def fetch(self, first: int, stop: int, log_first: int, play: Callable[[int, int], Chunk]) -> Chunk:
-        """These games, which lie within one chunk. Those that are not kept yet are played and kept."""
+        """Gives the games from `first` to before `stop`, all in one chunk. Those not kept yet are played and kept."""
         start = first - first % self.chunk_size
         try:
             kept = self.read(start)
@@ -104,7 +96,7 @@ class Store:
         return chunk.part(first, stop)
 
     def chunks(self) -> Iterator[Chunk]:
-        """From the first game, as far as there is no gap."""
+        """The kept chunks in order, from the first game up to the first gap."""
         first = 0
         while first % self.chunk_size == 0 and (chunk := self.read(first)):
             yield chunk
@@ -120,7 +112,7 @@ class Store:
             parquet.write(chunk, self.manifest, draft)
 
     def read(self, first: int) -> Chunk | None:
-        """The chunk that starts at a game, if it is there."""
+        """Reads the kept chunk that starts at the game `first`, or gives None if there is none."""
         from steelyard.simulator.storage import parquet
 
         if not (path := self._path(first)).exists():
@@ -130,6 +122,5 @@ class Store:
         except Exception as error:  # Damage can surface as almost any error of the reader's.
             if isinstance(error, PermissionError | MemoryError):
                 raise
-            raise Damaged(
-                f"{path} is damaged. Run the command that made it again, which plays those games anew."
-            ) from None
+            advice = "Run the command that made it again, which plays those games anew."
+            raise Damaged(f"{path} is damaged. {advice}") from None

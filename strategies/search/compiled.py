@@ -43,18 +43,18 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
         game.resample_hidden(rules, public, private, agent_state, state)
         key, depth, moves, in_tree = root, 0, 0, True
         while not status.end and (in_tree or moves < agent_state.horizon):
-            own = game.private(state, status.seat)
-            count = game.count_moves(rules, state.public, own)
+            mover_private = game.private(state, status.seat)
+            count = game.count_moves(rules, state.public, mover_private)
             if in_tree:
                 begin(agent_state)
                 for n in range(count):
-                    move = game.nth_move(rules, state.public, own, n)
+                    move = game.nth_move(rules, state.public, mover_private, n)
                     consider(agent_state, move, promise(agent_state, mix(key, move)))
                 move, key = agent_state.move, mix(key, agent_state.move)
                 in_tree = enter(agent_state, key, depth, status.seat)
                 depth += 1
             else:
-                move = game.nth_move(rules, state.public, own, below(agent_state, count))
+                move = game.nth_move(rules, state.public, mover_private, below(agent_state, count))
                 moves += 1
             game.play(rules, state, move)
 
@@ -75,17 +75,14 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
     for n in range(options):
         move = game.nth_move(rules, public, private, n)
         node = agent_state.nodes[find(agent_state, mix(root, move))]
-        consider(
-            agent_state,
-            move,
-            node.visits + node.reward / (node.visits + 1) if node.search == agent_state.search else 0.0,
-        )
+        value = node.visits + node.reward / (node.visits + 1) if node.search == agent_state.search else 0.0
+        consider(agent_state, move, value)
     return int(agent_state.move)
 
 
 @kernel
 def find(agent_state: Record, key: Word) -> int:
-    """Where a node is, or would go. Nodes of earlier searches count as empty."""
+    """The index at which the node with this key is, or would go. Nodes of earlier searches count as empty."""
     at = signed(key) & (_NODES - 1)
     while agent_state.nodes[at].search == agent_state.search and agent_state.nodes[at].key != key:
         at = (at + 1) & (_NODES - 1)
@@ -98,9 +95,8 @@ def promise(agent_state: Record, key: Word) -> float:
     if node.search != agent_state.search:
         return 1e6
     node.available += 1
-    return float(
-        node.reward / node.visits + agent_state.exploration * math.sqrt(math.log(node.available) / node.visits)
-    )
+    mean = node.reward / node.visits
+    return float(mean + agent_state.exploration * math.sqrt(math.log(node.available) / node.visits))
 
 
 @kernel

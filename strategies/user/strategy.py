@@ -21,18 +21,15 @@ class UserStrategy:
     label: str
     name: str
     home: Source | Callable[..., Any]
-    """The file that defines it, or else the function itself."""
+    """The file that defines the strategy, or else the function itself."""
     spec: str | None
-    """Text that finds it again, from any folder."""
+    """A spec, such as FILE.py:NAME, that finds the strategy again, from any folder."""
     parameters: tuple[tuple[str, Any], ...] = ()
     noise: float = 0
 
     @property
     def function(self) -> Callable[..., Any]:
-        function: Callable[..., Any] = (
-            getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
-        )
-        return function
+        return getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
 
     def as_player(self) -> dict[str, Any]:
         """The arguments that every kind of `Player` takes."""
@@ -74,11 +71,11 @@ def is_strategy(thing: object) -> bool:
 def find_strategy(
     named: str | tuple[Source, str] | Callable[..., Any], label: str, given: Mapping[str, str]
 ) -> UserStrategy:
-    """`named` is FILE.py:NAME, module:NAME, a game's file with a name, or the function."""
+    """Loads a user's strategy. `named` is FILE.py:NAME, module:NAME, a game's file with a name, or the function."""
     if isinstance(named, tuple):
         return _with_parameters(UserStrategy(label, named[1], named[0], named[1]), given)
     if not isinstance(named, str):
-        name, module = (getattr(named, "__name__", type(named).__name__), getattr(named, "__module__", "__main__"))
+        name, module = getattr(named, "__name__", type(named).__name__), getattr(named, "__module__", "__main__")
         importable = module != "__main__" and "<" not in getattr(named, "__qualname__", "<")
         return _with_parameters(UserStrategy(name, name, named, f"{module}:{name}" if importable else None), given)
     place, _, name = named.rpartition(":")
@@ -93,21 +90,20 @@ def find_strategy(
 
 
 def _with_parameters(found: UserStrategy, given: Mapping[str, str]) -> UserStrategy:
-    """A strategy's parameters are its arguments with defaults, whose types they take."""
+    """The strategy with the `given` parameters set. They are its arguments with defaults, whose types they take."""
     needed = ("views", "moves", "legal", "rng") if kind_of(found.function) == "batched" else ("view", "moves", "rng")
     try:
         signature = inspect.signature(found.function)
         signature.bind(*needed)
     except (TypeError, ValueError):
-        raise InputError(
-            f"The strategy {found.label} should be a function {found.name}({', '.join(needed)})."
-        ) from None
+        wanted = f"{found.name}({', '.join(needed)})"
+        raise InputError(f"The strategy {found.label} should be a function {wanted}.") from None
     fields: dict[str, Any] = {
         extra.name: (float if extra.annotation in (float, "float") else type(extra.default), extra.default)
         for extra in list(signature.parameters.values())[len(needed) :]
         if isinstance(extra.default, bool | int | float | str)
     }
-    values = dict(create_model("Own", __base__=Parameters, **fields).read(given, found.name, "parameter"))
+    values = dict(create_model("UserParameters", __base__=Parameters, **fields).read(given, found.name, "parameter"))
     noise = 0 if "noise" in fields else values.pop("noise")
     spec = found.spec and ",".join([found.spec, *(f"{key}={value}" for key, value in given.items())])
     return UserStrategy(found.label, found.name, found.home, spec, tuple(values.items()), noise)

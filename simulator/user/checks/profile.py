@@ -1,4 +1,4 @@
-"""What a few random games show of a plain Python game."""
+"""Measuring a plain Python game's `GameProfile`, such as its length and its use of chance, from a few random games."""
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,8 +12,7 @@ from steelyard.simulator.plain.game import GameProfile
 from steelyard.simulator.plain.match import PlainMatch, Unwritable, by_text
 from steelyard.simulator.plain.rng import SharedRng, copier, generators_in
 from steelyard.simulator.stream import GLOBAL_CHANCE, Stream, global_streams
-from steelyard.simulator.user.checks.probing import probe as play_probe
-from steelyard.simulator.user.checks.probing import seeds
+from steelyard.simulator.user.checks import probing
 from steelyard.simulator.user.checks.sharing import filled_up, outside
 from steelyard.simulator.user.class_game import ClassGame
 
@@ -50,7 +49,7 @@ def _probe(game: ClassGame, changes: Json, seed: int) -> _Probe:
         probe.shuffles = bool(probe.draws_in_deal) or match.dice.shuffled
         held = generators_in(match.state)
         probe.keeps_dice = bool(held)
-        if not all(isinstance(own, SharedRng) for own in held):
+        if not all(isinstance(generator, SharedRng) for generator in held):
             probe.flaw = "The game keeps a random generator of its own. Keep the `rng` that it is given instead."
     if global_streams() != before:
         probe.flaw = GLOBAL_CHANCE
@@ -65,9 +64,9 @@ def _hides(game: ClassGame, rules: Any) -> bool:
             with suppress(Exception):
                 copier(match.state, dice)().sample(match.seat, dice)
 
-    for seed in seeds(game, 300) if game.adapter.has_sample else ():
+    for seed in probing.seeds(game, 300) if game.adapter.has_sample else ():
         if not dice.counter:
-            play_probe(game, rules, seed, sample)
+            probing.probe(game, rules, seed, sample)
     return bool(dice.counter)
 
 
@@ -78,7 +77,7 @@ def _summed_up(probes: list[_Probe]) -> GameProfile:
         moves=fmean([result["length"] for result in results] or [20]) or 1,
         rolls=fmean(sum(type(draw) is int for draw in probe.tape) for probe in probes),
         branching=fmean([count for probe in probes for count in probe.choices] or [4]),
-        score_spread=fmean([max(own["scores"]) - min(own["scores"]) for own in results] or [1]) or 1,
+        score_spread=fmean([max(result["scores"]) - min(result["scores"]) for result in results] or [1]) or 1,
         chance=Chance.DURING_PLAY if any(len(probe.tape) > probe.draws_in_deal for probe in probes) else chance,
         shuffles=any(probe.shuffles for probe in probes),
     )
@@ -86,7 +85,7 @@ def _summed_up(probes: list[_Probe]) -> GameProfile:
 
 def default_profile(game: ClassGame) -> GameProfile:
     pristine, usual = outside(game), [_probe(game, {}, seed) for seed in range(_PROBES)]
-    carried = filled_up(game, pristine, lambda: all(_probe(game, {}, seed) == own for seed, own in enumerate(usual)))
+    carried = filled_up(game, pristine, lambda: all(_probe(game, {}, seed) == then for seed, then in enumerate(usual)))
     # An option may bring in a shuffle that the usual rules do without.
     choices = game.options.choices().items()
     every = usual + [_probe(game, {name: value}, 0) for name, values in choices for value in values]
@@ -94,18 +93,14 @@ def default_profile(game: ClassGame) -> GameProfile:
     if game.adapter.has_features:
         with game.file.blaming(lambda: " while setting up"):
             features = tuple(game.adapter.new(dict(game.options()), SharedRng()).features(0).keys())
-    return replace(
-        _summed_up(usual),
-        shuffles=any(probe.shuffles for probe in every),
-        keeps_dice=any(probe.keeps_dice for probe in every),
-        features=features,
-        flaw=next((probe.flaw for probe in every if probe.flaw), carried),
-    )
+    shuffles, keeps_dice = any(probe.shuffles for probe in every), any(probe.keeps_dice for probe in every)
+    flaw = next((probe.flaw for probe in every if probe.flaw), carried)
+    return replace(_summed_up(usual), shuffles=shuffles, keeps_dice=keeps_dice, features=features, flaw=flaw)
 
 
 @lru_cache(maxsize=256)
 def profile_under(game: ClassGame, rules: Any) -> GameProfile:
-    """What players and questions need to know of the rules in play. Short games get more probes."""
+    """The game's profile under the rules in play, for players and questions. Short games get more probes."""
     profile, count = game.profile, max(_PROBES, min(100, int(300 / game.profile.moves)))
     if count > _PROBES or rules != game.options():
         profile = _summed_up([_probe(game, dict(rules), seed) for seed in range(count)])
