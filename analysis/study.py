@@ -74,16 +74,16 @@ def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Confi
     counts, left_out = [], []
     for players in () if "players" in config.given else config.game.player_counts:
         try:
-            own = config.changed({"players": players})
-            fairness.targets(own.setup.sides)
-            counts.append(own)
+            variant = config.changed({"players": players})
+            fairness.targets(variant.setup.sides)
+            counts.append(variant)
         except InputError as error:
             left_out.append(f"{players} players are left out, since {error}")
     return counts or [config], left_out
 
 
 def _plan_fix(config: Config, counts: list[Config], most: int, games: int, fairness: FairnessTarget) -> Question | None:
-    across = {"players": [len(own.setup.sides) for own in counts]} if len(counts) > 1 else {}
+    across = {"players": [len(variant.setup.sides) for variant in counts]} if len(counts) > 1 else {}
     try:
         return plan_tune(config, {}, across, most, games, fairness)
     except InputError:

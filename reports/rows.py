@@ -25,7 +25,9 @@ def grouped(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
 
 def who(row: Json, rows: Sequence[Json]) -> str:
     """A seat's name, among the rows of a table."""
-    return seat_name(row["seat"], row["side"], len({own["seat"] for own in rows if own["side"] == row["side"]}) > 1)
+    return seat_name(
+        row["seat"], row["side"], len({other["seat"] for other in rows if other["side"] == row["side"]}) > 1
+    )
 
 
 def rate(row: Json, name: str = "rate") -> str:

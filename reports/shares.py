@@ -106,4 +106,4 @@ def by_case(rows: Sequence[Json]) -> draw.Figure:
 
 
 def _panel(row: Json, rows: Sequence[Json]) -> str:
-    return f"{row['players']} players" if len({own.get("players") for own in rows}) > 1 else ""
+    return f"{row['players']} players" if len({other.get("players") for other in rows}) > 1 else ""

@@ -56,10 +56,10 @@ def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[
             if not re.fullmatch(r"-?[0-9]+", str(value).strip()):
                 raise
             read = int(value)
-        if any(read != own for own in now):
+        if any(read != current for current in now):
             found.setdefault(read, value)
     if not all(type(value) in (int, float) for value in [*now, *found]):
         return [(name, value, 1.0) for value in found.values()]
     line = sorted({*now, *found})
-    far = {read: max(abs(line.index(read) - line.index(own)) for own in now) for read in found}
+    far = {read: max(abs(line.index(read) - line.index(current)) for current in now) for read in found}
     return [(name, value, 2 - 1 / math.sqrt(far[read])) for read, value in found.items()]

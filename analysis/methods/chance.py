@@ -120,7 +120,10 @@ class Forks:
         """
         padded = deepcopy(self._moments)
         padded.add(np.array([[max(self._largest, 2 * variance.value * length)]]))
-        found, upper = (mean_interval(own.mean[0], own.covariance[0, 0], own.count) for own in (self._moments, padded))
+        found, upper = (
+            mean_interval(moments.mean[0], moments.covariance[0, 0], moments.count)
+            for moments in (self._moments, padded)
+        )
         choices, doubt = found.value / variance.value, (variance.high - variance.value) / variance.value
         above = math.hypot((upper.high - found.value) / variance.value, choices * doubt)
         below = math.hypot((found.value - found.low) / variance.value, choices * doubt)
@@ -150,7 +153,7 @@ class Deals:
         ranked = outcomes[np.argsort([*means, 1 - means.sum()][: len(outcomes)])]
         split, swept = self._with(np.tile(ranked[-2:], (REPLAYS // 2, 1))), self._with(np.tile(ranked[0], (REPLAYS, 1)))
         # Noise can put an estimate below zero, and must not pull the upper end down with it.
-        high = max(own.high - min(0, own.value) for own in (found, swept))
+        high = max(estimate.high - min(0, estimate.value) for estimate in (found, swept))
         return Estimate(*(min(1.0, max(0.0, value)) for value in (found.value, min(found.low, split.low), high)))
 
     def _with(self, deal: Array) -> Estimate:

@@ -102,7 +102,7 @@ class _Turns:
         slots = [race.places * seats + race.seats for race in races]
         self.slot = np.concatenate(slots)[order]
         """A turn's place in its round and its seat, as one number."""
-        self.next = np.concatenate([[*own[1:], -1] for own in slots]).astype(int)[order]
+        self.next = np.concatenate([[*in_game[1:], -1] for in_game in slots]).astype(int)[order]
         """The slot of the turn after it, or -1."""
         self.follower = np.argsort(order)[(order + 1) % len(order)]
         """The row of that turn."""
@@ -132,8 +132,8 @@ def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
     ends, count, kept = [], np.zeros(len(standing), int), np.full(len(standing), -1)
     for start, stop in zip(turns.starts, turns.starts[1:], strict=False):
         now, following = np.arange(start, stop), np.full(len(slot), -1)
-        for own in np.unique(turns.slot[now]):
-            pool, takers = now[turns.slot[now] == own], np.flatnonzero(slot == own)
+        for current in np.unique(turns.slot[now]):
+            pool, takers = now[turns.slot[now] == current], np.flatnonzero(slot == current)
             # A round stays whole, since something may befall all seats in it alike.
             taken = np.where(kept[takers] >= 0, kept[takers], draw(pool, takers))
             kept[takers] = np.where(turns.next[taken] >= seats, turns.follower[taken], -1)
@@ -142,7 +142,7 @@ def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
             # The game that gave the turn may have reached the goal with it, which is no reason for this one to end.
             if len(going_on := pool[~turns.at_limit[pool]]):
                 following[takers[turns.at_limit[taken]]] = turns.next[draw(going_on, takers[turns.at_limit[taken]])]
-            following[takers[(_extremes(standing[takers]) > turns.limits[own // seats] + _TINY).any(axis=1)]] = -1
+            following[takers[(_extremes(standing[takers]) > turns.limits[current // seats] + _TINY).any(axis=1)]] = -1
         slot, between_rounds = following, np.flatnonzero((following >= 0) & (following < seats))
         ends.append((between_rounds, count[between_rounds], standing[between_rounds].astype(np.float32)))
         count[between_rounds] += 1
@@ -164,7 +164,7 @@ def leaders_gain_more(races: Sequence[Race]) -> bool:
     numbers = np.repeat(np.arange(len(turns.starts) - 1), np.diff(turns.starts))
     ahead, gain = np.concatenate(leading)[turns.order], turns.gain - turns.gain.mean(axis=1, keepdims=True)
     tables = DataFrame(ahead, dtype=float), DataFrame(gain)
-    lead, more = (own - own.groupby([numbers, turns.slot]).transform("mean") for own in tables)
+    lead, more = (table - table.groupby([numbers, turns.slot]).transform("mean") for table in tables)
     by_game = np.bincount(turns.game, (lead * more).sum(axis=1))
     return bool(by_game.sum() > ndtri(0.95) * np.linalg.norm(by_game) + _TINY)
 

@@ -21,15 +21,15 @@ from steelyard.simulator.payoff import seats_in
 def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
     playtests, warnings = read_playtests(config, path)
     tables: dict[int, tuple[Config, Counter[str], list[int]]] = {}
-    for own, outcome, length in playtests:
-        _, outcomes, lengths = tables.setdefault(len(own.setup.sides), (own, Counter(), []))
+    for variant, outcome, length in playtests:
+        _, outcomes, lengths = tables.setdefault(len(variant.setup.sides), (variant, Counter(), []))
         outcomes[outcome] += 1
         if length is not None:
             lengths.append(length)
 
     rungs = {(n, rung): tables[n][0].played_by(rung) for n in sorted(tables) for rung in tables[n][0].rungs}
     usual = config.played_by("casual") if "casual" in config.rungs else config
-    jobs = [Job(own.setup, usual.games_for(own, games)) for own in rungs.values()]
+    jobs = [Job(variant.setup, usual.games_for(variant, games)) for variant in rungs.values()]
 
     def solve(runner: Runner) -> Answer:
         runs, rows = runner.runs(jobs), []
@@ -62,6 +62,6 @@ def _beside(real: Counter[str], lengths: list[int], run: Run) -> list[Json]:
 def match_test(real: Counter[str], played: Counter[str]) -> float:
     """Fisher's exact test of each outcome, which allows for both samples' error, corrected for their number."""
     outcomes = real + played
-    tables = [[[own[name], own.total() - own[name]] for own in (real, played)] for name in outcomes]
+    tables = [[[sample[name], sample.total() - sample[name]] for sample in (real, played)] for name in outcomes]
     least = min(float(fisher_exact(table).pvalue) for table in tables)
     return min(1.0, least * (len(outcomes) if len(outcomes) > 2 else 1))

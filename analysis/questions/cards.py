@@ -100,7 +100,7 @@ class Worth:
             by_seat[:, seat] = [np.bincount(component, column, size) for column in (won, held, held * cut_off)]
             wins, deals = wins + won, deals + held
         self._by_seat += by_seat
-        self._products += [np.bincount(component, own, size) for own in (wins * wins, wins * deals, deals * deals)]
+        self._products += [np.bincount(component, terms, size) for terms in (wins * wins, wins * deals, deals * deals)]
 
     def table(self, margin: float) -> pd.DataFrame:
         """An unfinished game counts against a card for its low end, and for it for its high end."""
@@ -113,7 +113,7 @@ class Worth:
                 return np.nansum(deck_rates * weights, axis=0) / weights.sum(axis=0)
 
             _, in_seats, cut_off_in_seats = self._by_seat
-            least, most = (usual(own / deck_dealt, in_seats) for own in (deck_wins, deck_wins + deck_cut_off))
+            least, most = (usual(won / deck_dealt, in_seats) for won in (deck_wins, deck_wins + deck_cut_off))
             finished = usual(deck_wins / (deck_dealt - deck_cut_off), in_seats - cut_off_in_seats)
             effect, rate = wins / (dealt - cut_off) - finished, wins / dealt
             # The deck's rate shares these games, so leaving out its error errs on the wide side.
@@ -122,7 +122,7 @@ class Worth:
             p_values = np.nan_to_num(np.minimum(1, 2 * ndtr((margin - np.maximum(floor, -ceiling)) / error)), nan=1)
             rates = {"pick_rate": self._picks(), "play_rate": self._count(PLAYED) / self._count(DEALT | DREW)}
         # The normal approximation is too sure of a card that is seldom dealt, so exact figures bound it.
-        exact = [_exact(*own, margin) for own in zip(wins, dealt, cut_off, least, most, strict=True)]
+        exact = [_exact(*card, margin) for card in zip(wins, dealt, cut_off, least, most, strict=True)]
         (low, high, exact_p), half, kinds = np.array(exact).T, ndtri(0.975) * error, self._components["deck"]
         table = self._components.assign(
             effect=effect,

@@ -44,8 +44,8 @@ def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
         runs = [runner.result(setup) for setup in setups]
         old, new = (run.to_dict() for run in runs)
         both = [side for side in old["sides"] if side in new["sides"]]
-        seats = {side: [[n for n, own in enumerate(s.sides) if own == side] for s in setups] for side in both}
-        sides = {side: pairs.wins(*own) for side, own in seats.items()}
+        seats = {side: [[n for n, name in enumerate(s.sides) if name == side] for s in setups] for side in both}
+        sides = {side: pairs.wins(*in_arms) for side, in_arms in seats.items()}
         shared_seats = enumerate(zip(*(setup.sides for setup in setups), strict=False))
         tables = {
             "sides": [{"side": side} | row for side, row in sides.items()],

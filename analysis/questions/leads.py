@@ -110,7 +110,8 @@ def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
     counted = mean_interval(changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes))
     low, high = rate_interval(close.sum(), len(close))
     usual = [
-        np.average(own, weights=pieced.decided.mean(axis=1)) for own in (pieced.lead_changes, _is_close(pieced, step))
+        np.average(measure, weights=pieced.decided.mean(axis=1))
+        for measure in (pieced.lead_changes, _is_close(pieced, step))
     ]
     rows: list[Json] = [
         {"measure": "lead_changes"} | counted.named("value") | {"baseline": usual[0]},

@@ -26,7 +26,7 @@ def in_report(scope: ReportScope) -> Parts:
 def plan_luck(config: Config, games: int) -> Question:
     steps = [(upper, lower, seat) for lower, upper in pairwise(config.rungs) for seat in config.roles]
     cases = [
-        own for upper, lower, seat in steps for own in (config.played_by(lower, seat, upper), config.played_by(lower))
+        case for upper, lower, seat in steps for case in (config.played_by(lower, seat, upper), config.played_by(lower))
     ]
     jobs = [Job(case.setup, config.games_for(case, games)) for case in cases]
     chance = plan_chance(config, games)

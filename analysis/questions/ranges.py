@@ -39,11 +39,11 @@ def plan_ranges(config: Config, games: int, fairness: FairnessTarget) -> Questio
         rungs = [run for (source, label), run in zip(cases, runs, strict=True) if source == SKILL and label != "random"]
         ladder = list(map(fairness.shares, rungs))
         for (source, label), run in zip(cases, runs, strict=True):
-            own = fairness.shares(run)
+            rows = fairness.shares(run)
             # Two rungs may surely differ from each other, and neither from a headline that lies between them.
             rivals = [headline, *(ladder if source == SKILL and label != "random" else ())]
-            case = {"case_verdict": verdict_of(own), "disagrees": any(disagree(rival, own) for rival in rivals)}
-            shares += [{"source": source, "label": label} | row | case for row in own]
+            case = {"case_verdict": verdict_of(rows), "disagrees": any(disagree(rival, rows) for rival in rivals)}
+            shares += [{"source": source, "label": label} | row | case for row in rows]
         tables = {"ranges": _spans(headline, shares), "shares": shares}
         return answer(tables, runs, config.missing_rungs, verdict=verdict_of(headline))
 
@@ -57,7 +57,7 @@ def disagree(one: list[Json], other: list[Json]) -> bool:
     """
     verdicts, both_ways = {verdict_of(one), verdict_of(other)}, [(one, other), (other, one)]
     if verdicts == {UNFAIR}:
-        a, b = (singled_out(own)["seat"] for own in (one, other))
+        a, b = (singled_out(rows)["seat"] for rows in (one, other))
         return (
             any(_side(x) * _side(y) < 0 for x, y in zip(one, other, strict=True))
             or any(_rules_out(second[singled_out(first)["seat"]], singled_out(first)) for first, second in both_ways)
@@ -76,8 +76,8 @@ def agree(one: list[Json], other: list[Json]) -> bool:
     """Whether both surely have one verdict, and if it is unfair, for the same seat in the same way."""
     if (verdict := verdict_of(one)) != verdict_of(other) or verdict == INCONCLUSIVE or disagree(one, other):
         return False
-    named = [singled_out(own) for own in (one, other) if verdict == UNFAIR]
-    return all(_side(own[row["seat"]]) == _side(row) for row in named for own in (one, other))
+    named = [singled_out(rows) for rows in (one, other) if verdict == UNFAIR]
+    return all(_side(rows[row["seat"]]) == _side(row) for row in named for rows in (one, other))
 
 
 def _side(row: Json) -> int:

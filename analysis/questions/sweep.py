@@ -50,8 +50,8 @@ def in_report(scope: ReportScope) -> Parts:
 def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, fairness: FairnessTarget) -> Question:
     cells = [fairness.changed(config, change) for change in changes]
     labels = [
-        {name: as_played(cell, name, value) for name, value in own.items()}
-        for cell, own in zip(cells, changes, strict=True)
+        {name: as_played(cell, name, value) for name, value in change.items()}
+        for cell, change in zip(cells, changes, strict=True)
     ]
     jobs = [Job(cell.setup, cell.games(games)) for cell in cells]
 

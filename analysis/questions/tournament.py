@@ -127,14 +127,14 @@ class League:
             most[[size + there, size + back]] -= 0.5
             # The added 3 / deals keeps a clean sweep from looking certain.
             low, high = (
-                mean_interval(float(base + own @ mean), float(own @ covariance @ own) + 3 / deals, deals)
-                for base, own in ((0, least), (1, most))
+                mean_interval(float(base + weights @ mean), float(weights @ covariance @ weights) + 3 / deals, deals)
+                for base, weights in ((0, least), (1, most))
             )
             ended = mean[[size + there, size + back]].mean()
             score = low.value / ended if ended else None
             rows[a, b] = {"score": score, "low": np.maximum(0, low.low), "high": np.minimum(1, high.high)}
-            gap, own = max((low.value - 0.5, 0), (0.5 - high.value, 1))
-            error = np.sqrt(((least, most)[own] @ covariance @ (least, most)[own] + 3 / deals) / deals)
+            gap, end = max((low.value - 0.5, 0), (0.5 - high.value, 1))
+            error = np.sqrt(((least, most)[end] @ covariance @ (least, most)[end] + 3 / deals) / deals)
             p_values.append(min(1, 2 * stdtr(deals - 1, -gap / error)) if deals > 1 else 1)
         sure = [pair for pair, known in zip(rows, holm(p_values), strict=True) if known]
         return rows, {(a, b) if rows[a, b]["score"] > 0.5 else (b, a) for a, b in sure}
@@ -159,10 +159,10 @@ def _by_role(
 
 def mixes(scores: Array, names: list[str], sides: list[str]) -> list[Json]:
     """Each role's weight on each strategy, and its regret: what it scores less against the other role's mix."""
-    own = scores, 1 - scores.T
-    solved = [equilibrium(matrix) for matrix in own]
+    matrices = scores, 1 - scores.T
+    solved = [equilibrium(matrix) for matrix in matrices]
     return [
         {"seat": seat, "side": sides[seat], "name": name, "weight": weight, "regret": max(0.0, solved[seat][0] - score)}
         for seat in (0, 1)
-        for name, weight, score in zip(names, solved[seat][1], own[seat] @ solved[1 - seat][1], strict=True)
+        for name, weight, score in zip(names, solved[seat][1], matrices[seat] @ solved[1 - seat][1], strict=True)
     ]

@@ -79,13 +79,13 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, f
         if name not in config.game.options.model_fields:
             raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
     scopes = {"all": list(bases.values())} | ({label: [base] for label, base in bases.items()} if across else {})
-    fields = {scope: candidates_for(own, vary, most) for scope, own in scopes.items()}
+    fields = {scope: candidates_for(configs, vary, most) for scope, configs in scopes.items()}
     if len(fields["all"]) == 1 and not across:
         _explain_no_candidates(config, vary, fairness)
     rung = _other_rung(first := next(iter(bases.values())))
 
     def search(runner: Runner, unchanged: Candidate, left: Sequence[Candidate], count: int) -> list[float]:
-        configs = [config for own in (unchanged, *left) for config in own.configs]
+        configs = [config for candidate in (unchanged, *left) for config in candidate.configs]
         runs = iter(runner.runs([Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in configs]))
         printed = [next(runs) for _ in unchanged.configs]
 
@@ -94,26 +94,33 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, f
 
         misses = [max(badness(before, next(runs)) for before in printed) for _ in left]
         # Among those that look safely fair, only the size of the change counts.
-        return [max(0.6, missed) + 0.2 * own.size for missed, own in zip(misses, left, strict=True)]
+        return [max(0.6, missed) + 0.2 * candidate.size for missed, candidate in zip(misses, left, strict=True)]
 
     def solve(runner: Runner) -> Answer:
         found = {}
         for scope, (unchanged, *others) in fields.items():
             best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, unchanged))
-            confirmed = [_confirm(runner, own, games, fairness, rung) for own in [unchanged, *best]]
-            for own in confirmed:
-                own.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, own.runs))
-            found[scope] = sorted(_without_idle_changes(confirmed), key=lambda own: own.rank)
+            confirmed = [_confirm(runner, candidate, games, fairness, rung) for candidate in [unchanged, *best]]
+            for finalist in confirmed:
+                finalist.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, finalist.runs))
+            found[scope] = sorted(_without_idle_changes(confirmed), key=lambda finalist: finalist.rank)
         return _answer(found, list(bases), rung, first.missing_rungs)
 
     searched = sum(
         len(scopes[scope]) * (size + 1) * count
-        for scope, own in fields.items()
-        for size, count in schedule(len(own) - 1, min(games, _MOST_IN_SEARCH))
+        for scope, field in fields.items()
+        for size, count in schedule(len(field) - 1, min(games, _MOST_IN_SEARCH))
     )
-    confirmed = sum(2 * games * len(own) * (FINALISTS + 1) for own in scopes.values())
-    asked = {"candidates": [own.changes for own in fields["all"]], "across": list(bases)} | fairness.describe()
-    given = {"games": games, "max_changes": most, "vary": {name: [*map(as_typed, own)] for name, own in vary.items()}}
+    confirmed = sum(2 * games * len(configs) * (FINALISTS + 1) for configs in scopes.values())
+    asked = {
+        "candidates": [candidate.changes for candidate in fields["all"]],
+        "across": list(bases),
+    } | fairness.describe()
+    given = {
+        "games": games,
+        "max_changes": most,
+        "vary": {name: [*map(as_typed, values)] for name, values in vary.items()},
+    }
     return Question("tune", first, [], solve, asked, given, more=searched + confirmed)
 
 
@@ -146,7 +153,7 @@ class _Confirmed:
 
     @property
     def verdict(self) -> str:
-        found = verdict_of([row for own in self.shares for row in own])
+        found = verdict_of([row for rows in self.shares for row in rows])
         return INCONCLUSIVE if self.adds_draws and found == FAIR else found
 
     @property
@@ -174,46 +181,56 @@ def _confirm(
 def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
     """Drops a finalist that only adds to another some change that altered none of their games."""
 
-    def pads(own: _Confirmed, other: _Confirmed) -> bool:
-        same = [run.digest for run in own.runs] == [run.digest for run in other.runs]
-        return same and own.candidate.changes.items() > other.candidate.changes.items()
+    def pads(finalist: _Confirmed, other: _Confirmed) -> bool:
+        same = [run.digest for run in finalist.runs] == [run.digest for run in other.runs]
+        return same and finalist.candidate.changes.items() > other.candidate.changes.items()
 
-    return [own for own in confirmed if not any(pads(own, other) for other in confirmed)]
+    return [finalist for finalist in confirmed if not any(pads(finalist, other) for other in confirmed)]
 
 
 def _answer(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | None, warnings: list[str]) -> Answer:
     candidates, shares, summaries = [], [], dict[str, list[Json]]()
     for scope, ranked in found.items():
-        for place, own in enumerate(ranked, 1):
-            changes, game = own.candidate.changes, own.candidate.configs[0].game
+        for place, finalist in enumerate(ranked, 1):
+            changes, game = finalist.candidate.changes, finalist.candidate.configs[0].game
             words, rules = game.tell_changes(changes), " ".join(setting(*change) for change in changes.items())
             head = {"scope": scope, "rank": place, "change": words}
-            other = verdict_of([row for rows in own.other_shares for row in rows]) if own.other_shares else None
+            other = (
+                verdict_of([row for rows in finalist.other_shares for row in rows]) if finalist.other_shares else None
+            )
             candidates.append(
                 head
-                | {"rules": rules, "verdict": own.verdict, "miss": max(own.misses), "other_verdict": other}
-                | {"adds_draws": own.adds_draws}
+                | {"rules": rules, "verdict": finalist.verdict, "miss": max(finalist.misses), "other_verdict": other}
+                | {"adds_draws": finalist.adds_draws}
             )
-            for who, tables in (("asked", own.shares), (rung, own.other_shares)):
+            for who, tables in (("asked", finalist.shares), (rung, finalist.other_shares)):
                 at = labels if scope == "all" else [scope]
                 shares += [
                     head | {"at": label, "players": who} | row
                     for label, rows in zip(at, tables, strict=False)
                     for row in rows
                 ]
-            worst = own.misses.index(max(own.misses))
+            worst = finalist.misses.index(max(finalist.misses))
             summaries.setdefault(scope, []).append(
-                {"changes": changes, "change": words, "verdict": own.verdict, "run": own.runs[worst].to_dict()}
-                | {"runs": [run.to_dict() for run in own.runs], "other_verdict": other}
-                | {"other_run": own.other_runs[worst].to_dict() if other else None, "adds_draws": own.adds_draws}
+                {
+                    "changes": changes,
+                    "change": words,
+                    "verdict": finalist.verdict,
+                    "run": finalist.runs[worst].to_dict(),
+                }
+                | {"runs": [run.to_dict() for run in finalist.runs], "other_verdict": other}
+                | {
+                    "other_run": finalist.other_runs[worst].to_dict() if other else None,
+                    "adds_draws": finalist.adds_draws,
+                }
             )
-    verdicts = {own.verdict for own in found["all"] if not own.adds_draws}
+    verdicts = {finalist.verdict for finalist in found["all"] if not finalist.adds_draws}
     return answer(
         {"candidates": candidates, "shares": shares},
         [run for ranked in found.values() for run in ranked[0].runs],
         warnings,
         candidates=summaries.pop("all"),
-        best_at={scope: own[0] for scope, own in summaries.items()},
+        best_at={scope: ranked[0] for scope, ranked in summaries.items()},
         verdict=next(verdict for verdict in (FAIR, INCONCLUSIVE, UNFAIR) if verdict in verdicts),
         other_rung=rung,
     )

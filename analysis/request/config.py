@@ -63,8 +63,8 @@ class Config:
                 assignments = [SeatAssignment(EVERYONE, value)]
         return replace(self, given=given, assignments=tuple(assignments))
 
-    def played_by(self, everyone: Spec, seat: int | None = None, own: Spec = "") -> "Config":
-        return self.changed({"strategy": everyone} | ({} if seat is None else {f"strategy.{seat}": own}))
+    def played_by(self, everyone: Spec, seat: int | None = None, spec: Spec = "") -> "Config":
+        return self.changed({"strategy": everyone} | ({} if seat is None else {f"strategy.{seat}": spec}))
 
     def checked(self) -> "Config":
         """Itself, once its rules and players have been read."""

@@ -62,7 +62,9 @@ def read_export(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], li
             playtests.append(_playtest(seatings, row))
         except _LeftOut as reason:
             left_out.setdefault(str(reason), []).append(row.number)
-    told = [f"{counted(len(own), 'play')} left out ({_rows(own)}): {reason}" for reason, own in left_out.items()]
+    told = [
+        f"{counted(len(numbers), 'play')} left out ({_rows(numbers)}): {reason}" for reason, numbers in left_out.items()
+    ]
     if not playtests:
         raise InputError(f"{source} has no play that can be used. {' '.join(told)}")
     return playtests, [f"{source}: {sentence}" for sentence in told]
@@ -76,13 +78,13 @@ def _playtest(seatings: Seatings, row: Row) -> Playtest:
     if (stated := _plain(row.cells.get("players", ""))).isdigit() and stated != str(len(players)):
         raise _LeftOut("the number of players is not the number listed. List every player.")
     try:
-        own = seatings.of(len(players))
+        config = seatings.of(len(players))
     except InputError:
         raise _LeftOut(f"{game.name} cannot be played by {counted(len(players), 'player')} here.") from None
-    sides = _sides_by_colour(own, players) or _sides_by_position(seatings, players)
+    sides = _sides_by_colour(config, players) or _sides_by_position(seatings, players)
     if not (winners := [side for side, player in zip(sides, players, strict=True) if player["win"] in _YES]):
         raise _LeftOut("no player is marked as a winner. To count draws, use a file with a column winner.")
-    return Playtest(own, outcome_of(winners), length_in(row))
+    return Playtest(config, outcome_of(winners), length_in(row))
 
 
 def _players(row: Row) -> list[_Player]:
@@ -103,10 +105,10 @@ def _players(row: Row) -> list[_Player]:
     return players
 
 
-def _sides_by_colour(own: Config, players: list[_Player]) -> list[str]:
+def _sides_by_colour(config: Config, players: list[_Player]) -> list[str]:
     """Each player's side, if the column `color` names them all."""
-    sides = [side_named(own, player["color"]) or "" for player in players]
-    return sides if sorted(sides) == sorted(own.setup.sides) else []
+    sides = [side_named(config, player["color"]) or "" for player in players]
+    return sides if sorted(sides) == sorted(config.setup.sides) else []
 
 
 def _sides_by_position(seatings: Seatings, players: list[_Player]) -> list[str]:

@@ -59,15 +59,15 @@ def _read_winners(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], 
     has_seat_0 = any(_seat_number(word) == 0 for row in rows for word in _winners(row))
     playtests, warnings = [], list[str]()
     for row in rows:
-        own, cell = _for_players(seatings, row), row.cells["winner"]
-        outcome = side_named(own, cell) or _NO_SOLE_WINNER.get(cell)
-        outcome = outcome or outcome_of([_side(seatings, own, row, word, has_seat_0) for word in _winners(row)])
-        playtests.append(Playtest(own, outcome, length_in(row)))
-        numbered = any(_seat_number(word) and not side_named(own, word) for word in _winners(row))
+        config, cell = _for_players(seatings, row), row.cells["winner"]
+        outcome = side_named(config, cell) or _NO_SOLE_WINNER.get(cell)
+        outcome = outcome or outcome_of([_side(seatings, config, row, word, has_seat_0) for word in _winners(row)])
+        playtests.append(Playtest(config, outcome, length_in(row)))
+        numbered = any(_seat_number(word) and not side_named(config, word) for word in _winners(row))
         if numbered and not has_seat_0 and not warnings:
             warnings.append(
                 f"{row.source}: no winner is seat 0, so the file may count seats from 1. They were read as counted "
-                f"from 0, with 1 as the second seat. To settle it, {_sure_words(own)}."
+                f"from 0, with 1 as the second seat. To settle it, {_sure_words(config)}."
             )
     return playtests, warnings
 
@@ -84,10 +84,10 @@ def _for_players(seatings: Seatings, row: Row) -> Config:
         raise row.fault("players", f"it cannot be {players}. {error}") from None
 
 
-def _side(seatings: Seatings, own: Config, row: Row, word: str, has_seat_0: bool) -> str:
+def _side(seatings: Seatings, config: Config, row: Row, word: str, has_seat_0: bool) -> str:
     """The side of one winner, who is given by side, by place in the order of play, or by seat number."""
-    sides, place, seat = own.setup.sides, _place(word), _seat_number(word)
-    if side := side_named(own, word):
+    sides, place, seat = config.setup.sides, _place(word), _seat_number(word)
+    if side := side_named(config, word):
         return side
     if place is not None and place < len(sides):
         if not seatings.start_with_seat_0(len(sides)):
@@ -102,7 +102,7 @@ def _side(seatings: Seatings, own: Config, row: Row, word: str, has_seat_0: bool
     else:
         advice = f"Seats are numbered 0 to {len(sides) - 1}."
         if seat == len(sides) and not has_seat_0:
-            advice += f" This file has no 0, so it counts them from 1. Take 1 from each, or {_sure_words(own)}."
+            advice += f" This file has no 0, so it counts them from 1. Take 1 from each, or {_sure_words(config)}."
     raise row.fault("winner", f"{f'{brief(word)} is no side or seat' if word else 'it is empty'}. {advice}")
 
 

@@ -81,7 +81,9 @@ class Run:
         """The number of games in which each seat, a column each, ended on each score."""
         by_seat = self.tally.scores
         values = sorted(sum(by_seat, Counter()))
-        return frame({"score": values} | {seat: [own[v] for v in values] for seat, own in enumerate(by_seat)}, "score")
+        return frame(
+            {"score": values} | {seat: [counts[v] for v in values] for seat, counts in enumerate(by_seat)}, "score"
+        )
 
     @property
     def counters(self) -> "DataFrame":
@@ -148,7 +150,7 @@ class Run:
 
     def _side_rows(self) -> dict[str, Json]:
         sides = self.metadata.sides
-        return {side: self._rate([seat for seat, own in enumerate(sides) if own == side]) for side in sides}
+        return {side: self._rate([seat for seat, name in enumerate(sides) if name == side]) for side in sides}
 
     def win_rate(self, seat: int) -> Estimate:
         row = self._rate([seat])

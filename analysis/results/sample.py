@@ -34,7 +34,11 @@ def look_into(setup: Setup, run: Run) -> Json:
             surveyed, moves = surveyed + 1, moves + len(log.moves)
             for event, place in setup.game.places(setup.deal(log.index), log.moves):
                 places.setdefault(event, Counter())[place] += 1
-    return {"examples": examples, "places": {event: dict(own) for event, own in places.items()}, "surveyed": surveyed}
+    return {
+        "examples": examples,
+        "places": {event: dict(counts) for event, counts in places.items()},
+        "surveyed": surveyed,
+    }
 
 
 def read_sample(folder: Path) -> Json:

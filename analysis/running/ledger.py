@@ -36,7 +36,7 @@ class Ledger:
     def note_files(self, files: dict[str, Digests]) -> None:
         """Makes sure that all its games, wherever and whenever they were played, read the same files."""
         with self._lock:
-            for owner, name, seen in ((o, *file) for o, own in files.items() for file in own.items()):
+            for owner, name, seen in ((o, *file) for o, digests in files.items() for file in digests.items()):
                 path, known = self.setup.path_of(owner, name), self._files.get(owner, {})
                 expected = known[name] if name in known else digest(path)
                 if seen == expected:

@@ -127,7 +127,7 @@ class Runner:
         """Plays what is missing. A job that was not expected may get more games than it asks for."""
         longest = {job.setup.identity: job for job in sorted(jobs, key=lambda job: job.games)}
         pieces = [self._pieces(self._open(job), job.games) for job in longest.values()]
-        for _ in self._play(piece for own in pieces for piece in own):
+        for _ in self._play(piece for of_job in pieces for piece in of_job):
             pass
         return [self.result(job.setup, job.games) for job in jobs]
 

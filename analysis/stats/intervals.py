@@ -120,8 +120,10 @@ def stand_out(effects: Sequence[Estimate], mirrored: bool = False) -> list[bool]
 
     A sentence that picks among them is then wrong at most 5% of the time. Two `mirrored` ones count as one.
     """
-    arms = [own.value - own.low if own.value > 0 else own.high - own.value for own in effects]
-    scores = [abs(own.value) / arm * ndtri(0.975) if arm > 0 else 0 for own, arm in zip(effects, arms, strict=True)]
+    arms = [effect.value - effect.low if effect.value > 0 else effect.high - effect.value for effect in effects]
+    scores = [
+        abs(effect.value) / arm * ndtri(0.975) if arm > 0 else 0 for effect, arm in zip(effects, arms, strict=True)
+    ]
     return list(map(bool, holm([2 * ndtr(-score) for score in scores], 0.1 if mirrored else 0.05)))
 
 

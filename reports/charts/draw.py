@@ -119,16 +119,16 @@ def dots(
     for dot in given:
         panels.setdefault(dot.panel, {}).setdefault(dot.row, []).append(dot)
     series = list(dict.fromkeys(dot.series for dot in given))
-    crowd = max(len(own) for rows in panels.values() for own in rows.values())
+    crowd = max(len(row) for rows in panels.values() for row in rows.values())
     tall = max(0.26, 0.075 * crowd + 0.1, *(0.17 * wrap(dot.row).count("\n") + 0.24 for dot in given))
     heights = [len(rows) + 0.2 for rows in panels.values()]
     with canvas(1.1 + 0.4 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)) as figure:
         grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
         limits, key = _limits(given, scale, labelled=crowd == 1), dict[str, Any]()
         for axes, (title, rows) in zip(grid, panels.items(), strict=True):
-            for place, own in enumerate(rows.values()):
-                for n, dot in enumerate(own):
-                    at, step = place + 0.8 * ((n + 0.5) / len(own) - 0.5), 1 / len(own)
+            for place, row in enumerate(rows.values()):
+                for n, dot in enumerate(row):
+                    at, step = place + 0.8 * ((n + 0.5) / len(row) - 0.5), 1 / len(row)
                     if dot.band:
                         centre = place - 0.5 + (n + 0.5) * step
                         axes.barh(centre, np.ptp(dot.band), step, dot.band[0], color=BAND, linewidth=0, zorder=0.7)

@@ -122,7 +122,7 @@ def components(metadata: Metadata) -> dict[str, Markup]:
     }
     shapes |= {f"objective {goal.id}": _objective(goal) for goal in rules.objective_list}
     frame = Markup('<svg viewBox="-2 -2 {} {}" role="img" aria-label="{}">{}</svg>')
-    return {name: frame.format(_WIDTH + 4, _HEIGHT + 4, name, Markup(own)) for name, own in shapes.items()}
+    return {name: frame.format(_WIDTH + 4, _HEIGHT + 4, name, Markup(shape)) for name, shape in shapes.items()}
 
 
 def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:

@@ -38,16 +38,16 @@ def section(run: Result) -> Section:
     ]
     with draw.canvas(0.2 + (2.35 if people else 4.2) * len(events)) as figure:
         for strip, event in zip(figure.subfigures(len(events), squeeze=False)[:, 0], events, strict=True):
-            own = [row for row in rows if row["event"] == event]
+            of_event = [row for row in rows if row["event"] == event]
             grid = strip.subplots(1, len(sources), squeeze=False)[0]
             for axes, source in zip(grid, sources, strict=True):
-                shares = {row["square"]: row["share"] for row in own if row["players"] == source}
+                shares = {row["square"]: row["share"] for row in of_event if row["players"] == source}
                 board = [[shares.get(square_name(file, rank), 0) for file in range(size)] for rank in range(size)]
                 mesh = axes.pcolormesh(
                     board,
                     cmap="Blues",
                     vmin=0,
-                    vmax=max(row["share"] for row in own),
+                    vmax=max(row["share"] for row in of_event),
                     edgecolors="#DDDDDD",
                     linewidth=0.3,
                 )

@@ -50,7 +50,7 @@ def chart(result: Result) -> draw.Figure | None:
         return None
     with draw.canvas(0.9 + 1.45 * len(decks)) as figure:
         grid = figure.subplots(len(decks), squeeze=False)[:, 0]
-        for axes, (deck, rows) in zip(grid, sorted(decks.items(), key=lambda own: -len(own[1])), strict=True):
+        for axes, (deck, rows) in zip(grid, sorted(decks.items(), key=lambda entry: -len(entry[1])), strict=True):
             axes.axhspan(-result.margin, result.margin, color=draw.BAND, linewidth=0)
             axes.axhline(0, color=draw.INK, linewidth=0.6)
             for place, row in enumerate(rows):

@@ -41,7 +41,7 @@ def _verdict(rows: Sequence[Json], verdict: str) -> str:
     if verdict == UNFAIR:
         return f"Unfair. {upper_first(figures)}."
     advice = "More games may settle it."
-    if sum(own["share"] for own in rows) < 0.99:
+    if sum(seat["share"] for seat in rows) < 0.99:
         advice = "Unfinished games widen that, so raise the cap on a game's length."
     return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {advice}"
 

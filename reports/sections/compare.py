@@ -70,6 +70,6 @@ def sections(result: Result) -> Iterator[Section]:
         f"In points of win rate, the change is {listed(changes)}.",
         f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {metadata.unit}.",
     ]
-    again = command("compare", metadata, *flags("--change", (setting(*own) for own in result.changes.items())))
+    again = command("compare", metadata, *flags("--change", (setting(*pair) for pair in result.changes.items())))
     how = "Both versions play the same deals. A line well clear of zero is a real change."
     yield Section.of(result, title, text, (chart(result), how), tables(result), again)

@@ -38,8 +38,8 @@ def chart(result: Result) -> draw.Figure:
 
 def sections(result: Result) -> Iterator[Section]:
     metadata, rows = result.metadata, rows_of(result, "shares")
-    own = [row for row in rows if row["source"] == SAMPLING]
-    title, text = shares.title(own, metadata.sides), [shares.tell(own, metadata)]
+    headline = [row for row in rows if row["source"] == SAMPLING]
+    title, text = shares.title(headline, metadata.sides), [shares.tell(headline, metadata)]
     subjects = {SKILL: "skill", READINGS: "how the rules are read"}
     text += [f"{holds(rows, source, subject)}." for source, subject in subjects.items() if cases_of(rows, source)]
     tables = [shares.table(rows, "label")]

@@ -53,19 +53,19 @@ def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section
     metadata, everything = report.metadata, _headlines(parts)
     sides, by_count = metadata.sides, grouped(everything, "players")
     rows, several = by_count[len(sides)], len(by_count) > 1
-    own, ladder, readings = grouped(rows, "source")[SAMPLING], cases_of(rows, SKILL), cases_of(rows, READINGS)
+    headline, ladder, readings = grouped(rows, "source")[SAMPLING], cases_of(rows, SKILL), cases_of(rows, READINGS)
     skill, reading = holds(rows, SKILL, "skill"), holds(rows, READINGS, "how the rules are read")
     first = phrase(0, sides)
     told_skill = _spread(ladder, first, "for {} players") if ladder else "No rung but random can play it."
 
-    text = [shares.tell(own, metadata)]
+    text = [shares.tell(headline, metadata)]
     if several:
         counts = grouped(cases_of(everything, SAMPLING), "case_verdict")
         told = [f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items()]
         text.append(f"By player count, it is {listed(told)} players.")
     text.append(f"{skill}. {told_skill}")
     if readings:
-        ends = sorted(filter(_is_known, [own[0], *readings]), key=lambda row: row["share"])
+        ends = sorted(filter(_is_known, [headline[0], *readings]), key=lambda row: row["share"])
         span = f" Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}." if ends else ""
         text.append(f"{reading}.{span}")
     if "tune" in parts:
@@ -83,7 +83,7 @@ def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section
 
     cases = {"skill": ladder, "the reading": readings}
     doubts = listed(name for name, rows in cases.items() if any(row["disagrees"] for row in rows))
-    title = shares.title(own, sides) + (f", but that depends on {doubts}" if doubts else "")
+    title = shares.title(headline, sides) + (f", but that depends on {doubts}" if doubts else "")
     yield section("verdict", title, text, (SAMPLING,), shares.HOW_TO_READ)
     told = [told_skill, "The chart also shows random play, which says nothing about people."]
     how = "In each row, all seats play at that level. Slower players get fewer games, and so longer lines."

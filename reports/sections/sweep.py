@@ -46,7 +46,7 @@ def chart(result: Result) -> draw.Figure:
     *outer, inner = result.varied
     cells = grouped([row | {"cell": str([row[name] for name in result.varied])} for row in share_rows(result)], "cell")
     nearest = set(sorted(cells, key=lambda cell: miss(cells[cell]))[:_MOST_CELLS])
-    shown = [row for cell, own in cells.items() if cell in nearest for row in own]
+    shown = [row for cell, rows in cells.items() if cell in nearest for row in rows]
     given = [
         shares.dot(row, f"{inner} {row[inner]}", who(row, shown), ", ".join(f"{name} {row[name]}" for name in outer))
         for row in shown

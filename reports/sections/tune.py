@@ -89,7 +89,7 @@ def _doubt(result: Result, best: Json) -> list[str]:
 
 def tables(result: Result) -> Iterator[Table]:
     def figures(row: Json, players: str) -> str:
-        return "; ".join(" / ".join(map(share, own)) for own in grouped(_shares(result, row, players), "at").values())
+        return "; ".join(" / ".join(map(share, rows)) for rows in grouped(_shares(result, row, players), "at").values())
 
     def other(row: Json) -> str:
         return f"{figures(row, result.other_rung)}, {row['other_verdict']}" if row["other_verdict"] else ""

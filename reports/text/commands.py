@@ -30,7 +30,9 @@ def flags(name: str, values: Iterable[str]) -> list[str]:
 
 
 def varying(values: Mapping[str, Iterable[object]]) -> list[str]:
-    return flags("--vary", (f"{name}={','.join(dict.fromkeys(map(as_typed, own)))}" for name, own in values.items()))
+    return flags(
+        "--vary", (f"{name}={','.join(dict.fromkeys(map(as_typed, tried)))}" for name, tried in values.items())
+    )
 
 
 def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = ()) -> str:
