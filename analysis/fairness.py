@@ -13,7 +13,6 @@ from steelyard.simulator.game import Json
 from steelyard.strategies.seating.specs import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
-_MANY_DRAWS = 0.2
 Targets = Mapping[Any, float | str] | None
 
 
@@ -74,16 +73,9 @@ class FairnessTarget:
         for row in self.shares(run):
             least = float(run.tally.wins([row["seat"]]))
             most = least + run.unfinished
-            fair = max(
-                fair,
-                chance_of_at_least(least, decided, row["fair_low"]),
-                chance_of_at_most(most, decided, row["fair_high"]),
-            )
-            unfair = min(
-                unfair,
-                chance_of_at_most(most, decided, row["fair_low"]),
-                chance_of_at_least(least, decided, row["fair_high"]),
-            )
+            floor, ceiling = row["fair_low"], row["fair_high"]
+            fair = max(fair, chance_of_at_least(least, decided, floor), chance_of_at_most(most, decided, ceiling))
+            unfair = min(unfair, chance_of_at_most(most, decided, floor), chance_of_at_least(least, decided, ceiling))
         return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run.metadata.sides) * min(fair, unfair))
 
 
@@ -100,18 +92,6 @@ def excess(row: Json) -> float:
 def singled_out(shares: Sequence[Json]) -> Json:
     """In an unfair game: the seat that is surely favoured most or, failing that, the one that is treated worst."""
     return max((row for row in shares if row["verdict"] == UNFAIR), key=lambda row: (excess(row) > 0, abs(excess(row))))
-
-
-def mostly_adds_draws(before: Run, after: Run) -> bool:
-    """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
-
-    def won(run: Run, seat: int) -> float:
-        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata.sides)
-
-    added = (after.draws + after.ties) / after.games - (before.draws + before.ties) / before.games
-    seats = range(min(len(run.metadata.sides) for run in (before, after)))
-    gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
-    return added > max(_MANY_DRAWS, gained)
 
 
 def miss(shares: Sequence[Json]) -> float:

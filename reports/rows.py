@@ -25,9 +25,8 @@ def grouped(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
 
 def who(row: Json, rows: Sequence[Json]) -> str:
     """A seat's name, among the rows of a table."""
-    return seat_name(
-        row["seat"], row["side"], len({other["seat"] for other in rows if other["side"] == row["side"]}) > 1
-    )
+    on_its_side = {other["seat"] for other in rows if other["side"] == row["side"]}
+    return seat_name(row["seat"], row["side"], len(on_its_side) > 1)
 
 
 def rate(row: Json, name: str = "rate") -> str:
@@ -43,9 +42,8 @@ def clear(rows: Sequence[Json], name: str = "change", prefix: str = "", zero: fl
     """The rows whose effect surely differs from `zero`, allowing for their number. A sentence may pick among those."""
     effects = [Estimate(*(row[key] - zero for key in (name, f"{prefix}low", f"{prefix}high"))) for row in rows]
     # Without draws, what one of two seats gains the other loses.
-    mirrored = len(rows) == 2 and all(
-        abs(sum(row.get(arm, 0) for row in rows) - 1) < 1e-9 for arm in ("before", "after")
-    )
+    totals = (sum(row.get(arm, 0) for row in rows) for arm in ("before", "after"))
+    mirrored = len(rows) == 2 and all(abs(total - 1) < 1e-9 for total in totals)
     return [row for row, is_sure in zip(rows, stand_out(effects, mirrored), strict=True) if is_sure]
 
 

@@ -21,9 +21,8 @@ def tell_outcome(outcome: Json) -> str:
     if "illegal" in outcome:
         return f"move {outcome['illegal']} is refused ({outcome['reason']})"
     winners = " and ".join(f"seat {seat}" for seat in outcome["winners"])
-    state = (
-        f"{outcome['end']}, {f'won by {winners}' if winners else 'no winner'}" if outcome["end"] else "still running"
-    )
+    won = f"won by {winners}" if winners else "no winner"
+    state = f"{outcome['end']}, {won}" if outcome["end"] else "still running"
     advice = f"; suggested: {outcome['suggestion']}" if outcome.get("suggestion") else ""
     return f"{state}; length {outcome['length']}, scores {outcome['scores']}{advice}"
 

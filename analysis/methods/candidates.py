@@ -9,8 +9,11 @@ from typing import Any
 
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.values import MAX_CELLS, as_played
+from steelyard.analysis.results.run import Run
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+
+_MANY_DRAWS = 0.2
 
 
 @dataclass(frozen=True)
@@ -33,9 +36,8 @@ def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate
                 yield from map(list, product(*(steps[name] for name in names)))
 
     if len(mixes := list(islice(combined(), MAX_CELLS + 1))) > MAX_CELLS:
-        raise InputError(
-            f"That makes more than the limit of {MAX_CELLS:,} candidates. Vary less, or lower --max-changes."
-        )
+        advice = "Vary less, or lower --max-changes."
+        raise InputError(f"That makes more than the limit of {MAX_CELLS:,} candidates. {advice}")
     found = []
     for mix in sorted(mixes, key=lambda mix: sum(size for *_, size in mix)):
         configs = [base.changed({name: value for name, value, _ in mix}) for base in bases]
@@ -63,3 +65,15 @@ def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[
     line = sorted({*now, *found})
     far = {read: max(abs(line.index(read) - line.index(current)) for current in now) for read in found}
     return [(name, value, 2 - 1 / math.sqrt(far[read])) for read, value in found.items()]
+
+
+def mostly_adds_draws(before: Run, after: Run) -> bool:
+    """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
+
+    def won(run: Run, seat: int) -> float:
+        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata.sides)
+
+    added = (after.draws + after.ties) / after.games - (before.draws + before.ties) / before.games
+    seats = range(min(len(run.metadata.sides) for run in (before, after)))
+    gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
+    return added > max(_MANY_DRAWS, gained)

@@ -73,9 +73,8 @@ def _by_forks(runner: Runner, usual: Job, forked: Job) -> Json:
 
 def _refuse_if_idle(run: Run) -> None:
     if run.unfinished > _MOST_UNFINISHED * run.games:
-        raise Unanswerable(
-            f"{run.unfinished / run.games:.0%} of the games were cut off, and nobody knows who wins those"
-        )
+        cut_off = run.unfinished / run.games
+        raise Unanswerable(f"{cut_off:.0%} of the games were cut off, and nobody knows who wins those")
     if len({winners for _, winners in run.tally.outcomes}) == 1:
         raise Unanswerable("every game had the same winners, so there is no variation to share out")
 
@@ -120,10 +119,8 @@ class Forks:
         """
         padded = deepcopy(self._moments)
         padded.add(np.array([[max(self._largest, 2 * variance.value * length)]]))
-        found, upper = (
-            mean_interval(moments.mean[0], moments.covariance[0, 0], moments.count)
-            for moments in (self._moments, padded)
-        )
+        both = self._moments, padded
+        found, upper = (mean_interval(moments.mean[0], moments.covariance[0, 0], moments.count) for moments in both)
         choices, doubt = found.value / variance.value, (variance.high - variance.value) / variance.value
         above = math.hypot((upper.high - found.value) / variance.value, choices * doubt)
         below = math.hypot((found.value - found.low) / variance.value, choices * doubt)

@@ -123,9 +123,8 @@ def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
         """A turn of the pool for each of these games, as likely as its game is in the taker's resample."""
         weights = times_drawn[:, turns.game[pool]] + _TINY
         steps = (weights.cumsum(axis=1) / weights.sum(axis=1, keepdims=True) + np.arange(sets)[:, None]).ravel()
-        picks: Array = pool[
-            np.searchsorted(steps, set_of[takers] + random.uniform(_TINY, 1 - _TINY, len(takers))) % len(pool)
-        ]
+        targets = set_of[takers] + random.uniform(_TINY, 1 - _TINY, len(takers))
+        picks: Array = pool[np.searchsorted(steps, targets) % len(pool)]
         return picks
 
     slot = turns.slot[draw(np.arange(turns.starts[1]), np.arange(len(standing)))]

@@ -75,22 +75,20 @@ class Worth:
         """A component's wins, deals, and deals in unfinished games: each by seat and component."""
         self._products = np.zeros((3, len(components)))
         """Of a component's wins and deals in each game: wins squared, wins times deals, and deals squared."""
-        self._games, self._marks = 0, np.zeros((len(components), 1 << len(VERBS)), np.int64)
+        self._games, self._events = 0, np.zeros((len(components), 1 << len(VERBS)), np.int64)
+        """The games so far, and how often each component had each combination of `component_events` with a seat."""
 
     def add(self, chunk: Chunk, copies: Array | None = None) -> None:
         """`copies` says by game, seat and component what was dealt, if the chunk's marks do not."""
-        (games, seats, size), component_events = chunk.component_events.shape, chunk.component_events.reshape(-1)
+        events, (games, seats, size) = chunk.component_events, chunk.component_events.shape
         self._games += games
-        marked, cells = np.flatnonzero(component_events != 0).astype(np.int32), self._marks.shape[1]
-        kinds = (marked - marked // size * size) * cells + component_events[
-            marked
-        ]  # NumPy's % is several times slower.
-        self._marks += np.bincount(kinds, minlength=size * cells).reshape(size, cells)
+        flat, cells = events.reshape(-1), self._events.shape[1]
+        happened = np.flatnonzero(flat != 0).astype(np.int32)
+        kinds = (happened - happened // size * size) * cells + flat[happened]  # NumPy's % is several times slower.
+        self._events += np.bincount(kinds, minlength=size * cells).reshape(size, cells)
 
         # A component may be dealt to several seats of one game.
-        dealt = [
-            chunk.component_events[:, seat] & DEALT != 0 if copies is None else copies[:, seat] for seat in range(seats)
-        ]
+        dealt = [events[:, seat] & DEALT != 0 if copies is None else copies[:, seat] for seat in range(seats)]
         keys, shares = np.flatnonzero(reduce(np.logical_or, dealt)), chunk.shares().T.copy()
         game, (wins, deals), by_seat = keys // size, np.zeros((2, len(keys))), np.zeros((3, seats, size))
         component, cut_off = keys - game * size, (chunk.end == self._unfinished)[game]
@@ -124,29 +122,22 @@ class Worth:
         # The normal approximation is too sure of a card that is seldom dealt, so exact figures bound it.
         exact = [_exact(*card, margin) for card in zip(wins, dealt, cut_off, least, most, strict=True)]
         (low, high, exact_p), half, kinds = np.array(exact).T, ndtri(0.975) * error, self._components["deck"]
-        table = self._components.assign(
-            effect=effect,
-            low=np.maximum(-1, np.minimum(low, floor - half)),
-            high=np.minimum(1, np.maximum(high, ceiling + half)),
-        )
+        low, high = np.maximum(-1, np.minimum(low, floor - half)), np.minimum(1, np.maximum(high, ceiling + half))
         flagged = false_discovery_control(np.maximum(p_values, exact_p)) <= 0.05  # Benjamini-Hochberg.
-        table = table.assign(flagged=flagged, dealt=dealt.astype(int))
+        table = self._components.assign(effect=effect, low=low, high=high, flagged=flagged, dealt=dealt.astype(int))
         for name, rate in rates.items():  # A rate is left out for a deck to which it does not apply.
             table[name] = pd.Series(rate).where(pd.Series(rate).groupby(kinds).transform("max") > 0)
         return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
     def _count(self, verbs: int) -> Array:
-        counts: Array = self._marks[:, np.arange(self._marks.shape[1]) & verbs != 0].sum(axis=1)
+        counts: Array = self._events[:, np.arange(self._events.shape[1]) & verbs != 0].sum(axis=1)
         return counts
 
     def _picks(self) -> Array:
         """How often a component is kept when offered, or else drawn in a game in which it is not dealt."""
-        kept = self._count(KEPT)
+        kept, dealt = self._count(KEPT), self._count(DEALT)
         offered = np.bincount(self._decks, kept)[self._decks] > 0
-        picks: Array = np.where(
-            offered, kept / self._count(DEALT), self._count(DREW) / (self._games - self._count(DEALT))
-        )
-        return picks
+        return np.where(offered, kept / dealt, self._count(DREW) / (self._games - dealt))
 
 
 def _exact(wins: float, dealt: int, cut_off: int, least: float, most: float, margin: float) -> tuple[float, ...]:

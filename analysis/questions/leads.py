@@ -109,10 +109,8 @@ def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
     changes, close = real.lead_changes[decided], _is_close(real, step)[decided]
     counted = mean_interval(changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes))
     low, high = rate_interval(close.sum(), len(close))
-    usual = [
-        np.average(measure, weights=pieced.decided.mean(axis=1))
-        for measure in (pieced.lead_changes, _is_close(pieced, step))
-    ]
+    decisive = pieced.decided.mean(axis=1)
+    usual = [np.average(measure, weights=decisive) for measure in (pieced.lead_changes, _is_close(pieced, step))]
     rows: list[Json] = [
         {"measure": "lead_changes"} | counted.named("value") | {"baseline": usual[0]},
         {"measure": "close_finishes", "value": close.mean(), "low": low, "high": high, "baseline": usual[1]},

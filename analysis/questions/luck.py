@@ -25,10 +25,8 @@ def in_report(scope: ReportScope) -> Parts:
 
 def plan_luck(config: Config, games: int) -> Question:
     steps = [(upper, lower, seat) for lower, upper in pairwise(config.rungs) for seat in config.roles]
-    cases = [
-        case for upper, lower, seat in steps for case in (config.played_by(lower, seat, upper), config.played_by(lower))
-    ]
-    jobs = [Job(case.setup, config.games_for(case, games)) for case in cases]
+    pairs = [(config.played_by(lower, seat, upper), config.played_by(lower)) for upper, lower, seat in steps]
+    jobs = [Job(case.setup, config.games_for(case, games)) for pair in pairs for case in pair]
     chance = plan_chance(config, games)
 
     def solve(runner: Runner) -> Answer:

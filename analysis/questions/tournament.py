@@ -24,6 +24,7 @@ from steelyard.strategies.family import LADDER
 from steelyard.strategies.seating.specs import Spec
 
 MAX_ENTRANTS = 24
+_CYCLE_COLUMNS = ("name", "beats", "which_beats")
 
 
 def tournament(
@@ -83,10 +84,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
         tables = {
             "strategies": [{"name": name} | rating.named("rating") for name, rating in ranked],
             "pairs": [{"name": names[a], "against": names[b]} | row for (a, b), row in pairs.items()],
-            "cycles": {
-                key: [names[cycle[n]] for cycle in find_cycles(beats)]
-                for n, key in enumerate(("name", "beats", "which_beats"))
-            },
+            "cycles": {key: [names[cycle[n]] for cycle in find_cycles(beats)] for n, key in enumerate(_CYCLE_COLUMNS)},
         }
         by_role, value = _by_role(runs, names, sides)
         return answer(tables | by_role, runs.values(), first_seat_edge=edge.named("rating"), value=value)
@@ -111,9 +109,8 @@ class League:
     def ratings(self) -> list[Estimate]:
         deals, (points, ended) = self._moments.count, self._moments.mean.reshape(2, -1)
         residuals = np.hstack([np.eye(len(points)), -np.diag(points / np.maximum(ended, 1e-12))])
-        return fit_ratings(
-            self.cells, deals * points, deals * ended, deals * residuals @ self._moments.covariance @ residuals.T
-        )
+        covariance = deals * residuals @ self._moments.covariance @ residuals.T
+        return fit_ratings(self.cells, deals * points, deals * ended, covariance)
 
     def pairs(self) -> tuple[dict[tuple[int, int], Json], set[tuple[int, int]]]:
         """Each pair's score over both roles, and who surely beats whom, with Holm's correction."""
@@ -126,23 +123,20 @@ class League:
             most = least.copy()
             most[[size + there, size + back]] -= 0.5
             # The added 3 / deals keeps a clean sweep from looking certain.
-            low, high = (
-                mean_interval(float(base + weights @ mean), float(weights @ covariance @ weights) + 3 / deals, deals)
-                for base, weights in ((0, least), (1, most))
-            )
+            variances = [float(weights @ covariance @ weights) + 3 / deals for weights in (least, most)]
+            low = mean_interval(float(least @ mean), variances[0], deals)
+            high = mean_interval(float(1 + most @ mean), variances[1], deals)
             ended = mean[[size + there, size + back]].mean()
             score = low.value / ended if ended else None
             rows[a, b] = {"score": score, "low": np.maximum(0, low.low), "high": np.minimum(1, high.high)}
             gap, end = max((low.value - 0.5, 0), (0.5 - high.value, 1))
-            error = np.sqrt(((least, most)[end] @ covariance @ (least, most)[end] + 3 / deals) / deals)
+            error = np.sqrt(variances[end] / deals)
             p_values.append(min(1, 2 * stdtr(deals - 1, -gap / error)) if deals > 1 else 1)
         sure = [pair for pair, known in zip(rows, holm(p_values), strict=True) if known]
         return rows, {(a, b) if rows[a, b]["score"] > 0.5 else (b, a) for a, b in sure}
 
 
-def _by_role(
-    runs: dict[tuple[int, int], Run], names: list[str], sides: list[str]
-) -> tuple[dict[str, list[Json]], Json]:
+def _by_role(runs: dict[tuple[int, int], Run], names: list[str], sides: list[str]) -> tuple[Json, Json]:
     """The matrix of the first seat's score, and its equilibrium."""
     matrix = []
     scores, floors, ceilings = np.zeros((3, len(names), len(names)))

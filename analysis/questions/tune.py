@@ -6,17 +6,8 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Unpack
 
-from steelyard.analysis.fairness import (
-    FAIR,
-    INCONCLUSIVE,
-    UNFAIR,
-    FairnessTarget,
-    Targets,
-    miss,
-    mostly_adds_draws,
-    verdict_of,
-)
-from steelyard.analysis.methods.candidates import Candidate, candidates_for
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, FairnessTarget, Targets, miss, verdict_of
+from steelyard.analysis.methods.candidates import Candidate, candidates_for, mostly_adds_draws
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games, whole
@@ -70,11 +61,8 @@ def tune(
 
 
 def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, fairness: FairnessTarget) -> Question:
-    bases = {
-        f"{name}={value}": fairness.changed(config, {name: value})
-        for name, values in across.items()
-        for value in values
-    } or {"": fairness.changed(config, {})}
+    cases = {f"{name}={value}": {name: value} for name, values in across.items() for value in values} or {"": {}}
+    bases = {label: fairness.changed(config, change) for label, change in cases.items()}
     for name in vary:
         if name not in config.game.options.model_fields:
             raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
@@ -112,15 +100,10 @@ def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, f
         for size, count in schedule(len(field) - 1, min(games, _MOST_IN_SEARCH))
     )
     confirmed = sum(2 * games * len(configs) * (FINALISTS + 1) for configs in scopes.values())
-    asked = {
-        "candidates": [candidate.changes for candidate in fields["all"]],
-        "across": list(bases),
-    } | fairness.describe()
-    given = {
-        "games": games,
-        "max_changes": most,
-        "vary": {name: [*map(as_typed, values)] for name, values in vary.items()},
-    }
+    changes = [candidate.changes for candidate in fields["all"]]
+    asked = {"candidates": changes, "across": list(bases)} | fairness.describe()
+    typed = {name: list(map(as_typed, values)) for name, values in vary.items()}
+    given = {"games": games, "max_changes": most, "vary": typed}
     return Question("tune", first, [], solve, asked, given, more=searched + confirmed)
 
 
@@ -165,17 +148,15 @@ class _Confirmed:
         return self.candidate.size if self.verdict == FAIR else math.inf, max(self.misses) + _NO_FIX * self.adds_draws
 
 
-def _confirm(
-    runner: Runner, candidate: Candidate, games: int, fairness: FairnessTarget, rung: str | None
-) -> _Confirmed:
-    fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in candidate.configs]
+def _confirm(runner: Runner, tried: Candidate, games: int, fairness: FairnessTarget, rung: str | None) -> _Confirmed:
+    fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in tried.configs]
     jobs = [Job(config.setup, games) for config in fresh]
     if rung and all(rung in config.rungs for config in fresh):
         jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
     runs = runner.runs(jobs)
     # The finalists share the error, since the one to be named first is picked from them.
     shares = [fairness.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run in runs]
-    return _Confirmed(candidate, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :])
+    return _Confirmed(tried, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :])
 
 
 def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
@@ -195,34 +176,18 @@ def _answer(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | N
             changes, game = finalist.candidate.changes, finalist.candidate.configs[0].game
             words, rules = game.tell_changes(changes), " ".join(setting(*change) for change in changes.items())
             head = {"scope": scope, "rank": place, "change": words}
-            other = (
-                verdict_of([row for rows in finalist.other_shares for row in rows]) if finalist.other_shares else None
-            )
-            candidates.append(
-                head
-                | {"rules": rules, "verdict": finalist.verdict, "miss": max(finalist.misses), "other_verdict": other}
-                | {"adds_draws": finalist.adds_draws}
-            )
+            other_rows = [row for rows in finalist.other_shares for row in rows]
+            other = verdict_of(other_rows) if other_rows else None
+            figures = {"rules": rules, "verdict": finalist.verdict, "miss": max(finalist.misses)}
+            candidates.append(head | figures | {"other_verdict": other, "adds_draws": finalist.adds_draws})
             for who, tables in (("asked", finalist.shares), (rung, finalist.other_shares)):
-                at = labels if scope == "all" else [scope]
-                shares += [
-                    head | {"at": label, "players": who} | row
-                    for label, rows in zip(at, tables, strict=False)
-                    for row in rows
-                ]
-            worst = finalist.misses.index(max(finalist.misses))
+                for label, rows in zip(labels if scope == "all" else [scope], tables, strict=False):
+                    shares += [head | {"at": label, "players": who} | row for row in rows]
+            worst, runs = finalist.misses.index(max(finalist.misses)), [run.to_dict() for run in finalist.runs]
+            run, other_run = finalist.runs[worst].to_dict(), finalist.other_runs[worst].to_dict() if other else None
             summaries.setdefault(scope, []).append(
-                {
-                    "changes": changes,
-                    "change": words,
-                    "verdict": finalist.verdict,
-                    "run": finalist.runs[worst].to_dict(),
-                }
-                | {"runs": [run.to_dict() for run in finalist.runs], "other_verdict": other}
-                | {
-                    "other_run": finalist.other_runs[worst].to_dict() if other else None,
-                    "adds_draws": finalist.adds_draws,
-                }
+                {"changes": changes, "change": words, "verdict": finalist.verdict, "run": run, "runs": runs}
+                | {"other_verdict": other, "other_run": other_run, "adds_draws": finalist.adds_draws}
             )
     verdicts = {finalist.verdict for finalist in found["all"] if not finalist.adds_draws}
     return answer(

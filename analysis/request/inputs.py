@@ -56,10 +56,8 @@ def count_games(games: Count) -> int:
     found = re.fullmatch(r"(?![0-9]+\.000$)([0-9]{1,20}(?:\.[0-9]{0,20})?(?:e\+?[0-9]{1,2})?) ?([km]?)", text)
     count = Decimal(found[1]) * {"": 1, "k": 10**3, "m": 10**6}[found[2]] if found else Decimal(0)
     if not 1 <= count <= MAX_GAMES or count % 1:
-        raise InputError(
-            f"The number of games should be a whole number from 1 to {MAX_GAMES:,}, "
-            f"such as 2500, 10k, 2M or 1e6, not {brief(games)}."
-        )
+        allowed = f"a whole number from 1 to {MAX_GAMES:,}, such as 2500, 10k, 2M or 1e6"
+        raise InputError(f"The number of games should be {allowed}, not {brief(games)}.")
     return int(count)
 
 

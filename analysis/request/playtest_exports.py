@@ -9,17 +9,9 @@ Players are listed in any order, so only the start position tells the seat. Here
 import re
 from collections.abc import Sequence
 
+from steelyard.analysis.request import playtest_terms as terms
 from steelyard.analysis.request.config import Config
-from steelyard.analysis.request.playtest_terms import (
-    NOT_NOTED,
-    PLAYERS_HEADINGS,
-    TURN_ORDER,
-    Playtest,
-    Seatings,
-    length_in,
-    outcome_of,
-    side_named,
-)
+from steelyard.analysis.request.playtest_terms import Playtest, Seatings
 from steelyard.simulator.errors import InputError, brief, counted
 from steelyard.simulator.reading.tables import Layout, Row
 
@@ -48,7 +40,7 @@ def export_layout(lengths: Sequence[str]) -> Layout:
         for n in _PLAYERS
         for name, words in _FIELDS.items()
     }
-    of_play = {"game_name": ("game_name", "game"), "game_id": ("game_id",), "players": PLAYERS_HEADINGS}
+    of_play = {"game_name": ("game_name", "game"), "game_id": ("game_id",), "players": terms.PLAYERS_HEADINGS}
     return Layout(["player_1_win"], _marks_a_winner, by_player | of_play | {"length": lengths})
 
 
@@ -62,9 +54,7 @@ def read_export(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], li
             playtests.append(_playtest(seatings, row))
         except _LeftOut as reason:
             left_out.setdefault(str(reason), []).append(row.number)
-    told = [
-        f"{counted(len(numbers), 'play')} left out ({_rows(numbers)}): {reason}" for reason, numbers in left_out.items()
-    ]
+    told = [f"{counted(len(plays), 'play')} left out ({_rows(plays)}): {reason}" for reason, plays in left_out.items()]
     if not playtests:
         raise InputError(f"{source} has no play that can be used. {' '.join(told)}")
     return playtests, [f"{source}: {sentence}" for sentence in told]
@@ -84,7 +74,7 @@ def _playtest(seatings: Seatings, row: Row) -> Playtest:
     sides = _sides_by_colour(config, players) or _sides_by_position(seatings, players)
     if not (winners := [side for side, player in zip(sides, players, strict=True) if player["win"] in _YES]):
         raise _LeftOut("no player is marked as a winner. To count draws, use a file with a column winner.")
-    return Playtest(config, outcome_of(winners), length_in(row))
+    return Playtest(config, terms.outcome_of(winners), terms.length_in(row))
 
 
 def _players(row: Row) -> list[_Player]:
@@ -99,15 +89,14 @@ def _players(row: Row) -> list[_Player]:
                 raise InputError(f"{row.source} lists a player {n}, but has no column player {n} win. Add it.")
             players.append(cells)
         elif any(cells.values()) and not {f"player_{n}_name", f"player_{n}_username"} & row.cells.keys():
-            raise _LeftOut(
-                "a player has only zeros, and may not have played. Give a start position from 1, or clear them."
-            )
+            advice = "Give a start position from 1, or clear them."
+            raise _LeftOut(f"a player has only zeros, and may not have played. {advice}")
     return players
 
 
 def _sides_by_colour(config: Config, players: list[_Player]) -> list[str]:
     """Each player's side, if the column `color` names them all."""
-    sides = [side_named(config, player["color"]) or "" for player in players]
+    sides = [terms.side_named(config, player["color"]) or "" for player in players]
     return sides if sorted(sides) == sorted(config.setup.sides) else []
 
 
@@ -117,7 +106,7 @@ def _sides_by_position(seatings: Seatings, players: list[_Player]) -> list[str]:
     The winner's position alone is not enough: a log that notes only who began would then keep just the plays that
     the first seat won.
     """
-    seats = TURN_ORDER | {str(seat + 1): seat for seat in range(len(players))}
+    seats = terms.TURN_ORDER | {str(seat + 1): seat for seat in range(len(players))}
     given = [player["startposition"] for player in players]
     free = set(range(len(players))) - {seats.get(position) for position in given}
     if len(free) > 1 or len(free) != given.count(""):
@@ -135,7 +124,7 @@ def _marks_a_winner(row: Row) -> bool:
 
 def _plain(cell: str) -> str:
     """`1.0` is 1, and a cell that says "not noted" is empty."""
-    return "" if cell in NOT_NOTED else re.sub(r"(?<=[0-9])[.,]0+$", "", cell)
+    return "" if cell in terms.NOT_NOTED else re.sub(r"(?<=[0-9])[.,]0+$", "", cell)
 
 
 def _letters(name: str) -> str:

@@ -4,19 +4,10 @@ import re
 from difflib import get_close_matches
 from pathlib import Path
 
+from steelyard.analysis.request import playtest_terms as terms
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.playtest_exports import export_layout, read_export
-from steelyard.analysis.request.playtest_terms import (
-    DRAW,
-    PLAYERS_HEADINGS,
-    SHARED,
-    TURN_ORDER,
-    Playtest,
-    Seatings,
-    length_in,
-    outcome_of,
-    side_named,
-)
+from steelyard.analysis.request.playtest_terms import DRAW, SHARED, Playtest, Seatings
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.reading.tables import Layout, Row, read_table
 from steelyard.simulator.reading.text import read_text
@@ -30,11 +21,8 @@ def read_playtests(config: Config, path: str | Path) -> tuple[list[Playtest], li
     unit = config.game.unit
     # A heading that names the game's unit is surer than `length`, which beside it is likely to be minutes.
     lengths = (unit, f"length_{unit}", f"length_in_{unit}", f"number_of_{unit}", f"total_{unit}", f"#_{unit}")
-    by_winner = Layout(
-        ["winner"],
-        lambda row: _names_a_winner(config, row),
-        {"players": PLAYERS_HEADINGS, "length": (*lengths, "length")},
-    )
+    optional = {"players": terms.PLAYERS_HEADINGS, "length": (*lengths, "length")}
+    by_winner = Layout(["winner"], lambda row: _names_a_winner(config, row), optional)
     rows, warnings = read_table(read_text(path), str(path), by_winner, export_layout(lengths), limit=MAX_PLAYTESTS)
     warnings += _drop_rough_lengths(rows)
     playtests, more = (_read_winners if "winner" in rows[0].cells else read_export)(Seatings(config), rows)
@@ -45,7 +33,7 @@ def _drop_rough_lengths(rows: list[Row]) -> list[str]:
     """A column such as `Turns` may be the designer's own notes, as in "about 30", so it does not spoil the file."""
     try:
         for row in rows:
-            length_in(row)
+            terms.length_in(row)
     except InputError as error:
         if rows[0].headings["length"] == "length":
             raise
@@ -59,11 +47,11 @@ def _read_winners(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], 
     has_seat_0 = any(_seat_number(word) == 0 for row in rows for word in _winners(row))
     playtests, warnings = [], list[str]()
     for row in rows:
-        config, cell = _for_players(seatings, row), row.cells["winner"]
-        outcome = side_named(config, cell) or _NO_SOLE_WINNER.get(cell)
-        outcome = outcome or outcome_of([_side(seatings, config, row, word, has_seat_0) for word in _winners(row)])
-        playtests.append(Playtest(config, outcome, length_in(row)))
-        numbered = any(_seat_number(word) and not side_named(config, word) for word in _winners(row))
+        config, cell, words = _for_players(seatings, row), row.cells["winner"], _winners(row)
+        outcome = terms.side_named(config, cell) or _NO_SOLE_WINNER.get(cell)
+        outcome = outcome or terms.outcome_of([_side(seatings, config, row, word, has_seat_0) for word in words])
+        playtests.append(Playtest(config, outcome, terms.length_in(row)))
+        numbered = any(_seat_number(word) and not terms.side_named(config, word) for word in words)
         if numbered and not has_seat_0 and not warnings:
             warnings.append(
                 f"{row.source}: no winner is seat 0, so the file may count seats from 1. They were read as counted "
@@ -87,7 +75,7 @@ def _for_players(seatings: Seatings, row: Row) -> Config:
 def _side(seatings: Seatings, config: Config, row: Row, word: str, has_seat_0: bool) -> str:
     """The side of one winner, who is given by side, by place in the order of play, or by seat number."""
     sides, place, seat = config.setup.sides, _place(word), _seat_number(word)
-    if side := side_named(config, word):
+    if side := terms.side_named(config, word):
         return side
     if place is not None and place < len(sides):
         if not seatings.start_with_seat_0(len(sides)):
@@ -128,7 +116,7 @@ def _seat_number(word: str) -> int | None:
 
 
 def _place(word: str) -> int | None:
-    return TURN_ORDER.get(re.sub("^the | (player|seat)$", "", word))
+    return terms.TURN_ORDER.get(re.sub("^the | (player|seat)$", "", word))
 
 
 def _sure_words(config: Config) -> str:

@@ -79,11 +79,9 @@ class Run:
     @property
     def scores(self) -> "DataFrame":
         """The number of games in which each seat, a column each, ended on each score."""
-        by_seat = self.tally.scores
-        values = sorted(sum(by_seat, Counter()))
-        return frame(
-            {"score": values} | {seat: [counts[v] for v in values] for seat, counts in enumerate(by_seat)}, "score"
-        )
+        values = sorted(sum(self.tally.scores, Counter()))
+        by_seat = {seat: [counts[value] for value in values] for seat, counts in enumerate(self.tally.scores)}
+        return frame({"score": values} | by_seat, "score")
 
     @property
     def counters(self) -> "DataFrame":

@@ -28,17 +28,14 @@ def look_into(setup: Setup, run: Run) -> Json:
         # A game that loops over a set may go otherwise here than in the worker that played it.
         if setup.game.is_reproducible(setup.rules) or setup.leads_to(log, sample.result(log.index, endings))
     ]
-    places, surveyed, moves = dict[str, Counter[str]](), 0, 0
-    for log in sample.move_logs if setup.game.places else ():
-        if moves < _MOST_MOVES_SURVEYED and setup.game.places:
+    places, surveyed, moves = dict[str, dict[str, int]](), 0, 0
+    for log in sample.move_logs:
+        if setup.game.places and moves < _MOST_MOVES_SURVEYED:
             surveyed, moves = surveyed + 1, moves + len(log.moves)
             for event, place in setup.game.places(setup.deal(log.index), log.moves):
-                places.setdefault(event, Counter())[place] += 1
-    return {
-        "examples": examples,
-        "places": {event: dict(counts) for event, counts in places.items()},
-        "surveyed": surveyed,
-    }
+                counts = places.setdefault(event, {})
+                counts[place] = counts.get(place, 0) + 1
+    return {"examples": examples, "places": places, "surveyed": surveyed}
 
 
 def read_sample(folder: Path) -> Json:

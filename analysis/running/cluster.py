@@ -9,7 +9,7 @@ from contextlib import ExitStack
 from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 
@@ -26,9 +26,8 @@ _PATIENCE = 15
 def edition() -> str:
     """The version, and a hash of all that decides how games go."""
     root, key = Path(__file__).parents[2], hashlib.sha256()
-    for path in sorted(
-        (path for layer in ("simulator", "strategies") for path in (root / layer).rglob("*")), key=Path.as_posix
-    ):
+    paths = [path for layer in ("simulator", "strategies") for path in (root / layer).rglob("*")]
+    for path in sorted(paths, key=Path.as_posix):
         if path.suffix in (".py", ".csv", ".json"):
             key.update(path.read_bytes().replace(b"\r\n", b"\n"))
     return f"{version('steelyard')}+{key.hexdigest()[:8]}"
@@ -36,24 +35,21 @@ def edition() -> str:
 
 @lru_cache(maxsize=64)
 def _unpack(parcel: bytes) -> Setup:
-    setup: Setup = pickle.loads(zlib.decompress(parcel))
-    return setup
+    return cast(Setup, pickle.loads(zlib.decompress(parcel)))
 
 
 def play(expected: str, parcel: bytes, first: int, count: int, log_first: int) -> Chunk:
     """Runs on a worker, which may have joined since the others were checked."""
     _refuse_another_edition({"that joined later": edition()}, expected)
-    setup = _unpack(parcel)
-    return setup.play(first, count, log_first=log_first, halt=Halt())
+    return _unpack(parcel).play(first, count, log_first=log_first, halt=Halt())
 
 
 def _refuse_another_edition(editions: dict[str, Any], expected: str) -> None:
     for worker, found in editions.items():
         if found != expected:
             has = f"steelyard {found}" if isinstance(found, str) else "no steelyard that it can import"
-            raise InputError(
-                f"The worker {worker} has {has}, and this is {expected}. Install the same one on every worker."
-            )
+            advice = "Install the same one on every worker."
+            raise InputError(f"The worker {worker} has {has}, and this is {expected}. {advice}")
 
 
 class Cluster:
@@ -68,19 +64,14 @@ class Cluster:
         with ExitStack() as stack:
             scheduler: Any = address
             if address == "local":
-                loopback = {
-                    "host": "127.0.0.1",
-                    "dashboard_address": "127.0.0.1:0",
-                    "worker_dashboard_address": "127.0.0.1:0",
-                }
+                dashboards = dict.fromkeys(("dashboard_address", "worker_dashboard_address"), "127.0.0.1:0")
+                loopback = {"host": "127.0.0.1", **dashboards}
                 quiet = {"silence_logs": logging.CRITICAL, "scheduler_kwargs": {"dashboard": False}}
-                scheduler = stack.enter_context(
-                    distributed.LocalCluster(n_workers=workers, threads_per_worker=1, **loopback, **quiet)
-                )
+                local = distributed.LocalCluster(n_workers=workers, threads_per_worker=1, **loopback, **quiet)
+                scheduler = stack.enter_context(local)
             try:
-                self._client = stack.enter_context(
-                    distributed.Client(scheduler, timeout=_PATIENCE, set_as_default=False)
-                )
+                client = distributed.Client(scheduler, timeout=_PATIENCE, set_as_default=False)
+                self._client = stack.enter_context(client)
             except (OSError, ValueError, TypeError, RuntimeError):
                 raise InputError(f"No Dask scheduler answers at {address}. Give tcp://HOST:PORT, or local.") from None
             try:
@@ -97,19 +88,16 @@ class Cluster:
     def play(self, setup: Setup, first: int, count: int, log_first: int) -> Chunk:
         if setup.identity not in self._parcels:
             self._parcels[setup.identity] = zlib.compress(cloudpickle.dumps(setup))
-        future = self._client.submit(
-            play, edition(), self._parcels[setup.identity], first, count, log_first, pure=False
-        )
+        parcel = self._parcels[setup.identity]
+        future = self._client.submit(play, edition(), parcel, first, count, log_first, pure=False)
         while True:
             self._halt.check()
             try:
-                chunk: Chunk = future.result(timeout=0.5)
-                return chunk
+                return cast(Chunk, future.result(timeout=0.5))
             except TimeoutError:
                 continue
             except self._lost:
                 raise InputError(f"Several workers died on the games from {first:,}. They may lack memory.") from None
             except (CancelledError, OSError):
-                raise InputError(
-                    "The cluster's scheduler was lost. What --out keeps is safe: run the command again."
-                ) from None
+                advice = "What --out keeps is safe: run the command again."
+                raise InputError(f"The cluster's scheduler was lost. {advice}") from None

@@ -42,10 +42,8 @@ class Ledger:
                 if seen == expected:
                     self._files.setdefault(owner, {})[name] = seen
                 elif expected or name in known:  # Otherwise it is a worker's copy, at a path of that machine.
-                    raise InputError(
-                        f"{path} changed while the games were being played, or differs on a worker. "
-                        "Run the command again."
-                    )
+                    cause = f"{path} changed while the games were being played, or differs on a worker."
+                    raise InputError(f"{cause} Run the command again.")
             if self.store:
                 self.store.record_files(self._files)
 

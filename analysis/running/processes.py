@@ -40,9 +40,8 @@ class Processes:
         self.workers, was_set = workers, "PYTHONSAFEPATH" in os.environ
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         try:
-            self._pool = ProcessPoolExecutor(
-                workers, initializer=_start, initargs=(os.getpid(),), env={"PYTHONSAFEPATH": "1"}
-            )
+            safe_path = {"PYTHONSAFEPATH": "1"}
+            self._pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(os.getpid(),), env=safe_path)
             self._pool.submit(int)
         finally:
             if not was_set:

@@ -120,10 +120,9 @@ def stand_out(effects: Sequence[Estimate], mirrored: bool = False) -> list[bool]
 
     A sentence that picks among them is then wrong at most 5% of the time. Two `mirrored` ones count as one.
     """
-    arms = [effect.value - effect.low if effect.value > 0 else effect.high - effect.value for effect in effects]
-    scores = [
-        abs(effect.value) / arm * ndtri(0.975) if arm > 0 else 0 for effect, arm in zip(effects, arms, strict=True)
-    ]
+    arms = [value - low if value > 0 else high - value for value, low, high in effects]
+    sizes = [abs(effect.value) for effect in effects]
+    scores = [size / arm * ndtri(0.975) if arm > 0 else 0 for size, arm in zip(sizes, arms, strict=True)]
     return list(map(bool, holm([2 * ndtr(-score) for score in scores], 0.1 if mirrored else 0.05)))
 
 

@@ -52,11 +52,7 @@ def find_cycles(beats: set[tuple[int, int]]) -> list[tuple[int, ...]]:
 def equilibrium(matrix: Array) -> tuple[float, Array]:
     """The score that the player of the rows can secure, and the mix of rows that secures it."""
     rows, columns = matrix.shape
-    solved = linprog(
-        [0] * rows + [-1],
-        A_ub=np.column_stack([-matrix.T, np.ones(columns)]),
-        b_ub=np.zeros(columns),
-        A_eq=[[1] * rows + [0]],
-        b_eq=[1],
-    )
+    # The unknowns are each row's weight, and then a score that the mix must reach against every column.
+    shortfalls = np.column_stack([-matrix.T, np.ones(columns)])
+    solved = linprog([0] * rows + [-1], A_ub=shortfalls, b_ub=np.zeros(columns), A_eq=[[1] * rows + [0]], b_eq=[1])
     return float(solved.x[-1]) + 0.0, solved.x[:-1] + 0.0

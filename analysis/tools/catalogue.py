@@ -51,14 +51,11 @@ class GameManual:
 
 
 def listing() -> list[Json]:
-    return [
-        {
-            "name": game.name,
-            "title": game.title,
-            "players": list(game.player_counts or [len(game.sides(game.options()))]),
-        }
-        for game in map(find_game, NAMES)
-    ]
+    rows: list[Json] = []
+    for game in map(find_game, NAMES):
+        players = list(game.player_counts or [len(game.sides(game.options()))])
+        rows.append({"name": game.name, "title": game.title, "players": players})
+    return rows
 
 
 def _export(game: Game, folder: Path) -> None:
@@ -87,14 +84,13 @@ def games(game: str | None = None, *, export: str | Path | None = None) -> "Data
         {"name": name, "spec": preset.spec, "meaning": preset.meaning} for name, preset in roster.presets.items()
     ]
     families = [{"name": family.name, "spec": family.name, "meaning": family.meaning} for family in roster.families]
-    return GameManual(
-        {
-            "name": found.name,
-            "title": found.title,
-            "sides": list(dict.fromkeys(found.sides(found.options()))),
-            "rules": found.options.manual(),
-            "endings": [{"name": name, "meaning": meaning} for name, meaning in found.endings.items()],
-            "strategies": presets + families,
-            "parameters": [{"family": f.name, **row} for f in roster.families for row in f.parameters.manual()],
-        }
-    )
+    facts = {
+        "name": found.name,
+        "title": found.title,
+        "sides": list(dict.fromkeys(found.sides(found.options()))),
+        "rules": found.options.manual(),
+        "endings": [{"name": name, "meaning": meaning} for name, meaning in found.endings.items()],
+        "strategies": presets + families,
+        "parameters": [{"family": f.name, **row} for f in roster.families for row in f.parameters.manual()],
+    }
+    return GameManual(facts)

@@ -39,13 +39,10 @@ def replay(file: str | Path, *, rules: Rules = None, suggest: Spec | None = None
     `rules` apply where a record does not set that option itself. `suggest` is a strategy to ask for the
     next move of each game that is still running.
     """
-    rows = [
-        dict.fromkeys(_COLUMNS)
-        | {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
-        | game.outcome
-        | game.counters
-        for game in Replay(file, rules, suggest, seed)
-    ]
+    rows = []
+    for game in Replay(file, rules, suggest, seed):
+        head = {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
+        rows.append(dict.fromkeys(_COLUMNS) | head | game.outcome | game.counters)
     return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
 
 

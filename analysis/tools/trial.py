@@ -12,7 +12,7 @@ _LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
 
 
 class Fault(Exception):
-    pass
+    """The game broke one of the rules' promises. The message says which."""
 
 
 class Trial:
@@ -35,9 +35,8 @@ class Trial:
                 self._inspect(match, legal, rng)
                 if global_streams() != globals_before:
                     raise Fault(GLOBAL_CHANCE)
-            self.moves.append(
-                legal[picks[len(self.moves)] % len(legal)] if len(self.moves) < len(picks) else rng.choice(legal)
-            )
+            played = len(self.moves)
+            self.moves.append(legal[picks[played] % len(legal)] if played < len(picks) else rng.choice(legal))
             match.play(self.moves[-1])
             if len(self.moves) == _LONGEST:
                 break
@@ -45,10 +44,8 @@ class Trial:
         if global_streams() != globals_before:
             raise Fault(GLOBAL_CHANCE)
         result = self._judge(match)
-        for name, again in (
-            ("seed", self.game.deal(self.rules, 0, self.deal)),
-            ("record", self.game.begin(self.rules, match.start)),
-        ):
+        from_seed, from_record = self.game.deal(self.rules, 0, self.deal), self.game.begin(self.rules, match.start)
+        for name, again in (("seed", from_seed), ("record", from_record)):
             with suppress(IllegalMove):
                 for move in self.moves:
                     again.play(move)
@@ -60,9 +57,8 @@ class Trial:
     def _judge(self, match: Match) -> Json:
         result = match.result()
         if len(self.moves) == _LONGEST or (result["end"] == "unfinished" and self.game.must_end):
-            raise Fault(
-                f"The game has not ended after {len(self.moves):,} moves. If it may be so long, raise max_moves."
-            )
+            advice = "If it may be so long, raise max_moves."
+            raise Fault(f"The game has not ended after {len(self.moves):,} moves. {advice}")
         if not result["end"]:
             raise Fault("The game is not over, but the seat to move has no move.")
         if not self.moves or not set(result["winners"]) <= set(range(len(self.game.sides(self.rules)))):

@@ -112,9 +112,8 @@ def verify(
         _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
     if outcome:
         outcome.problem, outcome.warnings = found.audit(base)
-    outcome.unreached = [
-        name for name in (*found.endings, *found.counter_labels(base)) if name not in {*reached, "unfinished"}
-    ]
+    reachable = *found.endings, *found.counter_labels(base)
+    outcome.unreached = [name for name in reachable if name not in {*reached, "unfinished"}]
     if outcome.record and folder:
         names = (folder / f"{found.name}-fault{f'-{n}' * (n > 1)}.jsonl" for n in count(1))
         text = json.dumps(outcome.record) + "\n"

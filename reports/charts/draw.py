@@ -82,9 +82,8 @@ def render(figure: "Figure", kind: str) -> bytes:
 
 
 def wrap(label: object, width: int = 22) -> str:
-    return "\n".join(
-        textwrap.wrap(str(label).replace(",", ", ").replace(",  ", ", "), width, max_lines=4, placeholder="…")
-    )
+    spaced = str(label).replace(",", ", ").replace(",  ", ", ")
+    return textwrap.fill(spaced, width, max_lines=4, placeholder="…")
 
 
 def percent_tick(value: float, _: object) -> str:
@@ -145,15 +144,12 @@ def dots(
                 axes.axvline(0, color=INK, linewidth=0.8)
         _label_axis(figure, axes, axis, scale, limits)
         rows_named = all(dot.series in dot.row for dot in given)
-        entries = {
-            name: key[name] for name in [*series * (not rows_named and len(series) > 1), mark] if name and name in key
-        }
+        in_legend = series if not rows_named and len(series) > 1 else []
+        entries = {name: key[name] for name in [*in_legend, mark] if name and name in key}
         entries |= {band: Patch(color=BAND)} if any(dot.band for dot in given) else {}
         if entries:
-            columns = 3 if max(map(len, entries)) <= 16 else 2
-            figure.legend(
-                entries.values(), [wrap(name, 34) for name in entries], loc="outside upper center", ncols=columns
-            )
+            labels, columns = [wrap(name, 34) for name in entries], 3 if max(map(len, entries)) <= 16 else 2
+            figure.legend(entries.values(), labels, loc="outside upper center", ncols=columns)
     return figure
 
 
@@ -198,11 +194,7 @@ def _draw(axes: "Axes", dot: Dot, at: float, look: int, limits: tuple[float, flo
 
 
 def grid(
-    values: Any,
-    texts: Sequence[Sequence[str]],
-    rows: Sequence[str],
-    columns: Sequence[str],
-    axes_names: tuple[str, str],
+    values: Any, texts: Sequence[Sequence[str]], rows: Sequence[str], columns: Sequence[str], titles: tuple[str, str]
 ) -> "Figure":
     """A table of rates, shaded by `values`: orange at -1, white at 0 and blue at 1."""
     from matplotlib.colors import LinearSegmentedColormap
@@ -216,7 +208,7 @@ def grid(
         labels = [wrap(name.replace("_", "_ "), max(8, 40 // len(columns))).replace("_ ", "_") for name in columns]
         axes.set_xticks(np.arange(len(columns)) + 0.5, labels, fontsize=min(9, 40 / len(columns)))
         axes.set_yticks(np.arange(len(rows)) + 0.5, [wrap(name, 16) for name in rows], fontsize=9)
-        axes.set(ylabel=wrap(axes_names[0], 30), xlabel=wrap(axes_names[1], 40))
+        axes.set(ylabel=wrap(titles[0], 30), xlabel=wrap(titles[1], 40))
         axes.invert_yaxis()
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)

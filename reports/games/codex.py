@@ -59,16 +59,13 @@ def _area_lines(area: list[Json]) -> list[str]:
 
 def _symbol(x: float, y: float, name: str, radius: float = 9) -> str:
     fill, ink = _COLOURS.get(name, ("#F0E442", svg.INK))
-    return svg.disc(x, y, radius, fill, stroke_width=0.6) + svg.text(
-        x, y, _LETTERS[name], 1.3 * radius, ink, font_weight="bold"
-    )
+    letter = svg.text(x, y, _LETTERS[name], 1.3 * radius, ink, font_weight="bold")
+    return svg.disc(x, y, radius, fill, stroke_width=0.6) + letter
 
 
 def _symbols(y: float, names: Sequence[str], radius: float, room: float) -> str:
-    step = min(2 * radius + 1, room / max(1, len(names)))
-    return "".join(
-        _symbol(_WIDTH / 2 + step * (n - (len(names) - 1) / 2), y, name, radius) for n, name in enumerate(names)
-    )
+    step, middle = min(2 * radius + 1, room / max(1, len(names))), (len(names) - 1) / 2
+    return "".join(_symbol(_WIDTH / 2 + step * (n - middle), y, name, radius) for n, name in enumerate(names))
 
 
 def _each(counts: Symbols) -> list[str]:
@@ -105,10 +102,8 @@ def _objective(goal: Objective) -> str:
     xs, ys = [x for _, x, _ in goal.pattern] or [0], [y for _, _, y in goal.pattern] or [0]
     step = min(14, 46 / max(1, max(ys) - min(ys)), 30 / max(1, max(xs) - min(xs)))
     for kingdom, x, y in goal.pattern:
-        across, down = (
-            68 + 1.5 * step * (x - (min(xs) + max(xs)) / 2),
-            _HEIGHT / 2 - step * (y - (min(ys) + max(ys)) / 2),
-        )
+        across = 68 + 1.5 * step * (x - (min(xs) + max(xs)) / 2)
+        down = _HEIGHT / 2 - step * (y - (min(ys) + max(ys)) / 2)
         shapes += svg.box(across - 12, down - 9, 24, 18, _COLOURS[kingdom][0], svg.INK, rx=2)
         shapes += svg.text(across, down, _LETTERS[kingdom], 12, _COLOURS[kingdom][1], font_weight="bold")
     return shapes
@@ -117,9 +112,8 @@ def _objective(goal: Objective) -> str:
 def components(metadata: Metadata) -> dict[str, Markup]:
     rules = Rules.model_validate(metadata.rules)
     shapes = {f"{card.deck} {card.id}": _front(card) for card in rules.card_list}
-    shapes |= {
-        f"starter {side.id}": _plain_side(None, side.corners, _each(side.centre)) for _, side in rules.starter_list
-    }
+    for _, side in rules.starter_list:
+        shapes[f"starter {side.id}"] = _plain_side(None, side.corners, _each(side.centre))
     shapes |= {f"objective {goal.id}": _objective(goal) for goal in rules.objective_list}
     frame = Markup('<svg viewBox="-2 -2 {} {}" role="img" aria-label="{}">{}</svg>')
     return {name: frame.format(_WIDTH + 4, _HEIGHT + 4, name, Markup(shape)) for name, shape in shapes.items()}
@@ -128,50 +122,36 @@ def components(metadata: Metadata) -> dict[str, Markup]:
 def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
     """A row of what is common, then for each seat a row for its hand, and its play area."""
     rules = Rules.model_validate(metadata.rules)
-    fronts, goals = (
-        {card.id: _front(card) for card in rules.card_list},
-        {g.id: _objective(g) for g in rules.objective_list},
-    )
+    fronts = {card.id: _front(card) for card in rules.card_list}
+    goals = {goal.id: _objective(goal) for goal in rules.objective_list}
     width, across, down = 6 * (_WIDTH + 6) + 6, _WIDTH - _CORNER, _HEIGHT - _CORNER
     places, top = [], _HEIGHT + 40
     for area in frames[-1]["areas"]:  # The last frame's areas fix the layout, so that nothing shifts.
         xs, ys = ([card[axis] for card in area] or [0] for axis in "xy")
         wide, high = across * (max(xs) - min(xs)) + _WIDTH, down * (max(ys) - min(ys)) + _HEIGHT
         scale = min(0.9, (width - 12) / wide, 420 / high)
-        places.append(
-            (
-                top,
-                (width - scale * wide) / 2 - scale * across * min(xs),
-                top + _HEIGHT + 42 + scale * down * max(ys),
-                scale,
-            )
-        )
+        left = (width - scale * wide) / 2 - scale * across * min(xs)
+        middle = top + _HEIGHT + 42 + scale * down * max(ys)
+        places.append((top, left, middle, scale))
         top += _HEIGHT + 56 + round(scale * high)
 
     def row(y: float, title: str, cards: Sequence[str]) -> list[str]:
         laid = (svg.group(6 + (_WIDTH + 6) * n, y + 30, card) for n, card in enumerate(cards) if card)
         return [svg.text(6, y + 15, title, 19, class_="left"), *laid]
 
+    backdrop = [svg.box(0, 0, width, top + 30, svg.PAPER), svg.text(6, top + 12, _SYMBOLS, 17, class_="left")]
     drawn = []
     for frame in frames:
         common = [*(fronts.get(card, "") for card in frame["market"]), *(goals[goal] for goal in frame["common"])]
-        shapes = [
-            svg.box(0, 0, width, top + 30, svg.PAPER),
-            svg.text(6, top + 12, _SYMBOLS, 17, class_="left"),
-            *row(0, "The market, and the common objectives", common),
-        ]
+        shapes = backdrop + row(0, "The market, and the common objectives", common)
         for seat, (y, left, middle, scale) in enumerate(places):
             hand = [*(fronts[card] for card in frame["hands"][seat]), "", "", "", "", ""][:5]
             title = f"Seat {seat}: {frame['scores'][seat]} points. Hand, and secret objective"
             shapes += row(y, title, [*hand, goals.get(frame["secrets"][seat], "")])
             for card in frame["areas"][seat]:
-                face = (
-                    fronts[card["id"]]
-                    if card["side"] == "front"
-                    else _plain_side(card["kingdom"], card["corners"], card["centre"])
-                )
-                shapes.append(
-                    svg.group(left + scale * across * card["x"], middle - scale * down * card["y"], face, scale)
-                )
+                is_front = card["side"] == "front"
+                face = fronts[card["id"]] if is_front else _plain_side(card["kingdom"], card["corners"], card["centre"])
+                position = left + scale * across * card["x"], middle - scale * down * card["y"]
+                shapes.append(svg.group(*position, face, scale))
         drawn.append(shapes)
     return (width, top + 30), drawn

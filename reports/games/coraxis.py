@@ -28,9 +28,8 @@ def caption(move: str, before: Json, after: Json) -> str:
 
 def as_text(frame: Json) -> str:
     face_up = {*frame["revealed"], *frame["eating"]}
-    cells = [
-        f"{spot:>2} {(tile.upper() if spot in face_up else tile or '-'):<7}" for spot, tile in enumerate(frame["table"])
-    ]
+    names = [tile.upper() if spot in face_up else tile or "-" for spot, tile in enumerate(frame["table"])]
+    cells = [f"{spot:>2} {name:<7}" for spot, name in enumerate(names)]
     lines = ["".join(cells[start : start + _ACROSS]).rstrip() for start in range(0, len(cells), _ACROSS)]
     lines += [f"Seat {seat} still wants: {', '.join(nest) or 'nothing'}" for seat, nest in enumerate(frame["nests"], 1)]
     return "\n".join(lines)
@@ -40,9 +39,8 @@ def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -
     spots, nests = len(frames[0]["table"]), len(frames[0]["nests"])
     top, most = 60 * -(-spots // _ACROSS), max(map(len, frames[0]["nests"]))
     size = 60 * _ACROSS, top + 56 + 28 * nests
-    key = svg.text(
-        6, size[1] - 12, "Pale tiles lie face down. The ring marks the latest reveal.", 13, "#56606E", class_="left"
-    )
+    legend = "Pale tiles lie face down. The ring marks the latest reveal."
+    key = svg.text(6, size[1] - 12, legend, 13, "#56606E", class_="left")
     drawn = []
     for number, frame in enumerate(frames):
         shapes = [svg.box(0, 0, *size, svg.PAPER), key]
@@ -62,10 +60,8 @@ def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -
             y, step = top + 16 + 28 * seat, min(28, 300 / most)
             shapes.append(svg.text(6, y, f"Seat {seat} {'wants' if nest else 'has a full nest'}", 15, class_="left"))
             for n, fruit in enumerate(nest):
-                shapes.append(
-                    svg.disc(126 + step * n, y, 12, _LOOKS[fruit][0])
-                    + svg.text(126 + step * n, y, fruit[:2], 12, _LOOKS[fruit][1])
-                )
+                across, (fill, ink) = 126 + step * n, _LOOKS[fruit]
+                shapes.append(svg.disc(across, y, 12, fill) + svg.text(across, y, fruit[:2], 12, ink))
         drawn.append(shapes)
     return size, drawn
 

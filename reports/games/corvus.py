@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from steelyard.reports.section import Section
 
 SCORE = "Soldiers captured"
+_COLOURS = {"t": "#0072B2", "T": "#FFFFFF", "K": "#E69F00"}
 
 
 def caption(move: str, before: Json, after: Json) -> str:
@@ -40,13 +41,11 @@ def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -
     board = ""
     for file, rank in product(range(size), repeat=2):
         is_corner = metadata.rules["escape"] == "corner" and {file, rank} <= {0, size - 1}
-        board += svg.box(
-            *corner(file, rank), 40, 40, "#D9CBA8" if is_corner or file == rank == size // 2 else svg.PAPER, "#B9B09C"
-        )
+        fill = "#D9CBA8" if is_corner or file == rank == size // 2 else svg.PAPER
+        board += svg.box(*corner(file, rank), 40, 40, fill, "#B9B09C")
     for n in range(size):
-        board += svg.text(42 + 40 * n, 40 * size + 14, "abcdefghijk"[n], 13) + svg.text(
-            10, corner(0, n)[1] + 20, n + 1, 13
-        )
+        board += svg.text(42 + 40 * n, 40 * size + 14, "abcdefghijk"[n], 13)
+        board += svg.text(10, corner(0, n)[1] + 20, n + 1, 13)
     drawn, before = [], read_position(frames[0]["position"])
     for frame, move in zip(frames, ["", *moves], strict=True):
         ranks, touched = read_position(frame["position"]), [_square(name) for name in move.split("-") if name]
@@ -55,9 +54,7 @@ def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -
             (x, y), piece = (side + 20 for side in corner(file, rank)), ranks[rank][file]
             if piece != ".":
                 crown = svg.text(x, y, "K", 20, font_weight="bold") if piece == "K" else ""
-                shapes.append(
-                    svg.disc(x, y, 17 if crown else 14, {"t": "#0072B2", "T": "#FFFFFF", "K": "#E69F00"}[piece]) + crown
-                )
+                shapes.append(svg.disc(x, y, 17 if crown else 14, _COLOURS[piece]) + crown)
             elif before[rank][file] != "." and (file, rank) not in touched:
                 shapes.append(svg.text(x, y, "×", 32, svg.MARK))
         drawn.append(shapes)

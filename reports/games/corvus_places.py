@@ -24,41 +24,28 @@ def section(run: Result) -> Section:
     people = json.loads(Path(__file__).with_name("corvus.json").read_text(encoding="utf-8")).get(str(size))
     sources = {"our players": run.places} | ({"people": people["places"]} if people else {})
     events = [event for event in _EVENTS if run.places.get(event)]
-    rows = [
-        {
-            "players": source,
-            "event": event,
-            "square": square,
-            "count": count,
-            "share": count / sum(places[event].values()),
-        }
-        for source, places in sources.items()
-        for event in events
-        for square, count in sorted(places[event].items(), key=lambda entry: (-entry[1], entry[0]))
-    ]
+    rows = []
+    for source, places in sources.items():
+        for event in events:
+            for square, count in sorted(places[event].items(), key=lambda entry: (-entry[1], entry[0])):
+                part = count / sum(places[event].values())
+                rows.append({"players": source, "event": event, "square": square, "count": count, "share": part})
     with draw.canvas(0.2 + (2.35 if people else 4.2) * len(events)) as figure:
         for strip, event in zip(figure.subfigures(len(events), squeeze=False)[:, 0], events, strict=True):
             of_event = [row for row in rows if row["event"] == event]
+            most = max(row["share"] for row in of_event)
             grid = strip.subplots(1, len(sources), squeeze=False)[0]
             for axes, source in zip(grid, sources, strict=True):
                 shares = {row["square"]: row["share"] for row in of_event if row["players"] == source}
                 board = [[shares.get(square_name(file, rank), 0) for file in range(size)] for rank in range(size)]
-                mesh = axes.pcolormesh(
-                    board,
-                    cmap="Blues",
-                    vmin=0,
-                    vmax=max(row["share"] for row in of_event),
-                    edgecolors="#DDDDDD",
-                    linewidth=0.3,
-                )
+                mesh = axes.pcolormesh(board, cmap="Blues", vmin=0, vmax=most, edgecolors="#DDDDDD", linewidth=0.3)
                 axes.set_xticks(np.arange(size) + 0.5, "abcdefghijk"[:size], fontsize=8)
                 axes.set_yticks(np.arange(size) + 0.5, map(str, range(1, size + 1)), fontsize=8)
                 axes.set_title(f"{source} ({sum(sources[source][event].values()):,})", fontweight="normal", fontsize=9)
                 axes.set_aspect("equal")
                 axes.tick_params(length=0)
-            strip.colorbar(mesh, ax=grid, format=FuncFormatter(draw.percent_tick), shrink=0.8).ax.tick_params(
-                labelsize=8
-            )
+            scale = strip.colorbar(mesh, ax=grid, format=FuncFormatter(draw.percent_tick), shrink=0.8)
+            scale.ax.tick_params(labelsize=8)
             strip.suptitle(_EVENTS[event], fontsize=10, fontweight="bold")
 
     share = percent(ours["share"], ours["low"], ours["high"])
@@ -77,12 +64,5 @@ def section(run: Result) -> Section:
     table = [row | {"share": f"{row['share']:.1%}"} for row in rows if row["share"] >= 0.02]
     how = "The darker a square, the more often it happens there. The number of cases is in brackets."
     again = command("simulate", run.metadata, "--out", "run") + "\nsteelyard report run"
-    return Section(
-        "places",
-        title,
-        text,
-        [(figure, how)],
-        [("The commonest squares", table)] * bool(table),
-        {"": pd.DataFrame(rows)},
-        again,
-    )
+    tables = [("The commonest squares", table)] if table else []
+    return Section("places", title, text, [(figure, how)], tables, {"": pd.DataFrame(rows)}, again)

@@ -20,12 +20,11 @@ def as_text(frame: Json) -> str:
 
 
 def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
-    pages = [
-        [line[at : at + _WIDEST] for line in as_text(frame).splitlines() for at in range(0, len(line) or 1, _WIDEST)][
-            :_MOST_LINES
-        ]
-        for frame in frames
-    ]
+    pages = []
+    for frame in frames:
+        text = as_text(frame).splitlines()
+        folded = [line[at : at + _WIDEST] for line in text for at in range(0, len(line) or 1, _WIDEST)]
+        pages.append(folded[:_MOST_LINES])
     size = (20 + 10 * max([36, *(len(line) for page in pages for line in page)]), 20 + 22 * max(map(len, pages)))
     lines = [[svg.text(10, 21 + 22 * n, line, 16, class_="left mono") for n, line in enumerate(page)] for page in pages]
     return size, [[svg.box(0, 0, *size, svg.PAPER), *page] for page in lines]

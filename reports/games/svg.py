@@ -6,10 +6,10 @@ INK, PAPER, MARK = "#1C2430", "#F6F1E7", "#D55E00"
 
 
 def _tag(name: str, content: object = "", **attributes: object) -> str:
-    written = (f"{value:.5g}" if isinstance(value, float) else escape(value) for value in attributes.values())
-    pairs = "".join(
-        f' {key.strip("_").replace("_", "-")}="{value}"' for key, value in zip(attributes, written, strict=True)
-    )
+    pairs = ""
+    for key, value in attributes.items():
+        written = f"{value:.5g}" if isinstance(value, float) else escape(value)
+        pairs += f' {key.strip("_").replace("_", "-")}="{written}"'
     return f"<{name}{pairs}>{content}</{name}>"
 
 

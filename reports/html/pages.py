@@ -36,9 +36,8 @@ def write_page(
             images.setdefault(section.name, []).append((name, base64.b64encode(image).decode(), how))
         for name, table in section.data.items():
             if len(table):
-                write_csv(
-                    folder / "tables" / f"{'-'.join(dict.fromkeys(filter(None, (section.name, name))))}.csv", table
-                )
+                stem = "-".join(dict.fromkeys(filter(None, (section.name, name))))
+                write_csv(folder / "tables" / f"{stem}.csv", table)
     write_text(folder / "summary.md", _summary(metadata, sections, notes, images))
     write_text(folder / "index.html", _html(metadata, "balance report", sections, images, notes, presets))
     return (folder / "index.html").resolve()
@@ -57,15 +56,9 @@ def write_viewer(playback: Playback, path: Path) -> None:
 def _html(
     metadata: Metadata, kind: str, sections: Sequence[Section], images: Json, notes: Sequence[str], presets: Json
 ) -> str:
-    rules = [
-        setting(name, "a table of your own" if "\n" in str(value) else value) for name, value in metadata.rules.items()
-    ]
-    facts = {
-        "metadata": metadata,
-        "kind": kind,
-        "rules": rules,
-        "version": metadata.steelyard or version("steelyard"),
-    }
+    shown = {name: "a table of your own" if "\n" in str(value) else value for name, value in metadata.rules.items()}
+    rules = [setting(name, value) for name, value in shown.items()]
+    facts = {"metadata": metadata, "kind": kind, "rules": rules, "version": metadata.steelyard or version("steelyard")}
     template = TEMPLATES.get_template("page.html")
     return template.render(sections=sections, images=images, notes=notes, presets=presets, cell=as_cell, **facts)
 

@@ -19,20 +19,13 @@ def viewer(metadata: Metadata, examples: Sequence[Json]) -> Markup:
     for example in examples:
         frames, moves, result = example["frames"], example["moves"], example["result"]
         size, pictures = drawing.pictures(metadata, frames, moves)
-        steps = zip(moves, frames, frames[1:], strict=False)
-        captions = [
-            f"{upper_first(names[before['seat']])}: {drawing.caption(move, before, after)}"
-            for move, before, after in steps
-        ]
+        captions = ["The start"]
+        for move, before, after in zip(moves, frames, frames[1:], strict=False):
+            captions.append(f"{upper_first(names[before['seat']])}: {drawing.caption(move, before, after)}")
         winners = listed(phrase(seat, metadata.sides) for seat in result["winners"])
-        outcome = f"{metadata.endings[result['end']]} {f'The win goes to {winners}.' if winners else 'Nobody wins.'}"
-        games.append(
-            {
-                "label": f"{example['label']} ({result['length']:,} {metadata.unit})",
-                "outcome": f"Game {example['index']:,}. {outcome}",
-                "size": size,
-                "captions": ["The start", *captions],
-                "frames": [[shapes.setdefault(shape, len(shapes)) for shape in picture] for picture in pictures],
-            }
-        )
+        ending = f"{metadata.endings[result['end']]} {f'The win goes to {winners}.' if winners else 'Nobody wins.'}"
+        label = f"{example['label']} ({result['length']:,} {metadata.unit})"
+        outcome = f"Game {example['index']:,}. {ending}"
+        numbered = [[shapes.setdefault(shape, len(shapes)) for shape in picture] for picture in pictures]
+        games.append({"label": label, "outcome": outcome, "size": size, "captions": captions, "frames": numbered})
     return Markup(TEMPLATES.get_template("viewer.html").render(games=games, shapes=list(shapes)))

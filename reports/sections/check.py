@@ -65,9 +65,6 @@ def chart(result: Result) -> draw.Figure:
 def sections(result: Result) -> Iterator[Section]:
     metadata = result.metadata
     title = shares.title(rows_of(result, "shares"), metadata.sides)
-    again = command(
-        "check",
-        replace(metadata, given={"games": metadata.given["most_games"]}),
-        *flags("--playtests", metadata.given["playtests"]),
-    )
+    as_asked = replace(metadata, given={"games": metadata.given["most_games"]})
+    again = command("check", as_asked, *flags("--playtests", metadata.given["playtests"]))
     yield Section.of(result, title, [sentence(result)], (chart(result), shares.HOW_TO_READ), tables(result), again)

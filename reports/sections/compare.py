@@ -55,13 +55,11 @@ def chart(result: Result) -> draw.Figure:
 
 def sections(result: Result) -> Iterator[Section]:
     rows, [length], metadata = rows_of(result, "seats"), rows_of(result, "length"), result.metadata
-    title = f"If {metadata.given['change_in_words']}, no seat clearly gains"
-    row, is_clear = _largest(rows)
+    (row, is_clear), effect = _largest(rows), "no seat clearly gains"
     if is_clear:
         verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], metadata.sides)
-        title = (
-            f"If {metadata.given['change_in_words']}, that {verb} {name} {change(row).lstrip('+-')} points of win rate"
-        )
+        effect = f"that {verb} {name} {change(row).lstrip('+-')} points of win rate"
+    title = f"If {metadata.given['change_in_words']}, {effect}"
     changes = [
         f"{change(row)} ({points_interval(row['low'], row['high'])}) for {phrase(row['seat'], metadata.sides)}"
         for row in rows

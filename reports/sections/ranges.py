@@ -25,9 +25,8 @@ def holds(rows: Sequence[Json], source: str, subject: str) -> str:
         return f"The verdict depends on {subject}"
     if others and all(agree(headline, other) for other in others):
         return f"The verdict does not depend on {subject}"
-    if any(
-        max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in zip(*others, strict=True)
-    ):
+    by_seat = zip(*others, strict=True)
+    if any(max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in by_seat):
         return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
     return f"These games cannot tell whether the verdict depends on {subject}"
 

@@ -76,9 +76,7 @@ def sections(result: Result) -> Iterator[Section]:
     values = [[0 if row["score"] is None else 2 * row["score"] - 1 for row in line] for line in matrix.values()]
     texts = [[rate_over_interval(row, "score") for row in line] for line in matrix.values()]
     first, second = map(upper_first, seat_names(metadata.sides))
-    how = (
-        f"Each cell is the win rate of {phrase(0, metadata.sides)}, counting a draw as half, over its 95% interval. "
-        "Blue is above 50%."
-    )
+    seat = phrase(0, metadata.sides)
+    how = f"Each cell is the win rate of {seat}, counting a draw as half, over its 95% interval. Blue is above 50%."
     section.charts = [*section.charts, (draw.grid(values, texts, names, names, (first, second)), how)]
     yield section

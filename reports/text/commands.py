@@ -30,9 +30,8 @@ def flags(name: str, values: Iterable[str]) -> list[str]:
 
 
 def varying(values: Mapping[str, Iterable[object]]) -> list[str]:
-    return flags(
-        "--vary", (f"{name}={','.join(dict.fromkeys(map(as_typed, tried)))}" for name, tried in values.items())
-    )
+    lists = {name: ",".join(dict.fromkeys(map(as_typed, tried))) for name, tried in values.items()}
+    return flags("--vary", (f"{name}={typed}" for name, typed in lists.items()))
 
 
 def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = ()) -> str:
@@ -50,12 +49,8 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
 
 def call(function: str, metadata: Metadata) -> str:
     """For the questions that are Python functions only."""
-    given = {
-        "games": metadata.given.get("games"),
-        "rules": _rules(metadata),
-        "strategy": _strategies(metadata),
-        "seed": metadata.seed,
-    }
+    games = metadata.given.get("games")
+    given = {"games": games, "rules": _rules(metadata), "strategy": _strategies(metadata), "seed": metadata.seed}
     given |= {name: value for name, value in (metadata.asked or {}).items() if value != 0.1}
     arguments = [repr(metadata.game_spec), *(f"{name}={value!r}" for name, value in given.items() if value)]
     return f"steelyard.{function}({', '.join(arguments)})"
