@@ -58,7 +58,7 @@ def cli() -> None:
 
 
 def command(flags: str = "", **settings: Any) -> Callable[[Command], Command]:
-    """Adds a command with `--json` and these `_FLAGS`. It is passed only what the user gave."""
+    """A decorator that adds a command with `--json` and these `_FLAGS`. The command gets only what the user gave."""
 
     def add(function: Command) -> Command:
         @wraps(function)
@@ -268,7 +268,7 @@ def new(as_json: bool, file: str) -> None:
 
 
 def main(arguments: list[str] | None = None) -> int:
-    if arguments is None:  # As a program, it would spend a quarter of a short run collecting among its imports.
+    if arguments is None:  # As a program, collect garbage seldom: it would take a quarter of a short run.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
     try:

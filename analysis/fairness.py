@@ -1,4 +1,4 @@
-"""What fair means, and whether a run shows it."""
+"""What fair means (`FairnessTarget`), and the verdict on a run: fair, unfair or inconclusive."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,7 +18,7 @@ Targets = Mapping[Any, float | str] | None
 
 @dataclass(frozen=True)
 class FairnessTarget:
-    """Each seat's share of the decided games should be its target, give or take `band` of that target."""
+    """What counts as fair: each seat's share of the decided games is its target, give or take `band` of that target."""
 
     band: float = 0.1
     wanted: Mapping[str, float] = field(default_factory=dict)
@@ -32,7 +32,7 @@ class FairnessTarget:
         return {"band": self.band, "target": dict(self.wanted)}
 
     def targets(self, sides: list[str]) -> list[float]:
-        """A side's target is split evenly among its seats, and so is what is left among the others."""
+        """Each seat's fair share. A side's target is split evenly among its seats, and the rest among the others."""
         named: dict[int, float] = {}
         for who, rate in self.wanted.items():
             seats = seats_of(who, sides)
@@ -43,7 +43,7 @@ class FairnessTarget:
         return [named[seat] if seat in named else left / others for seat in range(len(sides))]
 
     def changed(self, config: Config, change: Json) -> Config:
-        """`config` with a change made, if that can be played and has these targets. The error names the change."""
+        """`config` with a change made. If that is unplayable or cannot have these targets, the error names it."""
         try:
             self.targets((changed := config.changed(change)).setup.sides)
         except InputError as error:
@@ -52,7 +52,7 @@ class FairnessTarget:
         return changed
 
     def shares(self, run: Run, alpha: float = 0.05) -> list[Json]:
-        """A row per seat. The intervals hold for all seats at once."""
+        """A row per seat: its share of decided games, its fair band and a verdict. The intervals hold all at once."""
         sides, decided, rows = run.metadata.sides, run.games - run.draws, []
         for seat, target in enumerate(self.targets(sides)):
             wins = float(run.tally.wins([seat]))
@@ -90,7 +90,7 @@ def excess(row: Json) -> float:
 
 
 def singled_out(shares: Sequence[Json]) -> Json:
-    """In an unfair game: the seat that is surely favoured most or, failing that, the one that is treated worst."""
+    """The row that an unfair verdict names: the seat surely favoured most or, failing that, the one treated worst."""
     return max((row for row in shares if row["verdict"] == UNFAIR), key=lambda row: (excess(row) > 0, abs(excess(row))))
 
 
@@ -104,5 +104,5 @@ def miss(shares: Sequence[Json]) -> float:
 
 
 def _tests(sides: list[str]) -> int:
-    """With two seats, one's interval is the other's mirror image."""
+    """The number of tests that share the error: one a seat, but one in all for two seats, which mirror each other."""
     return 1 if len(sides) == 2 else len(sides)

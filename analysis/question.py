@@ -1,4 +1,4 @@
-"""What every question shares: planning its games, playing them, and keeping the answer."""
+"""What every question shares: `Question`, a plan of the games to play, and `ask`, which plays and keeps it."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -29,7 +29,7 @@ class Common(TypedDict, total=False):
 
 
 class Unanswerable(Exception):
-    """A method does not suit this game, or these few games. The message says why, and no figure is given."""
+    """Raised if a method does not suit this game, or these few games. The message says why, and no figure is given."""
 
 
 @dataclass
@@ -37,20 +37,20 @@ class Question:
     """A question that has been checked and planned, but not yet played."""
 
     kind: str
-    """Its name, which is also that of its module in `reports/sections`."""
+    """The question's name, such as `sweep`. Its module in `reports/sections` has the same name."""
     config: Config
     jobs: Sequence[Job]
-    """The runs that it will need."""
+    """The runs that must be played to answer it, as far as they are known beforehand."""
     solve: Callable[[Runner], Answer]
-    """Has the runner play them, and works out the answer."""
+    """The function that has a runner play the jobs, and works out the answer from them."""
     asked: Json = field(default_factory=dict)
-    """The arguments that make it another question, such as the band. A folder kept with other values is refused."""
+    """The arguments that define the question, such as the band. A folder kept with other values is refused."""
     given: Json = field(default_factory=dict)
-    """The arguments that may differ when kept work goes on, such as `games`. Pages need them to print its command."""
+    """The arguments that may change when kept work is resumed, such as `games`. Pages print them in its command."""
     more: int | None = None
-    """The most games that it may play beyond its jobs, if it decides as it goes what to play."""
+    """The most games that it may play beyond `jobs`, for a question that decides as it goes what to play."""
     reads_games: bool = False
-    """Whether it reads its games one by one. A report asks these first, so that the others find those games played."""
+    """Whether it needs each game's row, and not only totals. A report asks these first, so others reuse their games."""
 
     def answer(self, runner: Runner) -> Result:
         found = self.solve(runner)
@@ -64,17 +64,17 @@ class ReportScope:
 
     config: Config
     counts: list[Config]
-    """The same configuration at each player count."""
+    """The configuration at each player count that the report covers."""
     fairness: FairnessTarget
     games: int
     fewer_games: int
-    """The games for each run of a question that needs many runs."""
+    """The smaller number of games per run, for questions that need many runs."""
     left_out: list[str]
     """Sentences on what the report cannot cover, and why. A question may add one."""
 
 
 Parts = Iterator[tuple[str, Question]]
-"""What `in_report` gives: the questions to ask, each with the name under which its result is kept."""
+"""What a module's `in_report` gives: the questions to ask, each with the name under which its result is kept."""
 
 
 def ask(
@@ -89,7 +89,7 @@ def ask(
     cluster: str | None = None,
     out: str | Path | None = None,
 ) -> Result:
-    """Reads the arguments, has `pose` plan the question, plays it, and keeps the result if `out` is given."""
+    """Answers a question: reads the arguments, has `pose` plan it, plays it, and keeps the result in `out`, if any."""
     question, folder = pose(Config.read(game, rules, players, strategy, seed)), read_path(out, "--out")
     with Runner(workers, cluster, folder) as runner:
         if folder:

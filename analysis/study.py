@@ -1,4 +1,4 @@
-"""All the questions of a balance report, asked together so that they share their runs."""
+"""Planning a balance report: which questions it asks, all together so that they share their runs."""
 
 from dataclasses import replace
 from importlib import import_module
@@ -20,7 +20,7 @@ from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
 
 EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
-"""The nominal seconds that the headlines may take together, and the most games for each."""
+"""For each effort: the nominal seconds for the main runs (one a player count) together, and the most games in each."""
 _QUESTIONS = [module.name for module in iter_modules(questions.__path__, f"{questions.__name__}.")]
 
 
@@ -70,7 +70,7 @@ def parts_of(report: Result) -> dict[str, list[Result]]:
 
 
 def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Config], list[str]]:
-    """Every count, unless one was asked for; and why any is left out."""
+    """The configuration at each player count, or only the one asked for; and a sentence on each count left out."""
     counts, left_out = [], []
     for players in () if "players" in config.given else config.game.player_counts:
         try:
@@ -91,7 +91,7 @@ def _plan_fix(config: Config, counts: list[Config], most: int, games: int, fairn
 
 
 def _change_to_compare(config: Config, found: dict[str, Result]) -> Json | None:
-    """The best fix, or else another reading."""
+    """The change that a report measures with `compare`: the best fix found, or else another reading of the rules."""
     if "tune" in found:
         figures = found["tune"].figures
         best = figures["best_at"].get(f"players={len(config.setup.sides)}") or figures["candidates"][0]
@@ -101,7 +101,7 @@ def _change_to_compare(config: Config, found: dict[str, Result]) -> Json | None:
 
 
 def run_summary(run: Run, sample: Json, fairness: FairnessTarget) -> Result:
-    """All that a page shows of one run: its shares, lengths, scores and endings, and what `look_into` found."""
+    """A run as a `Result` for a page: its shares, lengths, scores and endings, and the `sample` from `look_into`."""
     scores = run.scores.rename(columns=str).reset_index()
     tables = {"shares": pd.DataFrame(fairness.shares(run)), "lengths": run.lengths.reset_index(), "scores": scores}
     metadata = replace(run.metadata, given=run.metadata.given | {"games": run.games})

@@ -1,4 +1,4 @@
-"""The chart of any result."""
+"""`plot`, which gives the chart of any result."""
 
 from matplotlib.figure import Figure
 

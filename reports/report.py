@@ -1,4 +1,4 @@
-"""The balance report."""
+"""`report`, which plays a balance report or opens kept work, and writes its page."""
 
 from pathlib import Path
 from typing import Unpack

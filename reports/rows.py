@@ -9,7 +9,7 @@ from steelyard.reports.text.words import interval, percent, points, points_inter
 from steelyard.simulator.game import Json
 
 Table = tuple[str, list[Json]]
-"""A title, and rows of text. One without rows is not shown."""
+"""A table to show: a title, and rows of text. One without rows is not shown."""
 
 
 def rows_of(result: Result, name: str) -> list[Json]:
@@ -24,7 +24,7 @@ def grouped(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
 
 
 def who(row: Json, rows: Sequence[Json]) -> str:
-    """A seat's name, among the rows of a table."""
+    """The name of a row's seat: its side, with its number too if `rows` have several seats on that side."""
     on_its_side = {other["seat"] for other in rows if other["side"] == row["side"]}
     return seat_name(row["seat"], row["side"], len(on_its_side) > 1)
 
@@ -34,7 +34,7 @@ def rate(row: Json, name: str = "rate") -> str:
 
 
 def hedged(row: Json, name: str = "rate") -> str:
-    """A rate, with its interval where that is too wide to leave out."""
+    """A row's rate as a percentage, followed by its interval if that is over ten points wide."""
     return rate(row, name) + (f" ({interval(row['low'], row['high'])})" if row["high"] - row["low"] > 0.1 else "")
 
 
@@ -60,7 +60,7 @@ def change_cells(row: Json, name: str = "change") -> Json:
 
 
 def rate_over_interval(row: Json, name: str) -> str:
-    """For a cell of a chart's grid."""
+    """A rate with its interval on a second line, as the text of a cell in a chart's grid."""
     return f"{rate(row, name)}\n{rate(row, 'low')[:-1]}–{rate(row, 'high')[:-1]}"
 
 

@@ -1,4 +1,4 @@
-"""A section of a page."""
+"""`Section`: one part of a page, with its title, text, charts and tables."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,14 +12,14 @@ from steelyard.reports.rows import Table
 from steelyard.simulator.game import Json
 
 Chart = tuple[draw.Figure | None, str]
-"""With a sentence on how to read it."""
+"""A figure, if there is one, and a sentence on how to read it."""
 
 
 @dataclass
 class Section:
     name: str
     title: str
-    """The answer, not the question."""
+    """The heading. It states the answer, not the question."""
     text: Sequence[str] = ()
     charts: Sequence[Chart] = ()
     tables: Sequence[Table] = ()
@@ -30,7 +30,7 @@ class Section:
     """Warnings about the runs behind it."""
     html: Markup | None = None
     sortable: tuple[str, list[Json]] | None = None
-    """A table in full view: a caption, and rows whose cells are a text and a key to sort by."""
+    """A table that is shown unfolded and can be sorted: a caption, and rows whose cells are a text and a sort key."""
 
     @classmethod
     def of(

@@ -23,7 +23,7 @@ def band(row: Json) -> str:
 
 
 def drawn(row: Json) -> float:
-    """The part of the games that shares leave out. Work that an earlier release kept does not say."""
+    """The part of the games that were drawn, which shares leave out. It is 0 for kept work that does not say."""
     return float((row.get("draws") or 0) / row["games"])
 
 
@@ -37,7 +37,7 @@ def undecided(row: Json) -> float:
 
 
 def tell_draws(row: Json) -> str:
-    """Sentences to follow a verdict, each with its leading space."""
+    """Sentences on how many games were drawn or tied, to follow a verdict. Each starts with a space."""
     draws = f" {upper_first(part_drawn(drawn(row)))} of the games were drawn, and are left out."
     return draws * (0 < drawn(row) < 1) + tell_ties(row)
 
@@ -101,7 +101,7 @@ def by_seat(rows: Sequence[Json]) -> draw.Figure:
 
 
 def by_case(rows: Sequence[Json]) -> draw.Figure:
-    """Rows of `ranges`: a line for each case, and a dot for each seat."""
+    """A chart of the shares from `ranges`: a line for each level of skill or reading, and a dot for each seat."""
     return draw.dots([dot(row, upper_first(row["label"]), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
 
 

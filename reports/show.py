@@ -1,4 +1,4 @@
-"""One game of a kept run."""
+"""`show`, which plays one game of a kept run again, and can write a viewer for it."""
 
 from pathlib import Path
 

@@ -32,7 +32,7 @@ def tell_replayed(game: Replayed) -> str:
 
 
 def print_so_far(runs: Sequence[Run]) -> None:
-    """Several runs get a line each, named by the options in which they differ."""
+    """Prints the runs of an interrupted command: one in full, or a line each, named by the options that differ."""
     if len(runs) == 1:
         print_result(runs[0])
         return
@@ -51,7 +51,7 @@ def print_so_far(runs: Sequence[Run]) -> None:
 
 @singledispatch
 def print_result(result: Any) -> None:
-    """The answer to a question. Its module needs pandas, which `simulate` must not wait for."""
+    """Prints a result, by its type. This case is a question's `Result`, whose pandas `simulate` must not wait for."""
     from steelyard.reports.sections import teller_of
 
     print(f"{result.metadata.title}, seed {result.metadata.seed}")

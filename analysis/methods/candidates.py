@@ -1,4 +1,4 @@
-"""The changes of rules that `tune` tries, and how large each is."""
+"""The changes of rules that `tune` tries, how large each is, and whether one mostly adds draws."""
 
 import math
 import re
@@ -20,13 +20,13 @@ _MANY_DRAWS = 0.2
 class Candidate:
     changes: Json
     size: float
-    """1 for each option changed, and a little more for each step beyond the first."""
+    """How large the change is: 1 for each option changed, and a little more for each step beyond the first."""
     configs: list[Config]
-    """The changed configuration, for each value of `across`."""
+    """The changed configuration at each value of `across`."""
 
 
 def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate]:
-    """The printed rules, then every playable change, smallest first."""
+    """The candidates to try, smallest first: no change, then each playable change of up to `most` options."""
     levers = vary or bases[0].game.levers(bases[0].rules)
     steps = {name: _steps(bases, name, values) for name, values in levers.items()}
 
@@ -48,7 +48,7 @@ def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate
 
 
 def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[str, Any, float]]:
-    """Each value that is a change, with its size."""
+    """A (name, value, size) for each value that changes the option. A number further from the present one is larger."""
     now, found = [getattr(base.rules, name) for base in bases], dict[Any, Any]()
     for value in values:
         try:

@@ -1,4 +1,4 @@
-"""The share of the variance in who wins that is due to chance: the deal, and any later dice."""
+"""For `luck`: measuring the share of the variance in who wins that is due to the deal, and to any later dice."""
 
 import math
 from collections.abc import Callable
@@ -19,9 +19,9 @@ from steelyard.simulator.payoff import payoff
 
 COLUMNS = ["deals", "replays", "share", "low", "high", "later_dice"]
 REPLAYS = 4
-"""Games on each deal. Chunks hold a multiple of it, so no deal is split."""
+"""The games played on each deal. Chunks hold a multiple of it, so no deal is split."""
 FORK_REPLAYS = 32
-"""Games from each fork, half after each of its two moves."""
+"""The games played from each fork, a point at which two moves are tried: half go on from each move."""
 _FEWEST_FORKS, _FORKS_A_MOVE = 30, 4
 _MOST_UNFINISHED = 0.05
 
@@ -29,7 +29,7 @@ _MOST_UNFINISHED = 0.05
 class Plan(NamedTuple):
     jobs: list[Job]
     measure: Callable[[Runner], Json | None]
-    """Gives a row, or None for a game without chance."""
+    """The function that plays the jobs and gives a row of `COLUMNS`, or None for a game without chance."""
 
 
 def plan_chance(config: Config, games: int) -> Plan:
@@ -52,7 +52,7 @@ def _by_deals(runner: Runner, job: Job) -> Json:
 
 
 def _by_forks(runner: Runner, usual: Job, forked: Job) -> Json:
-    """Replays of a deal share its later dice only until their moves differ, so they would take dice for choices."""
+    """Chance's share in a game with dice, from `Forks`. Replays of a deal would not do: they take dice for choices."""
     if not usual.setup.game.can_fork:
         raise Unanswerable("this game rolls dice during play, and only a plain Python game can be replayed with others")
     [run] = runner.runs([usual])
@@ -80,7 +80,7 @@ def _refuse_if_idle(run: Run) -> None:
 
 
 def _variance(run: Run) -> Estimate:
-    """Of each seat's part of the win, summed over the seats."""
+    """The variance from game to game of each seat's part of the win, summed over the seats."""
     outcomes, seats = run.tally.outcomes, len(run.metadata.sides)
     shares = np.array([payoff(mask, np.arange(seats), seats) for _, mask in outcomes])
     weights = np.array(list(outcomes.values())) / run.games
@@ -89,7 +89,7 @@ def _variance(run: Run) -> Estimate:
 
 
 class Forks:
-    """The variance that choices add, from games that part at one of them: see `simulator.plain.forks`.
+    """Sums the variance that choices add, from games that part at one choice (forks): see `simulator.plain.forks`.
 
     Each step of a game, a choice or a roll, moves the players' chances, and the variance of the result is the sum of
     what all steps add. A choice adds half the squared gap between the chances after two moves that the player might
@@ -101,7 +101,7 @@ class Forks:
         self._largest = 0.0
 
     def add(self, shares: Array, choices: Array) -> None:
-        """`choices` is the number for which each game's fork stands. A chunk may end within a fork."""
+        """Adds games. `choices` is how many choices each game's fork stands for. A chunk may end within a fork."""
         rows = np.column_stack([choices, shares])
         rows = np.vstack([self._left, rows]) if len(self._left) else rows
         whole, self._left = np.split(rows, [len(rows) - len(rows) % FORK_REPLAYS])
@@ -113,9 +113,10 @@ class Forks:
         self._largest = max(self._largest, added.max(initial=0))
 
     def share(self, variance: Estimate, length: float) -> Estimate:
-        """A few forks add most, so the upper end of what choices add counts one more like the largest.
+        """The share of `variance` that is due to chance, with its interval.
 
-        That is at least a choice that alone decides a game of this `length`, since no fork may have met one.
+        A few forks add most, so the upper end of what choices add counts one more like the largest. That is at least
+        a choice that alone decides a game of this `length`, since no fork may have met one.
         """
         padded = deepcopy(self._moments)
         padded.add(np.array([[max(self._largest, 2 * variance.value * length)]]))
@@ -130,7 +131,7 @@ class Forks:
 
 
 class Deals:
-    """The share of the variance in who wins that lies between deals, and not between replays of one."""
+    """Measures the share of the variance in who wins that lies between deals, and not between replays of one deal."""
 
     def __init__(self, seats: int) -> None:
         self._moments = Moments(seats + 2)
@@ -141,7 +142,7 @@ class Deals:
         self._moments.add(np.column_stack([within, squares, replays.mean(axis=1)]))
 
     def share(self) -> Estimate:
-        """Each end of the interval counts one more deal, the one that would move it most.
+        """The deal's share of the variance. Each end of its interval counts one more deal, the one to move it most.
 
         Without that, it is far too narrow when there are few deals, or when few of them go to some seat.
         """

@@ -1,4 +1,4 @@
-"""Games pieced together from the turns of real ones, in which a lead earns nothing but itself.
+"""For `leads`: a baseline of games pieced together from real turns, in which a lead does not help later gains.
 
 A pieced game takes each round from a real game that was at the same turn, with the same seat to move, whatever the
 scores were there. It ends as real games do: at the goal, after the last round, or by luck.
@@ -22,7 +22,7 @@ class Race:
     """One game, turn by turn. A round ends when a seat that has had its turn is to move again."""
 
     seats: Array
-    """Whose turn each is."""
+    """The seat that takes each turn."""
     places: Array
     """Each turn's place in its round, from 0."""
     standings: Array
@@ -30,7 +30,7 @@ class Race:
 
     @classmethod
     def of(cls, movers: Sequence[int], progress: Array) -> "Race":
-        """A turn is a seat's moves in a row. If no other seat ever moves, each move is one."""
+        """The race of a game's moves. A turn is a seat's moves in a row or, if no other seat ever moves, each move."""
         last = np.flatnonzero(np.diff(movers, append=-1)) if len(set(movers)) > 1 else np.arange(len(movers))
         seats, places, moved = np.array(movers)[last], [], set[int]()
         for seat in seats.tolist():
@@ -41,17 +41,17 @@ class Race:
 
 @dataclass(frozen=True)
 class Races:
-    """Many games, by whole rounds, since in mid-round whoever moved first seems to lead."""
+    """The standings of many games after whole rounds only, since in mid-round whoever moved first seems to lead."""
 
     rounds: Array
     """By game, round and seat: the standing at the end of each round but the last, and then zeros."""
     count: Array
-    """The number of such rounds in each game."""
+    """The number of rounds that `rounds` holds for each game."""
     final: Array
     shares: Array
     """By game and seat: its part of the win or, in a pieced game, the part that it can expect."""
     decided: Array
-    """The same for whether the game has a winner."""
+    """By game and seat: 1 if the game has a winner, else 0 or, in a pieced game, the chance that it has."""
 
     @classmethod
     def of(cls, races: Sequence[Race], shares: Array) -> "Races":
@@ -63,7 +63,7 @@ class Races:
         return cls(rounds, np.array(list(map(len, ends))), final, shares, np.ones_like(shares) * decided)
 
     def standing_at(self, part: float) -> Array:
-        """After the round that ends nearest to that part of each game. A game of one round gives all zeros."""
+        """Each game's standing after the round that ends nearest to that `part` of it. A game of one round gives 0s."""
         nearest = np.clip(np.floor(part * (self.count + 1) + 0.5).astype(int), 1, np.maximum(1, self.count))
         standing: Array = self.rounds[np.arange(len(nearest)), nearest - 1]
         return standing
@@ -85,7 +85,7 @@ def margins(standing: Array) -> Any:
 
 
 def _extremes(standing: Array) -> Array:
-    """What a game's end may hang on: any seat's score or the sum, rising or falling, or a gap between seats."""
+    """The measures that may end a game: any seat's score or the sum, rising or falling, or a gap between seats."""
     total, gaps = standing.sum(axis=1), [margins(standing).max(axis=1), np.ptp(standing, axis=1)]
     return np.column_stack([standing, -standing, total, -total, standing.min(axis=1), -standing.max(axis=1), *gaps])
 
@@ -105,7 +105,7 @@ class _Turns:
         self.next = np.concatenate([[*in_game[1:], -1] for in_game in slots]).astype(int)[order]
         """The slot of the turn after it, or -1."""
         self.follower = np.argsort(order)[(order + 1) % len(order)]
-        """The row of that turn."""
+        """The row of the turn after it."""
         # No real game went on from a standing beyond these limits, so a pieced one that passes them ends.
         extremes = _extremes(np.concatenate([race.standings for race in races])[order])
         self.limits = np.full((seats, extremes.shape[1]), -np.inf)
@@ -114,13 +114,13 @@ class _Turns:
 
 
 def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
-    """That many sets of games, one after another, each pieced from its own resample of the real ones."""
+    """Makes `sets` sets of artificial games, each as large as `races` and pieced from the turns of a resample of it."""
     random, turns, (games, seats) = np.random.default_rng(0), _Turns(races), shares.shape
     times_drawn = random.multinomial(games, np.full(games, 1 / games), sets)
     set_of, standing = np.repeat(np.arange(sets), games), np.zeros((sets * games, seats))
 
     def draw(pool: Array, takers: Array) -> Array:
-        """A turn of the pool for each of these games, as likely as its game is in the taker's resample."""
+        """Draws a turn from `pool` for each game in `takers`, as likely as its game is in that taker's resample."""
         weights = times_drawn[:, turns.game[pool]] + _TINY
         steps = (weights.cumsum(axis=1) / weights.sum(axis=1, keepdims=True) + np.arange(sets)[:, None]).ravel()
         targets = set_of[takers] + random.uniform(_TINY, 1 - _TINY, len(takers))
@@ -169,7 +169,7 @@ def leaders_gain_more(races: Sequence[Race]) -> bool:
 
 
 def _chances(real: Races, final: Array) -> tuple[Array, Array]:
-    """Each seat wins a pieced game as often as it wins real games that it ends so far ahead or behind."""
+    """`shares` and `decided` for pieced games: the means of the real games that a seat ends as far ahead or behind."""
     real_margins, pieced_margins, found = margins(real.final), margins(final), np.zeros((2, *final.shape))
     for seat in range(final.shape[1]):
         edges = np.unique([-_TINY, _TINY, *np.quantile(real_margins[:, seat], np.arange(1, _BINS) / _BINS) + _TINY])

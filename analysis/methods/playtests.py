@@ -1,4 +1,4 @@
-"""Does it match the playtests?"""
+"""For `check`: comparing a file of playtests with simulated games at each level of skill."""
 
 from collections import Counter
 from pathlib import Path
@@ -60,7 +60,7 @@ def _beside(real: Counter[str], lengths: list[int], run: Run) -> list[Json]:
 
 
 def match_test(real: Counter[str], played: Counter[str]) -> float:
-    """Fisher's exact test of each outcome, which allows for both samples' error, corrected for their number."""
+    """A p-value for whether real and simulated outcomes match: Fisher's test of each, corrected for their number."""
     outcomes = real + played
     tables = [[[sample[name], sample.total() - sample[name]] for sample in (real, played)] for name in outcomes]
     least = min(float(fisher_exact(table).pvalue) for table in tables)

@@ -27,7 +27,7 @@ _ONLY_THE_OPENING = (
 def cards(game: str, *, games: Count | None = None, margin: float = 0.02, **common: Unpack[Common]) -> Result:
     """Each component's effect on the win rate of the player who is dealt it, best first. See `.cards`.
 
-    One is flagged if it surely differs from its deck's mean by more than `margin`.
+    A component is flagged if it surely differs from its deck's mean by more than `margin`.
     """
     margin = fraction(margin, "The margin")
     return ask(game, lambda config: plan_cards(config, config.games(games, 200_000), margin), **common)
@@ -68,18 +68,18 @@ class Worth:
     """
 
     def __init__(self, components: Sequence[tuple[str, int | str]], unfinished: int = -1) -> None:
-        """`unfinished` is the number of that ending."""
+        """`components` are (deck, id) pairs. `unfinished` is the index of that ending, or -1 if the game has none."""
         self._components = pd.DataFrame(components, columns=["deck", "id"], dtype=object)[["id", "deck"]]
         self._decks, self._unfinished = pd.factorize(self._components["deck"])[0], unfinished
         self._by_seat: Any = 0
         """A component's wins, deals, and deals in unfinished games: each by seat and component."""
         self._products = np.zeros((3, len(components)))
-        """Of a component's wins and deals in each game: wins squared, wins times deals, and deals squared."""
+        """By component, sums over the games of its wins squared, its wins times its deals, and its deals squared."""
         self._games, self._events = 0, np.zeros((len(components), 1 << len(VERBS)), np.int64)
         """The games so far, and how often each component had each combination of `component_events` with a seat."""
 
     def add(self, chunk: Chunk, copies: Array | None = None) -> None:
-        """`copies` says by game, seat and component what was dealt, if the chunk's marks do not."""
+        """Adds games. `copies` counts what was dealt by game, seat and component, if `component_events` do not say."""
         events, (games, seats, size) = chunk.component_events, chunk.component_events.shape
         self._games += games
         flat, cells = events.reshape(-1), self._events.shape[1]
@@ -101,7 +101,7 @@ class Worth:
         self._products += [np.bincount(component, terms, size) for terms in (wins * wins, wins * deals, deals * deals)]
 
     def table(self, margin: float) -> pd.DataFrame:
-        """An unfinished game counts against a card for its low end, and for it for its high end."""
+        """Each card's effect, best first. Unfinished games count as lost for its low end, and as won for its high."""
         (wins, dealt, cut_off), in_deck = self._by_seat.sum(axis=1), np.eye(self._decks.max() + 1)[self._decks]
         deck_wins, deck_dealt, deck_cut_off = (self._by_seat @ in_deck)[..., self._decks]
         with np.errstate(divide="ignore", invalid="ignore"):

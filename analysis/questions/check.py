@@ -1,4 +1,4 @@
-"""Is it fair?"""
+"""Is the game fair? Plays until each seat's share of the wins gives a verdict."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -51,7 +51,7 @@ def check(
 
 
 def until_known(play: Callable[[int], Run], most: int, fairness: FairnessTarget) -> Run:
-    """Looks at doubling sizes, which share the 5% of error evenly."""
+    """Plays doubling numbers of games until the run has a verdict, or `most`. The sizes share the 5% error evenly."""
     sizes = looks(most)
     for games in sizes:
         run = replace(play(games), alpha=0.05 / len(sizes))

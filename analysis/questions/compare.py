@@ -1,4 +1,4 @@
-"""What does a change do? Both arms play the same deals."""
+"""What does a change do? The game is played with and without it (the two arms), on the same deals."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -60,7 +60,7 @@ def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
 
 
 class Pairs:
-    """The games of two arms, counted by the pair of their outcomes."""
+    """Counts the pairs of outcomes when the same deals are played before and after a change."""
 
     def __init__(self, endings: list[str]) -> None:
         self.endings = endings
@@ -87,7 +87,7 @@ class Pairs:
         return {"before": mean_of(old), "after": mean_of(new), **paired(changes).named("change"), "saving": saving}
 
     def wins(self, old_seats: list[int], new_seats: list[int]) -> Json:
-        """Unfinished games count against the change for its low end, and for it for its high end."""
+        """The change in these seats' win rate. Unfinished games count against it at `low`, and for it at `high`."""
 
         def share(seats: list[int], unfinished: int) -> Callable[[Outcome], float]:
             def part(game: Outcome) -> float:

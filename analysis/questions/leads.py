@@ -22,7 +22,7 @@ from steelyard.simulator.setups import Setup
 
 CLOSE = 0.1
 _QUARTERS, _SETS = (0.25, 0.5, 0.75), 16
-"""There are that many sets of pieced games, each as large as the real one."""
+"""The stages of a game at which the leader is judged, and the number of sets of pieced games for the baseline."""
 _NO_BASELINE = (
     "Leads have no baseline here. Leaders win more often than in games pieced together from others, but are not shown "
     "to gain more, so such games are unlike this one. Do setbacks or the ending depend on the scores?"
@@ -83,7 +83,7 @@ def _movers(setup: Setup, log: MoveLog) -> Sequence[int]:
 
 
 def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
-    """`shares` is each seat's part of each win. Games without a winner count only towards the baseline."""
+    """The tables `leaders` and `course`, from games and each seat's part of each win. Draws only feed the baseline."""
     if not shares.any():
         raise Unanswerable("no game had a winner")
     real, seats = Races.of(played, shares), shares.shape[1]
@@ -125,7 +125,7 @@ def _leader_wins(races: Races, at: float) -> tuple[Array, Array]:
 
 
 def _baseline_error(wins: Array, weights: Array) -> float:
-    """Each set was pieced from its own resample of the real games, so the sets differ by the baseline's own error.
+    """The baseline's standard error, from how its sets differ, each pieced from its own resample of the real games.
 
     They differ by the luck of piecing too, of which their mean keeps only a little.
     """
@@ -135,5 +135,5 @@ def _baseline_error(wins: Array, weights: Array) -> float:
 
 
 def _is_close(races: Races, step: float) -> Any:
-    """Within `CLOSE` of the best, or one step behind: where the goal is nine cards, nobody can come closer."""
+    """Whether each game ends close: within `CLOSE` of the best, or one `step`, as in a race to nine none is closer."""
     return margins(races.final).max(axis=1) <= np.maximum(step, CLOSE * np.abs(races.final.max(axis=1))) + 1e-4

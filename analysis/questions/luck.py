@@ -15,7 +15,7 @@ from steelyard.analysis.stats.intervals import difference
 
 
 def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
-    """The share of the outcome that chance decides (`.deal`), and each rung against the one below (`.skill`)."""
+    """How much chance decides (`.deal`), and how each level of skill does against the one below it (`.skill`)."""
     return ask(game, lambda config: plan_luck(config, config.games(games)), **common)
 
 

@@ -1,4 +1,4 @@
-"""How far can a headline be trusted? Sampling error, the ladder and the readings, apart."""
+"""How far can the shares of the wins be trusted? How they move with sampling error, skill and readings of the rules."""
 
 from typing import Unpack
 
@@ -17,7 +17,7 @@ SAMPLING, SKILL, READINGS = "sampling", "ladder", "readings"
 def ranges(
     game: str, *, games: Count | None = None, target: Targets = None, band: float = 0.1, **common: Unpack[Common]
 ) -> Result:
-    """Each seat's share as played, at each rung and under each other reading. See `.ranges` and `.shares`."""
+    """Each seat's share as asked, at each level of skill and by each reading of the rules. See `.ranges`, `.shares`."""
     fairness = FairnessTarget.read(target, band)
     return ask(game, lambda config: plan_ranges(config, config.games(games), fairness), **common)
 
@@ -73,7 +73,7 @@ def disagree(one: list[Json], other: list[Json]) -> bool:
 
 
 def agree(one: list[Json], other: list[Json]) -> bool:
-    """Whether both surely have one verdict, and if it is unfair, for the same seat in the same way."""
+    """Whether two runs' shares surely have one verdict and, if it is unfair, for the same seat in the same way."""
     if (verdict := verdict_of(one)) != verdict_of(other) or verdict == INCONCLUSIVE or disagree(one, other):
         return False
     named = [singled_out(rows) for rows in (one, other) if verdict == UNFAIR]
@@ -86,7 +86,7 @@ def _side(row: Json) -> int:
 
 
 def _rules_out(row: Json, other: Json) -> bool:
-    """Whether a seat is surely not on the side of its band where it surely is in another run."""
+    """Whether `row` shows that a seat is not above (or below) its fair band, where `other` shows that it is."""
     return bool(row["high"] <= row["fair_high"] if _side(other) > 0 else _side(other) and row["low"] >= row["fair_low"])
 
 
@@ -95,7 +95,7 @@ def _is_above(row: Json, other: Json) -> bool:
 
 
 def _spans(headline: list[Json], shares: list[Json]) -> list[Json]:
-    """Random play is left out of the ladder's range, since it says nothing about people."""
+    """Each seat's range of shares by source of doubt. Random play is left out, as it says nothing about people."""
     rows = []
     for row in headline:
         head = {name: row[name] for name in ("seat", "side", "share")}

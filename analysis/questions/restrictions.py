@@ -1,4 +1,4 @@
-"""Does a mechanism matter?"""
+"""Does a mechanism matter? Measures what a player loses by doing without it."""
 
 from typing import Unpack
 

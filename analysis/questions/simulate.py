@@ -1,4 +1,4 @@
-"""One batch of games."""
+"""Who wins? Plays one batch of games, of a given size or to a given precision."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -63,7 +63,7 @@ def simulate(
 
 
 def games_for_precision(precision: float) -> int:
-    """Enough for any rate, even with the error split among the looks that lead up to it."""
+    """The games that give any rate to within `precision`, even with the error split among the looks up to then."""
     games = 256
     while 0.5 - rate_interval(games / 2, games, alpha=0.05 / len(looks(games)))[0] > precision:
         games *= 2
@@ -86,7 +86,7 @@ def _until_precise(runner: Runner, setup: Setup, most: int, precision: float) ->
 
 @contextmanager
 def _recording(setup: Setup, path: Path | None) -> Iterator[Callable[[Chunk], None] | None]:
-    """The file appears once it is whole, so an interrupted command can simply be run again."""
+    """Gives a function that writes records to `path`, if any. The file appears only once whole, so a rerun is safe."""
     if path and path.exists() and (not path.is_file() or path.stat().st_size):
         raise InputError(f"{path} already holds something, and is left as it is. Choose another --records.")
     with ExitStack() as stack:

@@ -29,7 +29,7 @@ def sweep(
     band: float = 0.1,
     **common: Unpack[Common],
 ) -> Result:
-    """One run for each combination of `vary`, the last changing fastest. See `.cells`, `.seats` and `.sides`."""
+    """Plays a run for each combination of `vary`, the last changing fastest. See `.cells`, `.seats` and `.sides`."""
     fairness, values = FairnessTarget.read(target, band), read_vary(vary)
     if not values:
         raise InputError("Say what to vary, as in --vary players=2..5.")
@@ -40,7 +40,7 @@ def sweep(
 
 
 def in_report(scope: ReportScope) -> Parts:
-    """If something other than skill sets a game's players apart, such as memory, a report sweeps its levels."""
+    """A report's sweep over the levels of what sets this game's players apart, such as memory, unless that is skill."""
     if (config := scope.config).roster.scale != "skill":
         players = [{"players": len(count.setup.sides)} for count in scope.counts] if config.game.player_counts else [{}]
         cells = [count | {"strategy": spec} for count in players for spec in config.roster.levels.values()]

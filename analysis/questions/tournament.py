@@ -30,7 +30,7 @@ _CYCLE_COLUMNS = ("name", "beats", "which_beats")
 def tournament(
     game: str, *, entrants: Sequence[Spec] | None = None, games: Count | None = None, **common: Unpack[Common]
 ) -> Result:
-    """Every entrant against every other, in both roles of a two-player game, with `games` for each pairing.
+    """Plays every entrant against every other, in both roles of a two-player game, with `games` for each pairing.
 
     The entrants are `random`, `novice`, `casual` and the game's styles, unless told.
     See `.strategies`, `.matrix`, `.pairs`, `.cycles` and `.equilibrium`.
@@ -93,7 +93,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
 
 
 class League:
-    """The games between different entrants. All cells play the same deals, so the deal is the unit."""
+    """Sums the results between entrants. All pairings (`cells`) play the same deals, so errors are reckoned by deal."""
 
     def __init__(self, entrants: int, endings: list[str]) -> None:
         self.cells = [(a, b) for a, b in permutations(range(entrants), 2)]
@@ -101,7 +101,7 @@ class League:
         self._moments = Moments(2 * len(self.cells))
 
     def add(self, chunks: Sequence[Chunk]) -> None:
-        """For each deal and cell: the first seat's points, with half for a draw, and whether the game ended."""
+        """Adds a chunk for each cell: by deal, the first seat's points (half for a draw) and whether the game ended."""
         ended = np.column_stack([chunk.end != self._unfinished for chunk in chunks])
         points = np.column_stack([payoff(np.where(chunk.winners, chunk.winners, 0b11), 0, 2) for chunk in chunks])
         self._moments.add(np.hstack([points * ended, ended]))
@@ -137,7 +137,7 @@ class League:
 
 
 def _by_role(runs: dict[tuple[int, int], Run], names: list[str], sides: list[str]) -> tuple[Json, Json]:
-    """The matrix of the first seat's score, and its equilibrium."""
+    """The tables `matrix` (the first seat's score in each pairing) and `equilibrium`; and the equilibrium's value."""
     matrix = []
     scores, floors, ceilings = np.zeros((3, len(names), len(names)))
     for (a, b), run in runs.items():
@@ -152,7 +152,7 @@ def _by_role(runs: dict[tuple[int, int], Run], names: list[str], sides: list[str
 
 
 def mixes(scores: Array, names: list[str], sides: list[str]) -> list[Json]:
-    """Each role's weight on each strategy, and its regret: what it scores less against the other role's mix."""
+    """Each role's equilibrium weight on each strategy, and its regret: what it loses against the other role's mix."""
     matrices = scores, 1 - scores.T
     solved = [equilibrium(matrix) for matrix in matrices]
     return [

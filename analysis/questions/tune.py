@@ -1,4 +1,4 @@
-"""What is the smallest change that makes it fair?"""
+"""What is the smallest change of rules that makes the game fair?"""
 
 import math
 from collections.abc import Sequence
@@ -21,14 +21,14 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.options import as_typed, setting
 
 _FRESH = 1_000_003
-"""Added to the seed for the games that confirm a finalist."""
+"""The number added to the seed, so that a finalist is confirmed on other games than it was chosen on."""
 _MOST_IN_SEARCH = 20_000
 _SLOW = 0.02
-"""Seconds a game."""
+"""The seconds a game above which players are too slow to check the finalists with."""
 _NO_FIX = 1e7
-"""Added to the miss of a change that mostly adds draws."""
+"""The penalty added to the `miss` of a change that mostly adds draws, so that it ranks last."""
 _WORTH_KEEPING = 0.5
-"""Seconds of play."""
+"""The seconds of play above which a run of the search is stored, and not played again on resuming."""
 
 
 def tune(
@@ -45,8 +45,8 @@ def tune(
     """Searches the values in `vary`, or else the game's own list, for small changes that make it fair.
 
     Each finalist is confirmed on `games` fresh games: unless told, up to 100,000, and fewer for slow players.
-    With `across`, such as `{"players": "2..5"}`, it
-    looks for one change that suits every value, and for the best at each. See `.candidates` and `.shares`.
+    With `across`, such as `{"players": "2..5"}`, it looks for one change that suits every value, and for the best at
+    each. See `.candidates` and `.shares`.
     """
     fairness, values, spread = FairnessTarget.read(target, band), read_vary(vary or {}), read_vary(across or {})
     most = len(values) or 2 if max_changes is None else whole(max_changes, "The most changes", 1, 99)
@@ -115,7 +115,7 @@ def _explain_no_candidates(config: Config, vary: Json, fairness: FairnessTarget)
 
 
 def _other_rung(config: Config) -> str | None:
-    """The best other rung that is neither far slower nor slow, if any can play."""
+    """A second level of skill to check finalists with: the best other that is neither slow nor far slower, if any."""
     most = min(100 * config.setup.cost, _SLOW)
     for rung in reversed(config.rungs):
         other = config.played_by(rung).setup
@@ -132,7 +132,7 @@ class _Confirmed:
     other_runs: list[Run]
     other_shares: list[list[Json]]
     adds_draws: bool = False
-    """Even shares of the few games that are left to win are no fix."""
+    """Whether the change mostly adds draws. Even shares of the few games that are left to win are no fix."""
 
     @property
     def verdict(self) -> str:
@@ -160,7 +160,7 @@ def _confirm(runner: Runner, tried: Candidate, games: int, fairness: FairnessTar
 
 
 def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
-    """Drops a finalist that only adds to another some change that altered none of their games."""
+    """The finalists, less any that is another one plus a further change that altered none of their games."""
 
     def pads(finalist: _Confirmed, other: _Confirmed) -> bool:
         same = [run.digest for run in finalist.runs] == [run.digest for run in other.runs]

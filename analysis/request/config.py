@@ -1,4 +1,4 @@
-"""A configuration as the user put it, which a question can vary before it becomes a setup."""
+"""`Config`: the game, rules, strategies and seed as the user gave them. Questions vary it, and play its `setup`."""
 
 import os
 from collections.abc import Mapping
@@ -47,7 +47,7 @@ class Config:
         return roster_of(self.game)
 
     def changed(self, changes: Mapping[str, Any]) -> "Config":
-        """Each name is a rule option, `strategy`, `strategy.WHO` or `strategy.WHO.PARAMETER`."""
+        """A copy with changes, each named for a rule option, `strategy`, `strategy.WHO` or `strategy.WHO.PARAMETER`."""
         given, assignments = dict(self.given), list(self.assignments)
         for name, value in sorted(changes.items(), key=lambda change: change[0].count(".")):
             head, *parts = name.split(".")
@@ -67,7 +67,7 @@ class Config:
         return self.changed({"strategy": everyone} | ({} if seat is None else {f"strategy.{seat}": spec}))
 
     def checked(self) -> "Config":
-        """Itself, once its rules and players have been read."""
+        """This configuration, after checking its rules and strategies. Raises `InputError` if it cannot be played."""
         _ = self.setup
         return self
 
@@ -94,24 +94,24 @@ class Config:
 
     @property
     def rungs(self) -> list[str]:
-        """Those of the ladder that can play this game, weakest first."""
+        """The levels of skill (the rungs of `LADDER`) that can play this game, weakest first."""
         return [rung for rung in LADDER if rung not in self._refusals]
 
     @property
     def missing_rungs(self) -> list[str]:
-        """A warning, if any rung cannot play."""
+        """A warning that names the levels of skill that cannot play this game, or an empty list if all can."""
         return [f"Left out: {', '.join(self._refusals)}. {cause}" for cause in list(self._refusals.values())[:1]]
 
     def affordable(self, seconds: float, most: int) -> int:
-        """Games for about that many seconds of one core. It goes by declared costs, so no clock changes it."""
+        """How many games, up to `most`, one core plays in about `seconds`, by declared costs and not by a clock."""
         return min(most, max(_FEWEST_GAMES, round_down(seconds / self.setup.cost)))
 
     def games(self, asked: Count | None, usual: int = 10_000) -> int:
-        """What was asked for. Without that, slow players get fewer than the usual number."""
+        """The number of games to play: `asked` if it is given, or else `usual`, or fewer for slow players."""
         return self.affordable(_USUAL_SECONDS, usual) if asked is None else count_games(asked)
 
     def games_for(self, other: "Config", games: int, times: float = 2) -> int:
-        """Slower players get fewer games: at most `times` the time that these players take for `games`."""
+        """How many games to play of `other`: `games`, or fewer if they would take over `times` as long as ours do."""
         return other.affordable(times * games * self.setup.cost, games)
 
     @property
@@ -125,5 +125,5 @@ def _names_a_file(value: object) -> bool:
 
 
 def round_down(games: float) -> int:
-    """To two digits."""
+    """A number of games, rounded down to two significant digits: 12,345 becomes 12,000."""
     return int(str(int(games))[:2].ljust(len(str(int(games))), "0"))

@@ -1,4 +1,4 @@
-"""What a user asks for, checked and turned into a setup."""
+"""Reading and checking single arguments: whole numbers, fractions, seeds, paths, counts of games and rules files."""
 
 import os
 import re
@@ -15,7 +15,7 @@ from steelyard.simulator.reading.text import read_text
 
 MAX_GAMES = 10**12
 Rules = Mapping[str, Any] | str | Path | None
-"""Options by name, or the path of a TOML file that holds them."""
+"""Rule options by name, or the path of a TOML file that holds them."""
 Count = int | float | str
 
 
@@ -26,7 +26,7 @@ def whole(value: object, what: str, low: int, high: int) -> int:
 
 
 def fraction(value: object, what: str) -> float:
-    """A number between 0 and 1, or a percentage such as 55%."""
+    """Reads a number between 0 and 1, or a percentage such as 55%. `what` names it in the error."""
     text = str(value).strip()
     try:
         number = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
@@ -48,7 +48,7 @@ def read_path(path: str | Path | None, flag: str) -> Path | None:
 
 
 def count_games(games: Count) -> int:
-    """Reads 2500, 10k, 2M, 1e6 and 1,000,000."""
+    """Reads a number of games, written like 2500, 10k, 2M, 1e6 or 1,000,000."""
     text = str(games).strip().lower().replace("_", "")
     if re.fullmatch(r"[0-9]{1,3}(,[0-9]{3})+", text):
         text = text.replace(",", "")
@@ -76,6 +76,6 @@ def given_rules(rules: Rules, players: int | None = None) -> Json:
 
 
 def _beside(folder: Path, value: object) -> object:
-    """A file that a rules file names is looked for beside it first."""
+    """A value from a rules file: as a path into that file's `folder` if it names a file there, or else unchanged."""
     is_file = isinstance(value, str) and "." in value and os.path.isfile(folder / value)
     return str(folder / str(value)) if is_file else value

@@ -34,7 +34,7 @@ class _LeftOut(Exception):
 
 
 def export_layout(lengths: Sequence[str]) -> Layout:
-    """`lengths` are the headings of a length in the game's own unit. An export's `length` is minutes."""
+    """The columns of an export. `lengths` are headings for a length in the game's unit, as its `length` is minutes."""
     by_player = {
         f"player_{n}_{name}": [f"{who}{n}_{word}" for who in ("player_", "player", "p") for word in words]
         for n in _PLAYERS
@@ -78,7 +78,7 @@ def _playtest(seatings: Seatings, row: Row) -> Playtest:
 
 
 def _players(row: Row) -> list[_Player]:
-    """Those who took part. The columns of the others are empty, or filled with 0."""
+    """The cells of each player who took part in a play. The columns of the others are empty, or filled with 0."""
     players = []
     for n in _PLAYERS:
         cells = {name: _plain(row.cells.get(f"player_{n}_{name}", "")) for name in _FIELDS}
@@ -95,13 +95,13 @@ def _players(row: Row) -> list[_Player]:
 
 
 def _sides_by_colour(config: Config, players: list[_Player]) -> list[str]:
-    """Each player's side, if the column `color` names them all."""
+    """Each player's side, read from the column `color`. The list is empty unless that names all the sides."""
     sides = [terms.side_named(config, player["color"]) or "" for player in players]
     return sides if sorted(sides) == sorted(config.setup.sides) else []
 
 
 def _sides_by_position(seatings: Seatings, players: list[_Player]) -> list[str]:
-    """Each player's side. One missing position follows from the others.
+    """Each player's side, read from the start positions. One missing position follows from the others.
 
     The winner's position alone is not enough: a log that notes only who began would then keep just the plays that
     the first seat won.
@@ -123,7 +123,7 @@ def _marks_a_winner(row: Row) -> bool:
 
 
 def _plain(cell: str) -> str:
-    """`1.0` is 1, and a cell that says "not noted" is empty."""
+    """A cell's text, tidied: `1.0` becomes `1`, and a mark for "not noted", such as `n/a`, becomes empty."""
     return "" if cell in terms.NOT_NOTED else re.sub(r"(?<=[0-9])[.,]0+$", "", cell)
 
 

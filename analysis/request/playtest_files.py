@@ -1,4 +1,4 @@
-"""Reading a file of real games. Most have a column `winner`; `playtest_exports` reads those with columns by player."""
+"""Reading a CSV file of playtests with a column `winner`. One with columns by player goes to `playtest_exports`."""
 
 import re
 from difflib import get_close_matches
@@ -30,7 +30,7 @@ def read_playtests(config: Config, path: str | Path) -> tuple[list[Playtest], li
 
 
 def _drop_rough_lengths(rows: list[Row]) -> list[str]:
-    """A column such as `Turns` may be the designer's own notes, as in "about 30", so it does not spoil the file."""
+    """Drops lengths that cannot be read (`Turns` may say "about 30") and warns; but a bad column `length` raises."""
     try:
         for row in rows:
             terms.length_in(row)
@@ -95,7 +95,7 @@ def _side(seatings: Seatings, config: Config, row: Row, word: str, has_seat_0: b
 
 
 def _names_a_winner(config: Config, row: Row) -> bool:
-    """Whether the cell holds winners, even misspelt ones."""
+    """Whether a row's `winner` cell names winners, even misspelt ones, and so is data and not prose."""
     known = [*map(str.casefold, config.setup.sides), *config.game.side_aliases, *_NO_SOLE_WINNER]
     most = max([len(config.setup.sides), *config.game.player_counts])
 

@@ -22,9 +22,9 @@ _DEALS_TRIED = 16
 
 class Playtest(NamedTuple):
     config: Config
-    """The game, for as many players as there were."""
+    """The configuration for as many players as this game had."""
     outcome: str
-    """A side, `DRAW` or `SHARED`."""
+    """The winning side, `DRAW` or `SHARED`."""
     length: int | None
 
 
@@ -43,7 +43,7 @@ def side_named(config: Config, word: str) -> str | None:
 
 
 class Seatings:
-    """The game for each number of players, worked out once however many rows ask for it."""
+    """The configuration for each number of players, worked out once however many rows of a file ask for it."""
 
     def __init__(self, config: Config) -> None:
         self.asked = config
@@ -51,10 +51,10 @@ class Seatings:
         self.start_with_seat_0: Callable[[int], bool] = cache(self._start_with_seat_0)
 
     def _of(self, players: int) -> Config:
-        """Raises `InputError` if the game is not for that many."""
+        """The configuration for that many players. Raises `InputError` if the game is not for that many."""
         same = players == len(self.asked.setup.sides)
         return self.asked if same else self.asked.changed({"players": players}).checked()
 
     def _start_with_seat_0(self, players: int) -> bool:
-        """If not, a place in the order of play does not tell the seat."""
+        """Whether seat 0 moves first in every deal tried. If not, a place in the order of play does not tell a seat."""
         return all(self.of(players).setup.deal(index).seat == 0 for index in range(_DEALS_TRIED))

@@ -1,4 +1,4 @@
-"""The values that an option is varied over."""
+"""Reading the values that an option is varied over, as `--vary` and `--across` give them."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -15,7 +15,7 @@ _NUMBER = r"(-?[0-9]{1,12}(?:\.[0-9]{1,12})?)"
 
 
 def read_vary(vary: Vary) -> dict[str, list[Any]]:
-    """Values may be text, as in `2,4`, `2..5`, `0..1:0.25` or `casual,memory,capacity=4`."""
+    """Reads a list of values for each name, also from text: `2,4`, `2..5`, `0..1:0.25`, `casual,memory,capacity=4`."""
     if not isinstance(vary, Mapping):
         raise InputError(f"Give what to vary as a dict, such as {{'players': [2, 3]}}, not as {brief(vary)}.")
     read = {}

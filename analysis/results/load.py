@@ -1,4 +1,4 @@
-"""Opening kept work. It is data only: nothing in it is run."""
+"""`load`, which opens a folder of kept work as a `Run` or `Result`. It reads data only, and runs nothing in it."""
 
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from steelyard.simulator.tally import Tally
 
 
 def load(folder: str | Path) -> Run | Result:
-    """What `out` kept: a `Run` from `simulate`, or a `Result` from any other command."""
+    """Opens a folder that `out` kept: a `Run` if it is from `simulate`, or a `Result` if from any other command."""
     folder = Path(folder)
     if (kind := read_manifest(folder).kind) == "run":
         return _load_run(Store.open(folder))

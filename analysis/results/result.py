@@ -1,4 +1,4 @@
-"""The answer to a question: tidy tables, and what they were made from."""
+"""`Result`, the tidy tables that answer a question, and how it is saved as JSON and CSV."""
 
 import html
 import json
@@ -20,7 +20,7 @@ RESULT = "result.json"
 
 @dataclass(repr=False)
 class Result:
-    """Each table is also an attribute, as in `result.sides`, and so is each single figure."""
+    """The answer to a question. Each of its tables and single figures is also an attribute, as in `result.sides`."""
 
     kind: str
     """The name of the question."""
@@ -28,7 +28,7 @@ class Result:
     """The game, rules, strategies and seed, and what else was asked."""
     tables: dict[str, pd.DataFrame]
     figures: Json
-    """What `--json` holds besides the tables, or in place of one of the same name."""
+    """The values that `--json` prints besides the tables. One with a table's name is printed in that table's place."""
     warnings: list[str]
 
     def __getattr__(self, name: str) -> Any:
@@ -48,7 +48,7 @@ class Result:
         return verdict + "".join(f"<b>{name}</b>{table.to_html(max_rows=30)}" for name, table in self.tables.items())
 
     def to_dict(self) -> Json:
-        """What `--json` prints."""
+        """The result as plain data, as `--json` prints it: each table's rows, the figures and the warnings."""
         tables = {name: records(table) for name, table in self.tables.items()}
         return tables | self.figures | {"warnings": self.warnings}
 
@@ -63,7 +63,7 @@ class Answer:
 
 
 def answer(tables: dict[str, Any], runs: Iterable[Run], warnings: Iterable[str] = (), **figures: Any) -> Answer:
-    """Gathers an answer. Tables may be lists of rows. The runs' warnings come first, each named for its players."""
+    """Makes an `Answer` of tables (or lists of rows) and figures. The runs' warnings go first, with their players."""
     alike: dict[str, list[str]] = {}
     for run in runs:
         who = " against ".join(dict.fromkeys(run.metadata.strategies))
@@ -75,7 +75,7 @@ def answer(tables: dict[str, Any], runs: Iterable[Run], warnings: Iterable[str] 
 
 
 def records(table: pd.DataFrame) -> list[Json]:
-    """Rows of plain values, with None for what is missing."""
+    """A table as a list of rows of plain Python values, with None for what is missing."""
     rows = table.astype(object).where(table.notna(), None).to_dict("records")
     plain: list[Json] = json.loads(json.dumps(rows, default=lambda value: value.item()))
     return plain
@@ -83,7 +83,7 @@ def records(table: pd.DataFrame) -> list[Json]:
 
 def write_csv(path: Path, table: pd.DataFrame) -> None:
     def as_text(value: Any) -> Any:
-        """A spreadsheet would run text that starts like a formula."""
+        """Puts a quote before text that starts like a formula, which a spreadsheet would otherwise run."""
         return f"'{value}" if isinstance(value, str) and re.match(r"\s*[=+\-@]|[\t\r]", value) else value
 
     with writing(path) as draft:

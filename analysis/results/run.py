@@ -1,4 +1,4 @@
-"""The figures of one run."""
+"""`Run`: the win rates, endings, lengths and scores of one batch of games."""
 
 import html
 from collections import Counter
@@ -24,7 +24,7 @@ def frame(rows: Any, index: str) -> "DataFrame":
 
 @dataclass(repr=False)
 class Run:
-    """What a batch of games came to. `low` and `high` bound each rate's 95% interval."""
+    """The figures of a batch of games, as tables. In each, `low` and `high` bound a rate's 95% interval."""
 
     metadata: Metadata
     """The game, rules, strategies and seed."""
@@ -37,7 +37,7 @@ class Run:
     notes: tuple[str, ...] = ()
 
     def __dir__(self) -> list[str]:
-        """What users may rely on. The raw material of questions is left out, so that it stays free to change."""
+        """The attributes that users may rely on. Those that only questions use are left out, to stay free to change."""
         return [name for name in super().__dir__() if name not in ("tally", "alpha", "sample", "notes")]
 
     def __repr__(self) -> str:
@@ -52,7 +52,7 @@ class Run:
 
     @property
     def digest(self) -> str:
-        """Changes if any game's moves or result do."""
+        """A hash of all the games, in hexadecimal. It changes if any game's moves or result do."""
         return f"{self.tally.digest:016x}"
 
     @property
@@ -91,7 +91,7 @@ class Run:
 
     @property
     def warnings(self) -> list[str]:
-        """Reasons not to take the figures at face value."""
+        """Sentences that give reasons not to take the figures at face value, such as many unfinished games."""
         found = [*self.metadata.warnings, *self.notes]
         if self.unfinished > 0.01 * self.games:
             found.append(
@@ -133,7 +133,7 @@ class Run:
 
     @property
     def ties(self) -> int:
-        """Games in which every seat shares the win: a draw by another name, which evens out the shares."""
+        """The number of games in which every seat shares the win. Such a game is like a draw, but evens out shares."""
         seats = len(self.metadata.sides)
         return sum(count for (_, mask), count in self.tally.outcomes.items() if mask.bit_count() == seats > 1)
 

@@ -17,7 +17,7 @@ _MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
 
 
 def look_into(setup: Setup, run: Run) -> Json:
-    """`examples` are a few games frame by frame, and `places` count where on the board things happened."""
+    """What pages show of a run's first games: `examples`, frame by frame, and `places`, counts of events by place."""
     if not run.sample:
         return {"examples": [], "places": {}, "surveyed": 0}
     sample, endings = run.sample, list(setup.game.endings)
@@ -39,7 +39,7 @@ def look_into(setup: Setup, run: Run) -> Json:
 
 
 def read_sample(folder: Path) -> Json:
-    """What `simulate` kept at the end of its longest run, with that run's `games` and the `alpha` of its intervals."""
+    """Reads what `simulate` kept of its longest run: what `look_into` gave, and that run's `games` and `alpha`."""
     blank = {"examples": [], "places": {}, "surveyed": 0, "games": 0, "alpha": 0.05}
     try:
         return blank | dict(read_json(folder / SAMPLE_FILE))

@@ -24,7 +24,7 @@ _PATIENCE = 15
 
 @cache
 def edition() -> str:
-    """The version, and a hash of all that decides how games go."""
+    """The version, with a hash of all code and data that decide how games go. Every worker must have the same."""
     root, key = Path(__file__).parents[2], hashlib.sha256()
     paths = [path for layer in ("simulator", "strategies") for path in (root / layer).rglob("*")]
     for path in sorted(paths, key=Path.as_posix):
@@ -39,7 +39,7 @@ def _unpack(parcel: bytes) -> Setup:
 
 
 def play(expected: str, parcel: bytes, first: int, count: int, log_first: int) -> Chunk:
-    """Runs on a worker, which may have joined since the others were checked."""
+    """Plays a chunk on a worker. It checks the edition first, as the worker may have joined since the last check."""
     _refuse_another_edition({"that joined later": edition()}, expected)
     return _unpack(parcel).play(first, count, log_first=log_first, halt=Halt())
 
@@ -53,7 +53,7 @@ def _refuse_another_edition(editions: dict[str, Any], expected: str) -> None:
 
 
 class Cluster:
-    """A setup travels whole, with users' files and tables in it, so workers need no shared disk."""
+    """A Dask cluster that plays chunks. Setups are sent with users' files and tables, so no shared disk is needed."""
 
     def __init__(self, address: str, workers: int, halt: Halt) -> None:
         try:

@@ -1,4 +1,4 @@
-"""What one configuration of a command has come to so far."""
+"""`Ledger`: the runner's account of one setup, with its tally so far, its first games and where it is stored."""
 
 import copy
 import threading
@@ -34,7 +34,7 @@ class Ledger:
         self.note_files(store.manifest.files or {})
 
     def note_files(self, files: dict[str, Digests]) -> None:
-        """Makes sure that all its games, wherever and whenever they were played, read the same files."""
+        """Records the files that some games read, and raises if one differs from what the run's other games read."""
         with self._lock:
             for owner, name, seen in ((o, *file) for o, digests in files.items() for file in digests.items()):
                 path, known = self.setup.path_of(owner, name), self._files.get(owner, {})

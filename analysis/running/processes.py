@@ -33,7 +33,7 @@ def _start(parent: int) -> None:
 
 
 class Processes:
-    """Unlike the standard library's, these workers do not run the user's main script again."""
+    """A pool of processes that play chunks. Unlike the standard library's, they do not run the user's script again."""
 
     def __init__(self, workers: int) -> None:
         # Python would put the current folder first on a worker's path, where a user's random.py may lie.

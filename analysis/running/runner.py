@@ -40,7 +40,7 @@ class Job(NamedTuple):
     setup: Setup
     games: int
     keep: bool = True
-    """False for a run so short that playing it again is cheaper than storing it."""
+    """Whether to store the run. It is False for one so short that playing it again is cheaper."""
 
 
 _Piece = tuple[Ledger, int, int]
@@ -51,7 +51,7 @@ def all_cores() -> int:
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C, with the figures so far."""
+    """Raised on Ctrl-C. It carries the runs as far as they were played, and the folder that keeps them, if any."""
 
     def __init__(self, runs: list[Run], folder: Path | None) -> None:
         super().__init__()
@@ -59,7 +59,7 @@ class Interrupted(KeyboardInterrupt):
 
 
 class Runner:
-    """`folder` keeps the runs: each in `runs/KEY` or, if `single`, the one run in the folder itself."""
+    """Plays runs on all cores, each once. `folder` keeps each in `runs/KEY` or, if `single`, the one run in itself."""
 
     def __init__(
         self, workers: int | None, cluster: str | None = None, folder: Path | None = None, single: bool = False
@@ -67,7 +67,7 @@ class Runner:
         self.workers = all_cores() if workers is None else whole(workers, "The number of workers", 1, MAX_WORKERS)
         self.progress = Progress()
         self.listener: Callable[[Chunk], None] | None = None
-        """Is given each chunk, in order."""
+        """A function to call with each finished chunk, in order."""
         self._address, self._folder, self._single = cluster, folder, single
         self._ledgers: dict[object, Ledger] = {}
         self._halt, self._clock = Halt(), 0.0
@@ -114,17 +114,17 @@ class Runner:
         return future
 
     def log_moves(self, setup: Setup, games: int = SAMPLE) -> None:
-        """Has the first games of a configuration leave their stories. Say so before it is played."""
+        """Asks for move logs of the first `games` of a setup. Call it before that setup is played."""
         ledger = self._ledger(setup)
         ledger.log_first = max(ledger.log_first, games)
 
     def expect(self, jobs: Iterable[Job]) -> None:
-        """Lets a short run be answered exactly, even if a longer one of the same setup is played first."""
+        """Notes jobs to come, so that each gets exactly its games even if a longer run of its setup is played first."""
         for job in jobs:
             self._ledger(job.setup).earlier.setdefault(job.games)
 
     def runs(self, jobs: Sequence[Job]) -> list[Run]:
-        """Plays what is missing. A job that was not expected may get more games than it asks for."""
+        """The run of each job, playing what is missing. A job not passed to `expect` may get extra games."""
         longest = {job.setup.identity: job for job in sorted(jobs, key=lambda job: job.games)}
         pieces = [self._pieces(self._open(job), job.games) for job in longest.values()]
         for _ in self._play(piece for of_job in pieces for piece in of_job):
@@ -135,7 +135,7 @@ class Runner:
         return self.runs([Job(setup, games)])[0]
 
     def together(self, setups: Sequence[Setup], games: int) -> Iterator[list[Chunk]]:
-        """Plays from the first game on, and gives the same stretch of games from each setup at a time."""
+        """Plays setups side by side from game 0, yielding a chunk of each at a time, all for the same game numbers."""
         ledgers = {setup.identity: self._open(Job(setup, games)) for setup in setups}
         for ledger in ledgers.values():
             ledger.tally, ledger.sample = _blank_tally(ledger.setup), []
@@ -188,7 +188,7 @@ class Runner:
             first = stop
 
     def _play(self, pieces: Iterable[_Piece]) -> Iterator[Chunk]:
-        """In order. Only a few chunks are ever in flight, so memory stays flat."""
+        """Plays pieces in parallel, and yields their chunks in order. Few are in flight, so memory stays flat."""
         flying: deque[tuple[Ledger, Future[Chunk]]] = deque()
         for piece in pieces:
             flying.append((piece[0], self._start(self._fetch, *piece)))

@@ -18,7 +18,7 @@ def schedule(candidates: int, games: int) -> list[tuple[int, int]]:
 
 
 def finalists(candidates: Sequence[T], games: int, badness: Callable[[Sequence[T], int], list[float]]) -> list[T]:
-    """Their scores so far flatter them, since they were chosen for them. Measure them again before saying any."""
+    """The few least bad candidates, by successive halving. Their scores here flatter them, so measure them again."""
     left = list(candidates)
     for _, count in schedule(len(left), games):
         ranked = sorted(zip(badness(left, count), range(len(left)), strict=True))

@@ -1,4 +1,4 @@
-"""Interval estimates."""
+"""Confidence intervals and tests for rates, means and differences, and corrections for making many of them."""
 
 import math
 from collections import Counter
@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 
 def rate_interval(wins: float, games: int, unfinished: int = 0, alpha: float = 0.05) -> tuple[float, float]:
-    """Clopper-Pearson. Unfinished games count as lost for the low end and as won for the high end.
+    """A win rate's Clopper-Pearson interval. Unfinished games count as lost for the low end, and won for the high.
 
     A fractional count, from shared wins, errs on the wide side.
     """
@@ -36,7 +36,7 @@ def rate_interval(wins: float, games: int, unfinished: int = 0, alpha: float = 0
 
 
 def chance_of_at_least(wins: float, games: int, rate: float) -> float:
-    """The exact binomial tail, which is the test that goes with `rate_interval`."""
+    """The chance of `wins` or more in `games` at this `rate`: the exact binomial test that matches `rate_interval`."""
     return float(betainc(wins, games - wins + 1, min(1, max(0, rate)))) if wins > 0 else 1.0
 
 
@@ -45,7 +45,7 @@ def chance_of_at_most(wins: float, games: int, rate: float) -> float:
 
 
 def difference(one: Estimate, other: Estimate) -> Estimate:
-    """`one` less `other`, by combining their intervals' arms (Newcombe's method).
+    """The estimate of `one` minus `other`, with an interval that combines theirs (Newcombe's method).
 
     It treats the two as independent, which errs on the wide side for runs that share deals.
     """
@@ -56,7 +56,7 @@ def difference(one: Estimate, other: Estimate) -> Estimate:
 
 
 def mean_interval(mean: float, variance: float, count: int, alpha: float = 0.05) -> Estimate:
-    """Student's t. `variance` is that of one observation, and needs two of them."""
+    """A mean with its Student's t interval. `variance` is that of one observation. With only one, the ends are NaN."""
     half = stdtrit(count - 1, 1 - alpha / 2) * math.sqrt(max(0, variance) / count) if count > 1 else math.nan
     return Estimate(float(mean), float(mean - half), float(mean + half))
 
@@ -106,9 +106,9 @@ class Moments:
 
 
 def holm(p_values: Sequence[float], alpha: float = 0.05) -> Array:
-    """Which findings stand, with at most `alpha` chance that any is false.
+    """Holm's correction: whether each p-value is significant, with at most `alpha` chance of any false finding.
 
-    That of statsmodels runs the garbage collector on each call, which can take longer than the games.
+    The one in statsmodels runs the garbage collector on each call, which can take longer than the games.
     """
     ordered = np.sort(p_values).astype(float)
     failing = ordered[ordered * np.arange(len(ordered), 0, -1) > alpha]
@@ -127,5 +127,5 @@ def stand_out(effects: Sequence[Estimate], mirrored: bool = False) -> list[bool]
 
 
 def looks(most: int, first: int = 256) -> list[int]:
-    """The sizes at which a sequential question looks at its games. They are fixed before it starts."""
+    """The numbers of games at which to check whether to stop: doubling from `first` to `most`, and fixed beforehand."""
     return [*(first << n for n in range(64) if first << n < most), most]

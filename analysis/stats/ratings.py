@@ -44,13 +44,13 @@ def fit_ratings(cells: list[tuple[int, int]], points: Array, games: Array, covar
 
 
 def find_cycles(beats: set[tuple[int, int]]) -> list[tuple[int, ...]]:
-    """Triples in which each beats the next."""
+    """The triples in which each beats the next and the last beats the first. `beats` holds (winner, loser) pairs."""
     triples = permutations(sorted({winner for winner, _ in beats}), 3)
     return [(a, b, c) for a, b, c in triples if a < min(b, c) and {(a, b), (b, c), (c, a)} <= beats]
 
 
 def equilibrium(matrix: Array) -> tuple[float, Array]:
-    """The score that the player of the rows can secure, and the mix of rows that secures it."""
+    """Solves a zero-sum game: the score that the player of the rows can secure, and the mix of rows that secures it."""
     rows, columns = matrix.shape
     # The unknowns are each row's weight, and then a score that the mix must reach against every column.
     shortfalls = np.column_stack([-matrix.T, np.ones(columns)])

@@ -1,4 +1,4 @@
-"""What games there are, and what can be set in each."""
+"""The `games` command: what games there are, and what can be set in each."""
 
 from dataclasses import dataclass
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""A game to start from."""
+"""The `new` command: writing a small game to start from."""
 
 from importlib.resources import files
 from pathlib import Path
@@ -8,7 +8,7 @@ from steelyard.simulator.storage.files import write_text
 
 
 def new(file: str | Path) -> Path:
-    """Writes a small, commented game that runs as it is."""
+    """Writes a small, commented game that runs as it is to a new `.py` file, and returns its path."""
     path = Path(file)
     if path.suffix != ".py":
         raise InputError(f"A game's file ends in .py, as in {path.stem or 'mygame'}.py.")

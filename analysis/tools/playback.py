@@ -1,4 +1,4 @@
-"""Looking at single games, and counting lines of play."""
+"""For `show` and `perft`: playing one game of a kept run again, and counting sequences of moves."""
 
 import os
 from dataclasses import dataclass
@@ -33,7 +33,7 @@ class Playback:
     index: int
     record: Json
     frames: list[Json]
-    """The game before each move, and after the last."""
+    """The state of the game before each move, and after the last."""
     warnings: list[str]
     page: Path | None = None
     """Where its viewer was written, if one was."""
@@ -52,7 +52,7 @@ class Playback:
         return frame(rows, "number")
 
     def to_dict(self) -> Json:
-        """The game's record."""
+        """The game's record, in the form that `replay` reads."""
         return self.record
 
 

@@ -1,4 +1,4 @@
-"""Playing records through the rules."""
+"""The `replay` command: playing a file of game records through the rules, to see whether they agree."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ _COLUMNS = ("line", "name", "winners", "end", "length", "scores", "final", "ille
 @dataclass
 class Replayed:
     line: int
-    """Where the record starts or, if a move is refused, where that move stands."""
+    """The line of the file at which the record starts or, if a move is refused, at which that move stands."""
     name: str | None
     outcome: Json
     """The result, or the number of the move that was refused and why."""

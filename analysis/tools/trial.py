@@ -1,4 +1,4 @@
-"""One game that `verify` checks, move by move."""
+"""`Trial`: one game that `verify` plays, and the checks that it makes at each move."""
 
 import random
 from contextlib import suppress
@@ -26,7 +26,7 @@ class Trial:
         return head | ({"start": start} if start else {}) | {"moves": self.moves}
 
     def run(self, picks: list[int]) -> set[str]:
-        """Plays the picks and then at random. Returns the ending and the counters that were not zero."""
+        """Plays and checks a game, by `picks` and then at random. Returns its ending and its non-zero counters."""
         globals_before, rng = global_streams(), random.Random(self.deal)
         match = self.match = self.game.deal(self.rules, 0, self.deal)
         while legal := match.moves():

@@ -1,4 +1,4 @@
-"""Searching for a game that breaks the rules' own promises."""
+"""The `verify` command: searching for a game that breaks the rules' own promises, and shrinking it."""
 
 import json
 from contextlib import suppress
@@ -23,7 +23,7 @@ _SHRINKING_MOVES = 10_000
 
 @dataclass(repr=False)
 class Verification:
-    """True if nothing was found, so a test can `assert steelyard.verify("mygame.py")`."""
+    """What `verify` found. It is true if there was no fault, so a test can `assert steelyard.verify("mygame.py")`."""
 
     games: int = 0
     problem: str | None = None
@@ -64,7 +64,7 @@ def verify(
     seed: int = 0,
     out: str | Path | None = None,
 ) -> Verification:
-    """Plays drawn rule options, deals and moves, and checks each game. Options that are given stay fixed.
+    """Searches for faults in the rules, by playing random options, deals and moves. Options that are given stay fixed.
 
     If it finds a fault, it writes the game into the folder `out`, if there is one.
     """

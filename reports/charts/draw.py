@@ -100,18 +100,18 @@ class Dot(NamedTuple):
     low: float | None
     high: float | None
     text: str = ""
-    """Written beside it, in rows that have no other dot."""
+    """A label to write beside the dot. It is shown only if no row of the chart has several dots."""
     series: str = ""
     panel: str = ""
     band: tuple[float, float] | None = None
     mark: float | None = None
-    """Something to compare it with."""
+    """A value to compare the dot with, drawn as a tick."""
 
 
 def dots(
     given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = ""
 ) -> "Figure":
-    """Values with their intervals. `scale` is percent, points or plain; points get a line at zero."""
+    """A chart of values as dots with intervals. `scale` is percent, points or plain; points get a line at zero."""
     from matplotlib.patches import Patch
 
     panels: dict[str, dict[str, list[Dot]]] = {}
@@ -154,7 +154,7 @@ def dots(
 
 
 def _labelled_left(dot: Dot) -> bool:
-    """A figure goes on the side away from the mark or from zero, whose line would run through it."""
+    """Whether a dot's label goes on its left: the side away from the mark or zero, whose line would run through it."""
     return dot.value is not None and dot.value < (dot.mark or 0)
 
 
@@ -196,7 +196,7 @@ def _draw(axes: "Axes", dot: Dot, at: float, look: int, limits: tuple[float, flo
 def grid(
     values: Any, texts: Sequence[Sequence[str]], rows: Sequence[str], columns: Sequence[str], titles: tuple[str, str]
 ) -> "Figure":
-    """A table of rates, shaded by `values`: orange at -1, white at 0 and blue at 1."""
+    """A chart of `texts` in a grid, shaded by `values`: orange at -1, white at 0 and blue at 1."""
     from matplotlib.colors import LinearSegmentedColormap
 
     shades = LinearSegmentedColormap.from_list("", ["#F0A46B", "#FFFFFF", "#79B8E0"])
@@ -216,7 +216,7 @@ def grid(
 
 
 def histogram(values: Any, games: dict[str, Any], axis: str) -> "Figure":
-    """The spread of a whole number, from each series' count of games at each value."""
+    """A histogram of a whole number, from each series' count of `games` at each of the `values`."""
     width = max(1, int(np.ceil((max(values) - min(values) + 1) / 60)))
     edges = np.arange(min(values), max(values) + width + 1, width) - 0.5
     with canvas(2.7 + 0.25 * (len(games) > 1)) as figure:

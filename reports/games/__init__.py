@@ -20,7 +20,7 @@ Pictures = tuple[tuple[float, float], list[list[str]]]
 
 
 class Drawing(Protocol):
-    """A game's module needs only those in which it differs from `plain`."""
+    """What a module of this folder provides to draw its game. It need define only what differs from `plain`."""
 
     SCORE: str
     """What a seat's score counts."""
@@ -29,7 +29,7 @@ class Drawing(Protocol):
         """A move, in words."""
 
     def as_text(self, frame: Json) -> str:
-        """The game as it lies, for a terminal."""
+        """One state of the game as text, for a terminal."""
 
     def pictures(self, metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures: ...
 
@@ -37,7 +37,7 @@ class Drawing(Protocol):
         """A picture of each card, by its deck and id."""
 
     def sections(self, run: "Result") -> Iterator["Section"]:
-        """What only this game shows of a run."""
+        """The sections of a run's page that only this game has."""
 
 
 def drawing_of(metadata: Metadata) -> Drawing:

@@ -43,7 +43,7 @@ def as_text(frame: Json) -> str:
 
 
 def _area_lines(area: list[Json]) -> list[str]:
-    """Each card is a box whose corner characters are those of its neighbours, and later cards lie on top."""
+    """A seat's play area as lines of text. Cards are boxes that overlap at their corners, with later ones on top."""
     cells: dict[tuple[int, int], str] = {}
     for card in area:
         a, b, c, d = (_LETTERS[corner] for corner in card["corners"])
@@ -120,7 +120,7 @@ def components(metadata: Metadata) -> dict[str, Markup]:
 
 
 def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
-    """A row of what is common, then for each seat a row for its hand, and its play area."""
+    """Each frame in SVG: a row for the common cards, then for each seat a row for its hand, and its play area."""
     rules = Rules.model_validate(metadata.rules)
     fronts = {card.id: _front(card) for card in rules.card_list}
     goals = {goal.id: _objective(goal) for goal in rules.objective_list}

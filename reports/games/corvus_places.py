@@ -1,4 +1,4 @@
-"""Where kings escape and soldiers fall, with people's games beside ours."""
+"""The section of a Corvus report that maps where kings escape and soldiers fall, in our games and in people's."""
 
 import json
 from pathlib import Path

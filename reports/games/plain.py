@@ -1,4 +1,4 @@
-"""Drawing a game that is known only by its text."""
+"""Drawing any game from its text alone. These are also the defaults for a built-in game's module."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any

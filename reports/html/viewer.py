@@ -14,7 +14,7 @@ TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, unde
 
 
 def viewer(metadata: Metadata, examples: Sequence[Json]) -> Markup:
-    """Frames share most of their shapes, so each shape is sent once and a frame is a list of numbers."""
+    """The HTML that steps through games. Frames share most shapes, so each shape is sent once, and then by number."""
     drawing, names, shapes, games = drawing_of(metadata), seat_names(metadata.sides), dict[str, int](), []
     for example in examples:
         frames, moves, result = example["frames"], example["moves"], example["result"]

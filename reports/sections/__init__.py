@@ -13,7 +13,7 @@ from steelyard.simulator.errors import InputError, brief
 
 
 class Teller(Protocol):
-    """What a module of this folder has. Only a question with a command needs `sentence` and `tables`."""
+    """What a module of this folder provides. Only a question with a command needs `sentence` and `tables`."""
 
     PLACE: int
     """Where its sections stand in a balance report, lowest first. A kind that has none there needs no place."""
@@ -26,7 +26,7 @@ class Teller(Protocol):
     def chart(self, result: Result) -> Figure | None: ...
 
     def sections(self, result: Result) -> Iterator[Section]:
-        """Its part of a page, if it has anything to show."""
+        """The result's sections of a page, if it has anything to show."""
 
 
 def teller_of(result: Result) -> Teller:

@@ -1,4 +1,4 @@
-"""What is each card worth?"""
+"""The words, table and chart for `cards`: what is each card worth?"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Is it fair?"""
+"""The words, tables and chart for `check`: is the game fair?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ def sentence(result: Result) -> str:
 
 
 def _verdict(rows: Sequence[Json], verdict: str) -> str:
-    """By the seat that is furthest from its fair share."""
+    """The verdict in words, with the figures of the seat that has that verdict and is furthest from its fair share."""
     if rows[0]["share"] is None:
         return "Inconclusive: every game was drawn."
     if not any(row["share"] for row in rows):

@@ -1,4 +1,4 @@
-"""What does a change do?"""
+"""The words, tables and chart for `compare`: what does a change do?"""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,7 @@ PLACE = 20
 
 
 def _largest(rows: Sequence[Json]) -> tuple[Json, bool]:
-    """The largest change that is clear, or else the largest; and whether it is clear."""
+    """The row with the largest change that is surely not zero, or else with the largest; and whether it is sure."""
     sure = clear(rows)
     return max(sure or rows, key=lambda row: (round(abs(row["change"]), 9), row["change"])), bool(sure)
 

@@ -1,4 +1,4 @@
-"""Does the leader run away with it, and how close are the games?"""
+"""The words, tables and chart for `leads`: does the leader run away with it, and how close are the games?"""
 
 from collections.abc import Iterator
 

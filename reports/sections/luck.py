@@ -1,4 +1,4 @@
-"""How much is luck, and how much is skill?"""
+"""The words, tables and chart for `luck`: how much is luck, and how much is skill?"""
 
 from collections.abc import Iterator
 

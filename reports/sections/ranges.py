@@ -1,4 +1,4 @@
-"""How far can a headline be trusted?"""
+"""The words, table and chart for `ranges`: does the verdict depend on skill, or on how the rules are read?"""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,12 +13,12 @@ from steelyard.simulator.game import Json
 
 
 def cases_of(rows: Sequence[Json], source: str) -> list[Json]:
-    """A row for each case from one source, but for random play."""
+    """Seat 0's row for each case from one `source`, such as each level of skill, leaving out random play."""
     return [row for row in rows if (row["source"], row["seat"]) == (source, 0) and row["label"] != "random"]
 
 
 def holds(rows: Sequence[Json], source: str, subject: str) -> str:
-    """Whether the headline's verdict, and the seat that it favours, survive the cases from one source."""
+    """A sentence on whether the verdict, and the seat that it favours, hold in all the cases from one `source`."""
     headline, cases = grouped(rows, "source")[SAMPLING], cases_of(rows, source)
     others = grouped([row for row in rows if row["source"] == source and row["label"] != "random"], "label").values()
     if any(row["disagrees"] for row in cases):

@@ -1,4 +1,4 @@
-"""A whole report: its first screen, what that verdict rests on, and then its other parts."""
+"""The sections of a balance report: its verdict, what that verdict rests on, and then its other parts."""
 
 from collections.abc import Iterator, Sequence
 
@@ -21,7 +21,7 @@ from steelyard.simulator.game import Json
 
 
 def _headlines(parts: dict[str, list[Result]]) -> list[Json]:
-    """The rows of `ranges` for every player count."""
+    """The rows of shares from a report's `ranges` results, each marked with its number of players."""
     return [row | {"players": len(part.metadata.sides)} for part in parts["ranges"] for row in rows_of(part, "shares")]
 
 
@@ -37,7 +37,7 @@ def sections(report: Result) -> Iterator[Section]:
 
 
 def _is_known(row: Json) -> bool:
-    """It is not if every game was drawn or cut off."""
+    """Whether anything is known of a row's share. Nothing is if every game was drawn or cut off."""
     return row["share"] is not None and row["high"] - row["low"] < 1
 
 

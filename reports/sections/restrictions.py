@@ -1,4 +1,4 @@
-"""Does a mechanism matter?"""
+"""The words, table and chart for `restrictions`: does a mechanism matter?"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""One run: who wins, how its games go, and the viewer."""
+"""The sections for one run: who wins, how its games go, and the viewer."""
 
 from collections.abc import Iterator
 

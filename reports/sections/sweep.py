@@ -1,4 +1,4 @@
-"""How does the balance move with the rules and the players?"""
+"""The words, tables and chart for `sweep`: how does the balance move with the rules and the players?"""
 
 from collections.abc import Iterator
 

@@ -1,4 +1,4 @@
-"""Which strategy is strongest, and is there one best way to play?"""
+"""The words, tables and charts for `tournament`: which strategy is strongest, and is there one best way to play?"""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ PLACE = 40
 
 
 def _beaten_by(name: str, result: Result) -> list[str]:
-    """Those that it surely beats. The best is picked from among all, so every pair counts as a test."""
+    """The entrants that `name` surely beats. The best is picked from among all, so every pair counts as a test."""
     rows = [row for row in rows_of(result, "pairs") if None not in (row["low"], row["score"])]
     rows = clear(rows, "score", zero=0.5)
     first = [row["against"] for row in rows if row["name"] == name and row["low"] > 0.5]

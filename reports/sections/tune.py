@@ -1,4 +1,4 @@
-"""What is the smallest change that makes it fair?"""
+"""The words, table and chart for `tune`: what is the smallest change that makes the game fair?"""
 
 from collections.abc import Iterator
 
@@ -35,7 +35,7 @@ def _draws(result: Result, candidate: Json) -> str:
 
 
 def _passed_over(result: Result, scope: str) -> str:
-    """Of the changes that mostly add draws, the one that looks fairest."""
+    """A sentence on the fairest-looking change that was passed over because it mostly adds draws, if there is one."""
     rows = [row for row in rows_of(result, "candidates") if row["scope"] == scope and row.get("adds_draws")]
     if not rows:
         return ""
@@ -44,7 +44,7 @@ def _passed_over(result: Result, scope: str) -> str:
 
 
 def _findings(result: Result) -> Iterator[str]:
-    """For all the values of `--across` at once, and then for each."""
+    """The search's findings in words: first for all the values of `--across` at once, and then for each."""
     for row in (row for row in rows_of(result, "candidates") if row["rank"] == 1):
         if row["verdict"] == FAIR:
             told = f"it is fair if {row['change']}.{_other(result, row)}" if row["rules"] else "it is already fair."
@@ -64,7 +64,7 @@ def sentence(result: Result) -> str:
 
 
 def tell_fix(result: Result, players: int) -> list[str]:
-    """For the first screen of a report."""
+    """A paragraph on the best fix at this player count, for the top of a report; or none, if it is already fair."""
     scopes = "all", f"players={players}"
     best = [row for row in rows_of(result, "candidates") if row["rank"] == 1 and row["scope"] in scopes][-1]
     rows = _shares(result, best)
@@ -78,7 +78,7 @@ def tell_fix(result: Result, players: int) -> list[str]:
 
 
 def _doubt(result: Result, best: Json) -> list[str]:
-    """The nearest of several changes that do nothing still looks like a gain."""
+    """A caution if the best change does not clearly differ from no change: the best of many can look good by luck."""
     [unchanged] = (row for row in rows_of(result, "candidates") if row["scope"] == best["scope"] and not row["rules"])
     if best == unchanged or best["verdict"] == FAIR:
         return []

@@ -1,4 +1,4 @@
-"""How often does each rule, and each reading of the rules, come into play?"""
+"""The words, tables and chart for `usage`: how often does each rule, and each reading of the rules, come into play?"""
 
 from collections.abc import Iterator
 

@@ -1,1 +1,1 @@
-"""Figures and commands in words, and what a terminal shows."""
+"""Figures, names and commands as text, and tables for a terminal."""

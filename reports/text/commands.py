@@ -9,13 +9,13 @@ from steelyard.simulator.options import as_typed, setting
 
 
 def _rules(metadata: Metadata) -> Json:
-    """A table stands for the copy of it that is kept beside the results."""
+    """The changed rule options, for a command. A table's text is replaced by the path of its kept copy."""
     folder, changed = "" if metadata.kind == "run" else "rules/", metadata.changed or {}
     return {name: f"{folder}{name}.csv" if "\n" in str(value) else value for name, value in changed.items()}
 
 
 def _strategies(metadata: Metadata) -> dict[int | str, str]:
-    """By side where it can be, so that a sweep seats them alike at every player count."""
+    """The strategies other than `casual`, for a command: by side where possible, so as to suit any player count."""
     names, sides = metadata.strategies, metadata.sides
     chosen: dict[int | str, str] = dict(zip(sides, names, strict=True))
     if len(set(names)) == 1:
@@ -48,7 +48,7 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
 
 
 def call(function: str, metadata: Metadata) -> str:
-    """For the questions that are Python functions only."""
+    """The Python call that reproduces a result, for the questions that have no command."""
     games = metadata.given.get("games")
     given = {"games": games, "rules": _rules(metadata), "strategy": _strategies(metadata), "seed": metadata.seed}
     given |= {name: value for name, value in (metadata.asked or {}).items() if value != 0.1}

@@ -1,4 +1,4 @@
-"""Figures and names, as a reader should see them."""
+"""Rates, intervals, seats and lists, written as a reader should see them."""
 
 import math
 import re
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def percent(rate: float | None, low: float, high: float) -> str:
-    """A rate with no more digits than its interval supports."""
+    """A rate as a percentage, with no more digits than its interval from `low` to `high` supports."""
     return "n/a" if rate is None else f"{rate:.{0 if rate in (0, 1) else _decimals(low, high)}%}"
 
 
@@ -24,7 +24,7 @@ def points_interval(low: float, high: float) -> str:
 
 
 def _decimals(low: float | None, high: float | None) -> int:
-    """The last digit shown is the first one that the interval's half-width touches."""
+    """The decimals to show of a percentage: down to the first digit that its interval's half-width touches."""
     half = 0 if low is None or high is None else 50 * (high - low)
     return min(4, max(0, -math.floor(math.log10(half)))) if half > 0 else 1
 
@@ -38,7 +38,7 @@ def seat_names(sides: list[str]) -> list[str]:
 
 
 def phrase(seat: int, sides: list[str]) -> str:
-    """A seat's name within a sentence."""
+    """A seat's name as it stands within a sentence, such as "the farmer" or "seat 2 (ravens)"."""
     side = sides[seat]
     if sides.count(side) > 1:
         return f"seat {seat} ({side})"
