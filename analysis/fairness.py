@@ -1,4 +1,4 @@
-"""What fair means, and whether a run shows it."""
+"""What fair means (`FairnessTarget`), and the verdict on a run: fair, unfair or inconclusive."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,13 +13,12 @@ from steelyard.simulator.game import Json
 from steelyard.strategies.seating.specs import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
-_MANY_DRAWS = 0.2
 Targets = Mapping[Any, float | str] | None
 
 
 @dataclass(frozen=True)
 class FairnessTarget:
-    """Each seat's share of the decided games should be its target, give or take `band` of that target."""
+    """What counts as fair: each seat's share of the decided games is its target, give or take `band` of that target."""
 
     band: float = 0.1
     wanted: Mapping[str, float] = field(default_factory=dict)
@@ -33,7 +32,7 @@ class FairnessTarget:
         return {"band": self.band, "target": dict(self.wanted)}
 
     def targets(self, sides: list[str]) -> list[float]:
-        """A side's target is split evenly among its seats, and so is what is left among the others."""
+        """Each seat's fair share. A side's target is split evenly among its seats, and the rest among the others."""
         named: dict[int, float] = {}
         for who, rate in self.wanted.items():
             seats = seats_of(who, sides)
@@ -44,7 +43,7 @@ class FairnessTarget:
         return [named[seat] if seat in named else left / others for seat in range(len(sides))]
 
     def changed(self, config: Config, change: Json) -> Config:
-        """`config` with a change made, if that can be played and has these targets. The error names the change."""
+        """`config` with a change made. If that is unplayable or cannot have these targets, the error names it."""
         try:
             self.targets((changed := config.changed(change)).setup.sides)
         except InputError as error:
@@ -53,7 +52,7 @@ class FairnessTarget:
         return changed
 
     def shares(self, run: Run, alpha: float = 0.05) -> list[Json]:
-        """A row per seat. The intervals hold for all seats at once."""
+        """A row per seat: its share of decided games, its fair band and a verdict. The intervals hold all at once."""
         sides, decided, rows = run.metadata.sides, run.games - run.draws, []
         for seat, target in enumerate(self.targets(sides)):
             wins = float(run.tally.wins([seat]))
@@ -74,16 +73,9 @@ class FairnessTarget:
         for row in self.shares(run):
             least = float(run.tally.wins([row["seat"]]))
             most = least + run.unfinished
-            fair = max(
-                fair,
-                chance_of_at_least(least, decided, row["fair_low"]),
-                chance_of_at_most(most, decided, row["fair_high"]),
-            )
-            unfair = min(
-                unfair,
-                chance_of_at_most(most, decided, row["fair_low"]),
-                chance_of_at_least(least, decided, row["fair_high"]),
-            )
+            floor, ceiling = row["fair_low"], row["fair_high"]
+            fair = max(fair, chance_of_at_least(least, decided, floor), chance_of_at_most(most, decided, ceiling))
+            unfair = min(unfair, chance_of_at_most(most, decided, floor), chance_of_at_least(least, decided, ceiling))
         return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run.metadata.sides) * min(fair, unfair))
 
 
@@ -98,20 +90,8 @@ def excess(row: Json) -> float:
 
 
 def singled_out(shares: Sequence[Json]) -> Json:
-    """In an unfair game: the seat that is surely favoured most or, failing that, the one that is treated worst."""
+    """The row that an unfair verdict names: the seat surely favoured most or, failing that, the one treated worst."""
     return max((row for row in shares if row["verdict"] == UNFAIR), key=lambda row: (excess(row) > 0, abs(excess(row))))
-
-
-def mostly_adds_draws(before: Run, after: Run) -> bool:
-    """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
-
-    def won(run: Run, seat: int) -> float:
-        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata.sides)
-
-    added = (after.draws + after.ties) / after.games - (before.draws + before.ties) / before.games
-    seats = range(min(len(run.metadata.sides) for run in (before, after)))
-    gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
-    return added > max(_MANY_DRAWS, gained)
 
 
 def miss(shares: Sequence[Json]) -> float:
@@ -124,5 +104,5 @@ def miss(shares: Sequence[Json]) -> float:
 
 
 def _tests(sides: list[str]) -> int:
-    """With two seats, one's interval is the other's mirror image."""
+    """The number of tests that share the error: one a seat, but one in all for two seats, which mirror each other."""
     return 1 if len(sides) == 2 else len(sides)

@@ -9,7 +9,7 @@ from steelyard.reports.text.words import interval, percent, points, points_inter
 from steelyard.simulator.game import Json
 
 Table = tuple[str, list[Json]]
-"""A title, and rows of text. One without rows is not shown."""
+"""A table to show: a title, and rows of text. One without rows is not shown."""
 
 
 def rows_of(result: Result, name: str) -> list[Json]:
@@ -24,8 +24,9 @@ def grouped(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
 
 
 def who(row: Json, rows: Sequence[Json]) -> str:
-    """A seat's name, among the rows of a table."""
-    return seat_name(row["seat"], row["side"], len({own["seat"] for own in rows if own["side"] == row["side"]}) > 1)
+    """The name of a row's seat: its side, with its number too if `rows` have several seats on that side."""
+    on_its_side = {other["seat"] for other in rows if other["side"] == row["side"]}
+    return seat_name(row["seat"], row["side"], len(on_its_side) > 1)
 
 
 def rate(row: Json, name: str = "rate") -> str:
@@ -33,7 +34,7 @@ def rate(row: Json, name: str = "rate") -> str:
 
 
 def hedged(row: Json, name: str = "rate") -> str:
-    """A rate, with its interval where that is too wide to leave out."""
+    """A row's rate as a percentage, followed by its interval if that is over ten points wide."""
     return rate(row, name) + (f" ({interval(row['low'], row['high'])})" if row["high"] - row["low"] > 0.1 else "")
 
 
@@ -41,9 +42,8 @@ def clear(rows: Sequence[Json], name: str = "change", prefix: str = "", zero: fl
     """The rows whose effect surely differs from `zero`, allowing for their number. A sentence may pick among those."""
     effects = [Estimate(*(row[key] - zero for key in (name, f"{prefix}low", f"{prefix}high"))) for row in rows]
     # Without draws, what one of two seats gains the other loses.
-    mirrored = len(rows) == 2 and all(
-        abs(sum(row.get(arm, 0) for row in rows) - 1) < 1e-9 for arm in ("before", "after")
-    )
+    totals = (sum(row.get(arm, 0) for row in rows) for arm in ("before", "after"))
+    mirrored = len(rows) == 2 and all(abs(total - 1) < 1e-9 for total in totals)
     return [row for row, is_sure in zip(rows, stand_out(effects, mirrored), strict=True) if is_sure]
 
 
@@ -60,7 +60,7 @@ def change_cells(row: Json, name: str = "change") -> Json:
 
 
 def rate_over_interval(row: Json, name: str) -> str:
-    """For a cell of a chart's grid."""
+    """A rate with its interval on a second line, as the text of a cell in a chart's grid."""
     return f"{rate(row, name)}\n{rate(row, 'low')[:-1]}–{rate(row, 'high')[:-1]}"
 
 

@@ -1,4 +1,4 @@
-"""The changes of rules that `tune` tries, and how large each is."""
+"""The changes of rules that `tune` tries, how large each is, and whether one mostly adds draws."""
 
 import math
 import re
@@ -9,21 +9,24 @@ from typing import Any
 
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.values import MAX_CELLS, as_played
+from steelyard.analysis.results.run import Run
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+
+_MANY_DRAWS = 0.2
 
 
 @dataclass(frozen=True)
 class Candidate:
     changes: Json
     size: float
-    """1 for each option changed, and a little more for each step beyond the first."""
+    """How large the change is: 1 for each option changed, and a little more for each step beyond the first."""
     configs: list[Config]
-    """The changed configuration, for each value of `across`."""
+    """The changed configuration at each value of `across`."""
 
 
 def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate]:
-    """The printed rules, then every playable change, smallest first."""
+    """The candidates to try, smallest first: no change, then each playable change of up to `most` options."""
     levers = vary or bases[0].game.levers(bases[0].rules)
     steps = {name: _steps(bases, name, values) for name, values in levers.items()}
 
@@ -33,9 +36,8 @@ def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate
                 yield from map(list, product(*(steps[name] for name in names)))
 
     if len(mixes := list(islice(combined(), MAX_CELLS + 1))) > MAX_CELLS:
-        raise InputError(
-            f"That makes more than the limit of {MAX_CELLS:,} candidates. Vary less, or lower --max-changes."
-        )
+        advice = "Vary less, or lower --max-changes."
+        raise InputError(f"That makes more than the limit of {MAX_CELLS:,} candidates. {advice}")
     found = []
     for mix in sorted(mixes, key=lambda mix: sum(size for *_, size in mix)):
         configs = [base.changed({name: value for name, value, _ in mix}) for base in bases]
@@ -46,7 +48,7 @@ def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate
 
 
 def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[str, Any, float]]:
-    """Each value that is a change, with its size."""
+    """A (name, value, size) for each value that changes the option. A number further from the present one is larger."""
     now, found = [getattr(base.rules, name) for base in bases], dict[Any, Any]()
     for value in values:
         try:
@@ -56,10 +58,22 @@ def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[
             if not re.fullmatch(r"-?[0-9]+", str(value).strip()):
                 raise
             read = int(value)
-        if any(read != own for own in now):
+        if any(read != current for current in now):
             found.setdefault(read, value)
     if not all(type(value) in (int, float) for value in [*now, *found]):
         return [(name, value, 1.0) for value in found.values()]
     line = sorted({*now, *found})
-    far = {read: max(abs(line.index(read) - line.index(own)) for own in now) for read in found}
+    far = {read: max(abs(line.index(read) - line.index(current)) for current in now) for read in found}
     return [(name, value, 2 - 1 / math.sqrt(far[read])) for read, value in found.items()]
+
+
+def mostly_adds_draws(before: Run, after: Run) -> bool:
+    """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
+
+    def won(run: Run, seat: int) -> float:
+        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata.sides)
+
+    added = (after.draws + after.ties) / after.games - (before.draws + before.ties) / before.games
+    seats = range(min(len(run.metadata.sides) for run in (before, after)))
+    gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
+    return added > max(_MANY_DRAWS, gained)

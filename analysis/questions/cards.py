@@ -27,7 +27,7 @@ _ONLY_THE_OPENING = (
 def cards(game: str, *, games: Count | None = None, margin: float = 0.02, **common: Unpack[Common]) -> Result:
     """Each component's effect on the win rate of the player who is dealt it, best first. See `.cards`.
 
-    One is flagged if it surely differs from its deck's mean by more than `margin`.
+    A component is flagged if it surely differs from its deck's mean by more than `margin`.
     """
     margin = fraction(margin, "The margin")
     return ask(game, lambda config: plan_cards(config, config.games(games, 200_000), margin), **common)
@@ -68,29 +68,27 @@ class Worth:
     """
 
     def __init__(self, components: Sequence[tuple[str, int | str]], unfinished: int = -1) -> None:
-        """`unfinished` is the number of that ending."""
+        """`components` are (deck, id) pairs. `unfinished` is the index of that ending, or -1 if the game has none."""
         self._components = pd.DataFrame(components, columns=["deck", "id"], dtype=object)[["id", "deck"]]
         self._decks, self._unfinished = pd.factorize(self._components["deck"])[0], unfinished
         self._by_seat: Any = 0
         """A component's wins, deals, and deals in unfinished games: each by seat and component."""
         self._products = np.zeros((3, len(components)))
-        """Of a component's wins and deals in each game: wins squared, wins times deals, and deals squared."""
-        self._games, self._marks = 0, np.zeros((len(components), 1 << len(VERBS)), np.int64)
+        """By component, sums over the games of its wins squared, its wins times its deals, and its deals squared."""
+        self._games, self._events = 0, np.zeros((len(components), 1 << len(VERBS)), np.int64)
+        """The games so far, and how often each component had each combination of `component_events` with a seat."""
 
     def add(self, chunk: Chunk, copies: Array | None = None) -> None:
-        """`copies` says by game, seat and component what was dealt, if the chunk's marks do not."""
-        (games, seats, size), component_events = chunk.component_events.shape, chunk.component_events.reshape(-1)
+        """Adds games. `copies` counts what was dealt by game, seat and component, if `component_events` do not say."""
+        events, (games, seats, size) = chunk.component_events, chunk.component_events.shape
         self._games += games
-        marked, cells = np.flatnonzero(component_events != 0).astype(np.int32), self._marks.shape[1]
-        kinds = (marked - marked // size * size) * cells + component_events[
-            marked
-        ]  # NumPy's % is several times slower.
-        self._marks += np.bincount(kinds, minlength=size * cells).reshape(size, cells)
+        flat, cells = events.reshape(-1), self._events.shape[1]
+        happened = np.flatnonzero(flat != 0).astype(np.int32)
+        kinds = (happened - happened // size * size) * cells + flat[happened]  # NumPy's % is several times slower.
+        self._events += np.bincount(kinds, minlength=size * cells).reshape(size, cells)
 
         # A component may be dealt to several seats of one game.
-        dealt = [
-            chunk.component_events[:, seat] & DEALT != 0 if copies is None else copies[:, seat] for seat in range(seats)
-        ]
+        dealt = [events[:, seat] & DEALT != 0 if copies is None else copies[:, seat] for seat in range(seats)]
         keys, shares = np.flatnonzero(reduce(np.logical_or, dealt)), chunk.shares().T.copy()
         game, (wins, deals), by_seat = keys // size, np.zeros((2, len(keys))), np.zeros((3, seats, size))
         component, cut_off = keys - game * size, (chunk.end == self._unfinished)[game]
@@ -100,10 +98,10 @@ class Worth:
             by_seat[:, seat] = [np.bincount(component, column, size) for column in (won, held, held * cut_off)]
             wins, deals = wins + won, deals + held
         self._by_seat += by_seat
-        self._products += [np.bincount(component, own, size) for own in (wins * wins, wins * deals, deals * deals)]
+        self._products += [np.bincount(component, terms, size) for terms in (wins * wins, wins * deals, deals * deals)]
 
     def table(self, margin: float) -> pd.DataFrame:
-        """An unfinished game counts against a card for its low end, and for it for its high end."""
+        """Each card's effect, best first. Unfinished games count as lost for its low end, and as won for its high."""
         (wins, dealt, cut_off), in_deck = self._by_seat.sum(axis=1), np.eye(self._decks.max() + 1)[self._decks]
         deck_wins, deck_dealt, deck_cut_off = (self._by_seat @ in_deck)[..., self._decks]
         with np.errstate(divide="ignore", invalid="ignore"):
@@ -113,7 +111,7 @@ class Worth:
                 return np.nansum(deck_rates * weights, axis=0) / weights.sum(axis=0)
 
             _, in_seats, cut_off_in_seats = self._by_seat
-            least, most = (usual(own / deck_dealt, in_seats) for own in (deck_wins, deck_wins + deck_cut_off))
+            least, most = (usual(won / deck_dealt, in_seats) for won in (deck_wins, deck_wins + deck_cut_off))
             finished = usual(deck_wins / (deck_dealt - deck_cut_off), in_seats - cut_off_in_seats)
             effect, rate = wins / (dealt - cut_off) - finished, wins / dealt
             # The deck's rate shares these games, so leaving out its error errs on the wide side.
@@ -122,31 +120,24 @@ class Worth:
             p_values = np.nan_to_num(np.minimum(1, 2 * ndtr((margin - np.maximum(floor, -ceiling)) / error)), nan=1)
             rates = {"pick_rate": self._picks(), "play_rate": self._count(PLAYED) / self._count(DEALT | DREW)}
         # The normal approximation is too sure of a card that is seldom dealt, so exact figures bound it.
-        exact = [_exact(*own, margin) for own in zip(wins, dealt, cut_off, least, most, strict=True)]
+        exact = [_exact(*card, margin) for card in zip(wins, dealt, cut_off, least, most, strict=True)]
         (low, high, exact_p), half, kinds = np.array(exact).T, ndtri(0.975) * error, self._components["deck"]
-        table = self._components.assign(
-            effect=effect,
-            low=np.maximum(-1, np.minimum(low, floor - half)),
-            high=np.minimum(1, np.maximum(high, ceiling + half)),
-        )
+        low, high = np.maximum(-1, np.minimum(low, floor - half)), np.minimum(1, np.maximum(high, ceiling + half))
         flagged = false_discovery_control(np.maximum(p_values, exact_p)) <= 0.05  # Benjamini-Hochberg.
-        table = table.assign(flagged=flagged, dealt=dealt.astype(int))
+        table = self._components.assign(effect=effect, low=low, high=high, flagged=flagged, dealt=dealt.astype(int))
         for name, rate in rates.items():  # A rate is left out for a deck to which it does not apply.
             table[name] = pd.Series(rate).where(pd.Series(rate).groupby(kinds).transform("max") > 0)
         return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
 
     def _count(self, verbs: int) -> Array:
-        counts: Array = self._marks[:, np.arange(self._marks.shape[1]) & verbs != 0].sum(axis=1)
+        counts: Array = self._events[:, np.arange(self._events.shape[1]) & verbs != 0].sum(axis=1)
         return counts
 
     def _picks(self) -> Array:
         """How often a component is kept when offered, or else drawn in a game in which it is not dealt."""
-        kept = self._count(KEPT)
+        kept, dealt = self._count(KEPT), self._count(DEALT)
         offered = np.bincount(self._decks, kept)[self._decks] > 0
-        picks: Array = np.where(
-            offered, kept / self._count(DEALT), self._count(DREW) / (self._games - self._count(DEALT))
-        )
-        return picks
+        return np.where(offered, kept / dealt, self._count(DREW) / (self._games - dealt))
 
 
 def _exact(wins: float, dealt: int, cut_off: int, least: float, most: float, margin: float) -> tuple[float, ...]:

@@ -15,7 +15,7 @@ from steelyard.analysis.stats.intervals import difference
 
 
 def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
-    """The share of the outcome that chance decides (`.deal`), and each rung against the one below (`.skill`)."""
+    """How much chance decides (`.deal`), and how each level of skill does against the one below it (`.skill`)."""
     return ask(game, lambda config: plan_luck(config, config.games(games)), **common)
 
 
@@ -25,10 +25,8 @@ def in_report(scope: ReportScope) -> Parts:
 
 def plan_luck(config: Config, games: int) -> Question:
     steps = [(upper, lower, seat) for lower, upper in pairwise(config.rungs) for seat in config.roles]
-    cases = [
-        own for upper, lower, seat in steps for own in (config.played_by(lower, seat, upper), config.played_by(lower))
-    ]
-    jobs = [Job(case.setup, config.games_for(case, games)) for case in cases]
+    pairs = [(config.played_by(lower, seat, upper), config.played_by(lower)) for upper, lower, seat in steps]
+    jobs = [Job(case.setup, config.games_for(case, games)) for pair in pairs for case in pair]
     chance = plan_chance(config, games)
 
     def solve(runner: Runner) -> Answer:

@@ -24,12 +24,13 @@ from steelyard.strategies.family import LADDER
 from steelyard.strategies.seating.specs import Spec
 
 MAX_ENTRANTS = 24
+_CYCLE_COLUMNS = ("name", "beats", "which_beats")
 
 
 def tournament(
     game: str, *, entrants: Sequence[Spec] | None = None, games: Count | None = None, **common: Unpack[Common]
 ) -> Result:
-    """Every entrant against every other, in both roles of a two-player game, with `games` for each pairing.
+    """Plays every entrant against every other, in both roles of a two-player game, with `games` for each pairing.
 
     The entrants are `random`, `novice`, `casual` and the game's styles, unless told.
     See `.strategies`, `.matrix`, `.pairs`, `.cycles` and `.equilibrium`.
@@ -83,10 +84,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
         tables = {
             "strategies": [{"name": name} | rating.named("rating") for name, rating in ranked],
             "pairs": [{"name": names[a], "against": names[b]} | row for (a, b), row in pairs.items()],
-            "cycles": {
-                key: [names[cycle[n]] for cycle in find_cycles(beats)]
-                for n, key in enumerate(("name", "beats", "which_beats"))
-            },
+            "cycles": {key: [names[cycle[n]] for cycle in find_cycles(beats)] for n, key in enumerate(_CYCLE_COLUMNS)},
         }
         by_role, value = _by_role(runs, names, sides)
         return answer(tables | by_role, runs.values(), first_seat_edge=edge.named("rating"), value=value)
@@ -95,7 +93,7 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
 
 
 class League:
-    """The games between different entrants. All cells play the same deals, so the deal is the unit."""
+    """Sums the results between entrants. All pairings (`cells`) play the same deals, so errors are reckoned by deal."""
 
     def __init__(self, entrants: int, endings: list[str]) -> None:
         self.cells = [(a, b) for a, b in permutations(range(entrants), 2)]
@@ -103,7 +101,7 @@ class League:
         self._moments = Moments(2 * len(self.cells))
 
     def add(self, chunks: Sequence[Chunk]) -> None:
-        """For each deal and cell: the first seat's points, with half for a draw, and whether the game ended."""
+        """Adds a chunk for each cell: by deal, the first seat's points (half for a draw) and whether the game ended."""
         ended = np.column_stack([chunk.end != self._unfinished for chunk in chunks])
         points = np.column_stack([payoff(np.where(chunk.winners, chunk.winners, 0b11), 0, 2) for chunk in chunks])
         self._moments.add(np.hstack([points * ended, ended]))
@@ -111,9 +109,8 @@ class League:
     def ratings(self) -> list[Estimate]:
         deals, (points, ended) = self._moments.count, self._moments.mean.reshape(2, -1)
         residuals = np.hstack([np.eye(len(points)), -np.diag(points / np.maximum(ended, 1e-12))])
-        return fit_ratings(
-            self.cells, deals * points, deals * ended, deals * residuals @ self._moments.covariance @ residuals.T
-        )
+        covariance = deals * residuals @ self._moments.covariance @ residuals.T
+        return fit_ratings(self.cells, deals * points, deals * ended, covariance)
 
     def pairs(self) -> tuple[dict[tuple[int, int], Json], set[tuple[int, int]]]:
         """Each pair's score over both roles, and who surely beats whom, with Holm's correction."""
@@ -126,24 +123,21 @@ class League:
             most = least.copy()
             most[[size + there, size + back]] -= 0.5
             # The added 3 / deals keeps a clean sweep from looking certain.
-            low, high = (
-                mean_interval(float(base + own @ mean), float(own @ covariance @ own) + 3 / deals, deals)
-                for base, own in ((0, least), (1, most))
-            )
+            variances = [float(weights @ covariance @ weights) + 3 / deals for weights in (least, most)]
+            low = mean_interval(float(least @ mean), variances[0], deals)
+            high = mean_interval(float(1 + most @ mean), variances[1], deals)
             ended = mean[[size + there, size + back]].mean()
             score = low.value / ended if ended else None
             rows[a, b] = {"score": score, "low": np.maximum(0, low.low), "high": np.minimum(1, high.high)}
-            gap, own = max((low.value - 0.5, 0), (0.5 - high.value, 1))
-            error = np.sqrt(((least, most)[own] @ covariance @ (least, most)[own] + 3 / deals) / deals)
+            gap, end = max((low.value - 0.5, 0), (0.5 - high.value, 1))
+            error = np.sqrt(variances[end] / deals)
             p_values.append(min(1, 2 * stdtr(deals - 1, -gap / error)) if deals > 1 else 1)
         sure = [pair for pair, known in zip(rows, holm(p_values), strict=True) if known]
         return rows, {(a, b) if rows[a, b]["score"] > 0.5 else (b, a) for a, b in sure}
 
 
-def _by_role(
-    runs: dict[tuple[int, int], Run], names: list[str], sides: list[str]
-) -> tuple[dict[str, list[Json]], Json]:
-    """The matrix of the first seat's score, and its equilibrium."""
+def _by_role(runs: dict[tuple[int, int], Run], names: list[str], sides: list[str]) -> tuple[Json, Json]:
+    """The tables `matrix` (the first seat's score in each pairing) and `equilibrium`; and the equilibrium's value."""
     matrix = []
     scores, floors, ceilings = np.zeros((3, len(names), len(names)))
     for (a, b), run in runs.items():
@@ -158,11 +152,11 @@ def _by_role(
 
 
 def mixes(scores: Array, names: list[str], sides: list[str]) -> list[Json]:
-    """Each role's weight on each strategy, and its regret: what it scores less against the other role's mix."""
-    own = scores, 1 - scores.T
-    solved = [equilibrium(matrix) for matrix in own]
+    """Each role's equilibrium weight on each strategy, and its regret: what it loses against the other role's mix."""
+    matrices = scores, 1 - scores.T
+    solved = [equilibrium(matrix) for matrix in matrices]
     return [
         {"seat": seat, "side": sides[seat], "name": name, "weight": weight, "regret": max(0.0, solved[seat][0] - score)}
         for seat in (0, 1)
-        for name, weight, score in zip(names, solved[seat][1], own[seat] @ solved[1 - seat][1], strict=True)
+        for name, weight, score in zip(names, solved[seat][1], matrices[seat] @ solved[1 - seat][1], strict=True)
     ]

@@ -9,17 +9,9 @@ Players are listed in any order, so only the start position tells the seat. Here
 import re
 from collections.abc import Sequence
 
+from steelyard.analysis.request import playtest_terms as terms
 from steelyard.analysis.request.config import Config
-from steelyard.analysis.request.playtest_terms import (
-    NOT_NOTED,
-    PLAYERS_HEADINGS,
-    TURN_ORDER,
-    Playtest,
-    Seatings,
-    length_in,
-    outcome_of,
-    side_named,
-)
+from steelyard.analysis.request.playtest_terms import Playtest, Seatings
 from steelyard.simulator.errors import InputError, brief, counted
 from steelyard.simulator.reading.tables import Layout, Row
 
@@ -42,13 +34,13 @@ class _LeftOut(Exception):
 
 
 def export_layout(lengths: Sequence[str]) -> Layout:
-    """`lengths` are the headings of a length in the game's own unit. An export's `length` is minutes."""
+    """The columns of an export. `lengths` are headings for a length in the game's unit, as its `length` is minutes."""
     by_player = {
         f"player_{n}_{name}": [f"{who}{n}_{word}" for who in ("player_", "player", "p") for word in words]
         for n in _PLAYERS
         for name, words in _FIELDS.items()
     }
-    of_play = {"game_name": ("game_name", "game"), "game_id": ("game_id",), "players": PLAYERS_HEADINGS}
+    of_play = {"game_name": ("game_name", "game"), "game_id": ("game_id",), "players": terms.PLAYERS_HEADINGS}
     return Layout(["player_1_win"], _marks_a_winner, by_player | of_play | {"length": lengths})
 
 
@@ -62,7 +54,7 @@ def read_export(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], li
             playtests.append(_playtest(seatings, row))
         except _LeftOut as reason:
             left_out.setdefault(str(reason), []).append(row.number)
-    told = [f"{counted(len(own), 'play')} left out ({_rows(own)}): {reason}" for reason, own in left_out.items()]
+    told = [f"{counted(len(plays), 'play')} left out ({_rows(plays)}): {reason}" for reason, plays in left_out.items()]
     if not playtests:
         raise InputError(f"{source} has no play that can be used. {' '.join(told)}")
     return playtests, [f"{source}: {sentence}" for sentence in told]
@@ -76,17 +68,17 @@ def _playtest(seatings: Seatings, row: Row) -> Playtest:
     if (stated := _plain(row.cells.get("players", ""))).isdigit() and stated != str(len(players)):
         raise _LeftOut("the number of players is not the number listed. List every player.")
     try:
-        own = seatings.of(len(players))
+        config = seatings.of(len(players))
     except InputError:
         raise _LeftOut(f"{game.name} cannot be played by {counted(len(players), 'player')} here.") from None
-    sides = _sides_by_colour(own, players) or _sides_by_position(seatings, players)
+    sides = _sides_by_colour(config, players) or _sides_by_position(seatings, players)
     if not (winners := [side for side, player in zip(sides, players, strict=True) if player["win"] in _YES]):
         raise _LeftOut("no player is marked as a winner. To count draws, use a file with a column winner.")
-    return Playtest(own, outcome_of(winners), length_in(row))
+    return Playtest(config, terms.outcome_of(winners), terms.length_in(row))
 
 
 def _players(row: Row) -> list[_Player]:
-    """Those who took part. The columns of the others are empty, or filled with 0."""
+    """The cells of each player who took part in a play. The columns of the others are empty, or filled with 0."""
     players = []
     for n in _PLAYERS:
         cells = {name: _plain(row.cells.get(f"player_{n}_{name}", "")) for name in _FIELDS}
@@ -97,25 +89,24 @@ def _players(row: Row) -> list[_Player]:
                 raise InputError(f"{row.source} lists a player {n}, but has no column player {n} win. Add it.")
             players.append(cells)
         elif any(cells.values()) and not {f"player_{n}_name", f"player_{n}_username"} & row.cells.keys():
-            raise _LeftOut(
-                "a player has only zeros, and may not have played. Give a start position from 1, or clear them."
-            )
+            advice = "Give a start position from 1, or clear them."
+            raise _LeftOut(f"a player has only zeros, and may not have played. {advice}")
     return players
 
 
-def _sides_by_colour(own: Config, players: list[_Player]) -> list[str]:
-    """Each player's side, if the column `color` names them all."""
-    sides = [side_named(own, player["color"]) or "" for player in players]
-    return sides if sorted(sides) == sorted(own.setup.sides) else []
+def _sides_by_colour(config: Config, players: list[_Player]) -> list[str]:
+    """Each player's side, read from the column `color`. The list is empty unless that names all the sides."""
+    sides = [terms.side_named(config, player["color"]) or "" for player in players]
+    return sides if sorted(sides) == sorted(config.setup.sides) else []
 
 
 def _sides_by_position(seatings: Seatings, players: list[_Player]) -> list[str]:
-    """Each player's side. One missing position follows from the others.
+    """Each player's side, read from the start positions. One missing position follows from the others.
 
     The winner's position alone is not enough: a log that notes only who began would then keep just the plays that
     the first seat won.
     """
-    seats = TURN_ORDER | {str(seat + 1): seat for seat in range(len(players))}
+    seats = terms.TURN_ORDER | {str(seat + 1): seat for seat in range(len(players))}
     given = [player["startposition"] for player in players]
     free = set(range(len(players))) - {seats.get(position) for position in given}
     if len(free) > 1 or len(free) != given.count(""):
@@ -132,8 +123,8 @@ def _marks_a_winner(row: Row) -> bool:
 
 
 def _plain(cell: str) -> str:
-    """`1.0` is 1, and a cell that says "not noted" is empty."""
-    return "" if cell in NOT_NOTED else re.sub(r"(?<=[0-9])[.,]0+$", "", cell)
+    """A cell's text, tidied: `1.0` becomes `1`, and a mark for "not noted", such as `n/a`, becomes empty."""
+    return "" if cell in terms.NOT_NOTED else re.sub(r"(?<=[0-9])[.,]0+$", "", cell)
 
 
 def _letters(name: str) -> str:

@@ -17,7 +17,7 @@ _MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
 
 
 def look_into(setup: Setup, run: Run) -> Json:
-    """`examples` are a few games frame by frame, and `places` count where on the board things happened."""
+    """What pages show of a run's first games: `examples`, frame by frame, and `places`, counts of events by place."""
     if not run.sample:
         return {"examples": [], "places": {}, "surveyed": 0}
     sample, endings = run.sample, list(setup.game.endings)
@@ -28,17 +28,18 @@ def look_into(setup: Setup, run: Run) -> Json:
         # A game that loops over a set may go otherwise here than in the worker that played it.
         if setup.game.is_reproducible(setup.rules) or setup.leads_to(log, sample.result(log.index, endings))
     ]
-    places, surveyed, moves = dict[str, Counter[str]](), 0, 0
-    for log in sample.move_logs if setup.game.places else ():
-        if moves < _MOST_MOVES_SURVEYED and setup.game.places:
+    places, surveyed, moves = dict[str, dict[str, int]](), 0, 0
+    for log in sample.move_logs:
+        if setup.game.places and moves < _MOST_MOVES_SURVEYED:
             surveyed, moves = surveyed + 1, moves + len(log.moves)
             for event, place in setup.game.places(setup.deal(log.index), log.moves):
-                places.setdefault(event, Counter())[place] += 1
-    return {"examples": examples, "places": {event: dict(own) for event, own in places.items()}, "surveyed": surveyed}
+                counts = places.setdefault(event, {})
+                counts[place] = counts.get(place, 0) + 1
+    return {"examples": examples, "places": places, "surveyed": surveyed}
 
 
 def read_sample(folder: Path) -> Json:
-    """What `simulate` kept at the end of its longest run, with that run's `games` and the `alpha` of its intervals."""
+    """Reads what `simulate` kept of its longest run: what `look_into` gave, and that run's `games` and `alpha`."""
     blank = {"examples": [], "places": {}, "surveyed": 0, "games": 0, "alpha": 0.05}
     try:
         return blank | dict(read_json(folder / SAMPLE_FILE))

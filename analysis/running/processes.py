@@ -33,16 +33,15 @@ def _start(parent: int) -> None:
 
 
 class Processes:
-    """Unlike the standard library's, these workers do not run the user's main script again."""
+    """A pool of processes that play chunks. Unlike the standard library's, they do not run the user's script again."""
 
     def __init__(self, workers: int) -> None:
         # Python would put the current folder first on a worker's path, where a user's random.py may lie.
         self.workers, was_set = workers, "PYTHONSAFEPATH" in os.environ
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         try:
-            self._pool = ProcessPoolExecutor(
-                workers, initializer=_start, initargs=(os.getpid(),), env={"PYTHONSAFEPATH": "1"}
-            )
+            safe_path = {"PYTHONSAFEPATH": "1"}
+            self._pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(os.getpid(),), env=safe_path)
             self._pool.submit(int)
         finally:
             if not was_set:

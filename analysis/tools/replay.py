@@ -1,4 +1,4 @@
-"""Playing records through the rules."""
+"""The `replay` command: playing a file of game records through the rules, to see whether they agree."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -24,7 +24,7 @@ _COLUMNS = ("line", "name", "winners", "end", "length", "scores", "final", "ille
 @dataclass
 class Replayed:
     line: int
-    """Where the record starts or, if a move is refused, where that move stands."""
+    """The line of the file at which the record starts or, if a move is refused, at which that move stands."""
     name: str | None
     outcome: Json
     """The result, or the number of the move that was refused and why."""
@@ -39,13 +39,10 @@ def replay(file: str | Path, *, rules: Rules = None, suggest: Spec | None = None
     `rules` apply where a record does not set that option itself. `suggest` is a strategy to ask for the
     next move of each game that is still running.
     """
-    rows = [
-        dict.fromkeys(_COLUMNS)
-        | {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
-        | game.outcome
-        | game.counters
-        for game in Replay(file, rules, suggest, seed)
-    ]
+    rows = []
+    for game in Replay(file, rules, suggest, seed):
+        head = {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
+        rows.append(dict.fromkeys(_COLUMNS) | head | game.outcome | game.counters)
     return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
 
 

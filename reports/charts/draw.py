@@ -82,9 +82,8 @@ def render(figure: "Figure", kind: str) -> bytes:
 
 
 def wrap(label: object, width: int = 22) -> str:
-    return "\n".join(
-        textwrap.wrap(str(label).replace(",", ", ").replace(",  ", ", "), width, max_lines=4, placeholder="…")
-    )
+    spaced = str(label).replace(",", ", ").replace(",  ", ", ")
+    return textwrap.fill(spaced, width, max_lines=4, placeholder="…")
 
 
 def percent_tick(value: float, _: object) -> str:
@@ -101,34 +100,34 @@ class Dot(NamedTuple):
     low: float | None
     high: float | None
     text: str = ""
-    """Written beside it, in rows that have no other dot."""
+    """A label to write beside the dot. It is shown only if no row of the chart has several dots."""
     series: str = ""
     panel: str = ""
     band: tuple[float, float] | None = None
     mark: float | None = None
-    """Something to compare it with."""
+    """A value to compare the dot with, drawn as a tick."""
 
 
 def dots(
     given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = ""
 ) -> "Figure":
-    """Values with their intervals. `scale` is percent, points or plain; points get a line at zero."""
+    """A chart of values as dots with intervals. `scale` is percent, points or plain; points get a line at zero."""
     from matplotlib.patches import Patch
 
     panels: dict[str, dict[str, list[Dot]]] = {}
     for dot in given:
         panels.setdefault(dot.panel, {}).setdefault(dot.row, []).append(dot)
     series = list(dict.fromkeys(dot.series for dot in given))
-    crowd = max(len(own) for rows in panels.values() for own in rows.values())
+    crowd = max(len(row) for rows in panels.values() for row in rows.values())
     tall = max(0.26, 0.075 * crowd + 0.1, *(0.17 * wrap(dot.row).count("\n") + 0.24 for dot in given))
     heights = [len(rows) + 0.2 for rows in panels.values()]
     with canvas(1.1 + 0.4 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)) as figure:
         grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
         limits, key = _limits(given, scale, labelled=crowd == 1), dict[str, Any]()
         for axes, (title, rows) in zip(grid, panels.items(), strict=True):
-            for place, own in enumerate(rows.values()):
-                for n, dot in enumerate(own):
-                    at, step = place + 0.8 * ((n + 0.5) / len(own) - 0.5), 1 / len(own)
+            for place, row in enumerate(rows.values()):
+                for n, dot in enumerate(row):
+                    at, step = place + 0.8 * ((n + 0.5) / len(row) - 0.5), 1 / len(row)
                     if dot.band:
                         centre = place - 0.5 + (n + 0.5) * step
                         axes.barh(centre, np.ptp(dot.band), step, dot.band[0], color=BAND, linewidth=0, zorder=0.7)
@@ -145,20 +144,17 @@ def dots(
                 axes.axvline(0, color=INK, linewidth=0.8)
         _label_axis(figure, axes, axis, scale, limits)
         rows_named = all(dot.series in dot.row for dot in given)
-        entries = {
-            name: key[name] for name in [*series * (not rows_named and len(series) > 1), mark] if name and name in key
-        }
+        in_legend = series if not rows_named and len(series) > 1 else []
+        entries = {name: key[name] for name in [*in_legend, mark] if name and name in key}
         entries |= {band: Patch(color=BAND)} if any(dot.band for dot in given) else {}
         if entries:
-            columns = 3 if max(map(len, entries)) <= 16 else 2
-            figure.legend(
-                entries.values(), [wrap(name, 34) for name in entries], loc="outside upper center", ncols=columns
-            )
+            labels, columns = [wrap(name, 34) for name in entries], 3 if max(map(len, entries)) <= 16 else 2
+            figure.legend(entries.values(), labels, loc="outside upper center", ncols=columns)
     return figure
 
 
 def _labelled_left(dot: Dot) -> bool:
-    """A figure goes on the side away from the mark or from zero, whose line would run through it."""
+    """Whether a dot's label goes on its left: the side away from the mark or zero, whose line would run through it."""
     return dot.value is not None and dot.value < (dot.mark or 0)
 
 
@@ -198,13 +194,9 @@ def _draw(axes: "Axes", dot: Dot, at: float, look: int, limits: tuple[float, flo
 
 
 def grid(
-    values: Any,
-    texts: Sequence[Sequence[str]],
-    rows: Sequence[str],
-    columns: Sequence[str],
-    axes_names: tuple[str, str],
+    values: Any, texts: Sequence[Sequence[str]], rows: Sequence[str], columns: Sequence[str], titles: tuple[str, str]
 ) -> "Figure":
-    """A table of rates, shaded by `values`: orange at -1, white at 0 and blue at 1."""
+    """A chart of `texts` in a grid, shaded by `values`: orange at -1, white at 0 and blue at 1."""
     from matplotlib.colors import LinearSegmentedColormap
 
     shades = LinearSegmentedColormap.from_list("", ["#F0A46B", "#FFFFFF", "#79B8E0"])
@@ -216,7 +208,7 @@ def grid(
         labels = [wrap(name.replace("_", "_ "), max(8, 40 // len(columns))).replace("_ ", "_") for name in columns]
         axes.set_xticks(np.arange(len(columns)) + 0.5, labels, fontsize=min(9, 40 / len(columns)))
         axes.set_yticks(np.arange(len(rows)) + 0.5, [wrap(name, 16) for name in rows], fontsize=9)
-        axes.set(ylabel=wrap(axes_names[0], 30), xlabel=wrap(axes_names[1], 40))
+        axes.set(ylabel=wrap(titles[0], 30), xlabel=wrap(titles[1], 40))
         axes.invert_yaxis()
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
@@ -224,7 +216,7 @@ def grid(
 
 
 def histogram(values: Any, games: dict[str, Any], axis: str) -> "Figure":
-    """The spread of a whole number, from each series' count of games at each value."""
+    """A histogram of a whole number, from each series' count of `games` at each of the `values`."""
     width = max(1, int(np.ceil((max(values) - min(values) + 1) / 60)))
     edges = np.arange(min(values), max(values) + width + 1, width) - 0.5
     with canvas(2.7 + 0.25 * (len(games) > 1)) as figure:

@@ -1,4 +1,4 @@
-"""Is it fair?"""
+"""The words, tables and chart for `check`: is the game fair?"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -27,7 +27,7 @@ def sentence(result: Result) -> str:
 
 
 def _verdict(rows: Sequence[Json], verdict: str) -> str:
-    """By the seat that is furthest from its fair share."""
+    """The verdict in words, with the figures of the seat that has that verdict and is furthest from its fair share."""
     if rows[0]["share"] is None:
         return "Inconclusive: every game was drawn."
     if not any(row["share"] for row in rows):
@@ -41,7 +41,7 @@ def _verdict(rows: Sequence[Json], verdict: str) -> str:
     if verdict == UNFAIR:
         return f"Unfair. {upper_first(figures)}."
     advice = "More games may settle it."
-    if sum(own["share"] for own in rows) < 0.99:
+    if sum(seat["share"] for seat in rows) < 0.99:
         advice = "Unfinished games widen that, so raise the cap on a game's length."
     return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {advice}"
 
@@ -65,9 +65,6 @@ def chart(result: Result) -> draw.Figure:
 def sections(result: Result) -> Iterator[Section]:
     metadata = result.metadata
     title = shares.title(rows_of(result, "shares"), metadata.sides)
-    again = command(
-        "check",
-        replace(metadata, given={"games": metadata.given["most_games"]}),
-        *flags("--playtests", metadata.given["playtests"]),
-    )
+    as_asked = replace(metadata, given={"games": metadata.given["most_games"]})
+    again = command("check", as_asked, *flags("--playtests", metadata.given["playtests"]))
     yield Section.of(result, title, [sentence(result)], (chart(result), shares.HOW_TO_READ), tables(result), again)

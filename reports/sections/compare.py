@@ -1,4 +1,4 @@
-"""What does a change do?"""
+"""The words, tables and chart for `compare`: what does a change do?"""
 
 from collections.abc import Iterator, Sequence
 
@@ -15,7 +15,7 @@ PLACE = 20
 
 
 def _largest(rows: Sequence[Json]) -> tuple[Json, bool]:
-    """The largest change that is clear, or else the largest; and whether it is clear."""
+    """The row with the largest change that is surely not zero, or else with the largest; and whether it is sure."""
     sure = clear(rows)
     return max(sure or rows, key=lambda row: (round(abs(row["change"]), 9), row["change"])), bool(sure)
 
@@ -55,13 +55,11 @@ def chart(result: Result) -> draw.Figure:
 
 def sections(result: Result) -> Iterator[Section]:
     rows, [length], metadata = rows_of(result, "seats"), rows_of(result, "length"), result.metadata
-    title = f"If {metadata.given['change_in_words']}, no seat clearly gains"
-    row, is_clear = _largest(rows)
+    (row, is_clear), effect = _largest(rows), "no seat clearly gains"
     if is_clear:
         verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], metadata.sides)
-        title = (
-            f"If {metadata.given['change_in_words']}, that {verb} {name} {change(row).lstrip('+-')} points of win rate"
-        )
+        effect = f"that {verb} {name} {change(row).lstrip('+-')} points of win rate"
+    title = f"If {metadata.given['change_in_words']}, {effect}"
     changes = [
         f"{change(row)} ({points_interval(row['low'], row['high'])}) for {phrase(row['seat'], metadata.sides)}"
         for row in rows
@@ -70,6 +68,6 @@ def sections(result: Result) -> Iterator[Section]:
         f"In points of win rate, the change is {listed(changes)}.",
         f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {metadata.unit}.",
     ]
-    again = command("compare", metadata, *flags("--change", (setting(*own) for own in result.changes.items())))
+    again = command("compare", metadata, *flags("--change", (setting(*pair) for pair in result.changes.items())))
     how = "Both versions play the same deals. A line well clear of zero is a real change."
     yield Section.of(result, title, text, (chart(result), how), tables(result), again)

@@ -1,4 +1,4 @@
-"""How far can a headline be trusted?"""
+"""The words, table and chart for `ranges`: does the verdict depend on skill, or on how the rules are read?"""
 
 from collections.abc import Iterator, Sequence
 
@@ -13,21 +13,20 @@ from steelyard.simulator.game import Json
 
 
 def cases_of(rows: Sequence[Json], source: str) -> list[Json]:
-    """A row for each case from one source, but for random play."""
+    """Seat 0's row for each case from one `source`, such as each level of skill, leaving out random play."""
     return [row for row in rows if (row["source"], row["seat"]) == (source, 0) and row["label"] != "random"]
 
 
 def holds(rows: Sequence[Json], source: str, subject: str) -> str:
-    """Whether the headline's verdict, and the seat that it favours, survive the cases from one source."""
+    """A sentence on whether the verdict, and the seat that it favours, hold in all the cases from one `source`."""
     headline, cases = grouped(rows, "source")[SAMPLING], cases_of(rows, source)
     others = grouped([row for row in rows if row["source"] == source and row["label"] != "random"], "label").values()
     if any(row["disagrees"] for row in cases):
         return f"The verdict depends on {subject}"
     if others and all(agree(headline, other) for other in others):
         return f"The verdict does not depend on {subject}"
-    if any(
-        max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in zip(*others, strict=True)
-    ):
+    by_seat = zip(*others, strict=True)
+    if any(max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in by_seat):
         return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
     return f"These games cannot tell whether the verdict depends on {subject}"
 
@@ -38,8 +37,8 @@ def chart(result: Result) -> draw.Figure:
 
 def sections(result: Result) -> Iterator[Section]:
     metadata, rows = result.metadata, rows_of(result, "shares")
-    own = [row for row in rows if row["source"] == SAMPLING]
-    title, text = shares.title(own, metadata.sides), [shares.tell(own, metadata)]
+    headline = [row for row in rows if row["source"] == SAMPLING]
+    title, text = shares.title(headline, metadata.sides), [shares.tell(headline, metadata)]
     subjects = {SKILL: "skill", READINGS: "how the rules are read"}
     text += [f"{holds(rows, source, subject)}." for source, subject in subjects.items() if cases_of(rows, source)]
     tables = [shares.table(rows, "label")]
