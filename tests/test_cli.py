@@ -133,6 +133,14 @@ def test_games_lists_every_rule_with_its_meaning(command, game):
     assert all(rule["meaning"] and rule["name"] in command(f"games {game}").out for rule in rules)
 
 
+@pytest.mark.parametrize("game", NAMES)
+def test_games_prints_each_default_unrounded(command, game):
+    printed = [line.split() for line in command(f"games {game}").out.splitlines()]
+    for row in command(f"games {game} --json").json()["parameters"]:
+        [shown] = [words[2] for words in printed if words[:2] == [row["family"], row["name"]]]
+        assert json.loads(shown.replace(",", "")) == row["default"]
+
+
 def test_help_imports_nothing_heavy():
     code = "import sys, steelyard.cli as c; c.main(['--help']); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

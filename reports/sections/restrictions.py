@@ -6,7 +6,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, change, change_cells, change_dot, clear, rate, rows_of
 from steelyard.reports.section import Section
-from steelyard.reports.text.commands import call
+from steelyard.reports.text.commands import command
 from steelyard.reports.text.words import seat_names
 
 PLACE = 70
@@ -38,4 +38,5 @@ def tables(result: Result) -> Iterator[Table]:
 def sections(result: Result) -> Iterator[Section]:
     text = ["One casual player does without a mechanism, while the others play as usual."]
     drawn = chart(result), "The further left of zero, the more that mechanism matters."
-    yield Section.of(result, sentence(result)[:-1], text, drawn, tables(result), call("restrictions", result.metadata))
+    again = command("restrictions", result.metadata)
+    yield Section.of(result, sentence(result)[:-1], text, drawn, tables(result), again)

@@ -15,7 +15,7 @@ def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
         figure = isinstance(first, int | float) or str(first).endswith("%")
         table.add_column(name, justify="right" if figure and name != "default" else "left", overflow="fold")
     for row in rows:
-        table.add_row(*map(as_cell, row.values()))
+        table.add_row(*(as_cell(value, rounded=name != "default") for name, value in row.items()))
     console = Console(markup=False, highlight=False, emoji=False, width=None if sys.stdout.isatty() else 120)
     with console.capture() as drawn:
         console.print(f"\n{title}" if title else "", style="bold")
@@ -23,9 +23,9 @@ def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
     print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
 
 
-def as_cell(value: object) -> str:
+def as_cell(value: object, rounded: bool = True) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, int | float):
-        return f"{value:,.2f}".rstrip("0").rstrip(".")
+        return f"{value:,.2f}".rstrip("0").rstrip(".") if rounded else f"{value:,}".removesuffix(".0")
     return ", ".join(map(str, value)) if isinstance(value, list) else str(value)

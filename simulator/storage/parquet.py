@@ -25,9 +25,11 @@ def _counter_columns(metadata: Metadata) -> list[str]:
 
 
 def _seal(chunk: Chunk, metadata: Metadata) -> bytes:
-    """The stamp that ties a file to its run, its place in it, and its columns, taken in the order of their fields."""
+    """The stamp that ties a file to its run, its place in it and its contents."""
     checksum = 0
-    for _, column in chunk.columns():
+    # Stored files were sealed with just these columns in this order, so the list may change only with the format.
+    sealed = chunk.winners, chunk.end, chunk.length, chunk.scores, chunk.counters, chunk.component_events, chunk.trace
+    for column in sealed:
         checksum = zlib.crc32(np.ascontiguousarray(column, column.dtype.newbyteorder("<")).reshape(-1).data, checksum)
     return f"{metadata.key} {chunk.first} {len(chunk)} {checksum:08x}".encode()
 
