@@ -21,9 +21,10 @@ def load(folder: str | Path) -> Run | Result:
     if not (folder / RESULT).exists():
         advice = "Open the folder that it was drawn from." if kind == "page" else "Run its command again to finish it."
         raise InputError(f"{folder} holds no finished result. {advice}")
+    stored = read_json(folder / RESULT)
     try:
-        return unpack(read_json(folder / RESULT))
-    except (KeyError, TypeError, AttributeError):
+        return unpack(stored)
+    except (KeyError, TypeError, AttributeError, ValueError):
         raise InputError(f"{folder / RESULT} is damaged. Run its command again, which writes it anew.") from None
 
 

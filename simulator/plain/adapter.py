@@ -1,4 +1,4 @@
-"""The adapter: the only code that calls a designer's class. It checks each answer, and holds the one loop of play."""
+"""The adapter, through which a designer's class is played. It checks each answer, and holds the one loop of play."""
 
 import inspect
 import operator
@@ -144,7 +144,7 @@ class Adapter:
         return [components[id_] for id_ in dealt]
 
     def check(self, state: Any) -> None:
-        if self._has_check and state.check() is False:
+        if self._has_check and isinstance(passed := state.check(), bool | np.bool_) and not passed:
             raise Broken("check() gave False.")
 
     def copier(self, state: Any, rng: Stream) -> Callable[[], Any]:

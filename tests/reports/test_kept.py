@@ -94,6 +94,15 @@ def test_kept_work_takes_no_flag_that_would_change_it(command):
     assert refused.code == 2 and "takes no flag but --out" in refused.err
 
 
+@pytest.mark.parametrize("table", [{"rows": 5, "columns": ["seat"]}, {"rows": []}, None])
+def test_a_damaged_result_is_named(tmp_path, table):
+    steelyard.check("coraxis", games=20, out=tmp_path, workers=1)
+    kept = tmp_path / "result.json"
+    kept.write_text(json.dumps(json.loads(kept.read_text("utf-8")) | {"tables": {"shares": table}}))
+    with pytest.raises(steelyard.InputError, match=r"result\.json is damaged"):
+        steelyard.load(tmp_path)
+
+
 @pytest.fixture(scope="module")
 def named(tmp_path_factory):
     """The page of a result whose game and first side have an awkward name."""

@@ -35,6 +35,11 @@ FAULTS = {
     "fractional score": ("whole numbers", "pig", ("return self.banked\n", "return [0.5, 1]\n")),
     "undeclared ending": ("ending() gave 'tie'", "tricks", ('else "shared"', 'else "tie"')),
     "check that returns": ("check() gave False", "tricks", ("assert sorted(cards) ==", "return cards ==  DECK  #")),
+    "check that returns NumPy's False": (
+        "check() gave False",
+        "tricks",
+        ("assert sorted(cards) ==", "return __import__('numpy').array(len(cards)) == 0  #"),
+    ),
     "compiled index": ("game.py, line", "tictactoe_compiled", ("range(512)]", "range(256)]")),
 }
 
