@@ -68,7 +68,7 @@ class FairnessTarget:
         return rows
 
     def evidence(self, run: Run) -> tuple[str, float]:
-        """The verdict that a run leans to, and the least `alpha` at which `shares` would give it."""
+        """The verdict that a run leans to, and its p-value: the least `alpha` at which `shares` would give it."""
         decided, fair, unfair = run.games - run.draws, 0.0, 1.0
         for row in self.shares(run):
             least = float(run.tally.wins([row["seat"]]))
@@ -104,5 +104,5 @@ def miss(shares: Sequence[Json]) -> float:
 
 
 def _tests(sides: list[str]) -> int:
-    """The number of tests that share the error: one a seat, but one in all for two seats, which mirror each other."""
+    """The number of tests to correct for: one for each seat, but one in all for two seats, which mirror each other."""
     return 1 if len(sides) == 2 else len(sides)

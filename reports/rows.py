@@ -39,7 +39,7 @@ def hedged(row: Json, name: str = "rate") -> str:
 
 
 def clear(rows: Sequence[Json], name: str = "change", prefix: str = "", zero: float = 0) -> list[Json]:
-    """The rows whose effect surely differs from `zero`, allowing for their number. A sentence may pick among those."""
+    """The rows whose effect (column `name`) differs significantly from `zero`, corrected for multiple tests."""
     effects = [Estimate(*(row[key] - zero for key in (name, f"{prefix}low", f"{prefix}high"))) for row in rows]
     # Without draws, what one of two seats gains the other loses.
     totals = (sum(row.get(arm, 0) for row in rows) for arm in ("before", "after"))

@@ -51,7 +51,7 @@ def print_so_far(runs: Sequence[Run]) -> None:
 
 @singledispatch
 def print_result(result: Any) -> None:
-    """Prints a result, by its type. This case is a question's `Result`, whose pandas `simulate` must not wait for."""
+    """Prints a result, by its type. `Result` is the default case, since naming it would import pandas (slow)."""
     from steelyard.reports.sections import teller_of
 
     print(f"{result.metadata.title}, seed {result.metadata.seed}")

@@ -10,7 +10,7 @@ _LINE = 128
 
 
 def aligned(count: int, dtype: np.dtype[Any]) -> Array:
-    """An array of zeros on cache lines of its own, so that vector loads split none and no thread writes beside it."""
+    """An array of zeros, aligned and padded to cache lines, so that vector loads are fast and threads share none."""
     size = count * dtype.itemsize
     memory = np.zeros(size + 2 * _LINE, np.uint8)
     start = -memory.ctypes.data % _LINE

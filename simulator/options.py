@@ -64,7 +64,7 @@ class Options(BaseModel):
             raise InputError(f"{what}: {cause.rstrip('.')}.") from None
 
     def changed(self) -> dict[str, Any]:
-        """The fewest options that give this model again. Some defaults depend on other options."""
+        """The options that differ from their defaults, allowing for defaults that depend on other options."""
         kept = self.model_dump(mode="json")
         for name in list(kept):
             without = {key: value for key, value in kept.items() if key != name}

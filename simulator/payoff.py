@@ -1,4 +1,4 @@
-"""What a finished game is worth to each seat. Estimates and searches all go by this one rule."""
+"""What a finished game is worth to each seat. Estimates and tree searches all go by this one rule."""
 
 from collections.abc import Iterable
 from typing import Any

@@ -37,7 +37,7 @@ class Setup(Conditions):
         return self.game.sides(self.rules)
 
     def describe(self, fully: bool = True) -> Metadata:
-        """The metadata of this setup's results. Unless `fully`, it goes without the slow `changed`."""
+        """The metadata of this setup's results. Unless `fully`, it omits the field `changed`, which is slow to find."""
         game = self.game
         return Metadata(
             **self._deciding(),
@@ -71,7 +71,7 @@ class Setup(Conditions):
 
     @cached_property
     def identity(self) -> tuple[object, ...]:
-        """What tells setups apart: `key`, `forked` and the code's paths, as copies of a file may read other files."""
+        """A value that only interchangeable setups share. It holds paths, as copies of a file may read others."""
         return self.key, self.forked, *(code.path for code in self.codes.values())
 
     @cached_property

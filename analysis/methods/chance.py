@@ -52,7 +52,8 @@ def _by_deals(runner: Runner, job: Job) -> Json:
 
 
 def _by_forks(runner: Runner, usual: Job, forked: Job) -> Json:
-    """Chance's share in a game with dice, from `Forks`. Replays of a deal would not do: they take dice for choices."""
+    """The share of the variance in who wins that is due to chance, in a game with dice, measured by `Forks`."""
+    # `Deals` would not do: between replays of one deal, it would take the dice for choices.
     if not usual.setup.game.can_fork:
         raise Unanswerable("this game rolls dice during play, and only a plain Python game can be replayed with others")
     [run] = runner.runs([usual])
@@ -89,7 +90,7 @@ def _variance(run: Run) -> Estimate:
 
 
 class Forks:
-    """Sums the variance that choices add, from games that part at one choice (forks): see `simulator.plain.forks`.
+    """Measures the variance in who wins that is due to choices, from forks (see `simulator.plain.forks`).
 
     Each step of a game, a choice or a roll, moves the players' chances, and the variance of the result is the sum of
     what all steps add. A choice adds half the squared gap between the chances after two moves that the player might
@@ -142,7 +143,7 @@ class Deals:
         self._moments.add(np.column_stack([within, squares, replays.mean(axis=1)]))
 
     def share(self) -> Estimate:
-        """The deal's share of the variance. Each end of its interval counts one more deal, the one to move it most.
+        """The deal's share of the variance. Each end of its interval is widened by adding one extreme, made-up deal.
 
         Without that, it is far too narrow when there are few deals, or when few of them go to some seat.
         """

@@ -120,7 +120,7 @@ def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
     set_of, standing = np.repeat(np.arange(sets), games), np.zeros((sets * games, seats))
 
     def draw(pool: Array, takers: Array) -> Array:
-        """Draws a turn from `pool` for each game in `takers`, as likely as its game is in that taker's resample."""
+        """Draws a real turn from `pool` for each artificial game in `takers`, weighted by its bootstrap resample."""
         weights = times_drawn[:, turns.game[pool]] + _TINY
         steps = (weights.cumsum(axis=1) / weights.sum(axis=1, keepdims=True) + np.arange(sets)[:, None]).ravel()
         targets = set_of[takers] + random.uniform(_TINY, 1 - _TINY, len(takers))
@@ -152,7 +152,7 @@ def piece_together(races: Sequence[Race], shares: Array, sets: int) -> Races:
 
 
 def leaders_gain_more(races: Sequence[Race]) -> bool:
-    """Whether, at the 5% level, whoever led after the last round gains more on the others in a turn than is usual.
+    """Tests for a runaway leader: whether the last round's leader gains more in a turn than is usual, at the 5% level.
 
     Usual is the mean for that turn and seat, so that a seat's edge or a game that speeds up does not count.
     """
@@ -169,7 +169,7 @@ def leaders_gain_more(races: Sequence[Race]) -> bool:
 
 
 def _chances(real: Races, final: Array) -> tuple[Array, Array]:
-    """`shares` and `decided` for pieced games: the means of the real games that a seat ends as far ahead or behind."""
+    """Estimates who wins artificial games (`shares`, `decided`), from real games that end with a like lead."""
     real_margins, pieced_margins, found = margins(real.final), margins(final), np.zeros((2, *final.shape))
     for seat in range(final.shape[1]):
         edges = np.unique([-_TINY, _TINY, *np.quantile(real_margins[:, seat], np.arange(1, _BINS) / _BINS) + _TINY])

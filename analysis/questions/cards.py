@@ -134,14 +134,14 @@ class Worth:
         return counts
 
     def _picks(self) -> Array:
-        """How often a component is kept when offered, or else drawn in a game in which it is not dealt."""
+        """Each card's pick rate: how often it is kept if offered or, in a deck with no offers, drawn if not dealt."""
         kept, dealt = self._count(KEPT), self._count(DEALT)
         offered = np.bincount(self._decks, kept)[self._decks] > 0
         return np.where(offered, kept / dealt, self._count(DREW) / (self._games - dealt))
 
 
 def _exact(wins: float, dealt: int, cut_off: int, least: float, most: float, margin: float) -> tuple[float, ...]:
-    """An effect's interval, and the p-value of its lying within the margin, if its deck's rate were known."""
+    """An exact interval for a card's effect, and a p-value against its being within `margin`, given its deck's rate."""
     low, high = rate_interval(wins, dealt, cut_off)
     tails = chance_of_at_least(wins, dealt, most + margin), chance_of_at_most(wins + cut_off, dealt, least - margin)
     return low - most, high - least, min(1, 2 * min(tails))

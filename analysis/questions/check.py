@@ -51,7 +51,7 @@ def check(
 
 
 def until_known(play: Callable[[int], Run], most: int, fairness: FairnessTarget) -> Run:
-    """Plays doubling numbers of games until the run has a verdict, or `most`. The sizes share the 5% error evenly."""
+    """Plays doubling numbers of games until there is a verdict, or `most`. The 5% error is split among the checks."""
     sizes = looks(most)
     for games in sizes:
         run = replace(play(games), alpha=0.05 / len(sizes))

@@ -87,7 +87,7 @@ class Pairs:
         return {"before": mean_of(old), "after": mean_of(new), **paired(changes).named("change"), "saving": saving}
 
     def wins(self, old_seats: list[int], new_seats: list[int]) -> Json:
-        """The change in these seats' win rate. Unfinished games count against it at `low`, and for it at `high`."""
+        """The change in these seats' win rate. Unfinished games widen its interval: they could go either way."""
 
         def share(seats: list[int], unfinished: int) -> Callable[[Outcome], float]:
             def part(game: Outcome) -> float:

@@ -83,10 +83,10 @@ def _movers(setup: Setup, log: MoveLog) -> Sequence[int]:
 
 
 def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
-    """The tables `leaders` and `course`, from games and each seat's part of each win. Draws only feed the baseline."""
+    """Makes the tables `leaders` (does the early leader win?) and `course` (lead changes and close finishes)."""
     if not shares.any():
         raise Unanswerable("no game had a winner")
-    real, seats = Races.of(played, shares), shares.shape[1]
+    real, seats = Races.of(played, shares), shares.shape[1]  # Drawn games count only towards the baseline.
     pieced = piece_together(played, shares, _SETS)
     leaders = []
     for at in _QUARTERS:
@@ -119,7 +119,7 @@ def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
 
 
 def _leader_wins(races: Races, at: float) -> tuple[Array, Array]:
-    """For each game with a sole leader at that stage: its part of the win, and whether the game has a winner."""
+    """For each game, the part of the win taken by whoever leads alone at the fraction `at`, and whether anyone won."""
     ahead = margins(races.standing_at(at)) > 0
     return (races.shares * ahead).sum(axis=1), (races.decided * ahead).sum(axis=1)
 
@@ -135,5 +135,5 @@ def _baseline_error(wins: Array, weights: Array) -> float:
 
 
 def _is_close(races: Races, step: float) -> Any:
-    """Whether each game ends close: within `CLOSE` of the best, or one `step`, as in a race to nine none is closer."""
+    """Whether each game ends close: the lead is at most `CLOSE` of the top score, or the smallest `step` in scores."""
     return margins(races.final).max(axis=1) <= np.maximum(step, CLOSE * np.abs(races.final.max(axis=1))) + 1e-4

@@ -86,7 +86,7 @@ def _side(row: Json) -> int:
 
 
 def _rules_out(row: Json, other: Json) -> bool:
-    """Whether `row` shows that a seat is not above (or below) its fair band, where `other` shows that it is."""
+    """Whether the interval in `row` contradicts `other`, which puts the same seat above or below its fair band."""
     return bool(row["high"] <= row["fair_high"] if _side(other) > 0 else _side(other) and row["low"] >= row["fair_low"])
 
 

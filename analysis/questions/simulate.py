@@ -63,7 +63,7 @@ def simulate(
 
 
 def games_for_precision(precision: float) -> int:
-    """The games that give any rate to within `precision`, even with the error split among the looks up to then."""
+    """The number of games that measures any rate to within `precision`, allowing for the checks made on the way."""
     games = 256
     while 0.5 - rate_interval(games / 2, games, alpha=0.05 / len(looks(games)))[0] > precision:
         games *= 2

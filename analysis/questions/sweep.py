@@ -40,7 +40,7 @@ def sweep(
 
 
 def in_report(scope: ReportScope) -> Parts:
-    """A report's sweep over the levels of what sets this game's players apart, such as memory, unless that is skill."""
+    """Plans a report's sweep over the game's own scale of players, such as memory, if it has one other than skill."""
     if (config := scope.config).roster.scale != "skill":
         players = [{"players": len(count.setup.sides)} for count in scope.counts] if config.game.player_counts else [{}]
         cells = [count | {"strategy": spec} for count in players for spec in config.roster.levels.values()]

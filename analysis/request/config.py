@@ -111,7 +111,7 @@ class Config:
         return self.affordable(_USUAL_SECONDS, usual) if asked is None else count_games(asked)
 
     def games_for(self, other: "Config", games: int, times: float = 2) -> int:
-        """How many games to play of `other`: `games`, or fewer if they would take over `times` as long as ours do."""
+        """How many games of `other` to play: `games`, or fewer if they would take over `times` as long as these."""
         return other.affordable(times * games * self.setup.cost, games)
 
     @property

@@ -78,7 +78,7 @@ class Run:
 
     @property
     def scores(self) -> "DataFrame":
-        """The number of games in which each seat, a column each, ended on each score."""
+        """A table of final scores: a row for each score, a column for each seat, and counts of games in the cells."""
         values = sorted(sum(self.tally.scores, Counter()))
         by_seat = {seat: [counts[value] for value in values] for seat, counts in enumerate(self.tally.scores)}
         return frame({"score": values} | by_seat, "score")

@@ -17,7 +17,7 @@ _MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
 
 
 def look_into(setup: Setup, run: Run) -> Json:
-    """What pages show of a run's first games: `examples`, frame by frame, and `places`, counts of events by place."""
+    """Collects what pages show of a run's first games: `examples`, frame by frame, and `places`, a map of events."""
     if not run.sample:
         return {"examples": [], "places": {}, "surveyed": 0}
     sample, endings = run.sample, list(setup.game.endings)

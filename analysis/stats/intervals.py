@@ -62,7 +62,7 @@ def mean_interval(mean: float, variance: float, count: int, alpha: float = 0.05)
 
 
 def paired(differences: Mapping[float, int]) -> Estimate:
-    """The mean of paired differences in wins, given as a count of each: Bonett-Price, or t if wins are shared.
+    """The mean difference in wins over pairs of games, with its interval: Bonett-Price, or t if wins are shared.
 
     Both add one gain and one loss. Without them, t is far too narrow when few games differ.
     """
@@ -116,7 +116,7 @@ def holm(p_values: Sequence[float], alpha: float = 0.05) -> Array:
 
 
 def stand_out(effects: Sequence[Estimate], mirrored: bool = False) -> list[bool]:
-    """Which effects, each given with its 95% interval, surely differ from zero, allowing for their number.
+    """Which effects, each given with its 95% interval, differ significantly from zero, corrected for multiple tests.
 
     A sentence that picks among them is then wrong at most 5% of the time. Two `mirrored` ones count as one.
     """

@@ -126,7 +126,7 @@ class Batch:
         return self.chunk
 
     def next_move(self, state: Record) -> int:
-        """What the seat to move would play in a running game. The loop returns once its log is full."""
+        """The move that the seat to move would make in `state`, found by running the loop until it has logged one."""
         self.states[0], self.slots["phase"][0] = state, loop.GIVEN
         self.log = self.log[0][:1], self.log[1][:1]
         while not self.loop_state.logged:

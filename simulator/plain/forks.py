@@ -1,4 +1,4 @@
-"""Games that part at one choice, to measure how much that choice matters.
+"""Forks: games that are alike up to one choice and then part, to measure how much that choice matters.
 
 The `repeats` games of a deal all follow one random game up to a choice, picked at random among its real choices. There
 the player chooses twice, with new luck of its own. Half the games go on from each choice, each with its own dice.
@@ -75,7 +75,7 @@ def play_forks(adapter: Adapter, setup: Conditions, chunk: Chunk, halt: Halt) ->
 
 
 def _fork(adapter: Adapter, setup: Conditions, deal: int, halt: Halt) -> tuple[int, list[int], list[int]]:
-    """Picks where a deal forks. It gives the number of real choices, the moves before one, and the two made there."""
+    """Picks a choice at which to fork a deal. Gives the number of choices, the moves before it, and two made at it."""
     followed = _Branch(adapter, setup, deal, halt, [])
     followed.finish()
     if not followed.choices:

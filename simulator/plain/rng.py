@@ -50,7 +50,7 @@ class ChanceRng(SharedRng):
 
 
 def draw_ahead(keys: Array, draws: int) -> Iterator[tuple[list[int], int]]:
-    """Draws ahead for many streams. For each key: the top 32 bits of each draw, last first, and the counter after.
+    """Draws random numbers in bulk. For each stream's key: each draw's top 32 bits, last first, and the next counter.
 
     NumPy makes them much faster than a `Stream` does.
     """

@@ -30,7 +30,7 @@ class Record:
             yield [next(records(text + "\n", "", self.separator)).cells for text in (line, line.replace('"', ""))]
 
     def has_stray_quote(self, width: int) -> bool:
-        """Whether its form shows that a quote took in other lines, or other cells of a row `width` cells wide."""
+        """Whether a stray quote mark has swallowed other lines, or other cells of a row `width` cells wide."""
         if not any('"' in line for line in self.lines):
             return False
         if len(self.lines) > 1:

@@ -11,7 +11,7 @@ MEGABYTE = 1 << 20
 
 
 def read_text(path: str | Path, limit: int = 4 * MEGABYTE) -> str:
-    """A whole file of at most `limit` bytes, with plain line ends."""
+    """A whole file of at most `limit` characters, with plain line ends."""
     lines, size = [], 0
     for line in read_lines(path, limit):
         size += len(line) + 1

@@ -1,4 +1,4 @@
-"""The manifest of a folder of results: reading and writing it, refusing other work, and locking the folder."""
+"""The manifest, a folder's stored `Metadata`: reading and writing it, and keeping other runs out of the folder."""
 
 import json
 from collections.abc import Iterator

@@ -51,7 +51,7 @@ class Store:
         return store
 
     def refuse_if_played_otherwise(self, setup: Setup, halt: Halt) -> None:
-        """Refuses to go on if the first kept games now play differently. No hash would show a new library, say."""
+        """Plays the first kept games again, and raises if they differ. File hashes would miss, say, a new library."""
         kept = None
         with suppress(Damaged):
             kept = self.read(0)

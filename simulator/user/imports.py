@@ -137,7 +137,7 @@ class Importer:
         return found if found and (found.origin or ".py").endswith(".py") else None
 
     def _adopt_if_current(self, package: Package, theirs: dict[str, ModuleType]) -> None:
-        """Keeps modules that the calling program imported, whose classes its strategies may hold, unless outdated."""
+        """Reuses the calling program's import of a package, if it is up to date, so that both share its classes."""
         for name in theirs:
             self.import_module(package.reads, name)
         top = package.spec.name
@@ -217,7 +217,7 @@ def _take(top: str) -> dict[str, ModuleType]:
 
 
 def _same(fresh: ModuleType, old: ModuleType, top: str) -> bool:
-    """Whether a module has the code and the values that its file gives now. A memo may have filled since."""
+    """Whether the imported module `old` still matches `fresh`, just loaded from its file, apart from filled caches."""
 
     def outline(value: Any) -> Any:
         value = getattr(value, "fget", None) or getattr(value, "__wrapped__", value)

@@ -22,7 +22,7 @@ from steelyard.simulator.user.contract import GameFile
 @dataclass(frozen=True, kw_only=True, eq=False)
 class UserPlainGame(ClassGame):
     def vet(self, setup: Conditions) -> list[str]:
-        """Refuses only a fault that these players would feel, and warns of what may be one."""
+        """Runs the checks on loading. It raises for a fault that would affect these players, and gives any warnings."""
         players, rules = cast(tuple[PlainPlayer, ...], setup.strategies), setup.rules
         head = f"{self.spec} cannot be measured."
         if fault := self.profile.flaw or carried_over(self, rules):
@@ -46,7 +46,7 @@ class UserPlainGame(ClassGame):
         return warnings
 
     def audit(self, rules: Any) -> tuple[str | None, list[str]]:
-        """Finds any fault that some player would feel, or that keeps a seed from giving the same games."""
+        """Runs every check, for `verify`. Gives the first fault that could affect any player, or None; and warnings."""
         fault = self.profile.flaw or carried_over(self, rules) or faulty_copies(self, rules)
         if not fault and (order := study_set_order(self, rules)):
             fault = order.text

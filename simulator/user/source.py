@@ -78,7 +78,7 @@ def _current(path: str, text: str) -> Source:
 
 @lru_cache(maxsize=256)
 def _received(path: str, text: str, token: object) -> Source:
-    """Unpickles a `Source`. It is cached, so that a worker looks for edits once for each, and not for each chunk."""
+    """Unpickles a `Source`. It is cached, so that a worker looks for edits once per source, and not per chunk."""
     return _current(path, text)
 
 

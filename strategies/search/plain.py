@@ -80,7 +80,7 @@ def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
 def _play_in_tree(
     turn: Turn, state: Any, root: _Node, allowed: list[int], exploration: float, hides: bool
 ) -> list[tuple[_Node, int]]:
-    """Plays moves until it leaves the tree, and gives those that are to learn from the playout, each with its seat.
+    """Plays moves down the search tree, and gives the nodes that the playout is to update, each with its seat.
 
     In a game with secrets, every sample holds the searcher's real hand and choices. Another seat that learned from
     those would learn to answer them, as if it saw them. So it learns only in playouts of its own, in which the game
@@ -122,7 +122,7 @@ def _play_out(turn: Turn, state: Any, path: list[tuple[_Node, int]], horizon: in
 
 
 def _as_learned(node: _Node, names: list[str], turn: Turn) -> str:
-    """Picks a move at random, strongly favouring those that have done best. A few playouts are no sure guide."""
+    """Picks a move of a tree node at random, strongly favouring the best so far, since few playouts can mislead."""
     children = [node.children.get(name) or _Node() for name in names]
     hopes = [(child.reward + 1 / turn.seats) / (child.visits + 1) for child in children]
     return turn.rng.choices(names, [(c.visits + 1) * hope**4 for c, hope in zip(children, hopes, strict=True)])[0]

@@ -97,7 +97,7 @@ def status(board: Record) -> Record:
 
 @kernel
 def private(state: Record, seat: int) -> Record:
-    """The hashes of past positions. They are no secret, but stand apart so that a search need not copy them."""
+    """A seat's private record. Corvus has no secrets, so it holds past positions, which a search then need not copy."""
     return state.past
 
 

@@ -24,7 +24,7 @@ _MOVES, _REPLAYS = 3000, 3
 
 
 class _SameShuffles(RecordedRng):
-    """An `rng` whose shuffles draw on the stream `shuffles`, once set, and so do not depend on its other draws."""
+    """An `rng` with a separate stream for shuffles, so that a test can keep the shuffles and vary all other chance."""
 
     shuffles: Stream | None = None
 
@@ -65,7 +65,7 @@ def opening_deals(game: ClassGame, setup: Conditions) -> Callable[[Chunk], Array
 
 
 def _probe(game: ClassGame, rules: Any, numbers: dict[Any, int]) -> tuple[bool, bool]:
-    """Whether hands are settled before the first move; and whether shuffles alone fill them, always to one size."""
+    """Tests a game's deal. Are hands settled before the first move? Do shuffles alone fill them, always to one size?"""
 
     def hands_in(match: PlainMatch) -> list[list[int]]:
         with game.file.blaming():

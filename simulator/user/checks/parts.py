@@ -46,7 +46,7 @@ class Part:
 
     @contextmanager
     def grafted(self, state: Any, donor: Any) -> Iterator[None]:
-        """Puts this part of `donor` into `state`. What a list holds already is moved within it, and not doubled."""
+        """A context in which `state` has this part of `donor` (a graft). An item that its list holds is swapped in."""
         owner, key, new = _follow(state, self.path[:-1]), self.path[-1], _follow(donor, self.path)
         old, held = _follow(owner, [key]), contents(owner) if isinstance(owner, _LISTS) else []
         if contents(new) in held:

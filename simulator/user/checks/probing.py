@@ -23,7 +23,7 @@ class Finding(NamedTuple):
 
 
 def play_out(match: PlainMatch, seed: int, before_move: Callable[[PlainMatch], object] | None = None) -> Course:
-    """Plays random moves, picked by text, and gives the course. A crash is left for the run to tell, with its index."""
+    """Plays random moves, and gives the `standing` before each. A crash only ends the list: the run will report it."""
     rng, course = Stream(seed), list[Any]()
     try:
         while (standing := match.standing())[1] and len(course) < LONGEST:
@@ -37,7 +37,7 @@ def play_out(match: PlainMatch, seed: int, before_move: Callable[[PlainMatch], o
 
 
 def probe(game: ClassGame, rules: Any, seed: int, before_move: Callable[[PlainMatch], object] | None = None) -> Course:
-    """Deals the game with this seed and plays it at random. Gives its course, followed by its counters."""
+    """Deals the game with this seed and plays it at random. Gives what `play_out` does, followed by the counters."""
     try:
         match = game.deal(rules, 0, seed)
         return [*play_out(match, seed, before_move), match.counters()]

@@ -48,7 +48,7 @@ def study_sample(game: ClassGame, rules: Any) -> list[Finding]:
 
 
 def _sampled(match: PlainMatch, seed: int) -> tuple[PlainMatch, Any]:
-    """A sampled copy, and what `sample` returned. The copy's dice show whether it drew."""
+    """A copy of the match after the game's `sample`, and what that returned. The copy's `dice` show whether it drew."""
     twin = _twin(match)
     twin.dice.counter = seed
     with match.adapter.blaming():
@@ -60,7 +60,7 @@ def _twin(match: PlainMatch) -> PlainMatch:
 
 
 def _both_change(view: Any, grafted: Any, other: Any) -> bool:
-    """Whether a graft changes an entry of a view that differs between the real worlds too.
+    """Whether some entry of a seat's `view` differs both in `other`, another game's, and in `grafted`, a mix of both.
 
     A graft alone can change more, such as a count of all the cards that a seat owns.
     """
@@ -70,7 +70,7 @@ def _both_change(view: Any, grafted: Any, other: Any) -> bool:
 
 
 def _is_drawn_from(piles: list[list[Any]]) -> bool:
-    """Whether a list, as it was before each move, shrinks from one end. A market or a hand is picked from anywhere."""
+    """Whether a list is a draw pile: from move to move it shrinks at one end, unlike a market or a hand."""
     draws = [(list(map(id, old)), list(map(id, new))) for old, new in pairwise(piles) if len(new) < len(old) > 2]
     ends = ([old[::step][: len(new)] == new[::step] for old, new in draws] for step in (1, -1))
     return bool(draws) and any(map(all, ends))
@@ -171,7 +171,7 @@ class _Study:
         return self.played[part.path[0]] < _MOVES_PER_ATTRIBUTE and self.played.total() < _MOVES_IN_ALL
 
     def _kept(self, parts: list[Part], matches: list[PlainMatch], may_lack: bool = False) -> tuple[list[Part], bool]:
-        """The parts that sampling each of these games leaves as they were, and whether it drew at all."""
+        """The `parts` of the state that `sample` leaves unchanged in all these games, and whether it used its `rng`."""
         real, drew = {id(match): {} for match in matches}, False  # type: ignore[var-annotated]
         unknown = Counter[Part]()
         for match in matches:
@@ -216,7 +216,7 @@ class _Study:
                 yield _Worlds(match, other, (one, two), chooser)
 
     def _same_to(self, seat: int, seen: list[object], dice: RecordedRng, moves: list[str]) -> PlainMatch | None:
-        """The game with these dice and moves, if they are legal and show a seat just what it has seen."""
+        """Replays `moves` with other `dice`. Gives that game only if `seat` sees just what it saw before (`seen`)."""
         with suppress(IllegalMove):
             for expected, (known, match) in zip(seen, self._history(dice, moves, seat), strict=True):
                 if known != expected:
@@ -270,7 +270,7 @@ class _Study:
         return Finding(f"{fault} If it is a secret, these figures are wrong. {advice}", False)
 
     def _effect(self, worlds: _Worlds, part: Part, effort: int) -> str | None:
-        """What changes when one world is given this part of the other: the `play`, or only the seat's later `view`.
+        """Swaps a part between two games that look alike to a seat, and says what changes: `play`, or a later `view`.
 
         `pile` is a change in the play by a list from one end of which cards are then drawn.
         """

@@ -76,7 +76,7 @@ def _makes_sets(game: ClassGame) -> bool:
 
 
 class _Twin:
-    """The game, reloaded with sets in an order of ours: sorted, cut like a deck and, if `order` is odd, reversed."""
+    """The game, reloaded with sets that iterate in a fixed order: sorted, rotated and, for odd `order`, reversed."""
 
     def __init__(self, game: ClassGame, order: int) -> None:
         self._order, self.places = order, dict[str, None]()

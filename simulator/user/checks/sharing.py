@@ -28,7 +28,7 @@ _KEEPS = "The same seed gave another game, since it keeps {} between games. " + 
 
 @lru_cache(maxsize=256)
 def carried_over(game: ClassGame, rules: Any) -> str | None:
-    """The fault, if a game depends on those that were played before it; otherwise None."""
+    """Tests whether a game depends on those played before it. Gives a message that names the cause, or None."""
     before = outside(game)
     first = [probe(game, rules, seed) for seed in seeds(game, _MOVES)]
     changed = _listed(_differing(before, outside(game)))
@@ -44,14 +44,14 @@ def carried_over(game: ClassGame, rules: Any) -> str | None:
 
 
 def filled_up(game: ClassGame, pristine: dict[str, Any], plays_the_same: Callable[[], bool]) -> str | None:
-    """The fault, if the first games after loading fill up something that changes play. No later game would show it."""
+    """Tests whether the first games after loading fill a cache that changes play. Gives a message, or None."""
     changed = _listed(_differing(pristine, outside(game)))
     return _KEEPS.format(changed) if changed and not plays_the_same() else None
 
 
 @lru_cache(maxsize=256)
 def faulty_copies(game: ClassGame, rules: Any) -> str | None:
-    """The fault, if playing on a copy changes the real game, or a copy goes on differently. A search would feel it."""
+    """Tests that a copy of a game is independent and plays the same, as searches need. Gives a message, or None."""
     if shared := _disturbs(game, rules, _look_ahead):
         advice = _COPY_ADVICE if shared.startswith("`self.") else _ADVICE
         return f"Copies of the game share {shared}, so a player who thinks ahead changes the real game. {advice}"
@@ -66,7 +66,7 @@ def faulty_copies(game: ClassGame, rules: Any) -> str | None:
 
 
 def changed_by_player(game: ClassGame, setup: Conditions) -> str | None:
-    """The fault, if a designer's strategy changes the real game by playing on the copy that it is shown."""
+    """Tests whether a user's strategy changes the real game through the copy it is shown. Gives a message, or None."""
 
     def ask(match: PlainMatch) -> None:
         if (player := setup.strategies[match.seat]).code:

@@ -84,7 +84,7 @@ def seen(lines: Sight, among: Region) -> Region:
 
 @kernel
 def joining(one: Sight, other: Sight) -> Region:
-    """The squares that two sights share along the same line: an open stretch between them, or a lone blocker."""
+    """The squares that two pieces both see along one rank or file: the open stretch between them, or a lone blocker."""
     return either(both(one[0], other[0]), both(one[1], other[1]))
 
 
