@@ -13,6 +13,8 @@ from steelyard.simulator.game import Json
 from steelyard.strategies.seating.specs import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
+BAND = 0.1
+"""The default width of the fair band. The help in cli.py repeats it, so as not to import this."""
 Targets = Mapping[Any, float | str] | None
 
 
@@ -20,7 +22,7 @@ Targets = Mapping[Any, float | str] | None
 class FairnessTarget:
     """What counts as fair: each seat's share of the decided games is its target, give or take `band` of that target."""
 
-    band: float = 0.1
+    band: float = BAND
     wanted: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod

@@ -91,7 +91,7 @@ def _extremes(standing: Array) -> Array:
 
 
 class _Turns:
-    """All the turns of the real games, a row each, in order of their number within a game."""
+    """A table of every turn of the simulated games, to draw from: all first turns, then all second ones, and so on."""
 
     def __init__(self, races: Sequence[Race]) -> None:
         seats, numbers = races[0].standings.shape[1], np.concatenate([np.arange(len(race.seats)) for race in races])

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from steelyard.analysis.fairness import INCONCLUSIVE, FairnessTarget, Targets, verdict_of
+from steelyard.analysis.fairness import BAND, INCONCLUSIVE, FairnessTarget, Targets, verdict_of
 from steelyard.analysis.methods.playtests import plan_playtests
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
@@ -22,7 +22,7 @@ def check(
     *,
     games: Count = 100_000,
     target: Targets = None,
-    band: float = 0.1,
+    band: float = BAND,
     playtests: str | Path | None = None,
     **common: Unpack[Common],
 ) -> Result:

@@ -2,7 +2,16 @@
 
 from typing import Unpack
 
-from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, FairnessTarget, Targets, singled_out, verdict_of
+from steelyard.analysis.fairness import (
+    BAND,
+    FAIR,
+    INCONCLUSIVE,
+    UNFAIR,
+    FairnessTarget,
+    Targets,
+    singled_out,
+    verdict_of,
+)
 from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
@@ -15,7 +24,7 @@ SAMPLING, SKILL, READINGS = "sampling", "ladder", "readings"
 
 
 def ranges(
-    game: str, *, games: Count | None = None, target: Targets = None, band: float = 0.1, **common: Unpack[Common]
+    game: str, *, games: Count | None = None, target: Targets = None, band: float = BAND, **common: Unpack[Common]
 ) -> Result:
     """Each seat's share as asked, at each level of skill and by each reading of the rules. See `.ranges`, `.shares`."""
     fairness = FairnessTarget.read(target, band)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Unpack
 
-from steelyard.analysis.fairness import INCONCLUSIVE, FairnessTarget, Targets
+from steelyard.analysis.fairness import BAND, INCONCLUSIVE, FairnessTarget, Targets
 from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games
@@ -26,7 +26,7 @@ def sweep(
     vary: Vary,
     games: Count | None = None,
     target: Targets = None,
-    band: float = 0.1,
+    band: float = BAND,
     **common: Unpack[Common],
 ) -> Result:
     """Plays a run for each combination of `vary`, the last changing fastest. See `.cells`, `.seats` and `.sides`."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Unpack
 
-from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, FairnessTarget, Targets, miss, verdict_of
+from steelyard.analysis.fairness import BAND, FAIR, INCONCLUSIVE, UNFAIR, FairnessTarget, Targets, miss, verdict_of
 from steelyard.analysis.methods.candidates import Candidate, candidates_for, mostly_adds_draws
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
@@ -39,7 +39,7 @@ def tune(
     max_changes: int | None = None,
     games: Count | None = None,
     target: Targets = None,
-    band: float = 0.1,
+    band: float = BAND,
     **common: Unpack[Common],
 ) -> Result:
     """Searches the values in `vary`, or else the game's own list, for small changes that make it fair.

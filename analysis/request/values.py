@@ -42,7 +42,7 @@ def _from_text(text: str) -> Iterable[Any]:
 
 
 def as_played(config: Config, name: str, value: Any) -> Any:
-    """A value as the game understood it, such as 3 for "3"; but a file keeps its name."""
+    """The value that results show for a changed option: as parsed (3 for "3"), or the name of a file or function."""
     if callable(value):
         return getattr(value, "__name__", repr(value))
     if name.count(".") == 2 and isinstance(value, str) and re.fullmatch(_NUMBER, value):

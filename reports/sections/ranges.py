@@ -18,7 +18,7 @@ def cases_of(rows: Sequence[Json], source: str) -> list[Json]:
 
 
 def holds(rows: Sequence[Json], source: str, subject: str) -> str:
-    """A sentence on whether the verdict, and the seat that it favours, hold in all the cases from one `source`."""
+    """A sentence on whether the verdict and its favoured seat change with `source`: skill, or readings of the rules."""
     headline, cases = grouped(rows, "source")[SAMPLING], cases_of(rows, source)
     others = grouped([row for row in rows if row["source"] == source and row["label"] != "random"], "label").values()
     if any(row["disagrees"] for row in cases):

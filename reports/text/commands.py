@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
+from steelyard.analysis.fairness import BAND
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
@@ -42,7 +43,7 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
         words += ["--strategy", name if who == "all" else f"{who}={name}"] * ("strategy" not in without)
     words += ["--games", str(metadata.given["games"])] if "games" in metadata.given else []
     asked = metadata.asked or {}
-    words += ["--band", str(asked["band"])] if asked.get("band", 0.1) != 0.1 else []
+    words += ["--band", str(asked["band"])] if asked.get("band", BAND) != BAND else []
     words += flags("--target", (setting(who, rate) for who, rate in asked.get("target", {}).items()))
     return shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more])
 
@@ -51,6 +52,6 @@ def call(function: str, metadata: Metadata) -> str:
     """The Python call that reproduces a result, for the questions that have no command."""
     games = metadata.given.get("games")
     given = {"games": games, "rules": _rules(metadata), "strategy": _strategies(metadata), "seed": metadata.seed}
-    given |= {name: value for name, value in (metadata.asked or {}).items() if value != 0.1}
+    given |= {name: value for name, value in (metadata.asked or {}).items() if value != BAND}
     arguments = [repr(metadata.game_spec), *(f"{name}={value!r}" for name, value in given.items() if value)]
     return f"steelyard.{function}({', '.join(arguments)})"

@@ -20,7 +20,7 @@ def begin(agent_state: Record) -> None:
 
 @kernel
 def consider(agent_state: Record, move: int, value: float) -> None:
-    """Keeps the best move so far in `agent_state.move`, and each of several equal ones with the same chance."""
+    """Makes `move` the choice in `agent_state.move` if its `value` is the best since `begin`. Ties break at random."""
     if value >= agent_state.best - _SAME:
         agent_state.ties = 1 if value > agent_state.best + _SAME else agent_state.ties + 1
         if agent_state.ties == 1 or below(agent_state, agent_state.ties) == 0:

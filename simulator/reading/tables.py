@@ -179,7 +179,7 @@ def _find_header(text: str, source: str, layouts: Sequence[Layout]) -> _Header:
 
 
 def _headers(text: str, source: str, layouts: Sequence[Layout]) -> list[_Header]:
-    """The possible headers: each of the first rows that names a required column, under each layout and separator."""
+    """The rows that may be the table's header: those near the top that name a required column of one of `layouts`."""
     top = [record for separator in _SEPARATORS for record in islice(records(text, source, separator), _TITLE_ROWS)]
     found = [_Header(source, record, layout, layout.places(_headings(record))) for layout in layouts for record in top]
     return [header for header in found if len(header.missing) < len(header.layout.required)]

@@ -1,6 +1,6 @@
-"""Kernels that show a compiled game to a user's strategy, which only ever gets copies.
+"""Kernels that give a user's strategy copies of its view and its legal moves, in a compiled game.
 
-`game` is the module of rules and `views` the game's module of that name: see `jit.entry`.
+`jit.entry` sets the globals `game` and `views` to each game's modules of rules and of views.
 """
 
 from typing import Any

@@ -77,7 +77,7 @@ def find_moves(rules: Record, board: Record) -> None:
 
 @kernel
 def move_at(board: Record, word: int, place: int) -> int:
-    """The move for bit `place` of `board.reach[word]`: the nearest piece behind that square slides to it."""
+    """The move to the square that bit `place` of `board.reach[word]` marks as reachable, by the piece sliding there."""
     behind = board.pieces[board.seat & 1, word] & (bits.bit(place) - bits.ONE)
     return move_of(SQUARE_OF[word, bits.highest(behind) & 63], SQUARE_OF[word, place & 63])
 
