@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Unpack
 
-from steelyard.analysis.fairness import FairnessTarget, Targets
+from steelyard.analysis.fairness import BAND, FairnessTarget, Targets
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games, read_path
@@ -38,7 +38,7 @@ def report(
         if any([effort, games, target, band, *(value for name, value in common.items() if name != "workers")]):
             raise InputError(f"{game} is drawn as it was played, so it takes no flag but --out.")
         return _draw_kept(Path(game), out)
-    fairness = FairnessTarget.read(target, 0.1 if band is None else band)
+    fairness = FairnessTarget.read(target, BAND if band is None else band)
     out = common["out"] = out or Path(f"{find_game(str(game)).name}-report")
 
     def pose(config: Config) -> Question:
