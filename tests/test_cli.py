@@ -152,6 +152,7 @@ def test_help_imports_nothing_heavy():
     ("line", "unneeded"),
     [("simulate coraxis", {"pandas", "pyarrow", "matplotlib", "scipy.stats"}), ("check coraxis", {"matplotlib"})],
 )
+@pytest.mark.slow
 def test_an_answer_in_the_terminal_imports_only_what_it_needs(line, unneeded):
     code = f"import sys, steelyard.cli as c; c.main('{line} --games 9'.split()); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()

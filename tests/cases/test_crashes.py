@@ -42,6 +42,7 @@ def test_an_illegal_move_in_a_record_is_told_with_the_legal_ones(case, write, ga
 @pytest.mark.parametrize(
     ("game", "legal"), [("pig.py", "'roll'"), ("tictactoe_compiled.py", "Move(number=0), Move(number=1)")]
 )
+@pytest.mark.slow
 def test_a_strategys_illegal_move_is_told_with_the_legal_ones(case, write, game, legal):
     write("bot.py", "def choose(view, moves, rng):\n    return 'jump'\n")
     assert f"the legal moves are {legal}" in case(f"simulate {game} --strategy bot.py:choose --games 1").err

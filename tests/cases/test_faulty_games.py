@@ -171,6 +171,7 @@ def test_a_fault_that_only_a_search_would_feel_lets_random_players_play(case, na
     assert case(f"simulate {name}.py --strategy random --games 50").code == 0
 
 
+@pytest.mark.slow
 def test_state_on_the_class_gives_the_same_games_when_runs_overlap(case):
     vary = {"max_moves": "100..139"}
     cells = steelyard.sweep("class_state.py", vary=vary, strategy="random", games=1000, workers=4).cells
@@ -213,6 +214,7 @@ def test_a_set_whose_order_is_shuffled_away_plays_with_a_warning(case, write):
 @pytest.mark.parametrize(
     "name", ["bazaar", "climb", "deckbuilder", "draft", "duel", "guilds", "kalah", "levee", "workers"]
 )
+@pytest.mark.slow
 def test_no_prototype_is_refused_or_suspected(shared, name):
     strategy = "mcts,playouts=1,horizon=1" if name not in ("guilds", "levee") else "random"
     run = steelyard.simulate(shared / "prototypes" / f"{name}.py", strategy=strategy, games=1, workers=1)

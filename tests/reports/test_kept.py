@@ -38,6 +38,7 @@ def test_a_rate_in_a_heading_carries_its_interval_if_that_is_wide():
         ("codex", 30, "inconclusive", "These games cannot tell whether it is fair"),
     ],
 )
+@pytest.mark.slow
 def test_the_sentences_figures_are_the_tables_and_the_runs(tmp_path, game, games, verdict, title):
     asked = {"players": 2, "games": games, "strategy": "novice", "workers": 1}
     steelyard.simulate(game, out=tmp_path, **asked)
@@ -71,6 +72,7 @@ def test_games_that_are_all_drawn_are_inconclusive(command, question):
     assert "every game" in section.text or "2 are inconclusive" in section.text
 
 
+@pytest.mark.slow
 def test_one_game_is_enough_for_a_page_and_for_a_viewer(command, visit):
     command("simulate codex --games 1 --out run")
     assert "cannot tell" in read_page(command("report run --json").json()["path"])["verdict"].title
@@ -151,6 +153,7 @@ def test_a_name_stays_text_in_the_viewer(tmp_path, visit):
     ],
     ids=lambda line: " ".join(line.split()[:2]),
 )
+@pytest.mark.slow
 def test_the_command_under_a_kept_question_gives_the_same_tables(command, line):
     Path("real.csv").write_text("winner\nattackers\ndefenders\n")
     command(f"{line} --out kept")

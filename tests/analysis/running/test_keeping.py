@@ -102,6 +102,7 @@ def test_a_kept_question_is_not_played_again_and_can_be_extended(tmp_path, playe
             assert table.astype(str).to_dict() == other.tables[name].astype(str).to_dict()
 
 
+@pytest.mark.slow
 def test_a_run_killed_at_random_moments_ends_with_the_same_digest(tmp_path, start):
     """STEELYARD_KILLS=20 is the full measure."""
     kills, moments = int(os.environ.get("STEELYARD_KILLS", 4)), random.Random(0)
@@ -264,6 +265,7 @@ def test_a_run_of_format_1_still_opens_whole(tmp_path):
 
 
 @pytest.mark.parametrize("kind", ["sweep", "check", "cards", "report"])
+@pytest.mark.slow
 def test_an_answer_of_format_1_is_still_drawn_with_its_figures(tmp_path, kind):
     sections = read_page(steelyard.report(STORED / kind, out=tmp_path))
     figures = {name: percentages(str(section.tables)) for name, section in sections.items()}

@@ -45,6 +45,7 @@ FAULTS = {
 
 
 @pytest.mark.parametrize("name", ["codex", "coraxis", "corvus"])
+@pytest.mark.slow
 def test_built_in_games_pass(name):
     assert steelyard.verify(name, games=10)
 
@@ -61,6 +62,7 @@ def test_new_game_passes_and_is_never_overwritten(command):
 
 
 @pytest.mark.parametrize("fault", FAULTS)
+@pytest.mark.slow
 def test_planted_fault_is_told_and_recorded(command, example, fault):
     words, *game = FAULTS[fault]
     found = command("verify", example(*game))
@@ -99,6 +101,7 @@ def test_crash_while_setting_up_is_not_taken_for_a_refusal(example):
         ("[2].index(players)  # This may raise ValueError.", False),
     ],
 )
+@pytest.mark.slow
 def test_a_refusal_of_options_is_told_from_a_crash_by_what_was_raised_and_not_by_its_text(example, line, is_refusal):
     game = example("tricks", ("self.stock = ", f"{line}\n        self.stock = "))
     assert bool(steelyard.verify(game, games=30)) == is_refusal

@@ -17,6 +17,7 @@ LENGTH_DEVIATION, SCORE_DEVIATION = 10, 5
 
 
 @pytest.mark.parametrize("record", worked_games("codex/games.jsonl"))
+@pytest.mark.slow
 def test_worked_game_replays(record):
     assert_replays(record)
 

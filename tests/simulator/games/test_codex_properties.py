@@ -83,6 +83,7 @@ def playable_options(draw):
 
 @settings(max_examples=30)
 @given(playable_options(), seeds)
+@pytest.mark.slow
 def test_engine_agrees_with_the_model_move_for_move(options, seed):
     twin = Twin("codex", options, deal("codex", options, seed=seed).start)
     for move in random_moves(twin.model, Random(seed), MOVES):

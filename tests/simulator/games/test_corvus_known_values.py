@@ -14,6 +14,7 @@ MIDGAME = "/2t8/1T9/3K3t3/11/5t5/3tT6/5T1t3/11/9T1/t10/7t1T1/"
 
 
 @pytest.mark.parametrize("record", worked_games("corvus/games.jsonl"))
+@pytest.mark.slow
 def test_worked_game_replays(record):
     assert_replays(record)
 

@@ -180,6 +180,7 @@ def test_engine_agrees_with_the_model_move_for_move(options, seed):
     assert twin.match.result() == twin.model.result()
 
 
+@pytest.mark.slow
 def test_engine_agrees_with_the_model_in_scenes_that_reach_every_ending_and_counter():
     game, rng = find_game("corvus"), Random(1)
     names = game.counters(game.make_rules({}))
@@ -210,6 +211,7 @@ def test_pieces_are_conserved(options, seed):
 
 @settings(max_examples=4)
 @given(playable_options(), seeds, st.integers(0, PLIES))
+@pytest.mark.slow
 def test_every_unlisted_move_is_refused_and_changes_nothing(options, seed, length):
     match = begin("corvus", options)
     for move in random_moves(match, Random(seed), length):

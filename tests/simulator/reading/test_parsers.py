@@ -148,6 +148,7 @@ def test_other_encodings_get_the_advice_to_save_as_utf_8(file, encoding, text):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.slow
 def test_a_long_file_streams_and_its_last_line_may_hold_the_first_accent(file, encoding):
     file.write_bytes(("plain text\n" * 400_000 + "Señor, 3€, aquí").encode(encoding))
     next(read_lines(file, 100))  # What it imports is not counted.

@@ -61,17 +61,20 @@ def test_random_tictactoe_gives_the_exact_values(example, name, games):
 
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("name", ["tictactoe", "tictactoe_compiled"])
+@pytest.mark.slow
 def test_expert_never_loses_tictactoe_to_random(example, name, seat):
     assert play(example(name), {"all": "random", seat: "expert"}, 30)["seats"][1 - seat]["wins"] == 0
 
 
 @pytest.mark.parametrize(("better", "worse", "games"), [("novice", "random", 120), ("casual", "novice", 80)])
+@pytest.mark.slow
 def test_rung_beats_the_one_below_at_pig(example, better, worse, games):
     wins = sum(play(example("pig"), {"all": worse, s: better}, games)["seats"][s]["wins"] for s in (0, 1))
     assert wins > games + 2 * math.sqrt(games / 2)
 
 
 @pytest.mark.parametrize(("strategy", "games"), [("random", 3000), ("novice", 100)])
+@pytest.mark.slow
 def test_workers_do_not_change_the_games(example, strategy, games):
     assert len({play(example("pig"), strategy, games, workers=n)["digest"] for n in (1, 2)}) == 1
 

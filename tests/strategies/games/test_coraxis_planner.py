@@ -85,6 +85,7 @@ def test_a_raven_player_wakes_the_cat_when_every_raven_is_eating(seed):
     ],
 )
 @pytest.mark.parametrize("spec", ["expert,noise=0.2", "planner,raven_gain=-100,farmer_explore=100", "novice"])
+@pytest.mark.slow
 def test_odd_tables_are_played_legally(rules, spec):
     steelyard.simulate("coraxis", games=30, strategy=spec, rules=rules | {"max_turns": 60})
     match = deal("coraxis", rules | {"max_turns": 25})

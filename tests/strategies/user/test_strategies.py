@@ -40,6 +40,7 @@ def test_a_random_choice_in_plain_python_is_the_built_in_random(game):
         ("codex", "return moves[(view.hand[0] + moves[-1].card + moves[0].fungi + 9) % len(moves)]"),
     ],
 )
+@pytest.mark.slow
 def test_the_decorator_changes_no_move(game, body, tmp_path):
     arguments = "view, moves, rng, odds=0.5"
     plain = digest(game, own(tmp_path, body, "", arguments) + ",odds=0.8,noise=0.1")
@@ -69,6 +70,7 @@ def test_the_plain_stream_shuffles_evenly():
     assert len(set(seen)) == 6
 
 
+@pytest.mark.slow
 def test_workers_share_a_plain_strategy_in_a_file_named_like_a_library(tmp_path):
     (tmp_path / "random.py").write_text(
         "import os\ndef choose(view, moves, rng):\n"
@@ -181,6 +183,7 @@ def test_suggest_asks_only_about_running_games(command):
 
 
 @pytest.mark.parametrize("workers", [1, 2])
+@pytest.mark.slow
 def test_drawing_on_the_global_random_is_warned_of_once_in_a_way_that_can_be_filtered(workers, capfd):
     def play(strategy):
         with warnings.catch_warnings(record=True, action="always", category=steelyard.SteelyardWarning) as caught:
