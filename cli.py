@@ -34,7 +34,7 @@ _repeated("strategy", "[WHO=]SPEC", "For a side, a seat or everyone. Repeatable;
 _flag("games", "N", "Games per configuration: 2500, 10k, 2M or 1e6.")
 _whole("seed", "N", "The same seed gives the same games. [default: 0]")
 _whole("workers", "N", "Never changes a result. [default: all cores]")
-_repeated("target", "SIDE=RATE", "A fair share. [default: even]")
+_repeated("target", "SIDE=RATE", "A fair share, or the win rate that a co-operative game should have. [default: even]")
 _flag("band", "X", "How far from it is still fair, as a part of it. [default: 0.1]")
 _repeated("vary", "NAME=A,B,...", "Values, or a range: 2..5. Repeatable.")
 _flag("cluster", "ADDRESS", "Play on this Dask cluster, or on a local one.")
@@ -45,7 +45,11 @@ _repeated("change", "NAME=VALUE", "NAME is as for sweep. Repeatable.")
 _flag("playtests", "FILE", "A CSV file of real games, to set beside each rung.")
 _repeated("entrant", "SPEC", "A strategy. Repeatable.", "entrants")
 _flag("margin", "X", "The difference in win rate that matters. [default: 0.02]")
-_repeated("across", "NAME=A,B,...", "Look for one change that suits all of these.")
+_repeated(
+    "across",
+    "NAME=A,B,...",
+    "Look for one change that suits all of these, and the best for each. A --target may list a rate for each.",
+)
 _whole("max-changes", "N", "Options changed at once. [default: all of --vary, or 2]")
 _RULES = "players rule rules"
 _PLAYING = f"{_RULES} strategy games seed workers cluster out"
@@ -176,8 +180,9 @@ question("simulate", _BATCH, "Play a batch of games and print who won. Unless to
 question("check", f"{_JUDGED} playtests", _IS_IT_FAIR, _EXITS)
 question("sweep", f"{_JUDGED} vary", f"Play each combination of rules or strategies.\n\n{_NAMES}")
 question("compare", f"{_PLAYING} change", "Measure the effect of a change, on paired deals.")
-question("tournament", _ENTERED, "Play every entrant against every other, in both roles of a two-player game.")
+question("tournament", _ENTERED, "Play every entrant against every other, in every role.")
 question("cards", f"{_PLAYING} margin", "Measure what each card is worth to the player who is dealt it.")
+question("factions", _JUDGED, "Measure each faction, apart from its seat, and each match-up.")
 question("tune", f"{_JUDGED} vary across max-changes", "Search for the smallest rule changes that make it fair.")
 question("restrictions", _PLAYING, "Measure what it costs a player to do without each of the game's mechanisms.")
 
@@ -261,9 +266,12 @@ def verify(as_json: bool, **given: Any) -> int:
 
 @command()
 @click.argument("file", metavar="FILE.py")
-def new(as_json: bool, file: str) -> None:
+@click.option(
+    "--kind", metavar="KIND", help="turns, simultaneous, teams, cooperative, solo or factions. [default: turns]"
+)
+def new(as_json: bool, **given: Any) -> None:
     """Write a small working game to start from."""
-    path = steelyard.new(file)
+    path = steelyard.new(**given)
     _print_json({"path": str(path)}) if as_json else _say(f"Wrote {path}. Try: steelyard simulate {path}")
 
 

@@ -1,84 +1,148 @@
 """What fair means (`FairnessTarget`), and the verdict on a run: fair, unfair or inconclusive."""
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import fraction
 from steelyard.analysis.results.run import Run
-from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most, rate_interval
+from steelyard.analysis.stats.deals import Wins
+from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.teams import Teams
 from steelyard.strategies.seating.specs import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
+SEATS_ALONE = "These verdicts are on the seats alone. `check` and `factions` judge the factions too."
 BAND = 0.1
 """The default width of the fair band. The help in cli.py repeats it, so as not to import this."""
-Targets = Mapping[Any, float | str] | None
+Targets = Mapping[Any, float | str | Sequence[float | str]] | None
 
 
 @dataclass(frozen=True)
 class FairnessTarget:
-    """What counts as fair: each seat's share of the decided games is its target, give or take `band` of that target."""
+    """What counts as fair: each team's share of the decided games is its target, give or take `band` of that target.
+
+    A team is one seat, unless the game says that the seats of a side win together.
+    """
 
     band: float = BAND
     wanted: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
     def read(cls, target: Targets, band: float | str) -> "FairnessTarget":
-        wanted = {str(who): fraction(rate, f"The target for {who}") for who, rate in (target or {}).items()}
-        return cls(fraction(band, "The band"), wanted)
+        return cls.read_each(target, band, 1)[0]
+
+    @classmethod
+    def read_each(cls, target: Targets, band: float | str, values: int) -> list["FairnessTarget"]:
+        """A target for each of the `values` of `--across`. A side has one rate for all of them, or a list of rates."""
+        wanted = {}
+        for who, given in (target or {}).items():
+            rates = given.split(",") if isinstance(given, str) else given if isinstance(given, Sequence) else [given]
+            wanted[str(who)] = [fraction(rate, f"The target for {who}") for rate in rates]
+            if len(rates) not in (1, values):
+                advice = "Only `tune --across` takes several, one for each value."
+                advice = advice if values == 1 else f"Give one, or one for each of the {values} values of --across."
+                raise InputError(f"The target for {who} has {len(rates)} rates. {advice}")
+        width = fraction(band, "The band")
+        return [cls(width, {who: rates[n % len(rates)] for who, rates in wanted.items()}) for n in range(values)]
 
     def describe(self) -> Json:
         return {"band": self.band, "target": dict(self.wanted)}
 
-    def targets(self, sides: list[str]) -> list[float]:
-        """Each seat's fair share. A side's target is split evenly among its seats, and the rest among the others."""
+    def targets(self, teams: Teams) -> list[float | None]:
+        """Each team's fair share. A side's target is split evenly among its teams, and the rest among the others.
+
+        A co-operative or solo game has no fair rate of its own, so without a target it is None.
+        """
         named: dict[int, float] = {}
         for who, rate in self.wanted.items():
-            seats = seats_of(who, sides)
-            named |= dict.fromkeys(seats, rate / len(seats))
-        left, others = 1 - sum(named.values()), len(sides) - len(named)
+            firsts = {teams.of[seat][0] for seat in seats_of(who, list(teams.sides))}
+            named |= dict.fromkeys(firsts, rate / len(firsts))
+        if teams.is_cooperative:
+            return [named.get(0)]
+        left, others = 1 - sum(named.values()), len(teams) - len(named)
         if left < 1e-9 if others else abs(left) > 0.011:
-            raise InputError(f"The targets add up to {1 - left:.3g}, but all seats' shares add up to 1.")
-        return [named[seat] if seat in named else left / others for seat in range(len(sides))]
+            whose = "sides" if teams.together else "seats"
+            raise InputError(f"The targets add up to {1 - left:.3g}, but all {whose}' shares add up to 1.")
+        return [named[seat] if seat in named else left / others for seat in teams.firsts]
+
+    def require(self, teams: Teams) -> None:
+        """Raises `InputError` unless a game with these teams can be given a verdict."""
+        if None in self.targets(teams):
+            raise InputError(
+                f"A {'co-operative' if len(teams.sides) > 1 else 'solo'} game has no fair win rate of its own. "
+                f"Say how often it should be won, as in --target {shlex.quote(f'{teams.sides[0]}=0.6')}."
+            )
 
     def changed(self, config: Config, change: Json) -> Config:
         """`config` with a change made. If that is unplayable or cannot have these targets, the error names it."""
         try:
-            self.targets((changed := config.changed(change)).setup.sides)
+            self.targets((changed := config.changed(change)).setup.teams)
         except InputError as error:
             told = ", ".join(f"{name}={value}" for name, value in change.items())
             raise InputError(f"With {told}: {error}" if told else str(error)) from None
         return changed
 
     def shares(self, run: Run, alpha: float = 0.05) -> list[Json]:
-        """A row per seat: its share of decided games, its fair band and a verdict. The intervals hold all at once."""
-        sides, decided, rows = run.metadata.sides, run.games - run.draws, []
-        for seat, target in enumerate(self.targets(sides)):
-            wins = float(run.tally.wins([seat]))
-            low, high = rate_interval(wins, decided, run.unfinished, alpha / _tests(sides))
-            floor, ceiling = target * (1 - self.band), target * (1 + self.band)
-            inside, outside = floor <= low and high <= ceiling, high < floor or ceiling < low
-            rows.append(
-                {"seat": seat, "side": sides[seat], "games": run.games, "share": wins / decided if decided else None}
-                | {"low": low, "high": high, "target": target, "fair_low": floor, "fair_high": ceiling}
-                | {"draws": run.draws, "ties": run.ties}
-                | {"verdict": FAIR if inside else UNFAIR if outside else INCONCLUSIVE}
-            )
+        """A row per team, under its first seat: its share of decided games, its fair band and a verdict.
+
+        The intervals hold all at once, and together with those of `factions`.
+        """
+        teams, rows = run.metadata.teams, []
+        for seat, target in zip(teams.firsts, self.targets(teams), strict=True):
+            head = {"seat": seat, "side": teams.sides[seat], "games": run.games}
+            figures = self._judged(run, run.decided_wins(seat), "share", target, alpha)
+            verdict = {"verdict": figures.pop("verdict")} | ({"undeclared": True} if run.undeclared else {})
+            rows.append(head | figures | {"draws": run.draws, "ties": run.ties, "unfinished": run.unfinished} | verdict)
         return rows
 
+    def factions(self, run: Run, alpha: float = 0.05) -> list[Json]:
+        """A row per faction, strongest first: its share of the decided games in which it sat, a band and a verdict."""
+        teams, found = run.metadata.teams, _faction_wins(run)
+        target: float | None = 1 / len(teams)
+        if found and (teams.together or teams.is_cooperative):
+            # Sides need not be even, nor of one size. A faction should do as well as a seat does on average.
+            finished, seats = run.games - run.draws - run.unfinished, range(len(teams.sides))
+            target = fmean(float(run.tally.wins([seat], teams)) for seat in seats) / finished if finished else None
+        return [
+            {"name": name, "games": games} | self._judged(run, wins, "rate", target or None, alpha)
+            for name, (games, wins) in found.items()
+        ]
+
+    def verdict(self, run: Run, alpha: float = 0.05) -> str:
+        """The verdict on the seats and on any factions. It is fair only if all of them are."""
+        return verdict_of([*self.shares(run, alpha), *self.factions(run, alpha)])
+
+    def _judged(self, run: Run, wins: Wins, name: str, target: float | None, alpha: float) -> Json:
+        row = wins.named(name, alpha / _tests(run))
+        row |= {"target": target, "fair_low": None, "fair_high": None, "verdict": INCONCLUSIVE}
+        if target is not None:
+            row["fair_low"], row["fair_high"] = floor, ceiling = target * (1 - self.band), target * (1 + self.band)
+            inside, outside = (
+                floor <= row["low"] and row["high"] <= ceiling,
+                row["high"] < floor or ceiling < row["low"],
+            )
+            if (inside or outside) and not run.undeclared:
+                row["verdict"] = FAIR if inside else UNFAIR
+        return row
+
     def evidence(self, run: Run) -> tuple[str, float]:
-        """The verdict that a run leans to, and its p-value: the least `alpha` at which `shares` would give it."""
-        decided, fair, unfair = run.games - run.draws, 0.0, 1.0
-        for row in self.shares(run):
-            least = float(run.tally.wins([row["seat"]]))
-            most = least + run.unfinished
-            floor, ceiling = row["fair_low"], row["fair_high"]
+        """The verdict that a run leans to, and its p-value: the least `alpha` at which `verdict` would give it."""
+        counts = [*map(run.decided_wins, run.metadata.teams.firsts), *(wins for _, wins in _faction_wins(run).values())]
+        fair, unfair = 0.0, 1.0
+        for row, (least, decided, cut_off) in zip([*self.shares(run), *self.factions(run)], counts, strict=True):
+            floor, ceiling, most = row["fair_low"], row["fair_high"], least + cut_off
+            if row["target"] is None or run.undeclared:
+                fair = 1.0
+                continue
             fair = max(fair, chance_of_at_least(least, decided, floor), chance_of_at_most(most, decided, ceiling))
             unfair = min(unfair, chance_of_at_most(most, decided, floor), chance_of_at_least(least, decided, ceiling))
-        return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run.metadata.sides) * min(fair, unfair))
+        return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run) * min(fair, unfair))
 
 
 def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:
@@ -88,7 +152,7 @@ def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:
 
 def excess(row: Json) -> float:
     """How far a seat's share is above its target, as a part of that target."""
-    return float((row["share"] or 0) / row["target"] - 1)
+    return float((row["share"] or 0) / row["target"] - 1) if row["target"] else 0.0
 
 
 def singled_out(shares: Sequence[Json]) -> Json:
@@ -96,15 +160,33 @@ def singled_out(shares: Sequence[Json]) -> Json:
     return max((row for row in shares if row["verdict"] == UNFAIR), key=lambda row: (excess(row) > 0, abs(excess(row))))
 
 
+def unfinished_part(shares: Sequence[Json]) -> float:
+    """The part of the games that were cut off, among those not drawn. Between rivals, it is what no share holds."""
+    if len(shares) == 1:
+        return float(shares[0]["unfinished"] / shares[0]["games"])
+    return float(max(0, 1 - sum(row["share"] for row in shares)))
+
+
 def miss(shares: Sequence[Json]) -> float:
     """How far the worst seat is from its target, in bands: up to 1 is fair. Unfinished games count against it."""
-    if shares[0]["share"] is None:
+    if shares[0]["share"] is None or shares[0]["target"] is None:
         return 1e6
-    undecided = max(0, 1 - sum(row["share"] for row in shares))
+    undecided = unfinished_part(shares)
     gaps = [max(row["target"] - row["share"], row["share"] + undecided - row["target"]) for row in shares]
     return float(max(gap / (row["fair_high"] - row["target"]) for gap, row in zip(gaps, shares, strict=True)))
 
 
-def _tests(sides: list[str]) -> int:
-    """The number of tests to correct for: one for each seat, but one in all for two seats, which mirror each other."""
-    return 1 if len(sides) == 2 else len(sides)
+def _faction_wins(run: Run) -> dict[str, tuple[int, Wins]]:
+    """The wins of the factions, unless all of them are in every game and on one team, and so cannot differ."""
+    metadata = run.metadata
+    return (
+        {}
+        if metadata.teams.is_cooperative and len(metadata.factions or ()) == len(metadata.sides)
+        else run.faction_wins()
+    )
+
+
+def _tests(run: Run) -> int:
+    """The number of tests to correct for: one for each team and faction, but two rivals mirror each other."""
+    teams, factions = len(run.metadata.teams), len(run.metadata.factions or ())
+    return (1 if teams == 2 else teams) + (1 if factions == teams == 2 else factions)

@@ -16,7 +16,7 @@ from steelyard.analysis.results.result import Answer, Result, pack, unpack
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import look_into
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.errors import InputError, brief, counted, hint
 from steelyard.simulator.game import Json
 
 EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
@@ -27,7 +27,7 @@ _QUESTIONS = [module.name for module in iter_modules(questions.__path__, f"{ques
 def plan_study(config: Config, effort: str, asked: int | None, fairness: FairnessTarget) -> Question:
     if effort not in EFFORTS:
         raise InputError(f"There is no effort {brief(effort)}. {hint(str(effort), EFFORTS)}")
-    fairness.targets(config.setup.sides)
+    can_judge = None not in fairness.targets(config.setup.teams)
     counts, left_out = _player_counts(config, fairness)
     seconds, most = EFFORTS[effort]
     games = asked or config.affordable(seconds / len(counts), most)
@@ -38,7 +38,7 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
     # A quick report searches at one player count, and tries changes in pairs only if games are cheap.
     quick, confirming = effort == "quick", min(games, config.affordable(seconds / 2, 100_000))
     pairs = not quick or confirming > 10_000
-    fix = _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness)
+    fix = _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness) if can_judge else None
 
     def solve(runner: Runner) -> Answer:
         runner.log_moves(config.setup)
@@ -75,17 +75,19 @@ def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Confi
     for players in () if "players" in config.given else config.game.player_counts:
         try:
             variant = config.changed({"players": players})
-            fairness.targets(variant.setup.sides)
+            if variant.setup.teams.is_cooperative != config.setup.teams.is_cooperative:
+                raise InputError("a solo game cannot be judged beside one between rivals. Give it a report of its own.")
+            fairness.targets(variant.setup.teams)
             counts.append(variant)
         except InputError as error:
-            left_out.append(f"{players} players are left out, since {error}")
+            left_out.append(f"{counted(players, 'player')} {'is' if players == 1 else 'are'} left out, since {error}")
     return counts or [config], left_out
 
 
 def _plan_fix(config: Config, counts: list[Config], most: int, games: int, fairness: FairnessTarget) -> Question | None:
     across = {"players": [len(variant.setup.sides) for variant in counts]} if len(counts) > 1 else {}
     try:
-        return plan_tune(config, {}, across, most, games, fairness)
+        return plan_tune(config, {}, across, most, games, [fairness])
     except InputError:
         return None  # The game names nothing that could be changed.
 

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, singled_out, verdict_of
+from steelyard.reports import difficulty
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, rate, rate_cells, who
-from steelyard.reports.text.words import listed, phrase, upper_first
+from steelyard.reports.text.words import listed, percent_range, phrase, team_word, upper_first
+from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 
 _MANY = 0.1
 AXIS = "Share of the wins, with its 95% interval"
-HOW_TO_READ = "A dot is a seat's share of the wins, and its line is the sampling error. Fair is inside the shaded band."
 
 
 def share(row: Json) -> str:
@@ -19,7 +20,31 @@ def share(row: Json) -> str:
 
 
 def band(row: Json) -> str:
-    return f"{row['fair_low']:.1%} to {row['fair_high']:.1%}"
+    return percent_range(*ends) if (ends := band_of(row)) else ""
+
+
+def band_of(row: Json) -> tuple[float, float] | None:
+    return None if row["fair_low"] is None else (row["fair_low"], min(1, row["fair_high"]))
+
+
+def is_difficulty(rows: Sequence[Json]) -> bool:
+    """Whether these shares are of a co-operative or solo game, and so all of one team."""
+    return all(row["seat"] == 0 for row in rows)
+
+
+def how_to_read(metadata: Metadata) -> str:
+    if metadata.teams.is_cooperative:
+        return difficulty.HOW_TO_READ
+    whose = team_word(metadata.teams)
+    return (
+        f"A dot is a {whose}'s share of the wins, and its line is the sampling error. Fair is inside the shaded band."
+    )
+
+
+def plot(given: Sequence[draw.Dot], rows: Sequence[Json], remark: str = "") -> draw.Figure:
+    """A chart of the dots for these rows of shares."""
+    axis, band = (difficulty.AXIS, "target") if is_difficulty(rows) else (AXIS, "fair band")
+    return draw.dots(given, axis + remark, band=band)
 
 
 def drawn(row: Json) -> float:
@@ -51,25 +76,33 @@ def part_drawn(part: float) -> str:
     return "under 1%" if 0 < part < 0.01 else "over 99%" if 0.99 < part < 1 else f"{part:.0%}"
 
 
-def title(rows: Sequence[Json], sides: list[str]) -> str:
+def title(rows: Sequence[Json], metadata: Metadata) -> str:
+    """The verdict as a heading. In a game whose factions rotate, it claims nothing about those."""
+    if is_difficulty(rows):
+        return difficulty.title(rows[0])
+    if rows[0].get("undeclared"):
+        return "Some seats only ever win together, and the game does not say so"
+    game, it = ("The seating", "the seating") if metadata.factions else ("The game", "it")
     draws = f" ({part_drawn(drawn(rows[0]))} of games are drawn)" * (drawn(rows[0]) >= _MANY)
     draws += f" ({part_drawn(tied(rows[0]))} of games are tied)" * (tied(rows[0]) >= _MANY)
     verdict = verdict_of(rows)
     if verdict == INCONCLUSIVE and all(4 * (r["high"] - r["low"]) < r["fair_high"] - r["fair_low"] for r in rows):
-        return f"The game is on the edge of fair{draws}"
+        return f"{game} is on the edge of fair{draws}"
     if verdict != UNFAIR:
-        return ("The game is fair" if verdict == FAIR else "These games cannot tell whether it is fair") + draws
+        return (f"{game} is fair" if verdict == FAIR else f"These games cannot tell whether {it} is fair") + draws
     row = singled_out(rows)
-    return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], sides)}{draws}"
+    return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], metadata.teams)}{draws}"
 
 
 def tell(rows: Sequence[Json], metadata: Metadata) -> str:
-    players = f"With {len(rows)} {listed(dict.fromkeys(metadata.strategies))} players"
+    if is_difficulty(rows):
+        return difficulty.tell(rows[0], metadata)
+    players = f"With {len(metadata.sides)} {listed(dict.fromkeys(metadata.strategies))} players"
     if rows[0]["share"] is None:
         return f"{players}, every game is drawn."
     if not any(row["share"] for row in rows):
         return f"{players}, no game is won before it is cut off."
-    first, *others = (phrase(row["seat"], metadata.sides) for row in rows)
+    first, *others = (phrase(row["seat"], metadata.teams) for row in rows)
     parts = [f"{share(rows[0])} of the wins go to {first}"]
     parts += [f"{share(row)} to {name}" for row, name in zip(rows[1:], others, strict=True)]
     bands = [band(row).replace(".0%", "%") for row in rows]
@@ -81,6 +114,14 @@ def tell(rows: Sequence[Json], metadata: Metadata) -> str:
 
 
 def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins") -> Table:
+    if is_difficulty(rows):
+        return "Games won", [
+            {name: row[name] for name in (*leading, "games")}
+            | rate_cells(row | {"won": row["share"]}, "won")
+            | ({"on target": band(row)} if band(row) else {})
+            | ({"verdict": difficulty.verdict(row)} if "verdict" in row and band(row) else {})
+            for row in rows
+        ]
     has_draws = any(map(drawn, rows))
     return title, [
         {name: row[name] for name in leading}
@@ -92,18 +133,17 @@ def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins"
 
 
 def dot(row: Json, label: str, series: str, panel: str = "") -> draw.Dot:
-    fair = row["fair_low"], row["fair_high"]
-    return draw.Dot(label, row["share"], row["low"], row["high"], share(row), series, panel, fair)
+    return draw.Dot(label, row["share"], row["low"], row["high"], share(row), series, panel, band_of(row))
 
 
 def by_seat(rows: Sequence[Json]) -> draw.Figure:
-    return draw.dots([dot(row, who(row, rows), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
+    return plot([dot(row, who(row, rows), who(row, rows), _panel(row, rows)) for row in rows], rows)
 
 
 def by_case(rows: Sequence[Json]) -> draw.Figure:
     """A chart of the shares from `ranges`: a line for each level of skill or reading, and a dot for each seat."""
-    return draw.dots([dot(row, upper_first(row["label"]), who(row, rows), _panel(row, rows)) for row in rows], AXIS)
+    return plot([dot(row, upper_first(row["label"]), who(row, rows), _panel(row, rows)) for row in rows], rows)
 
 
 def _panel(row: Json, rows: Sequence[Json]) -> str:
-    return f"{row['players']} players" if len({other.get("players") for other in rows}) > 1 else ""
+    return counted(row["players"], "player") if len({other.get("players") for other in rows}) > 1 else ""

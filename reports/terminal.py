@@ -10,7 +10,7 @@ from steelyard.analysis.tools.playback import Playback
 from steelyard.analysis.tools.replay import Replayed
 from steelyard.reports.games import drawing_of
 from steelyard.reports.text.tables import print_table
-from steelyard.reports.text.words import interval, percent, seat_names
+from steelyard.reports.text.words import interval, listed, percent, seat_names, team_names
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
@@ -65,9 +65,10 @@ def print_result(result: Any) -> None:
 def _(run: Run) -> None:
     summary, metadata = run.to_dict(), run.metadata
     print(f"{metadata.title}: {counted(run.games, 'game')}, seed {summary['seed']}")
-    names = seat_names(metadata.sides)
-    rows = [(names[row["seat"]], summary["strategies"][row["seat"]], row) for row in summary["seats"]]
-    shared = [side for side in summary["sides"] if metadata.sides.count(side) > 1]
+    names = team_names(teams := metadata.teams)
+    playing = [listed(dict.fromkeys(metadata.strategies[seat] for seat in team)) for team in teams.of]
+    rows = [(names[seat], playing[seat], summary["seats"][seat]) for seat in teams.firsts]
+    shared = [side for side in summary["sides"] if metadata.sides.count(side) > 1 and not teams.together]
     rows += [(f"{side}, together", "", summary["sides"][side]) for side in shared]
     table = [
         {"who": who, "strategy": strategy, "wins": row["wins"], "rate": percent(row["rate"], row["low"], row["high"])}
@@ -75,9 +76,16 @@ def _(run: Run) -> None:
         for who, strategy, row in rows
     ]
     print_table(table)
+    if "factions" in summary:
+        from steelyard.reports import factions  # It imports pandas, which is slow.
+
+        title, cells = factions.table(summary["factions"])
+        print_table(cells, title)
     print(f"\nEndings: {', '.join(f'{end} {count:,}' for end, count in summary['ends'].items())}.")
     if summary["draws"]:
         print(f"Draws: {summary['draws']:,}.")
+    if summary["losses"]:
+        print(f"Losses: {summary['losses']:,}.")
     print(f"Mean length: {summary['mean_length']:.1f} {metadata.unit}.")
     print(f"Played in {summary['seconds']:.2f} s. Digest {run.digest}.")
 
@@ -85,7 +93,8 @@ def _(run: Run) -> None:
 @print_result.register
 def _(manual: GameManual) -> None:
     facts = manual.to_dict()
-    print(f"{facts['title']}\nSides: {', '.join(facts['sides'])}.")
+    together = " The seats of a side win together." * facts["together"]
+    print(f"{facts['title']}\nSides: {', '.join(facts['sides'])}.{together}")
     print_table(facts["rules"], "Rules: set one with --rule NAME=VALUE")
     print_table(facts["endings"], "Endings")
     print_table(facts["strategies"], "Strategies: choose one with --strategy [WHO=]NAME[,PARAMETER=VALUE...]")
@@ -96,7 +105,8 @@ def _(manual: GameManual) -> None:
 def _(playback: Playback) -> None:
     record, frames = playback.to_dict(), playback.frames
     drawing, names = drawing_of(playback.metadata), seat_names(playback.metadata.sides)
-    print(f"{playback.metadata.title}, {record['name']}\n\n{drawing.as_text(frames[0])}\n")
+    lineup = f", with the factions {record['rules']['factions']}" if playback.metadata.factions else ""
+    print(f"{playback.metadata.title}, {record['name']}{lineup}\n\n{drawing.as_text(frames[0])}\n")
     for number, (move, before, after) in enumerate(zip(record["moves"], frames, frames[1:], strict=False), 1):
         scores = f"   scores {after['scores']}" if after["scores"] != before["scores"] else ""
         print(f"{number:>4}. {names[before['seat']]}: {drawing.caption(move, before, after)}{scores}")

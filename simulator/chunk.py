@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from steelyard.simulator.payoff import payoff, seats_in
+from steelyard.simulator.payoff import seats_in
+from steelyard.simulator.teams import Teams
 
 Array = NDArray[Any]
 
@@ -83,11 +84,10 @@ class Chunk:
     def has_same_games(self, other: "Chunk") -> bool:
         return all(np.array_equal(column, getattr(other, name)) for name, column in self.columns())
 
-    def shares(self) -> Array:
-        """Each seat's part of the win, by game and seat."""
-        seats = self.scores.shape[1]
-        shares: Array = payoff(self.winners, np.arange(seats, dtype=np.int32)[:, None], seats).T.copy()
-        return shares
+    def shares(self, teams: Teams | None = None) -> Array:
+        """Each team's part of the win, by game and team. Without `teams`, each seat plays for itself."""
+        teams = teams or Teams.apart(self.scores.shape[1])
+        return np.column_stack([teams.payoff(self.winners, seat) for seat in teams.firsts])
 
     def result(self, row: int, endings: Sequence[str]) -> dict[str, Any]:
         """One game's result, as a record stores it."""

@@ -12,8 +12,10 @@ import numpy as np
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
+from steelyard.simulator.lineups import ANY, Lineups
 from steelyard.simulator.options import Options, as_typed
 from steelyard.simulator.players import Conditions, Player, UserCode
+from steelyard.simulator.teams import Teams
 
 Json = dict[str, Any]
 
@@ -40,7 +42,7 @@ class Match(ABC):
     @property
     @abstractmethod
     def seat(self) -> int:
-        """The seat to move."""
+        """The seat to move. On a simultaneous turn, it is the first seat that has not picked yet."""
 
     @abstractmethod
     def moves(self) -> list[str]:
@@ -107,6 +109,10 @@ class Game(ABC):
     """The word for what a game's `length` counts, such as moves."""
     sides: Callable[[Any], list[str]]
     """The side of each seat under given rules."""
+    together: bool = False
+    """Whether the seats of a side win and lose as one."""
+    factions: Sequence[str] = ()
+    """The names of the factions, if each seat plays one. The game then has the rule option `factions`."""
     side_aliases: Mapping[str, str] = field(default_factory=dict)
     """Other names that players have for the sides, in lower case, each with the side that it means."""
     counters: Callable[[Any], Sequence[str]] = lambda rules: ()
@@ -151,6 +157,19 @@ class Game(ABC):
                 raise InputError(f"{self.name} is always for {count} players.")
         return self.options.read(given, self.name, "rule", advice)
 
+    def teams(self, rules: Any) -> Teams:
+        return Teams(tuple(self.sides(rules)), self.together)
+
+    def lineups(self, rules: Any, seed: int) -> Lineups | None:
+        """The line-ups that a run goes through, or None if the game has no factions or these rules fix them."""
+        rotates = self.factions and rules.factions == ANY
+        return Lineups(tuple(self.factions), len(self.sides(rules)), seed) if rotates else None
+
+    def rules_at(self, rules: Any, seed: int, index: int) -> Any:
+        """The rules of the game with this deal index: `rules`, with its line-up fixed."""
+        lineups = self.lineups(rules, seed)
+        return rules.model_copy(update={"factions": lineups.named(index)}) if lineups else rules
+
     @property
     def code(self) -> UserCode | None:
         """The designer's file, unless the game is built in."""
@@ -163,6 +182,10 @@ class Game(ABC):
     def audit(self, rules: Any) -> tuple[str | None, list[str]]:
         """Looks, for `verify`, for a fault that no single game shows. Gives it or None, and warnings of likely ones."""
         return None, []
+
+    def never_apart(self, rules: Any) -> list[list[int]] | None:
+        """The seats, in groups that are not known ever to win apart. It is None if its teams are beyond doubt."""
+        return None
 
     def is_reproducible(self, rules: Any) -> bool:
         """Whether a seed gives the same games in every start of Python."""

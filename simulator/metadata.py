@@ -6,6 +6,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from steelyard.simulator.game import Json
+from steelyard.simulator.lineups import Lineups
+from steelyard.simulator.teams import Teams
 
 DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
 """The attributes on which a setup's games depend."""
@@ -30,7 +32,12 @@ class Metadata:
     specs: list[str | None]
     seed: int
     repeats: Annotated[int, Field(ge=1)]
-    sides: Annotated[list[str], Field(min_length=2, max_length=16)]
+    sides: Annotated[list[str], Field(min_length=1, max_length=16)]
+    together: bool = False
+    never_apart: list[list[int]] | None = None
+    """The seats in groups that did not win apart in a few random games, if the game may have undeclared teams."""
+    factions: list[str] | None = None
+    """The factions that the games go through. It is None if there are none, or if the rules fix one line-up."""
     endings: Annotated[dict[str, str], Field(min_length=1)]
     unit: str
     counters: list[str]
@@ -46,6 +53,19 @@ class Metadata:
     """The arguments that set a question apart from others of its kind. A folder holds the work of only one such."""
     given: Json = field(default_factory=dict)
     """A question's other arguments, such as `games`. They are stored beside the keys above."""
+
+    @property
+    def teams(self) -> Teams:
+        return Teams(tuple(self.sides), self.together)
+
+    @property
+    def lineups(self) -> Lineups | None:
+        return Lineups(tuple(self.factions), len(self.sides), self.seed) if self.factions else None
+
+    @property
+    def rotations(self) -> int:
+        """How many games in a row share a deal, because they rotate one line-up of factions through the seats."""
+        return len(self.sides) if self.factions else 1
 
     def to_json(self) -> Json:
         stored = {key.name: value for key in fields(self) if (value := getattr(self, key.name)) is not key.default}

@@ -15,9 +15,11 @@ from steelyard.simulator.chunk import Chunk, MoveLog
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
+from steelyard.simulator.lineups import Lineups
 from steelyard.simulator.metadata import DECIDING, Digests, Metadata
 from steelyard.simulator.players import Conditions, UserCode
 from steelyard.simulator.stream import global_streams
+from steelyard.simulator.teams import Teams
 
 _version = cache(version)
 
@@ -36,6 +38,19 @@ class Setup(Conditions):
     def sides(self) -> list[str]:
         return self.game.sides(self.rules)
 
+    @cached_property
+    def teams(self) -> Teams:
+        return self.game.teams(self.rules)
+
+    @cached_property
+    def lineups(self) -> Lineups | None:
+        return self.game.lineups(self.rules, self.seed)
+
+    @property
+    def rotations(self) -> int:
+        """How many games in a row share a deal, because they rotate one line-up of factions through the seats."""
+        return self.lineups.seats if self.lineups else 1
+
     def describe(self, fully: bool = True) -> Metadata:
         """The metadata of this setup's results. Unless `fully`, it omits the field `changed`, which is slow to find."""
         game = self.game
@@ -47,6 +62,9 @@ class Setup(Conditions):
             strategies=[player.name for player in self.strategies],
             specs=[player.spec for player in self.strategies],
             sides=self.sides,
+            together=game.together,
+            never_apart=self._never_apart,
+            factions=list(game.factions) if self.lineups else None,
             endings=dict(game.endings),
             unit=game.unit,
             counters=list(game.counters(self.rules)),
@@ -58,6 +76,10 @@ class Setup(Conditions):
             files=self.files(),
             steelyard=_version("steelyard"),
         )
+
+    @cached_property
+    def _never_apart(self) -> list[list[int]] | None:
+        return self.game.never_apart(self.rules)
 
     def _deciding(self) -> Json:
         rules, players = self.rules.model_dump(mode="json"), [player.identity for player in self.strategies]

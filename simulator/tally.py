@@ -2,12 +2,13 @@
 
 from collections import Counter
 from fractions import Fraction
-from itertools import product
 
 import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
-from steelyard.simulator.payoff import payoff
+from steelyard.simulator.metadata import Metadata
+from steelyard.simulator.rotations import Rotations
+from steelyard.simulator.teams import Teams
 
 DISTINCT_AMONG = 4096
 """How many of a run's first games are compared, to count the distinct ones."""
@@ -26,6 +27,15 @@ class Tally:
         self.hashes = np.zeros(DISTINCT_AMONG, np.uint64)
         """A hash of the moves and the result of each of the first `DISTINCT_AMONG` games."""
         self.digest = 0
+        self.rotations: Rotations | None = None
+        """The totals by faction, if the run goes through line-ups of them."""
+
+    @classmethod
+    def blank(cls, metadata: Metadata) -> "Tally":
+        tally = cls(len(metadata.sides), len(metadata.counters))
+        if (lineups := metadata.lineups) and metadata.repeats == 1:
+            tally.rotations = Rotations(lineups, metadata.teams, list(metadata.endings).index("unfinished"))
+        return tally
 
     def add(self, chunk: Chunk) -> None:
         seats = len(self.scores)
@@ -42,11 +52,12 @@ class Tally:
             hashes = _mix(hashes, column)
         self.hashes[chunk.first : chunk.stop] = hashes[: max(0, DISTINCT_AMONG - chunk.first)]
         self.digest = (self.digest + int(_mix(hashes, chunk.index).sum())) % 2**64
+        if self.rotations:
+            self.rotations.add(chunk)
 
-    def wins(self, seats: list[int]) -> Fraction:
-        """The wins of these seats together. A shared win is split evenly."""
-        parts = product(self.outcomes.items(), seats)
-        return Fraction(sum(payoff(mask, seat, len(self.scores), Fraction(n)) for ((_, mask), n), seat in parts))
+    def wins(self, seats: list[int], teams: Teams) -> Fraction:
+        """The wins of these seats together. A win that several teams share is split evenly."""
+        return Fraction(sum(teams.total(mask, seats, Fraction(n)) for (_, mask), n in self.outcomes.items()))
 
     def ended(self, ending: int) -> int:
         return sum(count for (end, _), count in self.outcomes.items() if end == ending)

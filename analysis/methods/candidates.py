@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
@@ -25,9 +25,12 @@ class Candidate:
     """The changed configuration at each value of `across`."""
 
 
-def candidates_for(bases: list[Config], vary: Json, most: int) -> list[Candidate]:
-    """The candidates to try, smallest first: no change, then each playable change of up to `most` options."""
-    levers = vary or bases[0].game.levers(bases[0].rules)
+def candidates_for(bases: list[Config], vary: Json, most: int, fixed: Collection[str]) -> list[Candidate]:
+    """The candidates to try, smallest first: no change, then each playable change of up to `most` options.
+
+    The options that are `fixed` tell the `bases` apart, and so are not changed.
+    """
+    levers = vary or {name: tries for name, tries in bases[0].game.levers(bases[0].rules).items() if name not in fixed}
     steps = {name: _steps(bases, name, values) for name, values in levers.items()}
 
     def combined() -> Iterator[list[tuple[str, Any, float]]]:
@@ -71,9 +74,9 @@ def mostly_adds_draws(before: Run, after: Run) -> bool:
     """Whether a change turns a large part of the games into draws or ties, and more than it gives to any seats."""
 
     def won(run: Run, seat: int) -> float:
-        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata.sides)
+        return run.win_rate(seat).value - run.ties / run.games / len(run.metadata.teams)
 
     added = (after.draws + after.ties) / after.games - (before.draws + before.ties) / before.games
-    seats = range(min(len(run.metadata.sides) for run in (before, after)))
+    seats = min(before.metadata.teams.firsts, after.metadata.teams.firsts, key=len)
     gained = sum(max(0, won(after, seat) - won(before, seat)) for seat in seats)
     return added > max(_MANY_DRAWS, gained)

@@ -12,10 +12,10 @@ from steelyard.analysis.question import Unanswerable
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.deals import widened
 from steelyard.analysis.stats.intervals import Estimate, Moments, mean_interval
 from steelyard.simulator.chunk import Array
 from steelyard.simulator.game import Chance, Json
-from steelyard.simulator.payoff import payoff
 
 COLUMNS = ["deals", "replays", "share", "low", "high", "later_dice"]
 REPLAYS = 4
@@ -44,11 +44,12 @@ def plan_chance(config: Config, games: int) -> Plan:
 
 
 def _by_deals(runner: Runner, job: Job) -> Json:
-    deals = Deals(len(job.setup.sides))
+    deals = Deals(len(job.setup.teams))
     for [chunk] in runner.together([job.setup], job.games):
-        deals.add(chunk.shares())
+        deals.add(chunk.shares(job.setup.teams))
     _refuse_if_idle(runner.result(job.setup))
-    return {"deals": job.games // REPLAYS, "replays": REPLAYS, **deals.share().named("share"), "later_dice": False}
+    share = widened(deals.share(), job.setup.rotations)
+    return {"deals": job.games // REPLAYS, "replays": REPLAYS, **share.named("share"), "later_dice": False}
 
 
 def _by_forks(runner: Runner, usual: Job, forked: Job) -> Json:
@@ -67,7 +68,7 @@ def _by_forks(runner: Runner, usual: Job, forked: Job) -> Json:
         raise Unanswerable(f"telling dice from choices takes about {needed:,} games here, and there were {run.games:,}")
     forks = Forks()
     for [chunk] in runner.together([forked.setup], forked.games):
-        forks.add(chunk.shares(), chunk.length)
+        forks.add(chunk.shares(usual.setup.teams), chunk.length)
     row = forks.share(_variance(run), length).named("share")
     return {"deals": forked.games // FORK_REPLAYS, "replays": FORK_REPLAYS, **row, "later_dice": True}
 
@@ -81,12 +82,14 @@ def _refuse_if_idle(run: Run) -> None:
 
 
 def _variance(run: Run) -> Estimate:
-    """The variance from game to game of each seat's part of the win, summed over the seats."""
-    outcomes, seats = run.tally.outcomes, len(run.metadata.sides)
-    shares = np.array([payoff(mask, np.arange(seats), seats) for _, mask in outcomes])
+    """The variance from game to game of each team's part of the win, summed over the teams."""
+    outcomes, teams = run.tally.outcomes, run.metadata.teams
+    shares = np.array([[teams.payoff(mask, seat) for seat in teams.firsts] for _, mask in outcomes])
     weights = np.array(list(outcomes.values())) / run.games
     squares = ((shares - weights @ shares) ** 2).sum(axis=1)
-    return mean_interval(weights @ squares, weights @ (squares - weights @ squares) ** 2, run.games)
+    return mean_interval(
+        weights @ squares, weights @ (squares - weights @ squares) ** 2, run.games // run.metadata.rotations
+    )
 
 
 class Forks:

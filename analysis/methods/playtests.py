@@ -9,7 +9,7 @@ from scipy.stats import fisher_exact
 from steelyard.analysis.question import Question
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.playtest_files import read_playtests
-from steelyard.analysis.request.playtest_terms import DRAW, SHARED
+from steelyard.analysis.request.playtest_terms import DRAW, LOSS, SHARED
 from steelyard.analysis.results.result import Answer, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
@@ -42,11 +42,12 @@ def plan_playtests(config: Config, path: str | Path, games: int) -> Question:
 
 def _beside(real: Counter[str], lengths: list[int], run: Run) -> list[Json]:
     sides, endings, played = run.metadata.sides, list(run.metadata.endings), Counter[str]()
+    nobody = LOSS if run.metadata.teams.is_cooperative else DRAW
     for (end, mask), count in run.tally.outcomes.items():
         winners = {sides[seat] for seat in seats_in(mask)}
         if endings[end] != "unfinished":
-            played[SHARED if len(winners) > 1 else winners.pop() if winners else DRAW] += count
-    outcomes = [name for name in dict.fromkeys([*sides, SHARED, DRAW]) if name in sides or real[name] + played[name]]
+            played[SHARED if len(winners) > 1 else winners.pop() if winners else nobody] += count
+    outcomes = [name for name in dict.fromkeys([*sides, SHARED, nobody]) if name in sides or real[name] + played[name]]
     p_value, rows = match_test(real, played), []
     for name in outcomes:
         low, high = rate_interval(real[name], real.total())

@@ -17,6 +17,8 @@ from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, VERBS, Array, Chunk
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.setups import Setup
+from steelyard.simulator.teams import Teams
 
 _ONLY_THE_OPENING = (
     "What `dealt` gives depends on the play, and whoever is winning may get more or better cards. "
@@ -49,7 +51,7 @@ def plan_cards(config: Config, games: int, margin: float) -> Question:
     endings = list(config.game.endings)
 
     def solve(runner: Runner) -> Answer:
-        worth = Worth(components, endings.index("unfinished") if "unfinished" in endings else -1)
+        worth = Worth(components, endings.index("unfinished") if "unfinished" in endings else -1, config.setup)
         are_earned = False
         for [chunk] in runner.together([config.setup], games):
             worth.add(chunk, copies := opening(chunk) if opening else None)
@@ -64,15 +66,20 @@ class Worth:
     """Running sums for each component's win rate when dealt, less that of its whole deck in the same seats.
 
     Being dealt a card is random, so this is its causal effect; its win rate when played is not.
+    A faction may come with cards of its own, so each faction in each seat is compared apart.
     Seats of one game are not independent, so errors come from sums by game.
     """
 
-    def __init__(self, components: Sequence[tuple[str, int | str]], unfinished: int = -1) -> None:
+    def __init__(
+        self, components: Sequence[tuple[str, int | str]], unfinished: int = -1, setup: Setup | None = None
+    ) -> None:
         """`components` are (deck, id) pairs. `unfinished` is the index of that ending, or -1 if the game has none."""
+        self._teams = setup.teams if setup else None
+        self._lineups = setup.lineups if setup else None
         self._components = pd.DataFrame(components, columns=["deck", "id"], dtype=object)[["id", "deck"]]
         self._decks, self._unfinished = pd.factorize(self._components["deck"])[0], unfinished
         self._by_seat: Any = 0
-        """A component's wins, deals, and deals in unfinished games: each by seat and component."""
+        """A component's wins, deals, and deals in unfinished games: each by seat (and faction) and component."""
         self._products = np.zeros((3, len(components)))
         """By component, sums over the games of its wins squared, its wins times its deals, and its deals squared."""
         self._games, self._events = 0, np.zeros((len(components), 1 << len(VERBS)), np.int64)
@@ -84,26 +91,30 @@ class Worth:
         self._games += games
         flat, cells = events.reshape(-1), self._events.shape[1]
         happened = np.flatnonzero(flat != 0).astype(np.int32)
-        kinds = (happened - happened // size * size) * cells + flat[happened]  # NumPy's % is several times slower.
-        self._events += np.bincount(kinds, minlength=size * cells).reshape(size, cells)
+        codes = (happened - happened // size * size) * cells + flat[happened]  # NumPy's % is several times slower.
+        self._events += np.bincount(codes, minlength=size * cells).reshape(size, cells)
 
         # A component may be dealt to several seats of one game.
         dealt = [events[:, seat] & DEALT != 0 if copies is None else copies[:, seat] for seat in range(seats)]
-        keys, shares = np.flatnonzero(reduce(np.logical_or, dealt)), chunk.shares().T.copy()
-        game, (wins, deals), by_seat = keys // size, np.zeros((2, len(keys))), np.zeros((3, seats, size))
+        teams, kinds = self._teams or Teams.apart(seats), len(self._lineups.factions) if self._lineups else 1
+        keys, shares = np.flatnonzero(reduce(np.logical_or, dealt)), chunk.shares(teams).T[teams.numbers]
+        game, (wins, deals), by_seat = keys // size, np.zeros((2, len(keys))), np.zeros((3, seats, kinds * size))
+        factions = self._lineups.table(chunk.index) if self._lineups else None
         component, cut_off = keys - game * size, (chunk.end == self._unfinished)[game]
         for seat in range(seats):
             held = dealt[seat].ravel()[keys]
             won = held * shares[seat][game]
-            by_seat[:, seat] = [np.bincount(component, column, size) for column in (won, held, held * cut_off)]
+            bins = component if factions is None else factions[game, seat] * size + component
+            by_seat[:, seat] = [np.bincount(bins, column, kinds * size) for column in (won, held, held * cut_off)]
             wins, deals = wins + won, deals + held
-        self._by_seat += by_seat
+        self._by_seat += by_seat.reshape(3, -1, size)
         self._products += [np.bincount(component, terms, size) for terms in (wins * wins, wins * deals, deals * deals)]
 
     def table(self, margin: float) -> pd.DataFrame:
         """Each card's effect, best first. Unfinished games count as lost for its low end, and as won for its high."""
         (wins, dealt, cut_off), in_deck = self._by_seat.sum(axis=1), np.eye(self._decks.max() + 1)[self._decks]
         deck_wins, deck_dealt, deck_cut_off = (self._by_seat @ in_deck)[..., self._decks]
+        alike = self._lineups.seats if self._lineups else 1  # At worst, the rotations of a deal are worth one game.
         with np.errstate(divide="ignore", invalid="ignore"):
 
             def usual(deck_rates: Array, weights: Array) -> Any:
@@ -116,11 +127,13 @@ class Worth:
             effect, rate = wins / (dealt - cut_off) - finished, wins / dealt
             # The deck's rate shares these games, so leaving out its error errs on the wide side.
             error = np.sqrt(np.maximum(0, np.einsum("ic,ic->c", self._products, [rate**0, -2 * rate, rate**2]))) / dealt
+            error *= np.sqrt(alike)
             floor, ceiling = rate - most, (wins + cut_off) / dealt - least
             p_values = np.nan_to_num(np.minimum(1, 2 * ndtr((margin - np.maximum(floor, -ceiling)) / error)), nan=1)
             rates = {"pick_rate": self._picks(), "play_rate": self._count(PLAYED) / self._count(DEALT | DREW)}
         # The normal approximation is too sure of a card that is seldom dealt, so exact figures bound it.
-        exact = [_exact(*card, margin) for card in zip(wins, dealt, cut_off, least, most, strict=True)]
+        counts = wins / alike, dealt / alike, cut_off / alike
+        exact = [_exact(*card, margin) for card in zip(*counts, least, most, strict=True)]
         (low, high, exact_p), half, kinds = np.array(exact).T, ndtri(0.975) * error, self._components["deck"]
         low, high = np.maximum(-1, np.minimum(low, floor - half)), np.minimum(1, np.maximum(high, ceiling + half))
         flagged = false_discovery_control(np.maximum(p_values, exact_p)) <= 0.05  # Benjamini-Hochberg.
@@ -140,7 +153,7 @@ class Worth:
         return np.where(offered, kept / dealt, self._count(DREW) / (self._games - dealt))
 
 
-def _exact(wins: float, dealt: int, cut_off: int, least: float, most: float, margin: float) -> tuple[float, ...]:
+def _exact(wins: float, dealt: float, cut_off: float, least: float, most: float, margin: float) -> tuple[float, ...]:
     """An exact interval for a card's effect, and a p-value against its being within `margin`, given its deck's rate."""
     low, high = rate_interval(wins, dealt, cut_off)
     tails = chance_of_at_least(wins, dealt, most + margin), chance_of_at_most(wins + cut_off, dealt, least - margin)

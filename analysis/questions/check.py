@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from steelyard.analysis.fairness import BAND, INCONCLUSIVE, FairnessTarget, Targets, verdict_of
+from steelyard.analysis.fairness import BAND, INCONCLUSIVE, FairnessTarget, Targets
 from steelyard.analysis.methods.playtests import plan_playtests
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
@@ -15,6 +15,8 @@ from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import looks
 from steelyard.simulator.game import Json
+
+_ENOUGH_WINS = 200
 
 
 def check(
@@ -28,20 +30,23 @@ def check(
 ) -> Result:
     """Plays until it knows whether the game is fair, or until `games`. See `.verdict` and `.shares`.
 
+    A game with factions is fair only if they are too. A co-operative or solo game needs a `target`.
     `playtests` is a CSV file of real games, which `.playtests` sets beside each rung of the ladder.
     """
     fairness, most = FairnessTarget.read(target, band), count_games(games)
 
     def pose(config: Config) -> Question:
-        fairness.targets(config.setup.sides)
+        fairness.require(config.setup.teams)
         real = plan_playtests(config, playtests, min(most, 10_000)) if playtests is not None else None
 
         def solve(runner: Runner) -> Answer:
             run = until_known(lambda count: runner.run(config.setup, count), most, fairness)
-            shares = fairness.shares(run, run.alpha)
-            figures: Json = run.to_dict() | {"verdict": verdict_of(shares)}
+            tables = {"shares": fairness.shares(run, run.alpha)}
+            figures: Json = run.to_dict() | {"verdict": fairness.verdict(run, run.alpha)}
+            if factions := fairness.factions(run, run.alpha):
+                tables["factions"] = figures["factions"] = factions
             beside = real.solve(runner) if real else answer({}, [])
-            return answer({"shares": shares} | beside.tables, [], figures.pop("warnings") + beside.warnings, **figures)
+            return answer(tables | beside.tables, [], figures.pop("warnings") + beside.warnings, **figures)
 
         jobs = [Job(config.setup, most), *(real.jobs if real else ())]
         given = {"most_games": most, "playtests": [str(playtests)] if real else []}
@@ -55,6 +60,11 @@ def until_known(play: Callable[[int], Run], most: int, fairness: FairnessTarget)
     sizes = looks(most)
     for games in sizes:
         run = replace(play(games), alpha=0.05 / len(sizes))
-        if verdict_of(fairness.shares(run, run.alpha)) != INCONCLUSIVE:
+        if fairness.verdict(run, run.alpha) != INCONCLUSIVE or _is_hopeless(run):
             break
     return run
+
+
+def _is_hopeless(run: Run) -> bool:
+    """Whether seats have won only together so often that more games would hardly show one winning alone."""
+    return bool(run.undeclared) and run.games - run.tally.without_winners >= _ENOUGH_WINS

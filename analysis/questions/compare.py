@@ -1,7 +1,7 @@
 """What does a change do? The game is played with and without it (the two arms), on the same deals."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, Unpack
 
@@ -14,19 +14,20 @@ from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.request.values import as_played
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.intervals import Estimate, mean_interval, mean_of, paired, variance_of
+from steelyard.analysis.stats.deals import widened
+from steelyard.analysis.stats.intervals import Estimate, difference, mean_interval, mean_of, paired, variance_of
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
-from steelyard.simulator.payoff import payoff
 from steelyard.simulator.tally import histogram
+from steelyard.simulator.teams import Teams
 
 Outcome = tuple[str, int]
 """A game's ending, and a bit for each of its winners."""
 
 
 def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None, **common: Unpack[Common]) -> Result:
-    """The effect of a change of rules or strategies. See `.sides`, `.seats`, `.length` and `.ends`."""
+    """The effect of a change of rules or strategies. See `.sides`, `.seats`, `.length`, `.ends`, `.factions`."""
     if not change or not isinstance(change, Mapping):
         raise InputError("Say what to change, as in --change farmer_reveals=5.")
     return ask(game, lambda config: plan_compare(config, dict(change), games), **common)
@@ -38,7 +39,7 @@ def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
     told = {name: as_played(changed, name, value) for name, value in change.items()}
 
     def solve(runner: Runner) -> Answer:
-        pairs = Pairs(list(config.game.endings))
+        pairs = Pairs(list(config.game.endings), [setup.teams for setup in setups], max(s.rotations for s in setups))
         for before, after in runner.together(setups, games):
             pairs.add(before, after)
         runs = [runner.result(setup) for setup in setups]
@@ -46,24 +47,42 @@ def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
         both = [side for side in old["sides"] if side in new["sides"]]
         seats = {side: [[n for n, name in enumerate(s.sides) if name == side] for s in setups] for side in both}
         sides = {side: pairs.wins(*in_arms) for side, in_arms in seats.items()}
-        shared_seats = enumerate(zip(*(setup.sides for setup in setups), strict=False))
+        shared_seats = [seat for seat in config.setup.teams.firsts if seat < len(changed.setup.sides)]
         tables = {
             "sides": [{"side": side} | row for side, row in sides.items()],
-            "seats": [{"seat": seat, "side": side} | pairs.wins([seat], [seat]) for seat, (side, _) in shared_seats],
+            "seats": [
+                {"seat": seat, "side": setups[0].sides[seat]} | pairs.wins([seat], [seat]) for seat in shared_seats
+            ],
             "length": [{"before": old["mean_length"], "after": new["mean_length"]} | pairs.length().named("change")],
             "ends": [{"end": end} | pairs.ending(end) for end in pairs.endings if end in old["ends"] | new["ends"]],
         }
+        if factions := _factions(old, new):
+            tables["factions"] = factions
         return answer(tables, runs, before=old, after=new, sides=sides, changes=told)
 
     given = {"games": games, "change_in_words": config.game.tell_changes(told)}
     return Question("compare", config, [Job(setup, games) for setup in setups], solve, {"change": told}, given)
 
 
+def _factions(old: Json, new: Json) -> list[Json]:
+    """The change in each faction's share, from the summaries of the two arms. They count as independent here."""
+    before, after = (
+        {row["name"]: Estimate(row["rate"], row["low"], row["high"]) for row in arm.get("factions", ()) if row["games"]}
+        for arm in (old, new)
+    )
+    return [
+        {"name": name, "before": rate.value, "after": after[name].value} | difference(after[name], rate).named("change")
+        for name, rate in before.items()
+        if name in after
+    ]
+
+
 class Pairs:
     """Counts the pairs of outcomes when the same deals are played before and after a change."""
 
-    def __init__(self, endings: list[str]) -> None:
-        self.endings = endings
+    def __init__(self, endings: list[str], teams: Sequence[Teams], rotations: int = 1) -> None:
+        """`teams` are those of each arm. `rotations` games in a row share a deal."""
+        self.endings, self._teams, self._rotations = endings, teams, rotations
         self._outcomes, self._lengths = Counter[int](), Counter[int]()
 
     def add(self, before: Chunk, after: Chunk) -> None:
@@ -84,24 +103,24 @@ class Pairs:
         spread = variance_of(changes)
         # How many times the games two unpaired runs would need, for the same precision.
         saving = (variance_of(old) + variance_of(new)) / spread if spread else None
-        return {"before": mean_of(old), "after": mean_of(new), **paired(changes).named("change"), "saving": saving}
+        change = widened(paired(changes), self._rotations, -1)
+        return {"before": mean_of(old), "after": mean_of(new), **change.named("change"), "saving": saving}
 
     def wins(self, old_seats: list[int], new_seats: list[int]) -> Json:
         """The change in these seats' win rate. Unfinished games widen its interval: they could go either way."""
 
-        def share(seats: list[int], unfinished: int) -> Callable[[Outcome], float]:
-            def part(game: Outcome) -> float:
-                return float(sum(payoff(game[1], seat, game[1].bit_length(), Fraction(1)) for seat in seats))
+        def share(arm: int, unfinished: int) -> Callable[[Outcome], float]:
+            teams, seats = self._teams[arm], (old_seats, new_seats)[arm]
+            return lambda game: (
+                unfinished if game[0] == "unfinished" else float(teams.total(game[1], seats, Fraction(1)))
+            )
 
-            return lambda game: unfinished if game[0] == "unfinished" else part(game)
-
-        worst = self._row(share(old_seats, 1), share(new_seats, 0))
-        best = self._row(share(old_seats, 0), share(new_seats, 1))
-        return self._row(share(old_seats, 0), share(new_seats, 0)) | {"low": worst["low"], "high": best["high"]}
+        worst, best = self._row(share(0, 1), share(1, 0)), self._row(share(0, 0), share(1, 1))
+        return self._row(share(0, 0), share(1, 0)) | {"low": worst["low"], "high": best["high"]}
 
     def ending(self, name: str) -> Json:
         return self._row(*[lambda game: int(game[0] == name)] * 2)
 
     def length(self) -> Estimate:
         count, mean = self._lengths.total(), mean_of(self._lengths)
-        return mean_interval(mean, variance_of(self._lengths) * count / max(1, count - 1), count)
+        return mean_interval(mean, self._rotations * variance_of(self._lengths) * count / max(1, count - 1), count)

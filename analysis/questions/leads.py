@@ -14,7 +14,8 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.intervals import mean_interval, rate_interval
+from steelyard.analysis.stats.deals import Wins
+from steelyard.analysis.stats.intervals import mean_interval
 from steelyard.simulator.chunk import SAMPLE, Array, MoveLog
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import IllegalMove, Json
@@ -42,13 +43,15 @@ def leads(game: str, *, games: Count | None = None, **common: Unpack[Common]) ->
 
 
 def in_report(scope: ReportScope) -> Parts:
-    if scope.config.game.progress:
+    if scope.config.game.progress and not scope.config.setup.teams.is_cooperative:
         yield "leads", plan_leads(scope.config, scope.games)
 
 
 def plan_leads(config: Config, games: int) -> Question:
     if not config.game.progress:
         raise InputError(f"{config.game.title} has no scores, so nobody can be seen to lead.")
+    if (teams := config.setup.teams).is_cooperative:
+        raise InputError(f"{config.game.title} has only one side, so nobody leads anyone.")
     job = Job(config.setup, min(games, SAMPLE))
 
     def solve(runner: Runner) -> Answer:
@@ -56,8 +59,8 @@ def plan_leads(config: Config, games: int) -> Question:
         [run] = runner.runs([job])
         assert run.sample
         try:
-            races = [Race.of(_movers(config.setup, log), log.progress) for log in run.sample.move_logs]
-            tables, notes = course(races, run.sample.shares()), []
+            races = [_race(config.setup, log) for log in run.sample.move_logs]
+            tables, notes = course(races, run.sample.shares(teams), config.setup.rotations), []
         except Unanswerable as reason:
             tables, notes = {}, [f"Leads are not measured: {reason}."]
         if any(row["baseline"] is None for row in tables.get("leaders", ())):
@@ -67,6 +70,12 @@ def plan_leads(config: Config, games: int) -> Question:
         return answer(frames, [run], notes, progress=config.game.progress)
 
     return Question("leads", config, [job], solve, given={"games": job.games})
+
+
+def _race(setup: Setup, log: MoveLog) -> Race:
+    """A game as a race between its teams."""
+    movers = [setup.teams.numbers[seat] for seat in _movers(setup, log)]
+    return Race.of(movers, np.column_stack(setup.teams.scores(list(log.progress.T))))
 
 
 def _movers(setup: Setup, log: MoveLog) -> Sequence[int]:
@@ -82,8 +91,11 @@ def _movers(setup: Setup, log: MoveLog) -> Sequence[int]:
     return movers
 
 
-def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
-    """Makes the tables `leaders` (does the early leader win?) and `course` (lead changes and close finishes)."""
+def course(played: Sequence[Race], shares: Array, rotations: int = 1) -> dict[str, list[Json]]:
+    """Makes the tables `leaders` (does the early leader win?) and `course` (lead changes and close finishes).
+
+    `rotations` games in a row share a deal, and count as one for the intervals.
+    """
     if not shares.any():
         raise Unanswerable("no game had a winner")
     real, seats = Races.of(played, shares), shares.shape[1]  # Drawn games count only towards the baseline.
@@ -93,8 +105,8 @@ def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
         (wins, games), (expected, weights) = _leader_wins(real, at), _leader_wins(pieced, at)
         if (count := round(games.sum())) and weights.sum():
             rate, baseline = wins.sum() / count, expected.sum() / weights.sum()
-            low, high = rate_interval(wins.sum(), count)
-            surely, z = rate_interval(wins.sum(), count, alpha=0.05 / 3)[0], ndtri(1 - 0.025 / 3)
+            low, high = (won := Wins(wins.sum(), count).over(rotations)).interval()
+            surely, z = won.interval(0.05 / 3)[0], ndtri(1 - 0.025 / 3) * math.sqrt(rotations)
             doubt = math.hypot(rate - surely, z * _baseline_error(expected, weights))
             leaders.append(
                 {"at": at, "games": count, "rate": rate, "low": low, "high": high, "baseline": baseline}
@@ -107,8 +119,9 @@ def course(played: Sequence[Race], shares: Array) -> dict[str, list[Json]]:
     gains = np.concatenate([np.diff(race.standings, axis=0, prepend=0).ravel() for race in played])
     step, decided = gains[gains > 1e-6].min(initial=np.inf) if (gains > 1e-6).any() else 0, shares.any(axis=1)
     changes, close = real.lead_changes[decided], _is_close(real, step)[decided]
-    counted = mean_interval(changes.mean(), changes.var() * len(changes) / max(1, len(changes) - 1), len(changes))
-    low, high = rate_interval(close.sum(), len(close))
+    variance = rotations * changes.var() * len(changes) / max(1, len(changes) - 1)
+    counted = mean_interval(changes.mean(), variance, len(changes))
+    low, high = Wins(close.sum(), len(close)).over(rotations).interval()
     decisive = pieced.decided.mean(axis=1)
     usual = [np.average(measure, weights=decisive) for measure in (pieced.lead_changes, _is_close(pieced, step))]
     rows: list[Json] = [

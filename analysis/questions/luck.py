@@ -13,6 +13,10 @@ from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import difference
 
+_FACTIONS_ARE_DEALT = (
+    "Who gets which faction counts as luck here. To leave it out, fix a line-up with --rule factions=."
+)
+
 
 def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """How much chance decides (`.deal`), and how each level of skill does against the one below it (`.skill`)."""
@@ -44,6 +48,7 @@ def plan_luck(config: Config, games: int) -> Question:
         except Unanswerable as reason:
             tables = {"deal": pd.DataFrame(columns=COLUMNS)}
             notes = [f"The part that luck plays is not measured: {reason}."]
+        notes += [_FACTIONS_ARE_DEALT] * bool(config.setup.lineups and len(tables.get("deal", ())))
         return answer(tables | {"skill": skill}, runs, notes + config.missing_rungs)
 
     return Question("luck", config, [*jobs, *chance.jobs], solve, given={"games": games})

@@ -6,6 +6,7 @@ from steelyard.analysis.fairness import (
     BAND,
     FAIR,
     INCONCLUSIVE,
+    SEATS_ALONE,
     UNFAIR,
     FairnessTarget,
     Targets,
@@ -37,7 +38,7 @@ def in_report(scope: ReportScope) -> Parts:
 
 
 def plan_ranges(config: Config, games: int, fairness: FairnessTarget) -> Question:
-    fairness.targets(config.setup.sides)
+    fairness.targets(config.setup.teams)
     cases = {(SAMPLING, "as played"): config} | {(SKILL, rung): config.played_by(rung) for rung in config.rungs}
     cases |= {(READINGS, label): reading for label, reading in config.readings().items()}
     jobs = [Job(case.setup, config.games_for(case, games, times=10)) for case in cases.values()]
@@ -54,7 +55,12 @@ def plan_ranges(config: Config, games: int, fairness: FairnessTarget) -> Questio
             case = {"case_verdict": verdict_of(rows), "disagrees": any(disagree(rival, rows) for rival in rivals)}
             shares += [{"source": source, "label": label} | row | case for row in rows]
         tables = {"ranges": _spans(headline, shares), "shares": shares}
-        return answer(tables, runs, config.missing_rungs, verdict=verdict_of(headline))
+        return answer(
+            tables,
+            runs,
+            config.missing_rungs + [SEATS_ALONE] * bool(config.setup.lineups),
+            verdict=verdict_of(headline),
+        )
 
     return Question("ranges", config, jobs, solve, fairness.describe(), {"games": games})
 
@@ -66,10 +72,12 @@ def disagree(one: list[Json], other: list[Json]) -> bool:
     """
     verdicts, both_ways = {verdict_of(one), verdict_of(other)}, [(one, other), (other, one)]
     if verdicts == {UNFAIR}:
-        a, b = (singled_out(rows)["seat"] for rows in (one, other))
+        a, b = (rows.index(singled_out(rows)) for rows in (one, other))
         return (
             any(_side(x) * _side(y) < 0 for x, y in zip(one, other, strict=True))
-            or any(_rules_out(second[singled_out(first)["seat"]], singled_out(first)) for first, second in both_ways)
+            or any(
+                _rules_out(second[first.index(singled_out(first))], singled_out(first)) for first, second in both_ways
+            )
             or (_is_above(one[a], one[b]) and _is_above(other[b], other[a]))
         )
     if INCONCLUSIVE in verdicts:
@@ -86,7 +94,7 @@ def agree(one: list[Json], other: list[Json]) -> bool:
     if (verdict := verdict_of(one)) != verdict_of(other) or verdict == INCONCLUSIVE or disagree(one, other):
         return False
     named = [singled_out(rows) for rows in (one, other) if verdict == UNFAIR]
-    return all(_side(rows[row["seat"]]) == _side(row) for row in named for rows in (one, other))
+    return all(_side(same) == _side(row) for row in named for same in (*one, *other) if same["seat"] == row["seat"])
 
 
 def _side(row: Json) -> int:

@@ -17,7 +17,7 @@ from steelyard.analysis.stats.intervals import holm
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
-_OF_A_SHARE = ("games", "draws", "ties", "share", "target", "fair_low", "fair_high")
+_OF_A_SHARE = ("games", "draws", "ties", "unfinished", "share", "target", "fair_low", "fair_high")
 
 
 def sweep(
@@ -62,16 +62,22 @@ def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, fai
         for label, run, verdict in zip(labels, runs, verdicts(runs, fairness), strict=True):
             summary: Json = run.to_dict() | {"changes": label, "verdict": verdict}
             summaries.append(summary)
-            figures = ("games", "verdict", "mean_length", "draws", "unfinished", "digest")
+            figures = ("games", "verdict", "mean_length", "draws", "losses", "unfinished", "digest")
             tables["cells"].append(label | {name: summary[name] for name in figures})
             tables["sides"] += [label | {"side": side} | row for side, row in summary["sides"].items()]
-            for row, share in zip(summary["seats"], fairness.shares(run), strict=True):
-                fair = {name: share[name] for name in _OF_A_SHARE}
+            for row in fairness.factions(run):  # A cell has one verdict, which is corrected for the number of cells.
+                tables.setdefault("factions", []).append(label | _of_a_faction(row))
+            for share in fairness.shares(run):
+                row, fair = summary["seats"][share["seat"]], {name: share[name] for name in _OF_A_SHARE}
                 tables["seats"].append(label | row | fair | {"share_low": share["low"], "share_high": share["high"]})
         return answer(tables, runs, cells=summaries, varied=list(changes[0]))
 
     given = {} if games is None else {"games": count_games(games)}
     return Question("sweep", cells[0], jobs, solve, {"cells": labels} | fairness.describe(), given)
+
+
+def _of_a_faction(row: Json) -> Json:
+    return {"faction": row["name"]} | {key: value for key, value in row.items() if key not in ("name", "verdict")}
 
 
 def verdicts(runs: Sequence[Run], fairness: FairnessTarget) -> list[str]:

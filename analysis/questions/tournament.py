@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations, permutations, product
+from itertools import combinations, cycle, permutations, product
 from typing import Unpack
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtr
 
 from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
@@ -14,12 +15,13 @@ from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.intervals import Estimate, Moments, holm, mean_interval, rate_interval
+from steelyard.analysis.stats.deals import Wins
+from steelyard.analysis.stats.intervals import Estimate, Moments, holm, mean_interval
 from steelyard.analysis.stats.ratings import equilibrium, find_cycles, fit_ratings
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import CannotSearch, InputError
 from steelyard.simulator.game import Json
-from steelyard.simulator.payoff import payoff
+from steelyard.simulator.teams import Teams
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.seating.specs import Spec
 
@@ -30,8 +32,9 @@ _CYCLE_COLUMNS = ("name", "beats", "which_beats")
 def tournament(
     game: str, *, entrants: Sequence[Spec] | None = None, games: Count | None = None, **common: Unpack[Common]
 ) -> Result:
-    """Plays every entrant against every other, in both roles of a two-player game, with `games` for each pairing.
+    """Plays every entrant against every other, in every role, with `games` for each pairing and role.
 
+    A side that wins together is one role. Among more than two, one entrant takes each in turn, and the other the rest.
     The entrants are `random`, `novice`, `casual` and the game's styles, unless told.
     See `.strategies`, `.matrix`, `.pairs`, `.cycles` and `.equilibrium`.
     """
@@ -49,33 +52,44 @@ def tournament(
 
 
 def in_report(scope: ReportScope) -> Parts:
-    if two := next((config for config in scope.counts if len(config.setup.sides) == 2), None):
-        entrants = ["casual", *two.roster.styles] if two.roster.styles else ["random", "novice", "casual"]
-        if len(entrants := [name for name in entrants if name not in LADDER or name in two.rungs]) > 1:
-            yield "tournament", plan_tournament(replace(two, assignments=()), entrants, scope.fewer_games)
+    config = next((config for config in scope.counts if len(config.setup.teams) == 2), scope.config)
+    entrants = ["casual", *config.roster.styles] if config.roster.styles else ["random", "novice", "casual"]
+    entrants, roles = [name for name in entrants if name not in LADDER or name in config.rungs], len(config.setup.teams)
+    # More roles take more runs, so a report leaves them out unless the game cannot be played by two.
+    if len(entrants) > 1 and (roles == 2 or (roles > 2 and 2 not in config.game.player_counts)):
+        games = scope.fewer_games if roles == 2 else -(-scope.fewer_games // roles)
+        yield "tournament", plan_tournament(replace(config, assignments=()), entrants, games)
 
 
 def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | None) -> Question:
-    if "players" not in config.given and 2 in config.game.player_counts:
+    is_free = "players" not in config.given and not config.game.together and not config.given.get("factions")
+    if is_free and 2 in config.game.player_counts:
         config = config.changed({"players": 2})
-    if len(sides := config.game.sides(config.rules)) != 2:
-        raise InputError(f"A tournament needs a game of two players, and this one has {len(sides)}.")
+    if (teams := config.game.teams(config.rules)).is_cooperative:
+        raise InputError(
+            f"{config.game.title} has only one side, so strategies cannot play each other. "
+            "To see how often each wins, use `steelyard sweep` with --vary strategy=random,novice,casual."
+        )
     if not 2 <= len(entrants) <= MAX_ENTRANTS:
         raise InputError(f"A tournament needs 2 to {MAX_ENTRANTS} entrants, and this one has {len(entrants)}.")
     if "casual" not in config.rungs:
         config = config.played_by(entrants[0])  # The manifest names some players, and they must be able to play.
     everyone = range(len(entrants))
-    setups = {(a, b): config.played_by(entrants[a], 1, entrants[b]).setup for a, b in product(everyone, repeat=2)}
-    names, keys = [setups[n, n].strategies[0].name for n in everyone], [setups[n, n].key for n in everyone]
+    # Between two teams, one entrant's second role is the other's first.
+    roles = teams.firsts if len(teams) > 2 else [0]
+    cases = product(everyone, everyone, roles)
+    setups = {(a, b, seat): config.played_by(entrants[b], seat, entrants[a]).setup for a, b, seat in cases}
+    alone = [setups[n, n, 0] for n in everyone]
+    names, keys = [setup.strategies[0].name for setup in alone], [setup.key for setup in alone]
     for a, b in combinations(everyone, 2):
-        if setups[a, a].identity == setups[b, b].identity or names[a] == names[b]:
+        if alone[a].identity == alone[b].identity or names[a] == names[b]:
             raise InputError(f"The entrants {names[a]} and {names[b]} are the same. Enter each only once.")
     games = min(config.played_by(entrant).games(asked, 1000) for entrant in entrants)
     jobs = [Job(setup, games) for setup in setups.values()]
 
     def solve(runner: Runner) -> Answer:
-        league = League(len(entrants), list(config.game.endings))
-        for chunks in runner.together([setups[cell] for cell in league.cells], games):
+        league = League(len(entrants), list(config.game.endings), teams, alone[0].rotations)
+        for chunks in runner.together([setups[*cell, seat] for cell in league.cells for seat in roles], games):
             league.add(chunks)
         runs = dict(zip(setups, runner.runs(jobs), strict=True))
         *ratings, edge = league.ratings()
@@ -84,10 +98,11 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
         tables = {
             "strategies": [{"name": name} | rating.named("rating") for name, rating in ranked],
             "pairs": [{"name": names[a], "against": names[b]} | row for (a, b), row in pairs.items()],
-            "cycles": {key: [names[cycle[n]] for cycle in find_cycles(beats)] for n, key in enumerate(_CYCLE_COLUMNS)},
+            "cycles": {key: [names[ring[n]] for ring in find_cycles(beats)] for n, key in enumerate(_CYCLE_COLUMNS)},
         }
-        by_role, value = _by_role(runs, names, sides)
-        return answer(tables | by_role, runs.values(), first_seat_edge=edge.named("rating"), value=value)
+        by_role, value = _by_role({(a, b): [runs[a, b, seat] for seat in roles] for a, b, _ in runs}, names, teams)
+        first_seat_edge = edge.named("rating") if len(teams) == 2 else None
+        return answer(tables | by_role, runs.values(), first_seat_edge=first_seat_edge, value=value)
 
     return Question("tournament", config, jobs, solve, {"entrants": keys}, {"games": games}, reads_games=True)
 
@@ -95,21 +110,27 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
 class League:
     """Sums the results between entrants. All pairings (`cells`) play the same deals, so errors are reckoned by deal."""
 
-    def __init__(self, entrants: int, endings: list[str]) -> None:
+    def __init__(self, entrants: int, endings: list[str], teams: Teams, rotations: int = 1) -> None:
+        """`rotations` games in a row share a deal, and at worst are worth one."""
         self.cells = [(a, b) for a, b in permutations(range(entrants), 2)]
         self._unfinished = endings.index("unfinished") if "unfinished" in endings else -1
-        self._moments = Moments(2 * len(self.cells))
+        self._moments, self._teams, self._rotations = Moments(2 * len(self.cells)), teams, rotations
 
     def add(self, chunks: Sequence[Chunk]) -> None:
-        """Adds a chunk for each cell: by deal, the first seat's points (half for a draw) and whether the game ended."""
+        """Adds a chunk for each cell and role: by deal, the first entrant's points and whether the game ended.
+
+        A draw counts as a win shared by all. The roles of a cell are averaged.
+        """
+        teams, roles = self._teams, len(chunks) // len(self.cells)
         ended = np.column_stack([chunk.end != self._unfinished for chunk in chunks])
-        points = np.column_stack([payoff(np.where(chunk.winners, chunk.winners, 0b11), 0, 2) for chunk in chunks])
-        self._moments.add(np.hstack([points * ended, ended]))
+        winners = (np.where(chunk.winners, chunk.winners, teams.first_bits) for chunk in chunks)
+        points = np.column_stack(list(map(teams.payoff, winners, cycle(teams.firsts[:roles]))))
+        self._moments.add(np.hstack([points * ended, ended]).reshape(len(ended), -1, roles).mean(axis=2))
 
     def ratings(self) -> list[Estimate]:
         deals, (points, ended) = self._moments.count, self._moments.mean.reshape(2, -1)
         residuals = np.hstack([np.eye(len(points)), -np.diag(points / np.maximum(ended, 1e-12))])
-        covariance = deals * residuals @ self._moments.covariance @ residuals.T
+        covariance = self._rotations * deals * residuals @ self._moments.covariance @ residuals.T
         return fit_ratings(self.cells, deals * points, deals * ended, covariance)
 
     def pairs(self) -> tuple[dict[tuple[int, int], Json], set[tuple[int, int]]]:
@@ -123,7 +144,9 @@ class League:
             most = least.copy()
             most[[size + there, size + back]] -= 0.5
             # The added 3 / deals keeps a clean sweep from looking certain.
-            variances = [float(weights @ covariance @ weights) + 3 / deals for weights in (least, most)]
+            variances = [
+                self._rotations * (float(weights @ covariance @ weights) + 3 / deals) for weights in (least, most)
+            ]
             low = mean_interval(float(least @ mean), variances[0], deals)
             high = mean_interval(float(1 + most @ mean), variances[1], deals)
             ended = mean[[size + there, size + back]].mean()
@@ -136,27 +159,39 @@ class League:
         return rows, {(a, b) if rows[a, b]["score"] > 0.5 else (b, a) for a, b in sure}
 
 
-def _by_role(runs: dict[tuple[int, int], Run], names: list[str], sides: list[str]) -> tuple[Json, Json]:
-    """The tables `matrix` (the first seat's score in each pairing) and `equilibrium`; and the equilibrium's value."""
+def _by_role(runs: dict[tuple[int, int], list[Run]], names: list[str], teams: Teams) -> tuple[Json, Json | None]:
+    """The tables `matrix` (the first entrant's score in each pairing) and `equilibrium`; and the equilibrium's value.
+
+    A pairing has a run for each role of its first entrant. Only two rivals have an equilibrium.
+    """
     matrix = []
     scores, floors, ceilings = np.zeros((3, len(names), len(names)))
-    for (a, b), run in runs.items():
-        points, ended = float(run.tally.wins([0])) + run.draws / 2, run.games - run.unfinished
-        scores[a, b] = points / ended if ended else 0.5
-        floors[a, b], ceilings[a, b] = rate_interval(points, run.games, run.unfinished, 0.05 / len(runs))
-        low, high = rate_interval(points, run.games, run.unfinished)
-        score = {"score": scores[a, b] if ended else None, "low": low, "high": high}
-        matrix.append({"first": names[a], "second": names[b], "games": run.games} | score)
+    for (a, b), by_role in runs.items():
+        counts = [
+            (float(run.tally.wins([seat], teams)) + run.draws / len(teams), run.games, run.unfinished)
+            for seat, run in zip(teams.firsts, by_role, strict=False)
+        ]
+        wins = Wins(*np.mean(counts, axis=0)).over(by_role[0].metadata.rotations)
+        scores[a, b] = wins.wins / ended if (ended := wins.games - wins.unfinished) else 0.5
+        floors[a, b], ceilings[a, b] = wins.interval(0.05 / len(runs))
+        score = wins.named("score") | {"score": scores[a, b] if ended else None}
+        matrix.append({"first": names[a], "second": names[b], "games": sum(run.games for run in by_role)} | score)
+    if len(teams) > 2:
+        return {
+            "matrix": matrix,
+            "equilibrium": pd.DataFrame(columns=["seat", "side", "name", "weight", "regret"]),
+        }, None
     value = {"score": equilibrium(scores)[0], "low": equilibrium(floors)[0], "high": equilibrium(ceilings)[0]}
-    return {"matrix": matrix, "equilibrium": mixes(scores, names, sides)}, value
+    return {"matrix": matrix, "equilibrium": mixes(scores, names, teams)}, value
 
 
-def mixes(scores: Array, names: list[str], sides: list[str]) -> list[Json]:
+def mixes(scores: Array, names: list[str], teams: Teams) -> list[Json]:
     """Each role's equilibrium weight on each strategy, and its regret: what it loses against the other role's mix."""
     matrices = scores, 1 - scores.T
     solved = [equilibrium(matrix) for matrix in matrices]
     return [
-        {"seat": seat, "side": sides[seat], "name": name, "weight": weight, "regret": max(0.0, solved[seat][0] - score)}
-        for seat in (0, 1)
-        for name, weight, score in zip(names, solved[seat][1], matrices[seat] @ solved[1 - seat][1], strict=True)
+        {"seat": seat, "side": teams.sides[seat], "name": name, "weight": weight}
+        | {"regret": max(0.0, solved[role][0] - score)}
+        for role, seat in enumerate(teams.firsts)
+        for name, weight, score in zip(names, solved[role][1], matrices[role] @ solved[1 - role][1], strict=True)
     ]

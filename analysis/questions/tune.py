@@ -4,9 +4,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import cycle
 from typing import Unpack
 
-from steelyard.analysis.fairness import BAND, FAIR, INCONCLUSIVE, UNFAIR, FairnessTarget, Targets, miss, verdict_of
+from steelyard.analysis.fairness import (
+    BAND,
+    FAIR,
+    INCONCLUSIVE,
+    SEATS_ALONE,
+    UNFAIR,
+    FairnessTarget,
+    Targets,
+    miss,
+    verdict_of,
+)
 from steelyard.analysis.methods.candidates import Candidate, candidates_for, mostly_adds_draws
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
@@ -46,62 +57,82 @@ def tune(
 
     Each finalist is confirmed on `games` fresh games: unless told, up to 100,000, and fewer for slow players.
     With `across`, such as `{"players": "2..5"}`, it looks for one change that suits every value, and for the best at
-    each. See `.candidates` and `.shares`.
+    each. A `target` may then list a rate for each value, as for a ladder of difficulties. See `.candidates`, `.shares`
+    and `.best_at`.
     """
-    fairness, values, spread = FairnessTarget.read(target, band), read_vary(vary or {}), read_vary(across or {})
+    values, spread = read_vary(vary or {}), read_vary(across or {})
+    targets = FairnessTarget.read_each(target, band, max(map(len, spread.values()), default=1))
     most = len(values) or 2 if max_changes is None else whole(max_changes, "The most changes", 1, 99)
     if len(spread) > 1 or spread.keys() & values.keys():
         raise InputError("Give --across one option, and not one that is also varied.")
 
     def pose(config: Config) -> Question:
         count = config.affordable(3, 100_000) if games is None else count_games(games)
-        return plan_tune(config, values, spread, most, count, fairness)
+        return plan_tune(config, values, spread, most, count, targets)
 
     return ask(game, pose, **common)
 
 
-def plan_tune(config: Config, vary: Json, across: Json, most: int, games: int, fairness: FairnessTarget) -> Question:
+def plan_tune(
+    config: Config, vary: Json, across: Json, most: int, games: int, targets: Sequence[FairnessTarget]
+) -> Question:
+    """Plans the search. `targets` holds one for all the values of `across`, or one for each."""
     cases = {f"{name}={value}": {name: value} for name, values in across.items() for value in values} or {"": {}}
-    bases = {label: fairness.changed(config, change) for label, change in cases.items()}
+    aims = dict(zip(cases, cycle(targets)))
+    if (is_ladder := any(aim != targets[0] for aim in targets)) and len(cases) < len(targets):
+        raise InputError("--across names a value twice, so its targets cannot be told apart.")
+    bases = {label: aims[label].changed(config, change) for label, change in cases.items()}
+    for label, base in bases.items():
+        aims[label].require(base.setup.teams)
     for name in vary:
         if name not in config.game.options.model_fields:
             raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
-    scopes = {"all": list(bases.values())} | ({label: [base] for label, base in bases.items()} if across else {})
-    fields = {scope: candidates_for(configs, vary, most) for scope, configs in scopes.items()}
+    scopes = {"all": list(bases)} | ({label: [label] for label in bases} if across else {})
+    fields = {
+        scope: candidates_for([bases[label] for label in labels], vary, most, across.keys())
+        for scope, labels in scopes.items()
+    }
     if len(fields["all"]) == 1 and not across:
-        _explain_no_candidates(config, vary, fairness)
+        _explain_no_candidates(config, vary, targets[0])
     rung = _other_rung(first := next(iter(bases.values())))
 
-    def search(runner: Runner, unchanged: Candidate, left: Sequence[Candidate], count: int) -> list[float]:
+    def search(
+        runner: Runner, wanted: list[FairnessTarget], unchanged: Candidate, left: Sequence[Candidate], count: int
+    ) -> list[float]:
         configs = [config for candidate in (unchanged, *left) for config in candidate.configs]
         runs = iter(runner.runs([Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in configs]))
         printed = [next(runs) for _ in unchanged.configs]
 
-        def badness(before: Run, after: Run) -> float:
+        def badness(fairness: FairnessTarget, before: Run, after: Run) -> float:
             return miss(fairness.shares(after)) + _NO_FIX * mostly_adds_draws(before, after)
 
-        misses = [max(badness(before, next(runs)) for before in printed) for _ in left]
+        misses = [max(badness(*case, next(runs)) for case in zip(wanted, printed, strict=True)) for _ in left]
         # Among those that look safely fair, only the size of the change counts.
         return [max(0.6, missed) + 0.2 * candidate.size for missed, candidate in zip(misses, left, strict=True)]
 
     def solve(runner: Runner) -> Answer:
         found = {}
         for scope, (unchanged, *others) in fields.items():
-            best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, unchanged))
-            confirmed = [_confirm(runner, candidate, games, fairness, rung) for candidate in [unchanged, *best]]
+            wanted = [aims[label] for label in scopes[scope]]
+            best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, wanted, unchanged))
+            confirmed = [_confirm(runner, candidate, games, wanted, rung) for candidate in [unchanged, *best]]
             for finalist in confirmed:
                 finalist.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, finalist.runs))
             found[scope] = sorted(_without_idle_changes(confirmed), key=lambda finalist: finalist.rank)
-        return _answer(found, list(bases), rung, first.missing_rungs)
+        return _answer(
+            found, list(bases), rung, first.missing_rungs + [SEATS_ALONE] * bool(first.setup.lineups), is_ladder
+        )
 
     searched = sum(
         len(scopes[scope]) * (size + 1) * count
         for scope, field in fields.items()
         for size, count in schedule(len(field) - 1, min(games, _MOST_IN_SEARCH))
     )
-    confirmed = sum(2 * games * len(configs) * (FINALISTS + 1) for configs in scopes.values())
+    confirmed = sum(2 * games * len(labels) * (FINALISTS + 1) for labels in scopes.values())
     changes = [candidate.changes for candidate in fields["all"]]
-    asked = {"candidates": changes, "across": list(bases)} | fairness.describe()
+    asked = {"candidates": changes, "across": list(bases)} | targets[0].describe()
+    if is_ladder:
+        asked["target"] = {who: [aim.wanted[who] for aim in targets] for who in targets[0].wanted}
     typed = {name: list(map(as_typed, values)) for name, values in vary.items()}
     given = {"games": games, "max_changes": most, "vary": typed}
     return Question("tune", first, [], solve, asked, given, more=searched + confirmed)
@@ -148,14 +179,16 @@ class _Confirmed:
         return self.candidate.size if self.verdict == FAIR else math.inf, max(self.misses) + _NO_FIX * self.adds_draws
 
 
-def _confirm(runner: Runner, tried: Candidate, games: int, fairness: FairnessTarget, rung: str | None) -> _Confirmed:
+def _confirm(
+    runner: Runner, tried: Candidate, games: int, targets: list[FairnessTarget], rung: str | None
+) -> _Confirmed:
     fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in tried.configs]
     jobs = [Job(config.setup, games) for config in fresh]
     if rung and all(rung in config.rungs for config in fresh):
         jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
     runs = runner.runs(jobs)
     # The finalists share the error, since the one to be named first is picked from them.
-    shares = [fairness.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run in runs]
+    shares = [aim.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run, aim in zip(runs, cycle(targets))]
     return _Confirmed(tried, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :])
 
 
@@ -169,7 +202,9 @@ def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
     return [finalist for finalist in confirmed if not any(pads(finalist, other) for other in confirmed)]
 
 
-def _answer(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | None, warnings: list[str]) -> Answer:
+def _answer(
+    found: dict[str, list[_Confirmed]], labels: list[str], rung: str | None, warnings: list[str], is_ladder: bool
+) -> Answer:
     candidates, shares, summaries = [], [], dict[str, list[Json]]()
     for scope, ranked in found.items():
         for place, finalist in enumerate(ranked, 1):
@@ -190,12 +225,15 @@ def _answer(found: dict[str, list[_Confirmed]], labels: list[str], rung: str | N
                 | {"other_verdict": other, "other_run": other_run, "adds_draws": finalist.adds_draws}
             )
     verdicts = {finalist.verdict for finalist in found["all"] if not finalist.adds_draws}
+    verdict = next(verdict for verdict in (FAIR, INCONCLUSIVE, UNFAIR) if verdict in verdicts)
+    if is_ladder:  # Each step of a ladder may have a setting of its own.
+        verdict = verdict_of([summaries[label][0] for label in labels])
     return answer(
         {"candidates": candidates, "shares": shares},
         [run for ranked in found.values() for run in ranked[0].runs],
         warnings,
         candidates=summaries.pop("all"),
         best_at={scope: ranked[0] for scope, ranked in summaries.items()},
-        verdict=next(verdict for verdict in (FAIR, INCONCLUSIVE, UNFAIR) if verdict in verdicts),
+        verdict=verdict,
         other_rung=rung,
     )

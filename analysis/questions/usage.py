@@ -7,7 +7,7 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.intervals import rate_interval
+from steelyard.analysis.stats.deals import Wins
 from steelyard.simulator.game import Json
 from steelyard.simulator.tally import DISTINCT_AMONG
 
@@ -26,8 +26,7 @@ def plan_usage(config: Config, games: int) -> Question:
     jobs = [Job(config.setup, games), *(Job(reading.setup, compared) for reading in readings.values())]
 
     def rate(count: int, among: int) -> Json:
-        low, high = rate_interval(count, among)
-        return {"games": among, "rate": count / among, "low": low, "high": high}
+        return {"games": among} | Wins(count, among).over(config.setup.rotations).named("rate")
 
     def solve(runner: Runner) -> Answer:
         run, *others = runner.runs(jobs)

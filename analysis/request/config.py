@@ -64,7 +64,9 @@ class Config:
         return replace(self, given=given, assignments=tuple(assignments))
 
     def played_by(self, everyone: Spec, seat: int | None = None, spec: Spec = "") -> "Config":
-        return self.changed({"strategy": everyone} | ({} if seat is None else {f"strategy.{seat}": spec}))
+        """This configuration with one strategy for everyone, except that the team of `seat`, if given, plays `spec`."""
+        team = [] if seat is None else self.game.teams(self.rules).of[seat]
+        return self.changed({"strategy": everyone} | {f"strategy.{member}": spec for member in team})
 
     def checked(self) -> "Config":
         """This configuration, after checking its rules and strategies. Raises `InputError` if it cannot be played."""

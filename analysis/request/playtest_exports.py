@@ -22,7 +22,7 @@ _FIELDS = {
     "color": ("color", "colour"),
     **{name: (name,) for name in ("name", "username", "score", "new", "rating")},
 }
-_YES, _NO = ("1", "true", "yes", "y", "x", "win", "won"), ("0", "false", "no", "n", "loss", "lost")
+_YES, _NO = ("1", *terms.YES), ("0", *terms.NO)
 _ROWS_LISTED = 10
 
 _Player = dict[str, str]
@@ -71,6 +71,9 @@ def _playtest(seatings: Seatings, row: Row) -> Playtest:
         config = seatings.of(len(players))
     except InputError:
         raise _LeftOut(f"{game.name} cannot be played by {counted(len(players), 'player')} here.") from None
+    if config.setup.teams.is_cooperative:  # A lost play marks nobody, and leaving it out would make the game look easy.
+        is_won = any(player["win"] in _YES for player in players)
+        return Playtest(config, config.setup.sides[0] if is_won else terms.LOSS, terms.length_in(row))
     sides = _sides_by_colour(config, players) or _sides_by_position(seatings, players)
     if not (winners := [side for side, player in zip(sides, players, strict=True) if player["win"] in _YES]):
         raise _LeftOut("no player is marked as a winner. To count draws, use a file with a column winner.")

@@ -7,13 +7,15 @@ from pathlib import Path
 from steelyard.analysis.request import playtest_terms as terms
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.playtest_exports import export_layout, read_export
-from steelyard.analysis.request.playtest_terms import DRAW, SHARED, Playtest, Seatings
+from steelyard.analysis.request.playtest_terms import DRAW, LOSS, SHARED, Playtest, Seatings
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.reading.tables import Layout, Row, read_table
 from steelyard.simulator.reading.text import read_text
 
 MAX_PLAYTESTS = 100_000
 _NO_SOLE_WINNER = {DRAW: DRAW, "tie": DRAW, "none": DRAW, "nobody": DRAW, SHARED: SHARED}
+_WON = (*terms.YES, "victory", "success", "all", "everyone", "players", "us", "we", "team", "w")
+_LOST = (*terms.NO, "lose", "defeat", "failure", "none", "nobody", "no one", "game", "the game", "l", DRAW, "tie")
 
 
 def read_playtests(config: Config, path: str | Path) -> tuple[list[Playtest], list[str]]:
@@ -22,6 +24,8 @@ def read_playtests(config: Config, path: str | Path) -> tuple[list[Playtest], li
     # A heading that names the game's unit is surer than `length`, which beside it is likely to be minutes.
     lengths = (unit, f"length_{unit}", f"length_in_{unit}", f"number_of_{unit}", f"total_{unit}", f"#_{unit}")
     optional = {"players": terms.PLAYERS_HEADINGS, "length": (*lengths, "length")}
+    if config.setup.teams.is_cooperative:
+        optional["winner"] = "winner", "result", "outcome", "won", "win"
     by_winner = Layout(["winner"], lambda row: _names_a_winner(config, row), optional)
     rows, warnings = read_table(read_text(path), str(path), by_winner, export_layout(lengths), limit=MAX_PLAYTESTS)
     warnings += _drop_rough_lengths(rows)
@@ -48,6 +52,9 @@ def _read_winners(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], 
     playtests, warnings = [], list[str]()
     for row in rows:
         config, cell, words = _for_players(seatings, row), row.cells["winner"], _winners(row)
+        if config.setup.teams.is_cooperative:
+            playtests.append(Playtest(config, _won_or_lost(config, row), terms.length_in(row)))
+            continue
         outcome = terms.side_named(config, cell) or _NO_SOLE_WINNER.get(cell)
         outcome = outcome or terms.outcome_of([_side(seatings, config, row, word, has_seat_0) for word in words])
         playtests.append(Playtest(config, outcome, terms.length_in(row)))
@@ -58,6 +65,17 @@ def _read_winners(seatings: Seatings, rows: list[Row]) -> tuple[list[Playtest], 
                 f"from 0, with 1 as the second seat. To settle it, {_sure_words(config)}."
             )
     return playtests, warnings
+
+
+def _won_or_lost(config: Config, row: Row) -> str:
+    """The outcome of a co-operative or solo game. A lone number is refused: 0 could be the first seat, or "no"."""
+    cell, sides = row.cells["winner"], config.setup.sides
+    all_seats = len(sides) > 1 and {*map(_seat_number, _winners(row))} == {*range(len(sides))}
+    if terms.side_named(config, cell) or cell in _WON or all_seats:
+        return sides[0]
+    if cell in _LOST:
+        return LOSS
+    raise row.fault("winner", f"{f'{brief(cell)} is unclear' if cell else 'it is empty'}. Write won or lost.")
 
 
 def _for_players(seatings: Seatings, row: Row) -> Config:
@@ -97,6 +115,8 @@ def _side(seatings: Seatings, config: Config, row: Row, word: str, has_seat_0: b
 def _names_a_winner(config: Config, row: Row) -> bool:
     """Whether a row's `winner` cell names winners, even misspelt ones, and so is data and not prose."""
     known = [*map(str.casefold, config.setup.sides), *config.game.side_aliases, *_NO_SOLE_WINNER]
+    if config.setup.teams.is_cooperative and row.cells["winner"] in (*_WON, *_LOST):
+        return True
     most = max([len(config.setup.sides), *config.game.player_counts])
 
     def is_winner(word: str) -> bool:

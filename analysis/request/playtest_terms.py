@@ -7,7 +7,8 @@ from typing import NamedTuple
 from steelyard.analysis.request.config import Config
 from steelyard.simulator.reading.tables import Row
 
-DRAW, SHARED = "draw", "shared"
+DRAW, SHARED, LOSS = "draw", "shared", "loss"
+YES, NO = ("true", "yes", "y", "x", "win", "won"), ("false", "no", "n", "loss", "lost")
 NOT_NOTED = ("", "-", "?", "na", "n/a", "#n/a")
 PLAYERS_HEADINGS = (
     *("player_count", "players_count", "playercount", "numplayers", "nplayers", "#players", "players_#"),
@@ -24,7 +25,7 @@ class Playtest(NamedTuple):
     config: Config
     """The configuration for as many players as this game had."""
     outcome: str
-    """The winning side, `DRAW` or `SHARED`."""
+    """The winning side, `DRAW` or `SHARED`; or `LOSS`, in a co-operative or solo game."""
     length: int | None
 
 

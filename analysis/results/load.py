@@ -30,7 +30,7 @@ def load(folder: str | Path) -> Run | Result:
 
 def _load_run(store: Store) -> Run:
     metadata, sample = store.manifest, []
-    tally = Tally(len(metadata.sides), len(metadata.counters))
+    tally = Tally.blank(metadata)
     for chunk in store.chunks():
         tally.add(chunk)
         sample += [chunk.part(chunk.first, min(chunk.stop, SAMPLE))] if chunk.move_logs else []

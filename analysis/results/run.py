@@ -2,14 +2,17 @@
 
 import html
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
-from steelyard.analysis.stats.intervals import Estimate, mean_of, rate_interval
+from steelyard.analysis.results.undeclared import undeclared_teams
+from steelyard.analysis.stats.deals import Wins, design_effect
+from steelyard.analysis.stats.intervals import Estimate, mean_of
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
+from steelyard.simulator.rotations import WHOLE
 from steelyard.simulator.tally import DISTINCT_AMONG, Tally
 
 if TYPE_CHECKING:
@@ -38,7 +41,8 @@ class Run:
 
     def __dir__(self) -> list[str]:
         """The attributes that users may rely on. Those that only questions use are left out, to stay free to change."""
-        return [name for name in super().__dir__() if name not in ("tally", "alpha", "sample", "notes")]
+        ours = "tally", "alpha", "sample", "notes", "undeclared", "decided_wins", "faction_wins", "by_deal"
+        return [name for name in super().__dir__() if name not in ours]
 
     def __repr__(self) -> str:
         return f"{self.metadata.title}, {self.games:,} games\n{self.sides}"
@@ -64,10 +68,15 @@ class Run:
         return frame([{"side": side, **row} for side, row in self._side_rows().items()], "side")
 
     @property
+    def factions(self) -> "DataFrame":
+        """Each faction's share of the decided games in which it sat, strongest first. It is empty if none rotate."""
+        return frame(self._faction_rows() or {name: [] for name in ("name", "games", "rate", "low", "high")}, "name")
+
+    @property
     def ends(self) -> "DataFrame":
         rows = []
         for end, count in self._ends().items():
-            low, high = rate_interval(count, self.games)
+            low, high = Wins(count, self.games).over(self.metadata.rotations).interval()
             rows.append({"end": end, "games": count, "rate": count / self.games, "low": low, "high": high})
         return frame(rows, "end")
 
@@ -92,7 +101,7 @@ class Run:
     @property
     def warnings(self) -> list[str]:
         """Sentences that give reasons not to take the figures at face value, such as many unfinished games."""
-        found = [*self.metadata.warnings, *self.notes]
+        found = [*self.metadata.warnings, *self.notes, *filter(None, [self.undeclared])]
         if self.unfinished > 0.01 * self.games:
             found.append(
                 f"{self.unfinished / self.games:.1%} of the games were cut off unfinished. They are not "
@@ -107,6 +116,11 @@ class Run:
             )
         return found
 
+    @property
+    def undeclared(self) -> str | None:
+        """A warning, if seats always win together and the game does not say so. Its shares then mean nothing."""
+        return undeclared_teams(self.metadata, self.tally)
+
     def to_dict(self) -> Json:
         """The summary that `--json` prints."""
         return {
@@ -114,7 +128,9 @@ class Run:
             "games": self.games,
             "seats": self._seat_rows(),
             "sides": self._side_rows(),
+            **({"factions": rows} if (rows := self._faction_rows()) else {}),
             "draws": self.draws,
+            "losses": self.losses,
             "unfinished": self.unfinished,
             "ends": {end: count for end, count in self._ends().items() if count},
             "mean_length": mean_of(self.tally.lengths),
@@ -129,13 +145,18 @@ class Run:
 
     @property
     def draws(self) -> int:
-        return self.tally.without_winners - self.unfinished
+        return self.tally.without_winners - self.unfinished - self.losses
+
+    @property
+    def losses(self) -> int:
+        """The finished games without winners, in a co-operative or solo game. In any other they are draws."""
+        return self.tally.without_winners - self.unfinished if self.metadata.teams.is_cooperative else 0
 
     @property
     def ties(self) -> int:
-        """The number of games in which every seat shares the win. Such a game is like a draw, but evens out shares."""
-        seats = len(self.metadata.sides)
-        return sum(count for (_, mask), count in self.tally.outcomes.items() if mask.bit_count() == seats > 1)
+        """The number of games in which all rivals share the win. Such a game is like a draw, but evens out shares."""
+        teams, outcomes = self.metadata.teams, self.tally.outcomes.items()
+        return sum(count for (_, mask), count in outcomes if (mask & teams.first_bits).bit_count() == len(teams) > 1)
 
     def _ends(self) -> dict[str, int]:
         return {name: self.tally.ended(number) for number, name in enumerate(self.metadata.endings)}
@@ -150,12 +171,41 @@ class Run:
         sides = self.metadata.sides
         return {side: self._rate([seat for seat, name in enumerate(sides) if name == side]) for side in sides}
 
+    def _faction_rows(self) -> list[Json]:
+        found = self.faction_wins().items()
+        return [{"name": name, "games": games} | wins.named("rate", self.alpha) for name, (games, wins) in found]
+
     def win_rate(self, seat: int) -> Estimate:
         row = self._rate([seat])
         return Estimate(row["rate"], row["low"], row["high"])
 
     def _rate(self, seats: list[int]) -> Json:
-        wins: Fraction = self.tally.wins(seats)
-        low, high = rate_interval(float(wins), self.games, self.unfinished, self.alpha)
+        teams, effect = self.metadata.teams, float(self.metadata.rotations)
+        wins = self.tally.wins(seats, teams)
+        if self.tally.rotations and set(seats) <= set(teams.of[seats[0]]):
+            effect = self._effect(self.tally.rotations.seats.get((seats[0],), {}), of_all_games=True)
+        low, high = Wins(float(wins), self.games, self.unfinished).over(effect).interval(self.alpha)
         count = int(wins) if wins.denominator == 1 else float(wins)
         return {"wins": count, "rate": float(wins / self.games), "low": low, "high": high}
+
+    def decided_wins(self, seat: int) -> Wins:
+        """The wins of a seat's team, among the games that were not drawn."""
+        wins = Wins(float(self.tally.wins([seat], self.metadata.teams)), self.games - self.draws, self.unfinished)
+        return wins.over(self._effect(self.tally.rotations.seats.get((seat,), {}))) if self.tally.rotations else wins
+
+    def faction_wins(self) -> dict[str, tuple[int, Wins]]:
+        """For each faction, strongest first: the decided games in which it sat, and its wins among them."""
+        deals, names = self.tally.rotations.factions if self.tally.rotations else {}, self.metadata.factions or ()
+        found = {name: self.by_deal(deals.get((number,), {})) for number, name in enumerate(names)}
+        return dict(sorted(found.items(), key=lambda entry: 1 if (rate := entry[1][1].rate) is None else -rate))
+
+    def by_deal(self, deals: Mapping[tuple[int, int, int], int]) -> tuple[int, Wins]:
+        """Adds up sums by deal from `Rotations`. Gives the number of games, and the wins for what they are worth."""
+        wins = Wins(*(sum(sums[n] * count for sums, count in deals.items()) / WHOLE for n in range(3)))
+        return round(wins.games), wins.over(self._effect(deals))
+
+    def _effect(self, deals: Mapping[tuple[int, int, int], int], of_all_games: bool = False) -> float:
+        most, sums = self.metadata.rotations, Counter[tuple[float, float]]()
+        for (wins, decided, _), count in deals.items():
+            sums[wins / WHOLE, most if of_all_games else decided / WHOLE] += count
+        return design_effect(sums, most)

@@ -12,6 +12,7 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import read_json
 from steelyard.simulator.storage.store import SAMPLE_FILE
+from steelyard.simulator.teams import Teams
 
 _MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
 
@@ -24,7 +25,8 @@ def look_into(setup: Setup, run: Run) -> Json:
     examples = [
         {"label": label, "index": log.index, "result": sample.result(log.index, endings)}
         | {"moves": list(log.moves[:_MOST_FRAMES]), "frames": setup.frames(log.index, log.moves[:_MOST_FRAMES])}
-        for label, log in _examples(sample).items()
+        | ({"rules": {"factions": setup.lineups.named(log.index)}} if setup.lineups else {})
+        for label, log in _examples(sample, setup.teams).items()
         # A game that loops over a set may go otherwise here than in the worker that played it.
         if setup.game.is_reproducible(setup.rules) or setup.leads_to(log, sample.result(log.index, endings))
     ]
@@ -47,7 +49,7 @@ def read_sample(folder: Path) -> Json:
         return blank  # The run was interrupted, or the file is damaged. Running it again writes it.
 
 
-def _examples(sample: Chunk) -> dict[str, MoveLog]:
+def _examples(sample: Chunk, teams: Teams) -> dict[str, MoveLog]:
     move_logs = [log for log in sample.move_logs if len(log.moves) <= _MOST_FRAMES] or sample.move_logs
     by_length = sorted(move_logs, key=lambda log: sample.length[log.index])
     usual = Counter(sample.end[log.index] for log in move_logs).most_common(1)[0][0]
@@ -59,9 +61,10 @@ def _examples(sample: Chunk) -> dict[str, MoveLog]:
     }
 
     def closeness(log: MoveLog) -> tuple[float, float]:
-        second, best = np.sort(log.progress[-1])[-2:]
+        second, best = np.sort(teams.scores(log.progress[-1]))[-2:]
         return (best - second) / (abs(best) or 1) if best else 1, -best
 
-    if others := [log for log in move_logs if all(log is not pick for pick in picks.values())]:
+    others = [log for log in move_logs if all(log is not pick for pick in picks.values())]
+    if others and not teams.is_cooperative:
         picks["A close game"] = min(others, key=closeness)
     return picks

@@ -223,4 +223,4 @@ class Runner:
 
 
 def _blank_tally(setup: Setup) -> Tally:
-    return Tally(len(setup.sides), len(setup.game.counters(setup.rules)))
+    return Tally.blank(setup.describe(fully=False))

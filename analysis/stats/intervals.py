@@ -24,7 +24,7 @@ class Estimate(NamedTuple):
         return {name: self.value, "low": self.low, "high": self.high}
 
 
-def rate_interval(wins: float, games: int, unfinished: int = 0, alpha: float = 0.05) -> tuple[float, float]:
+def rate_interval(wins: float, games: float, unfinished: float = 0, alpha: float = 0.05) -> tuple[float, float]:
     """A win rate's Clopper-Pearson interval. Unfinished games count as lost for the low end, and won for the high.
 
     A fractional count, from shared wins, errs on the wide side.
@@ -35,12 +35,12 @@ def rate_interval(wins: float, games: int, unfinished: int = 0, alpha: float = 0
     return float(low), float(high)
 
 
-def chance_of_at_least(wins: float, games: int, rate: float) -> float:
+def chance_of_at_least(wins: float, games: float, rate: float) -> float:
     """The chance of `wins` or more in `games` at this `rate`: the exact binomial test that matches `rate_interval`."""
     return float(betainc(wins, games - wins + 1, min(1, max(0, rate)))) if wins > 0 else 1.0
 
 
-def chance_of_at_most(wins: float, games: int, rate: float) -> float:
+def chance_of_at_most(wins: float, games: float, rate: float) -> float:
     return chance_of_at_least(games - wins, games, 1 - rate)
 
 

@@ -88,6 +88,8 @@ def games(game: str | None = None, *, export: str | Path | None = None) -> "Data
         "name": found.name,
         "title": found.title,
         "sides": list(dict.fromkeys(found.sides(found.options()))),
+        "together": found.together,
+        "factions": list(found.factions),
         "rules": found.options.manual(),
         "endings": [{"name": name, "meaning": meaning} for name, meaning in found.endings.items()],
         "strategies": presets + families,

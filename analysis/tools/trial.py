@@ -4,8 +4,9 @@ import random
 from contextlib import suppress
 from typing import Any
 
-from steelyard.simulator.errors import InputError
+from steelyard.simulator.errors import Broken, InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
+from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.stream import GLOBAL_CHANCE, global_streams
 
 _LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
@@ -17,7 +18,8 @@ class Fault(Exception):
 
 class Trial:
     def __init__(self, game: Game, rules: Any, deal: int) -> None:
-        self.game, self.rules, self.deal, self.moves = game, rules, deal, list[str]()
+        self.game, self.deal, self.moves = game, deal, list[str]()
+        self.rules, self._given = game.rules_at(rules, 0, deal), rules
         self.match: Match | None = None
 
     def record(self) -> Json:
@@ -28,7 +30,7 @@ class Trial:
     def run(self, picks: list[int]) -> set[str]:
         """Plays and checks a game, by `picks` and then at random. Returns its ending and its non-zero counters."""
         globals_before, rng = global_streams(), random.Random(self.deal)
-        match = self.match = self.game.deal(self.rules, 0, self.deal)
+        match = self.match = self.game.deal(self._given, 0, self.deal)
         while legal := match.moves():
             match.check()
             if len(self.moves) < _THOROUGH_MOVES or rng.random() < 4 / len(self.moves):
@@ -44,7 +46,7 @@ class Trial:
         if global_streams() != globals_before:
             raise Fault(GLOBAL_CHANCE)
         result = self._judge(match)
-        from_seed, from_record = self.game.deal(self.rules, 0, self.deal), self.game.begin(self.rules, match.start)
+        from_seed, from_record = self.game.deal(self._given, 0, self.deal), self.game.begin(self.rules, match.start)
         for name, again in (("seed", from_seed), ("record", from_record)):
             with suppress(IllegalMove):
                 for move in self.moves:
@@ -63,6 +65,10 @@ class Trial:
             raise Fault("The game is not over, but the seat to move has no move.")
         if not self.moves or not set(result["winners"]) <= set(range(len(self.game.sides(self.rules)))):
             raise Fault(f"The result {result} comes before any move, or names a winner who has no seat.")
+        try:
+            self.game.teams(self.rules).check(mask_of(result["winners"]))
+        except Broken as error:
+            raise Fault(str(error)) from None
         return result
 
     def _inspect(self, match: Match, legal: list[str], rng: random.Random) -> None:

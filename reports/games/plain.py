@@ -12,7 +12,7 @@ _MOST_LINES, _WIDEST = 60, 80
 
 
 def caption(move: str, before: Json, after: Json) -> str:
-    return move
+    return f"{move} (at the same time)" if before.get("simultaneous") else move
 
 
 def as_text(frame: Json) -> str:

@@ -19,10 +19,11 @@ def viewer(metadata: Metadata, examples: Sequence[Json]) -> Markup:
     for example in examples:
         frames, moves, result = example["frames"], example["moves"], example["result"]
         size, pictures = drawing.pictures(metadata, frames, moves)
-        captions = ["The start"]
+        lineup = example.get("rules", {}).get("factions") if metadata.factions else None
+        captions = [f"The start, with the factions {lineup}" if lineup else "The start"]
         for move, before, after in zip(moves, frames, frames[1:], strict=False):
             captions.append(f"{upper_first(names[before['seat']])}: {drawing.caption(move, before, after)}")
-        winners = listed(phrase(seat, metadata.sides) for seat in result["winners"])
+        winners = listed(dict.fromkeys(phrase(seat, metadata.teams) for seat in result["winners"]))
         ending = f"{metadata.endings[result['end']]} {f'The win goes to {winners}.' if winners else 'Nobody wins.'}"
         label = f"{example['label']} ({result['length']:,} {metadata.unit})"
         outcome = f"Game {example['index']:,}. {ending}"

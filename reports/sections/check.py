@@ -2,52 +2,67 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
-from steelyard.analysis.fairness import FAIR, UNFAIR, excess
+from steelyard.analysis.fairness import FAIR, UNFAIR, excess, unfinished_part, verdict_of
 from steelyard.analysis.results.result import Result
-from steelyard.reports import shares
+from steelyard.reports import difficulty, factions, shares
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import command, flags
-from steelyard.reports.text.words import interval, listed, upper_first
+from steelyard.reports.text.words import interval, listed, team_word, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
 
 
 def sentence(result: Result) -> str:
     seats = rows_of(result, "shares")
-    told = _verdict(seats, result.verdict) + shares.tell_draws(seats[0] | result.figures)
+    told = _verdict(seats, result.metadata) + shares.tell_draws(seats[0] | result.figures)
+    if rows := rows_of(result, "factions"):
+        told = f"{upper_first(result.verdict)}. {factions.tell(rows)} Apart from the factions: {told}"
     for players, rows in grouped(rows_of(result, "playtests"), "players").items():
         rungs = listed(dict.fromkeys(row["rung"] for row in rows if row["plausible"]), "or")
         fit = f"could have come from {rungs} players" if rungs else "match no rung of the ladder"
-        told += f" The playtests with {players} players ({rows[0]['playtests']:,} in all) {fit}."
+        told += f" The playtests with {counted(cast(int, players), 'player')} ({rows[0]['playtests']:,} in all) {fit}."
     return told
 
 
-def _verdict(rows: Sequence[Json], verdict: str) -> str:
+def _verdict(rows: Sequence[Json], metadata: Metadata) -> str:
     """The verdict in words, with the figures of the seat that has that verdict and is furthest from its fair share."""
+    verdict = verdict_of(rows)
+    if shares.is_difficulty(rows):
+        advice = f" {_advice(rows)}" * (verdict not in (FAIR, UNFAIR))
+        return f"{upper_first(difficulty.verdict(rows[0]))}. {difficulty.tell(rows[0], metadata)}{advice}"
     if rows[0]["share"] is None:
         return "Inconclusive: every game was drawn."
     if not any(row["share"] for row in rows):
         return "Inconclusive: no game was won before it was cut off."
+    if rows[0].get("undeclared"):
+        return "Inconclusive: some seats only ever win together, and the game does not say so. See the warning."
     suspects = [row for row in rows if row["verdict"] == verdict]
     row = max(suspects, key=lambda row: (round(abs(excess(row)), 9), row["share"]))
     span = interval(row["low"], row["high"])
     figures = f"{who(row, rows)}: {share(row)} of the wins ({span}), where {shares.band(row)} is fair"
     if verdict == FAIR:
-        return f"Fair: every seat is inside its band. The furthest from its share is {figures}."
+        return f"Fair: every {team_word(metadata.teams)} is inside its band. The furthest from its share is {figures}."
     if verdict == UNFAIR:
         return f"Unfair. {upper_first(figures)}."
-    advice = "More games may settle it."
-    if sum(seat["share"] for seat in rows) < 0.99:
-        advice = "Unfinished games widen that, so raise the cap on a game's length."
-    return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {advice}"
+    return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {_advice(rows)}"
+
+
+def _advice(rows: Sequence[Json]) -> str:
+    if unfinished_part(rows) > 0.01:
+        return "Unfinished games widen that, so raise the cap on a game's length."
+    return "More games may settle it."
 
 
 def tables(result: Result) -> Iterator[Table]:
-    yield shares.table(rows_of(result, "shares"), title="Each seat's share of the decided games")
+    whose = team_word(result.metadata.teams)
+    yield shares.table(rows_of(result, "shares"), title=f"Each {whose}'s share of the decided games")
+    yield factions.table(rows_of(result, "factions"))
     playtests = [
         {name: row[name] for name in ("players", "rung", "outcome")}
         | {"playtests": f"{row['seen']} of {row['playtests']}", "95% interval": interval(row["low"], row["high"])}
@@ -64,7 +79,11 @@ def chart(result: Result) -> draw.Figure:
 
 def sections(result: Result) -> Iterator[Section]:
     metadata = result.metadata
-    title = shares.title(rows_of(result, "shares"), metadata.sides)
+    title = shares.title(rows_of(result, "shares"), metadata)
+    if rows := rows_of(result, "factions"):
+        title += f". {factions.title(rows)}"
     as_asked = replace(metadata, given={"games": metadata.given["most_games"]})
     again = command("check", as_asked, *flags("--playtests", metadata.given["playtests"]))
-    yield Section.of(result, title, [sentence(result)], (chart(result), shares.HOW_TO_READ), tables(result), again)
+    yield Section.of(
+        result, title, [sentence(result)], (chart(result), shares.how_to_read(metadata)), tables(result), again
+    )

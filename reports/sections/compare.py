@@ -7,7 +7,7 @@ from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, change, change_cells, change_dot, clear, rate, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, flags
-from steelyard.reports.text.words import listed, phrase, points_interval, seat_name
+from steelyard.reports.text.words import listed, phrase, points_interval, seat_name, team_word
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import setting
 
@@ -30,7 +30,20 @@ def sentence(result: Result) -> str:
     figures = f"{change(row)} points ({points_interval(row['low'], row['high'])})"
     doubt = "" if is_clear else f" No side clearly gains or loses{_picked(row)}."
     saving = f" Pairing the deals saved {max(0, 1 - 1 / row['saving']):.0%} of the games." if row["saving"] else ""
-    return f"With {changes}, the win rate of {seat_name(0, row['side'], False)} changes by {figures}.{doubt}{saving}"
+    told = f"With {changes}, the win rate of {seat_name(0, row['side'], False)} changes by {figures}.{doubt}{saving}"
+    return " ".join([told, *_tell_factions(result)])
+
+
+def _tell_factions(result: Result) -> list[str]:
+    if not (rows := rows_of(result, "factions")):
+        return []
+    row, is_clear = _largest(rows)
+    figures = f"{change(row)} points ({points_interval(row['low'], row['high'])})"
+    return [
+        f"The share of the faction {row['name']} changes by {figures}."
+        if is_clear
+        else "No faction clearly gains or loses."
+    ]
 
 
 def tables(result: Result) -> Iterator[Table]:
@@ -42,6 +55,7 @@ def tables(result: Result) -> Iterator[Table]:
     rows = [{"who": who(row, seats)} | cells(row) for row in seats]
     rows += [{"who": f"{row['side']}, together"} | cells(row) for row in together]
     yield "Win rates, and their change in points", rows
+    yield "Factions' shares", [{"faction": row["name"]} | cells(row) for row in rows_of(result, "factions")]
     yield "Endings", [{"ending": row["end"]} | cells(row) for row in rows_of(result, "ends")]
     span = "" if length["low"] is None else f"{length['low']:+.2f} to {length['high']:+.2f}"
     figures = {name: round(length[name], 2) for name in ("before", "after", "change")}
@@ -55,18 +69,21 @@ def chart(result: Result) -> draw.Figure:
 
 def sections(result: Result) -> Iterator[Section]:
     rows, [length], metadata = rows_of(result, "seats"), rows_of(result, "length"), result.metadata
-    (row, is_clear), effect = _largest(rows), "no seat clearly gains"
+    (row, is_clear), effect = _largest(rows), f"no {team_word(metadata.teams)} clearly gains"
+    if metadata.teams.is_cooperative:
+        effect = "the win rate does not clearly change"
     if is_clear:
-        verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], metadata.sides)
+        verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], metadata.teams)
         effect = f"that {verb} {name} {change(row).lstrip('+-')} points of win rate"
     title = f"If {metadata.given['change_in_words']}, {effect}"
     changes = [
-        f"{change(row)} ({points_interval(row['low'], row['high'])}) for {phrase(row['seat'], metadata.sides)}"
+        f"{change(row)} ({points_interval(row['low'], row['high'])}) for {phrase(row['seat'], metadata.teams)}"
         for row in rows
     ]
     text = [
         f"In points of win rate, the change is {listed(changes)}.",
         f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {metadata.unit}.",
+        *_tell_factions(result),
     ]
     again = command("compare", metadata, *flags("--change", (setting(*pair) for pair in result.changes.items())))
     how = "Both versions play the same deals. A line well clear of zero is a real change."

@@ -8,7 +8,7 @@ from steelyard.reports.rows import clear, grouped, hedged, rate_cells, rate_dot,
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import call
-from steelyard.reports.text.words import interval, listed, points, seat_names, upper_first
+from steelyard.reports.text.words import interval, listed, points, team_names, team_word, upper_first
 from steelyard.simulator.game import Json
 
 PLACE = 50
@@ -16,9 +16,9 @@ _TOO_WIDE = 0.7
 
 
 def chart(result: Result) -> draw.Figure | None:
-    names = seat_names(result.metadata.sides)
+    names, word = team_names(teams := result.metadata.teams), "over" if teams.is_cooperative else "against"
     given = [
-        rate_dot(row, f"{row['rung']} against {row['against']}", upper_first(names[row["seat"]]), row["usual"])
+        rate_dot(row, f"{row['rung']} {word} {row['against']}", upper_first(names[row["seat"]]), row["usual"])
         for row in rows_of(result, "skill")
     ]
     axis = "Win rate of the better player, with its 95% interval"
@@ -26,13 +26,17 @@ def chart(result: Result) -> draw.Figure | None:
 
 
 def sections(result: Result) -> Iterator[Section]:
-    skill, names = rows_of(result, "skill"), seat_names(result.metadata.sides)
+    skill, names = rows_of(result, "skill"), team_names(result.metadata.teams)
     steps, gains = grouped(skill, "rung"), [row for row in clear(skill, "gain", "gain_") if row["gain"] > 0]
     paying = [rung for rung, rows in steps.items() if all(row in gains for row in rows)]
     title = "Skill pays" if gains else "Skill is not shown to pay" if skill else "Skill is not measured"
     if paying and len(paying) == len(steps):
         title = "Every step in skill pays"
-    text = [f"A step up to {listed(paying, 'or')} clearly raises the win rate in every role."] if paying else []
+    text = (
+        [f"A step up to {listed(paying, 'or')} clearly raises the win rate{' in every role' * (len(set(names)) > 1)}."]
+        if paying
+        else []
+    )
     table = [
         {"who": names[row["seat"]], "plays": row["rung"], "against": row["against"], "games": row["games"]}
         | rate_cells(row)
@@ -54,7 +58,10 @@ def sections(result: Result) -> Iterator[Section]:
             continue
         title += f", and {cause} decides {hedged(row, 'share')} of the outcome"
         text.append(_tell_chance(row))
-    how = "One seat plays a level better than the others. The gap from tick to dot is what that step is worth."
+    teams = result.metadata.teams
+    who = "All play" if teams.is_cooperative else f"One {team_word(teams)} plays"
+    how = f"{who} a level better{' than the others' * (len(teams) > 1)}. "
+    how += "The gap from tick to dot is what that step is worth."
     text = text or ["The table gives each step's gain." if skill else "No two rungs can play this game."]
     yield Section.of(result, title, text, (chart(result), how), tables, call("luck", result.metadata))
 

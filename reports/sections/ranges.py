@@ -21,12 +21,15 @@ def holds(rows: Sequence[Json], source: str, subject: str) -> str:
     """A sentence on whether the verdict and its favoured seat change with `source`: skill, or readings of the rules."""
     headline, cases = grouped(rows, "source")[SAMPLING], cases_of(rows, source)
     others = grouped([row for row in rows if row["source"] == source and row["label"] != "random"], "label").values()
+    by_seat = zip(*others, strict=True)
+    differ = any(max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in by_seat)
+    if headline[0]["target"] is None:
+        return f"The difficulty {'depends' if differ else 'is not shown to depend'} on {subject}"
     if any(row["disagrees"] for row in cases):
         return f"The verdict depends on {subject}"
     if others and all(agree(headline, other) for other in others):
         return f"The verdict does not depend on {subject}"
-    by_seat = zip(*others, strict=True)
-    if any(max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in by_seat):
+    if differ:
         return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
     return f"These games cannot tell whether the verdict depends on {subject}"
 
@@ -38,8 +41,10 @@ def chart(result: Result) -> draw.Figure:
 def sections(result: Result) -> Iterator[Section]:
     metadata, rows = result.metadata, rows_of(result, "shares")
     headline = [row for row in rows if row["source"] == SAMPLING]
-    title, text = shares.title(headline, metadata.sides), [shares.tell(headline, metadata)]
+    title, text = shares.title(headline, metadata), [shares.tell(headline, metadata)]
     subjects = {SKILL: "skill", READINGS: "how the rules are read"}
     text += [f"{holds(rows, source, subject)}." for source, subject in subjects.items() if cases_of(rows, source)]
     tables = [shares.table(rows, "label")]
-    yield Section.of(result, title, text, (chart(result), shares.HOW_TO_READ), tables, call("ranges", metadata))
+    yield Section.of(
+        result, title, text, (chart(result), shares.how_to_read(metadata)), tables, call("ranges", metadata)
+    )

@@ -8,7 +8,7 @@ from steelyard.analysis.fairness import excess
 from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL
 from steelyard.analysis.results.result import Result
 from steelyard.analysis.study import parts_of
-from steelyard.reports import shares
+from steelyard.reports import factions, shares
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import grouped, hedged, rate_over_interval, rows_of
 from steelyard.reports.section import Section
@@ -17,6 +17,7 @@ from steelyard.reports.sections.ranges import cases_of, holds
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.words import listed, phrase, upper_first
+from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
 
@@ -41,12 +42,12 @@ def _is_known(row: Json) -> bool:
     return row["share"] is not None and row["high"] - row["low"] < 1
 
 
-def _spread(cases: Sequence[Json], name: str, word: str) -> str:
+def _spread(cases: Sequence[Json], name: str, word: str, measure: str = "share") -> str:
     def figure(row: Json) -> str:
         known = hedged(row, "share") if _is_known(row) else "unknown"
         return f"{known} {word.format(row['label'][:1].lower() + row['label'][1:])}"
 
-    return f"The share of {name} is {listed(map(figure, cases))}."
+    return f"The {measure} of {name} is {listed(map(figure, cases))}."
 
 
 def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section]:
@@ -55,11 +56,17 @@ def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section
     rows, several = by_count[len(sides)], len(by_count) > 1
     headline, ladder, readings = grouped(rows, "source")[SAMPLING], cases_of(rows, SKILL), cases_of(rows, READINGS)
     skill, reading = holds(rows, SKILL, "skill"), holds(rows, READINGS, "how the rules are read")
-    first = phrase(0, sides)
-    told_skill = _spread(ladder, first, "for {} players") if ladder else "No rung but random can play it."
+    first, is_cooperative = phrase(0, metadata.teams), metadata.teams.is_cooperative
+    measure = "win rate" if is_cooperative else "share"
+    told_skill = _spread(ladder, first, "for {} players", measure) if ladder else "No rung but random can play it."
 
     text = [shares.tell(headline, metadata)]
-    if several:
+    if "factions" in parts:
+        text.append(factions.tell(rows_of(parts["factions"][0], "factions")))
+    if several and is_cooperative:
+        told = [f"{hedged(row, 'share')} with {row['players']}" for row in cases_of(everything, SAMPLING)]
+        text.append(f"By the number of players, it is won {listed(told)}.")
+    elif several:
         counts = grouped(cases_of(everything, SAMPLING), "case_verdict")
         told = [f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items()]
         text.append(f"By player count, it is {listed(told)} players.")
@@ -77,14 +84,16 @@ def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section
         shown = [row for row in everything if row["source"] in sources]
         table = shares.table(shown, *["players"] * several, *["label"] * (name != "verdict"))
         drawn = shares.by_seat(shown) if name == "verdict" else shares.by_case(shown)
-        title = f"With {len(sides)} players, {title[0].lower()}{title[1:]}" if several else title
+        title = f"With {counted(len(sides), 'player')}, {title[0].lower()}{title[1:]}" if several else title
         notes = [note for part in parts["ranges"] for note in part.warnings] * (name == "skill")
         return Section(name, title, told, [(drawn, how)], [table], {"": pd.DataFrame(shown)}, again, notes)
 
     cases = {"skill": ladder, "the reading": readings}
     doubts = listed(name for name, rows in cases.items() if any(row["disagrees"] for row in rows))
-    title = shares.title(headline, sides) + (f", but that depends on {doubts}" if doubts else "")
-    yield section("verdict", title, text, (SAMPLING,), shares.HOW_TO_READ)
+    title = shares.title(headline, metadata) + (f", but that depends on {doubts}" if doubts else "")
+    if "factions" in parts:
+        title += f". {factions.title(rows_of(parts['factions'][0], 'factions'))}"
+    yield section("verdict", title, text, (SAMPLING,), shares.how_to_read(metadata))
     told = [told_skill, "The chart also shows random play, which says nothing about people."]
     how = "In each row, all seats play at that level. Slower players get fewer games, and so longer lines."
     yield section("skill", skill, told, (SKILL,), how)

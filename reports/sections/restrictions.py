@@ -7,13 +7,13 @@ from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, change, change_cells, change_dot, clear, rate, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command
-from steelyard.reports.text.words import seat_names
+from steelyard.reports.text.words import team_names
 
 PLACE = 70
 
 
 def chart(result: Result) -> draw.Figure:
-    rows, names = rows_of(result, "restrictions"), seat_names(result.metadata.sides)
+    rows, names = rows_of(result, "restrictions"), team_names(result.metadata.teams)
     given = [change_dot(row, names[row["seat"]], f"Without {row['mechanism']}") for row in rows]
     return draw.dots(given, draw.CHANGE, scale="points")
 
@@ -26,7 +26,7 @@ def sentence(result: Result) -> str:
 
 
 def tables(result: Result) -> Iterator[Table]:
-    names = seat_names(result.metadata.sides)
+    names = team_names(result.metadata.teams)
     rows = [
         {"without": row["mechanism"], "who": names[row["seat"]], "games": row["games"]}
         | {"usual": rate(row, "with"), "restricted": rate(row, "without"), **change_cells(row)}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from steelyard.analysis.results.result import Result
-from steelyard.reports import shares
+from steelyard.reports import factions, shares
 from steelyard.reports.charts import draw
 from steelyard.reports.games import drawing_of
 from steelyard.reports.html.viewer import viewer
@@ -19,9 +19,10 @@ PLACE = 90
 
 def sections(result: Result) -> Iterator[Section]:
     metadata, rows, again = result.metadata, rows_of(result, "shares"), command("simulate", result.metadata)
-    title, text = shares.title(rows, metadata.sides), [shares.tell(rows, metadata)]
-    drawn = [(shares.by_seat(rows), shares.HOW_TO_READ)]
-    yield Section("verdict", title, text, drawn, [shares.table(rows)], {"": result.shares}, again)
+    title, text = shares.title(rows, metadata), [shares.tell(rows, metadata)]
+    drawn = [(shares.by_seat(rows), shares.how_to_read(metadata))]
+    tables = [shares.table(rows), *([factions.table(found)] if (found := result.summary.get("factions")) else [])]
+    yield Section("verdict", title, text, drawn, tables, {"": result.shares}, again)
     yield _games(result, again)
     yield from drawing_of(metadata).sections(result)
     if result.examples:

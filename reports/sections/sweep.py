@@ -1,12 +1,14 @@
 """The words, tables and chart for `sweep`: how does the balance move with the rules and the players?"""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from steelyard.analysis.fairness import FAIR, miss
 from steelyard.analysis.results.result import Result
-from steelyard.reports import shares
+from steelyard.reports import difficulty, shares
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, grouped, rate_cells, rows_of, who
+from steelyard.reports.rows import Table, grouped, hedged, rate_cells, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, varying
 from steelyard.reports.text.words import listed
@@ -15,27 +17,48 @@ from steelyard.simulator.game import Json
 _MOST_CELLS = 100
 
 
+def _lacks_target(result: Result) -> bool:
+    return all(row["target"] is None for row in rows_of(result, "seats"))
+
+
+def _verdicts(result: Result) -> list[str]:
+    """Each cell's verdict. If it is only on a co-operative or solo game's win rate, it says too easy or too hard."""
+    seats, found = share_rows(result), []
+    starts = [n for n, row in enumerate(seats) if row["seat"] == 0]
+    for cell, (start, stop) in zip(rows_of(result, "cells"), pairwise([*starts, len(seats)]), strict=True):
+        is_difficulty = stop == start + 1 and "factions" not in result.tables
+        found.append(difficulty.verdict(seats[start] | cell) if is_difficulty else cell["verdict"])
+    return found
+
+
 def sentence(result: Result) -> str:
-    counts = result.tables["cells"]["verdict"].value_counts()
-    told = (f"{count:,} {'is' if count == 1 else 'are'} {verdict}" for verdict, count in counts.items())
+    if _lacks_target(result):
+        rows = sorted(share_rows(result), key=lambda row: row["share"])
+        span = f"The win rate runs from {hedged(rows[0], 'share')} to {hedged(rows[-1], 'share')}."
+        return f"{span} No rate is fair in itself, so there are no verdicts without --target."
+    counts = Counter(_verdicts(result))
+    told = (f"{count:,} {'is' if count == 1 else 'are'} {verdict}" for verdict, count in counts.most_common())
     most = max(map(shares.drawn, rows_of(result, "cells")))
     draws = f" Verdicts leave out the draws, which come to {shares.part_drawn(most)} of the games at most." * (most > 0)
     ties = shares.tell_ties(max(rows_of(result, "seats"), key=shares.tied), "up to ")
-    return f"Of {counts.sum():,} configurations, {listed(told)}.{draws}{ties}"
+    return f"Of {counts.total():,} configurations, {listed(told)}.{draws}{ties}"
 
 
 def tables(result: Result) -> Iterator[Table]:
     seats, varied = rows_of(result, "seats"), result.varied
     rates = [{name: row[name] for name in varied} | {"who": who(row, seats)} | rate_cells(row) for row in seats]
     yield "Win rates", rates
+    factions = rows_of(result, "factions")
+    yield "Factions' shares", [{name: row[name] for name in (*varied, "faction")} | rate_cells(row) for row in factions]
     has_draws = any(map(shares.drawn, rows_of(result, "cells")))
     cells = [
-        {name: row[name] for name in (*varied, "games", "verdict")}
+        {name: row[name] for name in (*varied, "games")}
+        | ({} if _lacks_target(result) else {"verdict": verdict})
         | ({"drawn": shares.part_drawn(shares.drawn(row))} if has_draws else {})
         | {"mean length": round(row["mean_length"], 1)}
-        for row in rows_of(result, "cells")
+        for row, verdict in zip(rows_of(result, "cells"), _verdicts(result), strict=True)
     ]
-    yield "Verdicts", cells
+    yield "Lengths" if _lacks_target(result) else "Verdicts", cells
 
 
 def share_rows(result: Result) -> list[Json]:
@@ -52,7 +75,7 @@ def chart(result: Result) -> draw.Figure:
         for row in shown
     ]
     left_out = f" (the {_MOST_CELLS} of {len(cells):,} configurations that are nearest to fair)"
-    return draw.dots(given, shares.AXIS + left_out * (len(cells) > _MOST_CELLS))
+    return shares.plot(given, shown, left_out * (len(cells) > _MOST_CELLS))
 
 
 def again(result: Result) -> str:
@@ -65,7 +88,15 @@ def sections(result: Result) -> Iterator[Section]:
     cells = rows_of(result, "cells")
     fair = sum(row["verdict"] == FAIR for row in cells)
     title = f"{fair:,} of {len(cells):,} configurations {'is' if fair == 1 else 'are'} shown to be fair"
-    _, verdicts = tables(result)
+    if shares.is_difficulty(rows := share_rows(result)):
+        title = (
+            f"The win rate in {len(cells):,} configurations"
+            if _lacks_target(result)
+            else title.replace("fair", "on target")
+        )
+    _, *others = tables(result)
     # The chart is of shares, which leave out draws, so the table is too.
-    shown = [shares.table(share_rows(result), *result.varied), verdicts]
-    yield Section.of(result, title, [sentence(result)], (chart(result), shares.HOW_TO_READ), shown, again(result))
+    shown = [shares.table(rows, *result.varied), *others]
+    yield Section.of(
+        result, title, [sentence(result)], (chart(result), shares.how_to_read(result.metadata)), shown, again(result)
+    )

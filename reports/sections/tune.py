@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from steelyard.analysis.fairness import FAIR
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE
 from steelyard.analysis.results.result import Result
-from steelyard.reports import shares
+from steelyard.reports import difficulty, shares
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import command, varying
-from steelyard.reports.text.words import listed, upper_first
+from steelyard.reports.text.words import listed, team_word, upper_first
 from steelyard.simulator.game import Json
 
 PLACE = 10
@@ -22,12 +22,34 @@ def _shares(result: Result, candidate: Json, players: str = "asked") -> list[Jso
 
 
 def _place(label: str) -> str:
-    return f"{label.removeprefix('players=')} players" if label.startswith("players=") else label
+    return (
+        f"{label.removeprefix('players=')} player{'s' * (label != 'players=1')}"
+        if label.startswith("players=")
+        else label
+    )
+
+
+def _fair(result: Result) -> str:
+    return difficulty.ON_TARGET if result.metadata.teams.is_cooperative else FAIR
+
+
+def _said(result: Result, candidate: Json, players: str = "asked") -> str:
+    """A candidate's verdict with these players, in the words of difficulty if the game has only one side."""
+    verdict = candidate["verdict" if players == "asked" else "other_verdict"]
+    if not result.metadata.teams.is_cooperative or verdict == INCONCLUSIVE:
+        return str(verdict)
+    words = {difficulty.verdict(row) for row in _shares(result, candidate, players) if row["verdict"] == verdict}
+    return words.pop() if len(words) == 1 else "off target"
+
+
+def _is_ladder(result: Result) -> bool:
+    """Whether each value of `--across` has a target of its own."""
+    return any(isinstance(rate, list) for rate in (result.metadata.asked or {}).get("target", {}).values())
 
 
 def _other(result: Result, candidate: Json) -> str:
-    verdict = candidate["other_verdict"]
-    return f" With {result.other_rung} players that is {verdict}." if verdict else ""
+    rung = result.other_rung
+    return f" With {rung} players that is {_said(result, candidate, rung)}." if candidate["other_verdict"] else ""
 
 
 def _draws(result: Result, candidate: Json) -> str:
@@ -44,14 +66,17 @@ def _passed_over(result: Result, scope: str) -> str:
 
 
 def _findings(result: Result) -> Iterator[str]:
-    """The search's findings in words: first for all the values of `--across` at once, and then for each."""
-    for row in (row for row in rows_of(result, "candidates") if row["rank"] == 1):
+    """The search's findings in words: for all the values of `--across` at once, and for each (first, in a ladder)."""
+    fair, best = _fair(result), [row for row in rows_of(result, "candidates") if row["rank"] == 1]
+    for row in [*best[1:], best[0]] if _is_ladder(result) else best:
         if row["verdict"] == FAIR:
-            told = f"it is fair if {row['change']}.{_other(result, row)}" if row["rules"] else "it is already fair."
+            told = (
+                f"it is {fair} if {row['change']}.{_other(result, row)}" if row["rules"] else f"it is already {fair}."
+            )
         elif row["rules"]:
-            told = f"no change that was tried is shown to be fair. The nearest is that {row['change']}."
+            told = f"no change that was tried is shown to be {fair}. The nearest is that {row['change']}."
         else:
-            told = "no change that was tried is shown to be fair, and none comes nearer than these rules."
+            told = f"no change that was tried is shown to be {fair}, and none comes nearer than these rules."
         told += _draws(result, row) + _passed_over(result, row["scope"])
         if row["scope"] != "all":
             yield f"With {_place(row['scope'])}, {told}"
@@ -68,11 +93,19 @@ def tell_fix(result: Result, players: int) -> list[str]:
     scopes = "all", f"players={players}"
     best = [row for row in rows_of(result, "candidates") if row["rank"] == 1 and row["scope"] in scopes][-1]
     rows = _shares(result, best)
-    fix = f"{best['change']}, which gives the seats {listed(map(share, rows))}"
+    whom, fair = (
+        "a win rate of" if len(rows) == 1 else "the sides" if result.metadata.together else "the seats",
+        _fair(result),
+    )
+    fix = f"{best['change']}, which gives {whom} {listed(map(share, rows))}"
     if not best["rules"] or not any(row["share"] for row in rows):
-        return [] if best["verdict"] == FAIR else ["No small change that was tried brings it nearer to fair."]
+        return (
+            []
+            if best["verdict"] == FAIR
+            else [f"No small change that was tried brings it nearer to {fair.replace('on', 'its')}."]
+        )
     if best["verdict"] != FAIR:
-        told = f"No small change that was tried is shown to be fair. The nearest: {fix}.{_draws(result, best)}"
+        told = f"No small change that was tried is shown to be {fair}. The nearest: {fix}.{_draws(result, best)}"
         return [" ".join([told, *_doubt(result, best)])]
     return [f"The smallest fix found: {fix}.{_draws(result, best)}{_other(result, best)}"]
 
@@ -92,15 +125,21 @@ def tables(result: Result) -> Iterator[Table]:
         return "; ".join(" / ".join(map(share, rows)) for rows in grouped(_shares(result, row, players), "at").values())
 
     def other(row: Json) -> str:
-        return f"{figures(row, result.other_rung)}, {row['other_verdict']}" if row["other_verdict"] else ""
+        return (
+            f"{figures(row, result.other_rung)}, {_said(result, row, result.other_rung)}"
+            if row["other_verdict"]
+            else ""
+        )
 
+    teams = result.metadata.teams
+    heading = "won" if teams.is_cooperative else f"shares by {team_word(teams)}"
     has_draws = any(map(shares.drawn, rows_of(result, "shares")))
     rows = [
         ({"for": row["scope"]} if result.best_at else {})
         | {"change": row["change"], "rules": row["rules"]}
-        | {"shares by seat": figures(row, "asked")}
+        | {heading: figures(row, "asked")}
         | ({"drawn": shares.part_drawn(max(map(shares.drawn, _shares(result, row))))} if has_draws else {})
-        | {"verdict": "no fix" if row.get("adds_draws") else row["verdict"]}
+        | {"verdict": "no fix" if row.get("adds_draws") else _said(result, row)}
         | ({f"with {result.other_rung} players": other(row)} if result.other_rung else {})
         for row in rows_of(result, "candidates")
     ]
@@ -113,7 +152,7 @@ def chart(result: Result) -> draw.Figure:
         rows = [row for row in rows if row["rank"] == 1 or (row["scope"], row["change"]) == ("all", "no change")]
         rows.sort(key=lambda row: row["at"])
         rows = list({(row["at"], row["change"], row["seat"]): row for row in rows}.values())
-    return draw.dots([shares.dot(row, row["change"], who(row, rows), _place(row["at"])) for row in rows], shares.AXIS)
+    return shares.plot([shares.dot(row, row["change"], who(row, rows), _place(row["at"])) for row in rows], rows)
 
 
 def _again(result: Result) -> str:
@@ -125,10 +164,13 @@ def _again(result: Result) -> str:
 
 def sections(result: Result) -> Iterator[Section]:
     best, everywhere = rows_of(result, "candidates")[0], " everywhere" if result.best_at else ""
-    title = f"No small change is shown to make it fair{everywhere}"
+    title = f"No small change is shown to make it {_fair(result)}{everywhere}"
     if best["verdict"] == FAIR:
-        title = f"It is fair{everywhere} if {best['change']}" if best["rules"] else "It needs no change"
-    how = f"These figures come from fresh games, and not from the search. {shares.HOW_TO_READ}"
+        title = f"It is {_fair(result)}{everywhere} if {best['change']}" if best["rules"] else "It needs no change"
+    elif _is_ladder(result):
+        found = sum(step["verdict"] == FAIR for step in result.best_at.values())
+        title = f"{found} of {len(result.best_at)} steps have a setting that is shown to be {_fair(result)}"
+    how = f"These figures come from fresh games, and not from the search. {shares.how_to_read(result.metadata)}"
     overall, *each = _findings(result)
-    text = [overall, *_doubt(result, best), *each]
+    text = [overall, *each] if _is_ladder(result) else [overall, *_doubt(result, best), *each]
     yield Section.of(result, title, text, (chart(result), how), tables(result), _again(result))

@@ -44,7 +44,8 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
     words += ["--games", str(metadata.given["games"])] if "games" in metadata.given else []
     asked = metadata.asked or {}
     words += ["--band", str(asked["band"])] if asked.get("band", BAND) != BAND else []
-    words += flags("--target", (setting(who, rate) for who, rate in asked.get("target", {}).items()))
+    for who, rate in asked.get("target", {}).items():
+        words += ["--target", setting(who, ",".join(map(str, rate)) if isinstance(rate, list) else rate)]
     return shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more])
 
 

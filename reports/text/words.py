@@ -4,6 +4,8 @@ import math
 import re
 from collections.abc import Iterable
 
+from steelyard.simulator.teams import Teams
+
 
 def percent(rate: float | None, low: float, high: float) -> str:
     """A rate as a percentage, with no more digits than its interval from `low` to `high` supports."""
@@ -12,6 +14,11 @@ def percent(rate: float | None, low: float, high: float) -> str:
 
 def interval(low: float, high: float) -> str:
     return f"{percent(low, low, high)} to {percent(high, low, high)}"
+
+
+def percent_range(low: float, high: float) -> str:
+    """A range that is given and not measured, such as a fair band."""
+    return f"{low:.1%} to {high:.1%}"
 
 
 def points(change: float | None, low: float, high: float) -> str:
@@ -37,10 +44,20 @@ def seat_names(sides: list[str]) -> list[str]:
     return [seat_name(seat, side, sides.count(side) > 1) for seat, side in enumerate(sides)]
 
 
-def phrase(seat: int, sides: list[str]) -> str:
-    """A seat's name as it stands within a sentence, such as "the farmer" or "seat 2 (ravens)"."""
-    side = sides[seat]
-    if sides.count(side) > 1:
+def team_names(teams: Teams) -> list[str]:
+    """For each seat, the name of its team: the side's if its seats win together, and else the seat's own."""
+    return [seat_name(0, side, False) for side in teams.sides] if teams.together else seat_names(list(teams.sides))
+
+
+def team_word(teams: Teams) -> str:
+    """What is judged as one."""
+    return "side" if teams.together else "seat"
+
+
+def phrase(seat: int, teams: Teams) -> str:
+    """The name of a seat's team as it stands within a sentence, such as "the farmer" or "seat 2 (ravens)"."""
+    side = teams.sides[seat]
+    if teams.sides.count(side) > 1 and not teams.together:
         return f"seat {seat} ({side})"
     return f"the {side}" if side.isalpha() and side.islower() and len(side) > 2 else seat_name(seat, side, False)
 

@@ -4,16 +4,21 @@ import inspect
 import operator
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
+from functools import cache
 from typing import Any, cast
 
 import numpy as np
 
 from steelyard.simulator.errors import Broken, brief
 from steelyard.simulator.game import Json
+from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.rng import copier
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.teams import Teams
 
 _NOT_SEATS = {bool, np.bool_}
+_SEVERAL = list, tuple, set, frozenset, range, np.ndarray
+GETS_A_DICT = "When seat() gives a list, those seats choose at once, and `play` gets a dict from seat to move."
 Blaming = Callable[..., AbstractContextManager[None]]
 """A function that gives a context, in which any exception is reported as the fault of the designer's file."""
 
@@ -22,9 +27,17 @@ class Adapter:
     """Calls a designer's class `kind`. `new` makes a state from rules and a stream; `example` is one that it made."""
 
     def __init__(
-        self, kind: Any, new: Callable[[Json, Stream], Any], example: Any, endings: Collection[str], blaming: Blaming
+        self,
+        kind: Any,
+        new: Callable[[Json, Stream], Any],
+        example: Any,
+        endings: Collection[str],
+        teams: Callable[[int], Teams],
+        blaming: Blaming,
     ) -> None:
         self.kind, self.new, self.blaming, self._endings = kind, new, blaming, endings
+        self.teams = cache(teams)
+        """The teams, for a number of seats."""
         optional = (hasattr(kind, name) for name in ("view", "sample", "features", "check", "copy"))
         self.has_view, self.has_sample, self.has_features, self._has_check, self.copies_itself = optional
         asked = "seat", "moves", "winners", "ending", "scores", "counters"
@@ -33,6 +46,11 @@ class Adapter:
         self.has_no_secrets = not (self.has_view or self.has_sample)
         takes_rng = len(inspect.signature(example.play).parameters) > 1
         self.play = kind.play if takes_rng else lambda state, move, rng: state.play(move)
+        is_method = inspect.isfunction(self._getters["moves"])
+        seat = list(inspect.signature(example.moves).parameters.values())[:1] if is_method else []
+        self.can_ask_seat = bool(seat)
+        """Whether `moves` can be passed a seat, as a simultaneous turn needs."""
+        self._always_asks_seat = any(one.name == "seat" and one.default is one.empty for one in seat)
         self._for_the_loop: Any = *(self._getters[name] for name in asked[:3]), self.play, takes_rng
 
     def play_on(
@@ -49,14 +67,24 @@ class Adapter:
 
         `drawn` has an entry for each seat. While that holds 32-bit words, they pick the seat's moves at random.
         Otherwise `choose(state, seat, moves)` gives an index, or None to stop. `log` gets each move, seat and scores.
+
+        Each pick of a simultaneous turn counts as a move. The state learns of none of them until all are in.
         """
         seat_of, moves_of, winners_of, play, takes_rng = self._for_the_loop
+        asks_seat, at_once, held = self._always_asks_seat, False, dict[int, Any]()
         for _ in range(limit):
-            if (winners := winners_of(state)) is not None:
-                return winners
-            seat, moves = seat_of(state), moves_of(state)
-            if type(moves) is not list or not moves or seat not in drawn:
-                seat, moves = self.seat(state, len(drawn)), self._listed(moves)
+            if not at_once:
+                if (winners := winners_of(state)) is not None:
+                    return winners
+                if type(seat := seat_of(state)) is not int or seat not in drawn:
+                    movers, at_once = self._read_seats(seat, len(drawn))
+                    seat = movers[0]
+            if at_once:
+                moves = moves_of(state, seat := movers[len(held)])
+            else:
+                moves = moves_of(state, seat) if asks_seat else moves_of(state)
+            if type(moves) is not list or not moves:
+                moves = self._listed(moves, seat if at_once else None)
             if words := drawn[seat]:
                 pick: int | None = words.pop() * len(moves) >> 32
             else:
@@ -64,11 +92,25 @@ class Adapter:
             if pick is None:
                 break
             text = "" if log is None else str(moves[pick])
-            play(state, moves[pick], rng) if takes_rng else state.play(moves[pick])
+            if not at_once:
+                play(state, moves[pick], rng) if takes_rng else state.play(moves[pick])
+            else:
+                held[seat] = moves[pick]
+                if len(held) == len(movers):
+                    self.play_picks(state, held, rng)
+                    at_once, held = False, {}
             picks.append(pick)
             if log is not None:
-                log.append((text, int(seat), self.scores(state, len(drawn))))
+                log.append((text, seat, self.scores(state, len(drawn))))
         return None
+
+    def play_picks(self, state: Any, picks: dict[int, Any], rng: Stream) -> None:
+        """Plays a simultaneous turn, given each seat's move."""
+        try:
+            self.play(state, picks, rng)
+        except Exception as error:
+            error.add_note(f"{GETS_A_DICT} Here that was {brief(picks)}.")
+            raise
 
     def play_randomly(self, state: Any, seats: int, rng: Stream, limit: int, until: int | None = None) -> int:
         """Plays up to `limit` random moves, stops early when the seat `until` is to move, and gives their number."""
@@ -79,21 +121,45 @@ class Adapter:
         self.play_on(state, rng, picks := list[int](), limit, choose, dict.fromkeys(range(seats)))
         return len(picks)
 
-    def seat(self, state: Any, seats: int) -> int:
-        seat = self._getters["seat"](state)
-        if seat not in range(seats):
-            advice = "A rule option or class attribute called `players` sets their number."
-            raise Broken(f"seat() gave {brief(seat)}, and the seats are 0 to {seats - 1}. {advice}")
-        return int(seat)
+    def movers(self, state: Any, seats: int) -> tuple[list[int], bool]:
+        """The seats to move, in rising order, and whether the turn is simultaneous."""
+        return self._read_seats(self._getters["seat"](state), seats)
 
-    def moves(self, state: Any) -> list[Any]:
-        return self._listed(self._getters["moves"](state))
+    def _read_seats(self, given: Any, seats: int) -> tuple[list[int], bool]:
+        if type(given) is int and 0 <= given < seats:
+            return [given], False
+        at_once = isinstance(given, _SEVERAL) and getattr(given, "ndim", 1) == 1
+        listed = list(given) if at_once else [given]
+        # True equals 1, so [True, False] would pass for two seats.
+        if not all(seat in range(seats) for seat in listed) or (at_once and _NOT_SEATS & {*map(type, listed)}):
+            advice = "A rule option or class attribute called `players` sets their number."
+            raise Broken(f"seat() gave {brief(given)}, and the seats are 0 to {seats - 1}. {advice}")
+        if not at_once:
+            return [int(given)], False
+        if not listed:
+            raise Broken("The game is not over, but seat() gave no seat.")
+        if len(movers := sorted({*map(int, listed)})) < len(listed):
+            raise Broken(f"seat() gave {brief(given)}, which lists a seat twice. Each seat makes one pick in a turn.")
+        if not self.can_ask_seat:
+            raise Broken(
+                f"seat() gave {brief(given)}, so each is asked for its own moves. Write `def moves(self, seat)`."
+            )
+        return movers, True
+
+    def moves(self, state: Any, seat: int, at_once: bool) -> list[Any]:
+        """A seat's legal moves. `at_once` is true on a simultaneous turn."""
+        ask: Any = self._getters["moves"]
+        return self._listed(
+            ask(state, seat) if at_once or self._always_asks_seat else ask(state), seat if at_once else None
+        )
 
     @staticmethod
-    def _listed(moves: Any) -> list[Any]:
+    def _listed(moves: Any, seat: int | None) -> list[Any]:
         if type(moves) is not list and moves is not None:
             # A set's order differs from one start of Python to the next.
             moves = sorted(moves, key=str) if isinstance(moves, set | frozenset) else list(moves)
+        if not moves and seat is not None:
+            raise Broken(f"seat() lists seat {seat}, but moves({seat}) gave no move. Let it pass, or leave it out.")
         if not moves:
             raise Broken("The game is not over, but moves() gave no move. Add a move that passes, or end the game.")
         return cast(list[Any], moves)
@@ -102,16 +168,19 @@ class Adapter:
         winners = self._getters["winners"](state)
         if winners is None:
             return None
-        listed = isinstance(winners, list | tuple | set)
+        listed = isinstance(winners, list | tuple | set | range)
         # True equals 1, so [True, False] would pass for a shared win.
         found = {*winners} if listed and _NOT_SEATS.isdisjoint(map(type, winners)) else {-1}
         if not found.issubset(range(seats)) or len(found) != len(winners):
             raise Broken(f"winners() gave {brief(winners)}. Give a list of seats from 0 to {seats - 1}, or None.")
+        if (teams := self.teams(seats)).together:
+            teams.check(mask_of(map(int, winners)))
         return sorted(map(int, winners))
 
-    def ending(self, state: Any, winners: list[int] | None) -> str:
+    def ending(self, state: Any, winners: list[int] | None, seats: int) -> str:
         if winners is None or "ending" not in self._getters:
-            return "unfinished" if winners is None else "won" if winners else "draw"
+            is_lost = "lost" in self._endings and self.teams(seats).is_cooperative
+            return "unfinished" if winners is None else "won" if winners else "lost" if is_lost else "draw"
         if (ending := self._getters["ending"](state)) not in self._endings or ending == "unfinished":
             raise Broken(f"ending() gave {brief(ending)}, which the class does not list in `endings`.")
         return str(ending)

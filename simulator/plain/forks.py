@@ -7,11 +7,13 @@ nothing is played, if the player chose the same both times.
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any, cast
 
 import numpy as np
 
 from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.game import Json
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
@@ -25,16 +27,15 @@ _FOLLOWED, _PICKED, _CHOSEN, _GOING_ON = range(4)
 
 
 class _Branch:
-    """One game in progress: a deal, after the moves with these indices."""
+    """One game of a deal, which follows given moves and then goes its own way."""
 
-    def __init__(self, adapter: Adapter, setup: Conditions, deal: int, halt: Halt, picks: list[int]) -> None:
+    def __init__(self, adapter: Adapter, setup: Conditions, rules: Json, deal: int, halt: Halt) -> None:
         self.adapter, self.setup, self.deal, self.halt = adapter, setup, deal, halt
         self.dice, self.picks, self.seats = ChanceRng(), list[int](), len(setup.strategies)
         self.choices = list[int]()
         """The number of each move at which a player had several to choose from."""
         self.reseed(deal, _FOLLOWED)
-        self.state = adapter.new(dict(setup.rules), self.dice)
-        self.follow(picks)
+        self.state = adapter.new(rules, self.dice)
 
     def reseed(self, index: int, purpose: int) -> None:
         keys = SharedRng(int(keys_of(self.setup.seed, np.array([index]), 100 + purpose)[0]))
@@ -47,43 +48,54 @@ class _Branch:
         turn = Turn(self.adapter, state, seat, self.seats, moves, self.streams[seat], self.halt, self.deal, length)
         return cast(PlainPlayer, self.setup.strategies[seat]).pick(turn)
 
-    def follow(self, picks: list[int]) -> None:
-        coming = iter(picks)
-        self._play_on(len(picks), lambda *_: next(coming))
+    def play(self, shared: list[int], at_fork: Callable[..., int | None]) -> None:
+        """Plays the moves with the `shared` indices, then the one that `at_fork` gives, if any, and on to the end."""
 
-    def finish(self) -> None:
-        self._play_on(self.setup.rules.max_moves - len(self.picks), self.choose)
+        def choose(*turn: Any) -> int | None:
+            if len(self.picks) < len(shared):
+                return shared[len(self.picks)]
+            return (at_fork if len(self.picks) == len(shared) else self.choose)(*turn)
 
-    def _play_on(self, limit: int, choose: Callable[..., int]) -> None:
+        limit = self.setup.rules.max_moves
         self.adapter.play_on(self.state, self.dice, self.picks, limit, choose, dict.fromkeys(range(self.seats)))
 
+    def go_on(self, shared: list[int], pick: int, index: int) -> None:
+        """Plays the game with this index: the shared moves, `pick`, and then the rest with luck of its own."""
 
-def play_forks(adapter: Adapter, setup: Conditions, chunk: Chunk, halt: Halt) -> None:
+        def part(*_: Any) -> int:
+            self.reseed(index, _GOING_ON)
+            return pick
+
+        self.play(shared, part)
+
+
+def play_forks(adapter: Adapter, setup: Conditions, rules_at: Callable[[int], Json], chunk: Chunk, halt: Halt) -> None:
+    """Fills a chunk with forked games. `rules_at` gives the rules of a deal, with its line-up of factions."""
     forks = dict[int, tuple[int, list[int], list[int]]]()
     with adapter.blaming():
         for row, index in enumerate(chunk.index.tolist()):
             halt.check()
             deal, arm = divmod(2 * index // setup.repeats, 2)
-            weight, shared, picks = forks[deal] = forks.get(deal) or _fork(adapter, setup, deal, halt)
+            new = partial(_Branch, adapter, setup, rules_at(deal), deal, halt)
+            weight, shared, picks = forks[deal] = forks.get(deal) or _fork(new)
             if weight:
-                branch = _Branch(adapter, setup, deal, halt, shared)
-                branch.reseed(index, _GOING_ON)
-                branch.follow([picks[arm]])
-                branch.finish()
+                (branch := new()).go_on(shared, picks[arm], index)
                 winners = adapter.winners(branch.state, branch.seats)
                 chunk.length[row], chunk.winners[row] = weight, mask_of(winners or ())
 
 
-def _fork(adapter: Adapter, setup: Conditions, deal: int, halt: Halt) -> tuple[int, list[int], list[int]]:
+def _fork(new: Callable[[], _Branch]) -> tuple[int, list[int], list[int]]:
     """Picks a choice at which to fork a deal. Gives the number of choices, the moves before it, and two made at it."""
-    followed = _Branch(adapter, setup, deal, halt, [])
-    followed.finish()
+    (followed := new()).play([], followed.choose)
     if not followed.choices:
         return 0, [], []
-    followed.reseed(deal, _PICKED)
-    shared, picks = followed.picks[: followed.dice.choice(followed.choices)], []
-    state = (branch := _Branch(adapter, setup, deal, halt, shared)).state
-    for arm in range(2):
-        branch.reseed(2 * deal + arm, _CHOSEN)
-        picks.append(branch.choose(state, adapter.seat(state, branch.seats), adapter.moves(state)))
-    return len(followed.choices) * (picks[0] != picks[1]), shared, picks
+    followed.reseed(followed.deal, _PICKED)
+    shared, picks, branch = followed.picks[: followed.dice.choice(followed.choices)], list[int](), new()
+
+    def choose_twice(*turn: Any) -> None:
+        for arm in range(2):
+            branch.reseed(2 * branch.deal + arm, _CHOSEN)
+            picks.append(branch.choose(*turn))
+
+    branch.play(shared, choose_twice)
+    return len(followed.choices) * (len(set(picks)) > 1), shared, picks

@@ -2,17 +2,19 @@
 
 import hashlib
 import threading
+import zlib
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, cast
 
 import numpy as np
 
-from steelyard.simulator.chunk import DEALT, Chunk, MoveLog
+from steelyard.simulator.chunk import DEALT, Array, Chunk, MoveLog
 from steelyard.simulator.errors import Broken, InputError, counted
 from steelyard.simulator.game import Chance, Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
+from steelyard.simulator.lineups import ANY
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.plain.forks import play_forks
@@ -32,6 +34,7 @@ class GameProfile:
     """How many whole numbers a game draws by chance, on average."""
     branching: float = 4
     score_spread: float = 1
+    """How far the best team's final score is from the worst's or, with one team, its highest from its lowest."""
     chance: Chance = Chance.NONE
     shuffles: bool = False
     hides: bool = False
@@ -53,7 +56,17 @@ class PlainGame(Game):
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         rules = super().make_rules(given)
-        self.sides(rules)
+        seats = len(self.sides(rules))
+        if self.factions and rules.factions == ANY and len(self.factions) < seats:
+            twice = "/".join((list(self.factions) * seats)[:seats])
+            raise InputError(
+                f"{self.spec} has {counted(len(self.factions), 'faction')} for {seats} seats, and each seat needs its "
+                f"own. Add factions, or fix a line-up that names one twice: --rule factions={twice}."
+            )
+        if self.factions and rules.factions != ANY and (named := len(rules.factions.split("/"))) != seats:
+            raise InputError(
+                f"factions={rules.factions} names {counted(named, 'faction')}, for {counted(seats, 'seat')}."
+            )
         with self.adapter.blaming(lambda: " while setting up under these rules"):
             self.adapter.new(dict(rules), SharedRng())
         return rules
@@ -62,11 +75,24 @@ class PlainGame(Game):
         return PlainMatch(self.adapter, rules, len(self.sides(rules)), lambda: self.counters(rules), dice)
 
     def deal(self, rules: Any, seed: int, index: int) -> PlainMatch:
-        return self.match(rules, RecordedRng(int(keys_of(seed, np.array([index]), -1)[0])))
+        [key] = self.chance_keys(rules, seed, np.array([index])).tolist()
+        return self.match(self.rules_at(rules, seed, index), RecordedRng(key))
+
+    def chance_keys(self, rules: Any, seed: int, indices: Array) -> Array:
+        """Where the chance of each of these deals starts. The rotations of one line-up of factions share theirs."""
+        lineups = self.lineups(rules, seed)
+        return keys_of(seed, indices // (lineups.seats if lineups else 1), -1)
+
+    def arguments(self, setup: Conditions) -> Callable[[int], Json]:
+        """A function that gives the rules from which the adapter makes the game with a deal index."""
+        rules, lineups = dict(setup.rules), self.lineups(setup.rules, setup.seed)
+        return (lambda index: rules | {"factions": lineups.named(index)}) if lineups else lambda index: rules
 
     def begin(self, rules: Any, start: Json | None) -> PlainMatch:
         if start and (set(start) != {"chance"} or not isinstance(start["chance"], list)):
             raise InputError('The start of this game\'s record is {"chance": [what each draw gave]}.')
+        if lineups := self.lineups(rules, 0):
+            raise InputError(f'Say who had which faction, as in "rules": {{"factions": "{lineups.named(0)}"}}.')
         return self.match(rules, RecordedRng(None, (start or {}).get("chance")))
 
     def start_of(self, match: Match, moves: Sequence[str]) -> Json | None:
@@ -84,17 +110,20 @@ class PlainGame(Game):
     def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         chunk = self.blank_chunk(setup.rules, first, count)
         with self.playing:
-            play_forks(self.adapter, setup, chunk, halt) if setup.forked else self._fill(setup, chunk, log_first, halt)
+            if setup.forked:
+                play_forks(self.adapter, setup, self.arguments(setup), chunk, halt)
+            else:
+                self._fill(setup, chunk, log_first, halt)
         return chunk
 
     def _fill(self, setup: Conditions, chunk: Chunk, log_first: int, halt: Halt) -> None:
-        adapter, rules, seats = self.adapter, dict(setup.rules), len(setup.strategies)
+        adapter, rules_at, seats = self.adapter, self.arguments(setup), len(setup.strategies)
         players, limit = cast(Sequence[PlainPlayer], setup.strategies), setup.rules.max_moves
         names, endings = self.counters(setup.rules), {name: n for n, name in enumerate(self.endings)}
         components = {id_: n for n, (_, id_) in enumerate(self.components(setup.rules))}
         all_random = not any(player.choose for player in players)
         # NumPy draws ahead what most games will need: for their dice, and for seats that all play at random.
-        deals = keys_of(setup.seed, chunk.index // setup.repeats, -1)
+        deals = self.chance_keys(setup.rules, setup.seed, chunk.index // setup.repeats)
         rolled = draw_ahead(deals, min(400, int(1.3 * self.profile.rolls)))
         draws = min(200, int(1.3 * self.profile.moves / seats) + 1) if all_random else 0
         by_seat = [draw_ahead(keys_of(setup.seed, chunk.index, seat), draws) for seat in range(seats)]
@@ -106,15 +135,19 @@ class PlainGame(Game):
                 return streams[seat]._randbelow(len(moves))
             return players[seat].pick(Turn(adapter, state, seat, seats, moves, streams[seat], halt, index, len(picks)))
 
-        ahead_of_play = "" if all_random else ", or in a move that a player tried while thinking ahead"
-        with adapter.blaming(lambda: f" in game {index}, after {counted(len(picks), 'move')}{ahead_of_play}"):
+        def where() -> str:
+            lineup = f" ({rules_at(index // setup.repeats)['factions']})" if self.factions else ""
+            thinking = "" if all_random else ", or in a move that a player tried while thinking ahead"
+            return f" in game {index}{lineup}, after {counted(len(picks), 'move')}{thinking}"
+
+        with adapter.blaming(where):
             for index, deal in enumerate(deals.tolist(), chunk.first):
                 halt.check()
                 (dice.ahead, dice.counter), dice.gauss_next = next(rolled), None
                 for seat, rng in enumerate(streams):
                     (drawn[seat], rng.counter), rng.gauss_next = next(by_seat[seat]), None
                 picks, log = [], list[Any]() if index < log_first else None
-                state = adapter.new(rules, dice)
+                state = adapter.new(rules := rules_at(index // setup.repeats), dice)
                 written = repr(adapter.play_on(state, dice, picks, limit, choose, drawn, log))
                 if not picks:
                     raise Broken("The game is over before its first move. While it runs, winners() gives None.")
@@ -124,8 +157,10 @@ class PlainGame(Game):
                 winners, mask = checked[written]
                 dice.rewind()
                 course = array("Q", [*picks, dice.counter != deal and deal])
+                if self.factions:
+                    course.append(zlib.crc32(rules["factions"].encode()))
                 trace = int.from_bytes(hashlib.blake2b(course, digest_size=8).digest(), "little")
-                rows.append((mask, endings[adapter.ending(state, winners)], len(picks), trace))
+                rows.append((mask, endings[adapter.ending(state, winners, seats)], len(picks), trace))
                 if adapter.has_scores:
                     scores.append(adapter.scores(state, seats))
                 if names:

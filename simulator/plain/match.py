@@ -39,6 +39,8 @@ class PlainMatch(Match):
     ) -> None:
         self.adapter, self.rules, self.seats, self.dice, self.length = adapter, rules, seats, dice, 0
         self._counter_names = counter_names
+        self.held: dict[int, str] = {}
+        """The picks made so far in a simultaneous turn, by seat. The state knows nothing of them."""
         with self._blaming():
             self.state = adapter.new(dict(rules), dice)
 
@@ -52,30 +54,54 @@ class PlainMatch(Match):
     @property
     def seat(self) -> int:
         with self._blaming():
-            return self.adapter.seat(self.state, self.seats) if self._running() else 0
+            return self._turn()[0][len(self.held)] if self._running() else 0
+
+    @property
+    def is_simultaneous(self) -> bool:
+        with self._blaming():
+            return self._running() and self._turn()[1]
+
+    def _turn(self) -> tuple[list[int], bool]:
+        return self.adapter.movers(self.state, self.seats)
 
     def _running(self) -> bool:
         return self.adapter.winners(self.state, self.seats) is None and self.length < self.rules.max_moves
 
+    def listed(self, seat: int | None = None) -> list[Any]:
+        """The moves of the seat to move, or of another one in this simultaneous turn, as the game gives them."""
+        movers, at_once = self._turn()
+        return self.adapter.moves(self.state, movers[len(self.held)] if seat is None else seat, at_once)
+
+    def legal(self, seat: int | None = None) -> Json:
+        """Those moves by their text."""
+        return by_text(self.listed(seat))
+
     def moves(self) -> list[str]:
         with self._blaming():
-            return list(map(str, self.adapter.moves(self.state))) if self._running() else []
+            return list(map(str, self.listed())) if self._running() else []
 
-    def play(self, move: str) -> None:
+    def play(self, move: str, wrap: Callable[[dict[int, Any]], dict[int, Any]] = dict) -> None:
+        """Makes a move, or holds a pick. `wrap` makes the dict of picks that the game is given, once all are in."""
         with self._blaming():
             if not self._running():
                 raise IllegalMove("the game has already ended")
-            self.adapter.seat(self.state, self.seats)
-            legal = by_text(self.adapter.moves(self.state))
+            (movers, at_once), legal = self._turn(), self.legal()
             if move.strip() not in legal:
-                raise IllegalMove(tell_legal(list(legal)))
-            self.adapter.play(self.state, legal[move.strip()], self.dice)
+                raise IllegalMove(f"seat {self.seat} picks now, and " * at_once + tell_legal(list(legal)))
+            if not at_once:
+                self.adapter.play(self.state, legal[move.strip()], self.dice)
+            elif len(self.held) < len(movers) - 1:
+                self.held[movers[len(self.held)]] = move.strip()
+            else:
+                picks = {seat: self.legal(seat)[text] for seat, text in self.held.items()}
+                self.adapter.play_picks(self.state, wrap(picks | {movers[-1]: legal[move.strip()]}), self.dice)
+                self.held = {}
         self.length += 1
 
     def result(self) -> Json:
         with self._blaming():
             winners = self.adapter.winners(self.state, self.seats)
-            end = None if self._running() else self.adapter.ending(self.state, winners)
+            end = None if self._running() else self.adapter.ending(self.state, winners, self.seats)
             scores = self.adapter.scores(self.state, self.seats)
         return {"winners": winners or [], "end": end, "length": self.length, "scores": scores}
 
@@ -86,7 +112,8 @@ class PlainMatch(Match):
     def frame(self) -> Json:
         with self._blaming():
             text = _fields(self.state) if self.adapter.kind.__str__ is object.__str__ else str(self.state)
-        return {"seat": self.seat, "scores": self.result()["scores"], "text": _ADDRESS.sub(">", text)}
+        frame = {"seat": self.seat, "scores": self.result()["scores"], "text": _ADDRESS.sub(">", text)}
+        return frame | ({"simultaneous": True} if self.is_simultaneous else {})
 
     def view(self, seat: int) -> object:
         with self._blaming():
@@ -100,7 +127,7 @@ class PlainMatch(Match):
     def copy(self, copier: Callable[[Any, Stream], Callable[[], Any]] | None = None) -> "PlainMatch":
         """An independent copy of the match. Its state is copied by `copier` if given, or else as a search copies it."""
         twin = object.__new__(PlainMatch)
-        vars(twin).update(vars(self), dice=RecordedRng(self.dice.counter))
+        vars(twin).update(vars(self), dice=RecordedRng(self.dice.counter), held=self.held.copy())
         twin.dice.gauss_next = self.dice.gauss_next
         with self._blaming():
             twin.state = (copier or self.adapter.copier)(self.state, twin.dice)()
@@ -113,6 +140,8 @@ class PlainMatch(Match):
         with self._blaming():
             if twin.state.sample(self.seat, SharedRng(seed)) not in (None, twin.state):
                 raise Broken("sample() should change the game in place, and return nothing.")
+            rng = SharedRng(seed)
+            twin.held = {seat: rng.choice(list(twin.legal(seat))) for seat in self.held}
         return twin
 
     def standing(self) -> tuple[Any, ...]:
@@ -127,7 +156,7 @@ class PlainMatch(Match):
 
     def suggest(self, player: Player, seed: int = 0) -> str:
         with self._blaming():
-            moves, rng = self.adapter.moves(self.state), SharedRng(int(keys_of(seed, np.array([0]), self.seat)[0]))
+            moves, rng = self.listed(), SharedRng(int(keys_of(seed, np.array([0]), self.seat)[0]))
             head = self.adapter, self.state, self.seat, self.seats, moves, rng
             pick = cast(PlainPlayer, player).pick
             return str(moves[interruptibly(lambda halt: pick(Turn(*head, halt, 0, self.length)))])

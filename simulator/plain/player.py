@@ -8,10 +8,11 @@ from steelyard.simulator.halt import Halt
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.players import Player
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.teams import Teams
 
 
 class Turn(NamedTuple):
-    """A decision, as a strategy of a plain game is asked for it."""
+    """A decision, as a strategy of a plain game is asked for it. It holds no other seat's simultaneous pick."""
 
     adapter: Adapter
     state: Any
@@ -22,6 +23,10 @@ class Turn(NamedTuple):
     halt: Halt
     game_index: int
     length: int
+
+    @property
+    def teams(self) -> Teams:
+        return self.adapter.teams(self.seats)
 
 
 @dataclass(frozen=True, kw_only=True)

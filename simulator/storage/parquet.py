@@ -21,6 +21,7 @@ def _component_names(metadata: Metadata) -> Any:
 def _counter_columns(metadata: Metadata) -> list[str]:
     """The column name of each counter: its own, with `counter_` in front if it could clash with one of ours."""
     ours = rf"index|end|length|trace|moves|progress|counter_.*|(won|score|{'|'.join(VERBS)})_[0-9]+"
+    ours += "|faction_[0-9]+" * bool(metadata.factions)
     return [f"counter_{name}" if re.fullmatch(ours, name) else name for name in metadata.counters]
 
 
@@ -45,6 +46,9 @@ def write(chunk: Chunk, metadata: Metadata, path: Path) -> None:
         **dict(zip(_counter_columns(metadata), chunk.counters.T, strict=True)),
         "trace": chunk.trace,
     }
+    if lineups := metadata.lineups:  # Only for people who read the file: the index gives them again.
+        factions = np.array(lineups.factions)[lineups.table(chunk.index // metadata.repeats)]
+        columns |= {f"faction_{seat}": factions[:, seat] for seat in seats}
     # Move logs run from the start of the chunk. Later games have none, which is not the same as no moves.
     move_logs = [log for log in chunk.move_logs if log.index < SAMPLE]
     for name, kind, values in [

@@ -101,13 +101,15 @@ def parse_record(line: str) -> GameRecord:
 
 def records_of(setup: Setup, chunk: Chunk) -> Iterator[Json]:
     """A record for each game of the chunk that has a move log."""
-    head = {"game": setup.game.spec or setup.game.name, "rules": setup.rules.changed()}
+    game, changed = setup.game, setup.rules.changed()
     for log in chunk.move_logs:
-        start = setup.game.start_of(setup.deal(log.index), log.moves)
+        start = game.start_of(setup.deal(log.index), log.moves)
+        lineup = {"factions": setup.lineups.named(log.index // setup.repeats)} if setup.lineups else {}
         yield {
-            **head,
+            "game": game.spec or game.name,
+            "rules": changed | lineup,
             "name": f"seed {setup.seed}, game {log.index}",
             **({"start": start} if start else {}),
             "moves": list(log.moves),
-            "result": chunk.result(log.index - chunk.first, list(setup.game.endings)),
+            "result": chunk.result(log.index - chunk.first, list(game.endings)),
         }

@@ -4,15 +4,22 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import cycle, islice
+from types import SimpleNamespace
 from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.lineups import ANY
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.plain.rng import RecordedRng
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.teams import Teams
 from steelyard.simulator.user.contract import OPTIONAL, REQUIRED, GameFile, UserGame, declarations, read_options
+from steelyard.simulator.user.factions import lineup_option, read_factions
+
+_OR_BY_SEAT = ", or def moves(self, seat): those of one seat"
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -25,18 +32,31 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
         given = inspect.signature(kind, eval_str=True).parameters
     except NameError as error:
         raise InputError(f"In {file.spec}, the type of a rule option cannot be read: {error}.") from None
+    # With a default, `factions` is an ordinary rule option.
+    has_factions = "factions" in given and given["factions"].default is inspect.Parameter.empty
+    factions = read_factions(kind, file.spec) if has_factions else {}
     names, takes_rng = [name for name in given if name != "rng"], "rng" in given
-    options = read_options([given[name] for name in names], file)
+    lineup = {"factions": lineup_option(list(factions))} if factions else {}
+    options = read_options([given[name] for name in names if name not in lineup], file, **lineup)
+    declared = declarations(kind, options, file, str)
+
+    def teams(seats: int) -> Teams:
+        return Teams(tuple(declared["sides"](SimpleNamespace(players=seats))), declared["together"])
+
+    def lineup_from(first: int, rules: Json) -> list[str]:
+        return list(islice(cycle(factions), first, first + len(declared["sides"](SimpleNamespace(**rules)))))
 
     def new(rules: Json, dice: Stream) -> Any:
         arguments = {name: rules[name] for name in names}
+        if factions:  # A run always names its line-up. Any will do for a first look at the game.
+            seated = lineup_from(0, rules) if rules["factions"] == ANY else rules["factions"].split("/")
+            arguments["factions"] = [factions[name] for name in seated]
         return kind(rng=dice, **arguments) if takes_rng else kind(**arguments)
 
-    declared = declarations(kind, options, file, str)
     with file.blaming(lambda: " while setting up"):
         state = new(dict(options()), RecordedRng(0))
         _require(state, f"The class {kind.__name__} in {file.spec}")
-        adapter = Adapter(kind, new, state, declared["endings"], file.blaming)
+        adapter = Adapter(kind, new, state, declared["endings"], teams, file.blaming)
         decks = getattr(kind, "components", {})
         piles = decks.items() if isinstance(decks, Mapping) else [("card", decks)]
         components = [(str(deck), id_) for deck, ids in piles for id_ in dict.fromkeys(ids)]
@@ -47,11 +67,22 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
 
     @lru_cache(maxsize=256)
     def counters(rules: Any) -> list[str]:
+        if not adapter.has_counters:
+            return []
+        cases = [dict(rules)]
+        if factions and rules.factions == ANY:  # A faction may have counters of its own.
+            cases = [dict(rules, factions="/".join(lineup_from(n, dict(rules)))) for n in range(len(factions))]
         with file.blaming(lambda: " while setting up"):
-            return adapter.counter_names(new(dict(rules), RecordedRng(0))) if adapter.has_counters else []
+            return list({name: None for case in cases for name in adapter.counter_names(new(case, RecordedRng(0)))})
 
-    progress = "a seat's score" if adapter.has_scores else None
-    return ClassGame(**declared, adapter=adapter, counters=counters, components=lambda _: components, progress=progress)
+    return ClassGame(
+        **declared,
+        adapter=adapter,
+        factions=list(factions),
+        counters=counters,
+        components=lambda _: components,
+        progress="a seat's score" if adapter.has_scores else None,
+    )
 
 
 def _require(state: Any, name: str) -> None:
@@ -64,10 +95,12 @@ def _require(state: Any, name: str) -> None:
             raise InputError(f"{name} sets self.{method}, which hides its method of that name. Rename one.")
         signature, wanted = inspect.signature(getattr(state, method)), told[method].split(")")[0].count(",")
         given = list(signature.parameters)
+        wanted += method == "moves" and given[:1] == ["seat"]
         try:
             signature.bind(*range(1 if method == "play" and given[1:] != ["rng"] else wanted))
             fits = method != "play" or given[1:] in ([], ["rng"])
         except TypeError:
             fits = False
         if not fits:
-            raise InputError(f"{name} has {method}({', '.join(given)}), and needs:\n  {told[method]}")
+            needed_here = told[method] + _OR_BY_SEAT * (method == "moves")
+            raise InputError(f"{name} has {method}({', '.join(given)}), and needs:\n  {needed_here}")

@@ -25,8 +25,9 @@ from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.teams import MAX_SEATS
 from steelyard.simulator.user import kernels as templates
-from steelyard.simulator.user.contract import MAX_SEATS, GameFile, UserGame, declarations, read_options
+from steelyard.simulator.user.contract import GameFile, UserGame, declarations, read_options
 from steelyard.simulator.user.source import hash_text
 
 _REQUIRED = {
@@ -90,13 +91,20 @@ class UserCompiledGame(UserGame, CompiledGame):
                     return Chance.DURING_PLAY
         return found
 
+    def never_apart(self, rules: Any) -> list[list[int]] | None:
+        return None if self.together else [list(range(len(self.sides(rules))))]
+
     def prepare(self, setup: Conditions) -> None:
         with self._telling(self.packed(setup.rules)):
             super().prepare(setup)
 
     def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
         with self._telling(self.packed(setup.rules)):
-            return super().play(setup, first, count, log_first=log_first, halt=halt)
+            chunk = super().play(setup, first, count, log_first=log_first, halt=halt)
+        with self.file.blaming():
+            for winners in np.unique(chunk.winners).tolist() if self.together else ():
+                self.teams(setup.rules).check(winners)
+        return chunk
 
 
 @dataclass

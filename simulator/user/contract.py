@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import BeforeValidator, Field, create_model
@@ -13,11 +14,12 @@ from steelyard.simulator.errors import Broken, GameCrash, InputError, RulesRefus
 from steelyard.simulator.game import Game, IllegalMove
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.options import Options
+from steelyard.simulator.teams import MAX_SEATS, Teams
 from steelyard.simulator.user.source import Source, is_deliberate, tell
 
-MAX_SEATS = 16
+_UNFINISHED = {"unfinished": "The game reached max_moves."}
 REQUIRED = {
-    "seat": "def seat(self): the seat to move, counted from 0",
+    "seat": "def seat(self): the seat to move, counted from 0, or a list of seats that choose at once",
     "moves": "def moves(self): a list of the legal moves",
     "play": "def play(self, move, rng): makes a move",
     "winners": "def winners(self): a list of seats, empty for a draw, or None while the game runs",
@@ -83,9 +85,12 @@ def _rules_again(load: Callable[[], Game], given: Mapping[str, Any]) -> Any:
     return load().options.model_validate(given)
 
 
-def read_options(parameters: Sequence[inspect.Parameter], file: GameFile) -> type[Options]:
-    """A model of rule options, from parameters with defaults. `Annotated` may add a `range` and a line of help."""
-    spec, fields = file.spec, dict[str, Any]()
+def read_options(parameters: Sequence[inspect.Parameter], file: GameFile, **fields: Any) -> type[Options]:
+    """A model of rule options, from parameters with defaults. `Annotated` may add a `range` and a line of help.
+
+    `fields` are further options, each a type and a field.
+    """
+    spec = file.spec
     for parameter in parameters:
         kind, default, notes = parameter.annotation, parameter.default, list[Any]()
         if not isinstance(default, bool | int | float | str):
@@ -116,24 +121,40 @@ def read_options(parameters: Sequence[inspect.Parameter], file: GameFile) -> typ
     return model
 
 
+def _usual_endings(teams: list[Teams]) -> dict[str, str]:
+    """The endings of a game that names none, given its teams at each player count."""
+    lost = {"lost": "The game was lost."} if any(each.is_cooperative for each in teams) else {}
+    if all(each.is_cooperative for each in teams):
+        return {"won": "The game was won."} | lost
+    # A digest counts endings by their place, so that of `unfinished` does not depend on whether there is a solo game.
+    return (
+        {"won": f"A {'side' if teams[0].together else 'player'} won.", "draw": "The game was drawn."}
+        | _UNFINISHED
+        | lost
+    )
+
+
 def declarations(home: object, options: type[Options], file: GameFile, names: Callable[[str], str]) -> dict[str, Any]:
     """The arguments of `Game` that a class or module `home` declares. `names` gives the case of each attribute."""
 
     def declared(name: str, default: Any) -> Any:
         return getattr(home, names(name), default)
 
+    together = declared("together", False) is True
+
     def sides(rules: Any) -> list[str]:
-        named = declared("sides", ())
-        count = getattr(rules, "players", declared("players", len(named) or 2))
-        if type(count) is not int or not 2 <= count <= MAX_SEATS:
-            raise InputError(f"{file.spec} should have 2 to {MAX_SEATS} players, not {brief(count)}.")
+        named = [named] if isinstance(named := declared("sides", ()), str) and together else named
+        count = getattr(rules, "players", declared("players", max(len(named), 2 * together) or 2))
+        if type(count) is not int or not 1 <= count <= MAX_SEATS:
+            raise InputError(f"{file.spec} should have 1 to {MAX_SEATS} players, not {brief(count)}.")
         # The last side takes every further seat.
         return [str(named[min(seat, len(named) - 1)]) if named else f"seat{seat}" for seat in range(count)]
 
-    endings = declared("endings", {"won": "A player won.", "draw": "The game was drawn."})
+    counts = [n for n in range(1, MAX_SEATS + 1) if options.is_bounded("players") and options.allows("players", n)]
+    tables = [options(), *(SimpleNamespace(players=count) for count in counts)]
+    endings = declared("endings", _usual_endings([Teams(tuple(sides(rules)), together) for rules in tables]))
     if not isinstance(endings, Mapping):
         endings = {name: f"{name.replace('_', ' ').capitalize()}." for name in endings}
-    counts = [n for n in range(2, MAX_SEATS + 1) if options.is_bounded("players") and options.allows("players", n)]
     fixed = "players", "max_moves"
     return {
         "name": Path(file.spec).stem,
@@ -142,9 +163,10 @@ def declarations(home: object, options: type[Options], file: GameFile, names: Ca
         "title": str(declared("title", Path(file.spec).stem)),
         "version": file.source.hash,
         "options": options,
-        "endings": {**endings, "unfinished": "The game reached max_moves."},
+        "endings": {**endings, **_UNFINISHED},
         "unit": "moves",
         "sides": sides,
+        "together": together,
         "player_counts": counts,
         "levers": lambda rules: {name: values for name, values in options.choices(rules).items() if name not in fixed},
     }

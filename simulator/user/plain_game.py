@@ -10,6 +10,8 @@ from steelyard.simulator.game import Chance
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.user.checks.dealing import opening_deals
+from steelyard.simulator.user.checks.partners import never_apart
+from steelyard.simulator.user.checks.picks import mistaken_picks
 from steelyard.simulator.user.checks.profile import default_profile, profile_under
 from steelyard.simulator.user.checks.restarts import differs_between_starts
 from steelyard.simulator.user.checks.sampling import study_sample
@@ -25,7 +27,7 @@ class UserPlainGame(ClassGame):
         """Runs the checks on loading. It raises for a fault that would affect these players, and gives any warnings."""
         players, rules = cast(tuple[PlainPlayer, ...], setup.strategies), setup.rules
         head = f"{self.spec} cannot be measured."
-        if fault := self.profile.flaw or carried_over(self, rules):
+        if fault := self.profile.flaw or mistaken_picks(self, rules) or carried_over(self, rules):
             raise InputError(f"{head} {fault}")
         warnings = []
         if order := study_set_order(self, rules):
@@ -47,13 +49,18 @@ class UserPlainGame(ClassGame):
 
     def audit(self, rules: Any) -> tuple[str | None, list[str]]:
         """Runs every check, for `verify`. Gives the first fault that could affect any player, or None; and warnings."""
-        fault = self.profile.flaw or carried_over(self, rules) or faulty_copies(self, rules)
+        fault = self.profile.flaw or mistaken_picks(self, rules) or carried_over(self, rules)
+        fault = fault or faulty_copies(self, rules)
         if not fault and (order := study_set_order(self, rules)):
             fault = order.text
         findings = study_sample(self, rules)
         fault = fault or next((finding.text for finding in findings if finding.is_fault), None)
         doubts = [finding.text for finding in findings if not finding.is_fault]
         return fault or differs_between_starts(self, rules), doubts
+
+    def never_apart(self, rules: Any) -> list[list[int]] | None:
+        groups = never_apart(self, rules)
+        return groups if len(groups) < len(self.teams(rules)) else None
 
     def is_reproducible(self, rules: Any) -> bool:
         return study_set_order(self, rules) is None

@@ -112,4 +112,4 @@ def tell(error: BaseException, path: str | None = None) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if frame.filename == path or (frame.line and is_designers(frame.filename))]
     place = f"{theirs[-1].filename}, line {theirs[-1].lineno}: {theirs[-1].line}\n" if theirs else ""
-    return f"{place}{type(error).__name__}: {error}"
+    return "\n".join([f"{place}{type(error).__name__}: {error}", *getattr(error, "__notes__", ())])

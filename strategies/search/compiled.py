@@ -5,6 +5,7 @@ of move sequences. A move is compared with the others by how often it was availa
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, 
 from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
 from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout
 from steelyard.simulator.compiled.streams import below, draw, mix
+from steelyard.simulator.teams import MAX_SEATS, Teams
 from steelyard.strategies.family import Family, Parameters
 from steelyard.strategies.search.rewards import cut_off_reward, final_reward
 
@@ -59,14 +61,19 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
             game.play(rules, state, move)
 
         for step in range(depth):
-            seat, reward = agent_state.movers[step], 1 / agent_state.seats
+            seat, teams = agent_state.firsts[agent_state.movers[step]], agent_state.teams
+            reward = 1 / teams if teams > 1 else 0.0
             if status.winners:
-                reward = final_reward(status.winners, seat, agent_state.seats)
+                reward = final_reward(status.winners & agent_state.first_bits, seat, agent_state.seats)
             elif not status.end:
-                lead = game.progress(rules, state.public, seat)
+                # A team's progress is the mean of its seats'. One that has no rival is measured against the goal.
+                lead = 0.0 if teams > 1 else -1.0
                 for other in range(agent_state.seats):
-                    lead -= game.progress(rules, state.public, other) / agent_state.seats
-                reward = cut_off_reward(lead, agent_state.seats)
+                    if agent_state.firsts[other] == seat:
+                        lead += game.progress(rules, state.public, other) / agent_state.sizes[other]
+                for other in range(agent_state.seats if teams > 1 else 0):
+                    lead -= game.progress(rules, state.public, other) / (teams * agent_state.sizes[other])
+                reward = cut_off_reward(lead, teams)
             node = agent_state.nodes[agent_state.path[step]]
             node.visits += 1
             node.reward += reward
@@ -113,7 +120,13 @@ def enter(agent_state: Record, key: Word, depth: int, seat: int) -> bool:
     return bool(known and depth + 1 < _DEPTH)
 
 
-def mcts_family(state: np.dtype[np.void], random_cost: float) -> Family:
+def mcts_family(state: np.dtype[np.void], random_cost: float, teams_of: Callable[[Any], Teams]) -> Family:
+    def prime(agent_state: Record, parameters: Search, rules: Any) -> None:
+        teams = teams_of(rules)
+        agent_state.teams, agent_state.first_bits = len(teams), teams.first_bits
+        for seat, team in enumerate(teams.of):
+            agent_state.firsts[seat], agent_state.sizes[seat] = team[0], len(team)
+
     return Family(
         name="mcts",
         meaning="Knows only the rules: plays random games from each move, and samples what it cannot see.",
@@ -122,12 +135,15 @@ def mcts_family(state: np.dtype[np.void], random_cost: float) -> Family:
         agent_state=layout(
             **AGENT_FIELDS,
             **BEST_FIELDS,
-            **dict.fromkeys(("playouts", "horizon", "search", "used"), "i8"),
+            **dict.fromkeys(("playouts", "horizon", "search", "used", "teams", "first_bits"), "i8"),
+            firsts=("i4", MAX_SEATS),
+            sizes=("i4", MAX_SEATS),
             exploration="f8",
             path=("i4", _DEPTH),
             movers=("i4", _DEPTH),
             state=state,
             nodes=(_NODE, _NODES + 1),
         ),
+        prime=prime,
         cost=lambda parameters: 60 * random_cost * parameters.playouts,
     )

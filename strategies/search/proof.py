@@ -1,4 +1,4 @@
-"""Proving moves won or lost in a plain Python game."""
+"""Trying moves on copies of a plain Python game, and proving them won or lost."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,11 +9,17 @@ from steelyard.simulator.plain.rng import SharedRng
 from steelyard.simulator.stream import Stream
 
 _TRIES = 40
-"""How often a move that rests on dice or on hidden cards must end the game the same way, to count as sure."""
+"""How often a move that rests on dice, hidden cards or others' picks must end the game alike, to count as sure."""
 
 
 class _GiveUp(Exception):
     pass
+
+
+def best_of(turn: Turn, values: dict[int, float]) -> int:
+    """The key with the highest value. Ties are broken at random."""
+    top = max(values.values())
+    return turn.rng.choice([pick for pick, value in values.items() if value >= top - 1e-9])
 
 
 def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:
@@ -24,14 +30,32 @@ def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:
 
 def same_move(turn: Turn, state: Any, pick: int) -> Any:
     """One of the turn's moves, as a copy of the game has it. A copy may list them in another order."""
-    moves, text = turn.adapter.moves(state), str(turn.moves[pick])
+    moves, text = turn.adapter.moves(state, turn.seat, turn.adapter.movers(state, turn.seats)[1]), str(turn.moves[pick])
     found = moves[pick] if pick < len(moves) and str(moves[pick]) == text else None
     return next((move for move in moves if str(move) == text), turn.moves[pick]) if found is None else found
 
 
+def try_move(turn: Turn, state: Any, pick: int, rng: Stream) -> None:
+    """Plays one of the turn's moves on a copy of the game. Any seats that choose at the same time pick at random."""
+    movers, at_once = turn.adapter.movers(state, turn.seats)
+    if not at_once:
+        turn.adapter.play(state, same_move(turn, state, pick), rng)
+        return
+
+    def pick_of(seat: int) -> Any:
+        if seat == turn.seat:
+            return same_move(turn, state, pick)
+        moves = turn.adapter.moves(state, seat, True)
+        return rng.choice(moves) if len(moves) > 1 else moves[0]
+
+    turn.adapter.play_picks(state, {seat: pick_of(seat) for seat in movers}, rng)
+
+
 def _outcome(turn: Turn, winners: list[int] | None) -> int:
-    """The value of a result to the seat to move: 1 for a win alone, -1 for a loss, and else 0."""
-    return 0 if not winners else int(len(winners) == 1) if turn.seat in winners else -1
+    """The value of a result to the seat to move: 1 for a win of its team alone, -1 for a loss, and else 0."""
+    if not winners:
+        return -int(winners is not None and turn.teams.is_cooperative)
+    return int(winners == turn.teams.of[turn.seat]) if turn.seat in winners else -1
 
 
 def best_at_once(turn: Turn, picks: list[int]) -> tuple[list[int], bool]:
@@ -44,7 +68,7 @@ def best_at_once(turn: Turn, picks: list[int]) -> tuple[list[int], bool]:
             turn.halt.check()
             start, state = dice.counter, sample()
             sampled = dice.counter
-            turn.adapter.play(state, same_move(turn, state, pick), dice)
+            try_move(turn, state, pick, dice)
             outcomes.add(_outcome(turn, turn.adapter.winners(state, turn.seats)))
             rolled |= dice.counter != sampled
             if outcomes not in ({1}, {-1}) or dice.counter == start:
@@ -56,18 +80,26 @@ def best_at_once(turn: Turn, picks: list[int]) -> tuple[list[int], bool]:
 
 
 def safest_moves(turn: Turn, picks: list[int], nodes: int) -> list[int]:
-    """The moves of `picks` with the best outcome that can be forced without dice, searching `nodes` positions."""
-    adapter, dice = turn.adapter, SharedRng()
+    """The moves of `picks` with the best outcome that can be forced without dice, searching `nodes` positions.
+
+    Partners help, and all others hinder. Nothing is proved past a roll, or past picks that are made at the same time.
+    """
+    adapter, dice, team = turn.adapter, SharedRng(), turn.teams.of[turn.seat]
     left, cut_short = nodes, False
 
     def after(fresh: Any, pick: int, depth: int, floor: int, ceiling: int) -> int:
-        """1 if the seat can force a win after that move, -1 if the others can force its loss, and else 0."""
+        """1 if the team can force a win after that move, -1 if the others can force its loss, and else 0."""
         nonlocal left, cut_short
         turn.halt.check()
         state, left, before = fresh(), left - 1, dice.counter
         if left < 0:
             raise _GiveUp
-        adapter.play(state, same_move(turn, state, pick) if fresh is root else adapter.moves(state)[pick], dice)
+        if fresh is root:
+            try_move(turn, state, pick, dice)
+        else:
+            [seat], at_once = adapter.movers(state, turn.seats)
+            move = adapter.moves(state, seat, at_once)[pick]
+            adapter.play_picks(state, {seat: move}, dice) if at_once else adapter.play(state, move, dice)
         if dice.counter != before:
             return 0
         if (winners := adapter.winners(state, turn.seats)) is not None:
@@ -75,8 +107,11 @@ def safest_moves(turn: Turn, picks: list[int], nodes: int) -> list[int]:
         if depth == 1:
             cut_short = True
             return 0
-        is_to_move, fresh = adapter.seat(state, turn.seats) == turn.seat, adapter.copier(state, dice)
-        for reply in range(len(adapter.moves(state))):
+        [seat, *others], at_once = adapter.movers(state, turn.seats)
+        if others:
+            return 0
+        is_to_move, fresh = seat in team, adapter.copier(state, dice)
+        for reply in range(len(adapter.moves(state, seat, at_once))):
             value = after(fresh, reply, depth - 1, floor, ceiling)
             floor, ceiling = (max(floor, value), ceiling) if is_to_move else (floor, min(ceiling, value))
             if floor >= ceiling:

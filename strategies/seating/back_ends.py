@@ -41,7 +41,8 @@ class Seating(Protocol):
 class CompiledSeating(Seating):
     def __init__(self, game: CompiledGame, roster: Roster, source: Source | None = None) -> None:
         self._game, self.source = game, source
-        self.roster = replace(roster, families=[*roster.families, mcts_family(game.state, roster.random_cost)])
+        mcts = mcts_family(game.state, roster.random_cost, game.teams)
+        self.roster = replace(roster, families=[*roster.families, mcts])
 
     def seat(self, family: Family, parameters: Parameters, rules: Any, **common: Any) -> Player:
         return KernelPlayer(**common, choose=family.choose, agent_state=family.new_agent_state(parameters, rules))

@@ -28,6 +28,8 @@ from steelyard.strategies.user.strategy import UserStrategy
 
 def host(game: CompiledRules, strategy: UserStrategy, random_cost: float) -> Player:
     kind = kind_of(strategy.function)
+    if strategy.takes_seat:
+        raise InputError(f"{strategy.label} has a parameter `seat`. In {game.name}, read the seat from the view.")
     common = strategy.as_player()
     if kind == "compiled":
         agent_state = new(layout(**AGENT_FIELDS, blank=game.views.VIEW))

@@ -22,8 +22,9 @@ def _ask(strategy: UserStrategy, turn: Turn) -> int:
     view = turn.adapter.view(turn.state, turn.seat, turn.rng)
     moves = copier(list(turn.moves), turn.rng)()
     where = f"as seat {turn.seat}, after {counted(turn.length, 'move')}"
+    named = dict(strategy.parameters) | ({"seat": turn.seat} if strategy.takes_seat else {})
     try:
-        choice = strategy.function(view, moves.copy(), turn.rng, **dict(strategy.parameters))
+        choice = strategy.function(view, moves.copy(), turn.rng, **named)
     except (Exception, SystemExit) as error:
         raise strategy.failure(turn.game_index, where, error) from None
     if choice not in moves:

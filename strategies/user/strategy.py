@@ -5,6 +5,7 @@ import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from pydantic import create_model
@@ -30,6 +31,12 @@ class UserStrategy:
     @property
     def function(self) -> Callable[..., Any]:
         return getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
+
+    @cached_property
+    def takes_seat(self) -> bool:
+        """Whether the function is to be told its seat, by a further parameter `seat` without a default."""
+        further = list(inspect.signature(self.function).parameters.values())[3:]
+        return any(one.name == "seat" and one.default is one.empty for one in further)
 
     def as_player(self) -> dict[str, Any]:
         """The arguments that every kind of `Player` takes."""
@@ -94,7 +101,7 @@ def _with_parameters(found: UserStrategy, given: Mapping[str, str]) -> UserStrat
     needed = ("views", "moves", "legal", "rng") if kind_of(found.function) == "batched" else ("view", "moves", "rng")
     try:
         signature = inspect.signature(found.function)
-        signature.bind(*needed)
+        signature.bind(*needed, **({"seat": 0} if found.takes_seat else {}))
     except (TypeError, ValueError):
         wanted = f"{found.name}({', '.join(needed)})"
         raise InputError(f"The strategy {found.label} should be a function {wanted}.") from None

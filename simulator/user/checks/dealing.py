@@ -15,7 +15,7 @@ from steelyard.simulator.errors import GameCrash, InputError
 from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.plain.rng import ChanceRng, RecordedRng, SharedRng
 from steelyard.simulator.players import Conditions
-from steelyard.simulator.stream import Stream, keys_of
+from steelyard.simulator.stream import Stream
 from steelyard.simulator.user.checks.probing import seeds
 from steelyard.simulator.user.checks.set_order import study_set_order
 from steelyard.simulator.user.class_game import ClassGame
@@ -42,13 +42,14 @@ def opening_deals(game: ClassGame, setup: Conditions) -> Callable[[Chunk], Array
     can_deal_again = study_set_order(game, setup.rules) is None
     if (not can_deal_again) if is_settled else is_all_chance:
         return None
-    rules, seats = dict(setup.rules), len(setup.strategies)
+    rules_at, seats = game.arguments(setup), len(setup.strategies)
 
     def count(chunk: Chunk) -> Array:
         copies = np.zeros(chunk.component_events.shape, np.int32)
         with game.playing, game.file.blaming(lambda: " when it was asked what is dealt before the first move"):
-            for row, key in enumerate(keys_of(setup.seed, chunk.index // setup.repeats, -1).tolist()):
-                state = game.adapter.new(rules, ChanceRng(key))
+            deals = chunk.index // setup.repeats
+            for row, key in enumerate(game.chance_keys(setup.rules, setup.seed, deals).tolist()):
+                state = game.adapter.new(rules_at(int(deals[row])), ChanceRng(key))
                 for seat in range(seats):
                     for number in game.adapter.dealt(state, seat, numbers):
                         copies[row, seat, number] += 1

@@ -9,7 +9,7 @@ from typing import Any
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Chance, Json
 from steelyard.simulator.plain.game import GameProfile
-from steelyard.simulator.plain.match import PlainMatch, Unwritable, by_text
+from steelyard.simulator.plain.match import PlainMatch, Unwritable
 from steelyard.simulator.plain.rng import SharedRng, copier, generators_in
 from steelyard.simulator.stream import GLOBAL_CHANCE, Stream, global_streams
 from steelyard.simulator.user.checks import probing
@@ -25,6 +25,8 @@ class _Probe:
 
     choices: list[int] = field(default_factory=list)
     result: Json | None = None
+    spread: float = 0
+    """What `GameProfile.score_spread` is the mean of."""
     tape: list[Any] = field(default_factory=list)
     draws_in_deal: int = 0
     shuffles: bool = False
@@ -37,15 +39,20 @@ def _probe(game: ClassGame, changes: Json, seed: int) -> _Probe:
     with suppress(Exception):  # A faulty game must still load, so that `verify` can say what is wrong with it.
         match = game.deal(game.options(**changes), 0, seed)
         probe.tape, probe.draws_in_deal = match.dice.tape, len(match.dice.tape)
+        teams, seen = game.adapter.teams(match.seats), list[float]()
         with suppress(InputError):
             while match.length < _PROBE_MOVES and (moves := match.moves()):
                 try:
-                    by_text(game.adapter.moves(match.state))
+                    match.legal()
                 except Unwritable as error:
                     return _Probe(flaw=str(error))
                 probe.choices.append(len(moves))
+                if teams.is_cooperative:
+                    seen += teams.scores(match.result()["scores"])
                 match.play(rng.choice(moves))
             probe.result = match.result()
+            seen += teams.scores(probe.result["scores"])
+            probe.spread = max(seen) - min(seen)
         probe.shuffles = bool(probe.draws_in_deal) or match.dice.shuffled
         held = generators_in(match.state)
         probe.keeps_dice = bool(held)
@@ -77,7 +84,7 @@ def _summed_up(probes: list[_Probe]) -> GameProfile:
         moves=fmean([result["length"] for result in results] or [20]) or 1,
         rolls=fmean(sum(type(draw) is int for draw in probe.tape) for probe in probes),
         branching=fmean([count for probe in probes for count in probe.choices] or [4]),
-        score_spread=fmean([max(result["scores"]) - min(result["scores"]) for result in results] or [1]) or 1,
+        score_spread=fmean([probe.spread for probe in probes if probe.result] or [1]) or 1,
         chance=Chance.DURING_PLAY if any(len(probe.tape) > probe.draws_in_deal for probe in probes) else chance,
         shuffles=any(probe.shuffles for probe in probes),
     )

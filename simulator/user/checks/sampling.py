@@ -31,8 +31,8 @@ _MOVES_PER_PART, _MOVES_PER_ATTRIBUTE, _MOVES_IN_ALL = 80, 1000, 3000
 """Limits on playout moves. Each part and attribute has its own, so that an idle secret cannot use up the others'."""
 _SECRET_CHOICE = (
     "Seat {} chooses without seeing what seat {} just chose. If these are simultaneous choices, played in turns, the "
-    "ladder's players can favour one seat by several points in an even game. Only true simultaneous turns would end "
-    "that, so confirm a gap between seats with a strategy of your own. If the choice lies open, put it in `view`."
+    "ladder's players can favour one seat by several points in an even game. Make them true simultaneous turns, by "
+    "having `seat()` give a list of the seats. If the choice lies open, put it in `view`."
 )
 
 
@@ -118,6 +118,8 @@ class _Position(NamedTuple):
     seed: int
     moves: list[str]
     last_mover: int | None
+    was_simultaneous: bool
+    """Whether the last move was a pick in a simultaneous turn."""
     match: PlainMatch
 
 
@@ -148,15 +150,15 @@ class _Study:
 
     def findings(self) -> list[Finding]:
         found: dict[str, Finding] = {}
-        for worlds in (worlds for position in self.positions for worlds in self._worlds_beside(position)):
+        for position, worlds in ((at, pair) for at in self.positions for pair in self._worlds_beside(at)):
             parts = list(filter(self._is_open, differing_parts(worlds.one.state, worlds.other.state)))
             kept, drew = self._kept(parts, [worlds.one, worlds.other] * _SAMPLES)
             has_dealt = drew and len(kept) < len(parts)
             self.varies, self.steps = self.varies or has_dealt, self.steps - 8
-            if worlds.chooser is not None and has_dealt:
+            if worlds.chooser is not None and has_dealt and not position.was_simultaneous:
                 found.setdefault("choice", Finding(_SECRET_CHOICE.format(worlds.one.seat, worlds.chooser), False))
             # `view` may leave out what lay open earlier, such as a discard, from which this part can be deduced.
-            elsewhere = [position.match for position in self.positions if position.match.seat == worlds.one.seat]
+            elsewhere = [other.match for other in self.positions if other.match.seat == worlds.one.seat]
             suspects = self._kept(kept, elsewhere, True)[0] if self.varies else parts
             for part in filter(self._is_open, suspects):
                 if finding := self._judge(worlds, part, part in kept):
@@ -188,15 +190,16 @@ class _Study:
         """A random position to study: mostly one of the first moves, which are cheap to reach and hide the most."""
         reach = min(30, self.game.profile.moves) if seed % 3 == 2 else len(self.game.sides(self.rules))
         match, moves, mover = self.game.match(self.rules, RecordedRng(seed)), [], None
+        at_once = False
         for _ in range(self.rng.randrange(int(reach) + 1)):
             if legal := match.moves():
-                mover = match.seat
+                mover, at_once = match.seat, match.is_simultaneous
                 moves.append(self.rng.choice(legal))
                 match.play(moves[-1])
-        return _Position(seed, moves, mover, match)
+        return _Position(seed, moves, mover, at_once, match)
 
     def _worlds_beside(self, position: _Position) -> Iterator[_Worlds]:
-        seed, moves, last_mover, match = position
+        seed, moves, last_mover, _, match = position
         if self.steps < 0:
             return
         seat, draws = match.seat, len(match.dice.tape)

@@ -13,6 +13,7 @@ from steelyard.analysis.questions.tournament import League
 from steelyard.analysis.stats.intervals import mean_interval, rate_interval
 from steelyard.analysis.stats.ratings import find_cycles
 from steelyard.simulator.chunk import DEALT, DREW, PLAYED, Chunk
+from steelyard.simulator.teams import Teams
 
 ENDINGS = ["ended", "unfinished"]
 ELO = 400 / np.log(10)
@@ -36,7 +37,7 @@ def duel(first_wins, **columns):
 
 
 def paired(before, after):
-    pairs = Pairs(ENDINGS)
+    pairs = Pairs(ENDINGS, [Teams.apart(2)] * 2)
     pairs.add(before, after)
     return pairs
 
@@ -80,7 +81,7 @@ def test_a_change_in_length_is_covered(rng):
 
 
 def league(entrants, first_wins):
-    found = League(entrants, ENDINGS)
+    found = League(entrants, ENDINGS, Teams.apart(2))
     found.add([duel(first_wins(a, b)) for a, b in found.cells])
     return found
 

@@ -1,0 +1,80 @@
+"""Which faction is strongest, apart from its seat, and how does each do against each other?"""
+
+from itertools import permutations
+from typing import Unpack
+
+import pandas as pd
+
+from steelyard.analysis.fairness import BAND, FairnessTarget, Targets
+from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.inputs import Count
+from steelyard.analysis.results.result import Answer, Result, answer
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.stats.deals import Wins
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+
+_MATCHUP_COLUMNS = ["faction", "against", "games", "rate", "low", "high"]
+
+
+def factions(
+    game: str, *, games: Count | None = None, target: Targets = None, band: float = BAND, **common: Unpack[Common]
+) -> Result:
+    """Each faction's share of the wins, strongest first, with the seats' effect taken out.
+
+    See `.factions`, `.matchups`, `.seats` and `.verdict`.
+    """
+    fairness = FairnessTarget.read(target, band)
+    return ask(game, lambda config: plan_factions(config, config.games(games, 20_000), fairness), **common)
+
+
+def in_report(scope: ReportScope) -> Parts:
+    try:
+        if scope.config.game.factions:
+            yield "factions", plan_factions(scope.config, scope.games, scope.fairness)
+    except InputError as error:
+        scope.left_out.append(f"The factions are not compared. {error}")
+
+
+def plan_factions(config: Config, games: int, fairness: FairnessTarget) -> Question:
+    setup, title = config.setup, config.game.title
+    if not config.game.factions:
+        advice = "A game of your own lists them as `factions`, and takes a parameter `factions` without a default."
+        raise InputError(f"{title} has no factions. {advice}")
+    if not setup.lineups:
+        raise InputError("One fixed line-up cannot tell a faction from its seat. Leave out --rule factions.")
+    if setup.teams.is_cooperative and len(config.game.factions) == len(setup.sides):
+        raise InputError("Every faction is in every game, and all win or lose together. Play with fewer seats.")
+    if games < setup.rotations:
+        raise InputError(f"Each line-up is played in all {setup.rotations} rotations, so that takes as many games.")
+    fairness.targets(setup.teams)
+
+    def solve(runner: Runner) -> Answer:
+        run = runner.run(setup, games)
+        seats = [
+            {("rate" if key == "share" else key): value for key, value in row.items()} for row in fairness.shares(run)
+        ]
+        tables = {
+            "factions": fairness.factions(run),
+            "matchups": pd.DataFrame(_matchups(run), columns=_MATCHUP_COLUMNS),
+        }
+        return answer(tables | {"seats": seats}, [run], verdict=fairness.verdict(run), games=run.games)
+
+    return Question("factions", config, [Job(setup, games)], solve, fairness.describe(), {"games": games})
+
+
+def _matchups(run: Run) -> list[Json]:
+    """For each two factions that met: the first one's part of their wins. The intervals hold all at once."""
+    assert run.tally.rotations and run.metadata.factions
+    pairs, names, rows = run.tally.rotations.pairs, run.metadata.factions, []
+    for a, b in permutations(range(len(names)), 2):
+        games, wins = run.by_deal(pairs.get((min(a, b), max(a, b)), {}))
+        if wins.rate is not None:
+            if a > b:
+                wins = Wins(max(0, wins.games - wins.unfinished - wins.wins), wins.games, wins.unfinished)
+            rows.append(
+                {"faction": names[a], "against": names[b], "games": games} | wins.named("rate", 0.05 / len(pairs))
+            )
+    return rows

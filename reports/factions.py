@@ -1,0 +1,64 @@
+"""Factions' shares of the wins, beside their fair band: in words, in a table and in a chart."""
+
+from collections.abc import Sequence
+
+from steelyard.analysis.fairness import FAIR, UNFAIR, verdict_of
+from steelyard.reports.charts import draw
+from steelyard.reports.rows import Table, rate, rate_cells
+from steelyard.reports.shares import AXIS, band, band_of
+from steelyard.reports.text.words import interval, listed
+from steelyard.simulator.game import Json
+
+_MOST_NAMED, _MOST_DRAWN = 3, 40
+
+
+def _beyond(rows: Sequence[Json]) -> dict[str, list[Json]]:
+    """The factions that are surely above their band, and those surely below it, each with the furthest first."""
+    unfair = [row for row in rows if row["verdict"] == UNFAIR]
+    found = {"strong": [row for row in unfair if row["rate"] > row["target"]]}
+    found["weak"] = [row for row in reversed(unfair) if row["rate"] < row["target"]]
+    return {word: rows for word, rows in found.items() if rows}
+
+
+def _figures(row: Json) -> str:
+    return f"{row['name']}, with {rate(row)} of the wins ({interval(row['low'], row['high'])})"
+
+
+def title(rows: Sequence[Json]) -> str:
+    if (verdict := verdict_of(rows)) != UNFAIR:
+        return "The factions are fair" if verdict == FAIR else "These games cannot tell whether the factions are fair"
+    told = [
+        f"{len(named)} are too {word}"
+        if len(named) > _MOST_NAMED
+        else f"{listed(row['name'] for row in named)} {'is' if len(named) == 1 else 'are'} too {word}"
+        for word, named in _beyond(rows).items()
+    ]
+    return f"Among the factions, {', and '.join(told)}"
+
+
+def tell(rows: Sequence[Json]) -> str:
+    """Sentences on the verdict, and on any faction that is surely above or below the average."""
+    if not (judged := [row for row in rows if row["target"] is not None]):
+        return "No game was won, so the factions cannot be compared."
+    best, worst = max(judged, key=lambda row: row["low"]), min(judged, key=lambda row: row["high"])
+    found = [f"Above the average is {_figures(best)}."] * (best["low"] > best["target"])
+    found += [f"Below it is {_figures(worst)}." if found else f"Below the average is {_figures(worst)}."] * (
+        worst["high"] < worst["target"]
+    )
+    differ = " ".join(found) or "None is shown to be stronger or weaker than the average."
+    return f"{title(rows)}. {differ} A fair share is {band(best)}."
+
+
+def table(rows: Sequence[Json]) -> Table:
+    return "Each faction's share of the decided games, with the seats' effect taken out", [
+        {"faction": row["name"], "games": row["games"], **rate_cells(row)}
+        | ({"fair band": band(row), "verdict": row["verdict"]} if "verdict" in row else {})
+        for row in rows
+    ]
+
+
+def chart(rows: Sequence[Json]) -> draw.Figure:
+    cut = len(rows) > _MOST_DRAWN
+    shown = [*rows[: _MOST_DRAWN // 2], *rows[-_MOST_DRAWN // 2 :]] if cut else rows
+    given = [draw.Dot(row["name"], row["rate"], row["low"], row["high"], rate(row), band=band_of(row)) for row in shown]
+    return draw.dots(given, AXIS + f" (the {_MOST_DRAWN // 2} strongest and weakest of {len(rows)})" * cut)
