@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-DOWNPOURS = {"easy": 20, "normal": 40, "hard": 60}
+DOWNPOURS = {"easy": 0.2, "normal": 0.4, "hard": 0.6}
 PLACES, BRIM, BREACHES, ACTIONS = 5, 3, 3, 40
 
 
@@ -17,10 +17,10 @@ class Levee:
         players: Annotated[int, range(1, 5)] = 2,
         difficulty: Literal["easy", "normal", "hard"] = "normal",
         dam: Annotated[int, range(4, 21), "The pieces that the dam needs."] = 10,
-        storm: Annotated[int, range(41), "Percentage points added to the chance that it rains twice."] = 0,
+        storm: Annotated[int, range(50, 251), "How often it rains twice in a turn, in percent of the usual."] = 100,
     ):
         self.players, self.dam = players, dam
-        self.downpour = (DOWNPOURS[difficulty] + storm) / 100
+        self.downpour = DOWNPOURS[difficulty] * storm / 100
         self.water, self.at = [1] * PLACES, [0] * players
         self.built = self.breaches = self.step = 0
 

@@ -106,6 +106,14 @@ class Options(BaseModel):
         return found
 
     @classmethod
+    def spread(cls, name: str) -> list[int]:
+        """Up to 21 values over the whole range of an option, if it is a whole number with limits."""
+        if cls.model_fields[name].annotation is not int or not cls.is_bounded(name):
+            return []
+        low, high = cls._limits(name)
+        return sorted({low + round(step * (high - low) / 20) for step in range(21)})
+
+    @classmethod
     def manual(cls) -> list[dict[str, Any]]:
         """Each option's name, default, allowed values and meaning."""
         rows = []

@@ -100,3 +100,8 @@ def assert_same_rate(count, games, known_count, known_games):
     rate = known_count / known_games
     error = math.sqrt(rate * (1 - rate) * (1 / games + 1 / known_games))
     assert count / games == pytest.approx(rate, abs=4 * error)
+
+
+def assert_rate(count, games, truth):
+    """A count agrees with an exact rate within four standard errors."""
+    assert count / games == pytest.approx(float(truth), abs=4 * math.sqrt(truth * (1 - truth) / games))

@@ -32,11 +32,16 @@ def candidates_for(bases: list[Config], vary: Json, most: int, fixed: Collection
     """
     levers = vary or {name: tries for name, tries in bases[0].game.levers(bases[0].rules).items() if name not in fixed}
     steps = {name: _steps(bases, name, values) for name, values in levers.items()}
+    alone = steps
+    if not vary and bases[0].setup.teams.is_cooperative:
+        # A target may lie far from the present difficulty, so an option that changes alone may take any value.
+        spread = bases[0].game.options.spread
+        alone = {name: _steps(bases, name, [*values, *spread(name)]) for name, values in levers.items()}
 
     def combined() -> Iterator[list[tuple[str, Any, float]]]:
         for count in range(min(most, len(steps)) + 1):
             for names in combinations(steps, count):
-                yield from map(list, product(*(steps[name] for name in names)))
+                yield from map(list, product(*((alone if count == 1 else steps)[name] for name in names)))
 
     if len(mixes := list(islice(combined(), MAX_CELLS + 1))) > MAX_CELLS:
         advice = "Vary less, or lower --max-changes."

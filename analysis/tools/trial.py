@@ -4,12 +4,13 @@ import random
 from contextlib import suppress
 from typing import Any
 
-from steelyard.simulator.errors import Broken, InputError
+from steelyard.simulator.errors import Broken, GameCrash, InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.payoff import mask_of
+from steelyard.simulator.players import Player
 from steelyard.simulator.stream import GLOBAL_CHANCE, global_streams
 
-_LONGEST, _THOROUGH_MOVES, _MOVES_TRIED = 50_000, 40, 8
+_LONGEST, _THOROUGH_MOVES, _MOVES_TRIED, _GUIDED_MOVES = 50_000, 40, 8, 500
 
 
 class Fault(Exception):
@@ -27,8 +28,11 @@ class Trial:
         head = {"game": self.game.spec or self.game.name, "rules": self.rules.changed()}
         return head | ({"start": start} if start else {}) | {"moves": self.moves}
 
-    def run(self, picks: list[int]) -> set[str]:
-        """Plays and checks a game, by `picks` and then at random. Returns its ending and its non-zero counters."""
+    def run(self, picks: list[int], player: Player | None = None) -> set[str]:
+        """Plays and checks a game: by `picks`, and then by `player` or at random.
+
+        Returns its ending and its non-zero counters.
+        """
         globals_before, rng = global_streams(), random.Random(self.deal)
         match = self.match = self.game.deal(self._given, 0, self.deal)
         while legal := match.moves():
@@ -37,8 +41,12 @@ class Trial:
                 self._inspect(match, legal, rng)
                 if global_streams() != globals_before:
                     raise Fault(GLOBAL_CHANCE)
-            played = len(self.moves)
-            self.moves.append(legal[picks[played] % len(legal)] if played < len(picks) else rng.choice(legal))
+            if (played := len(self.moves)) < len(picks):
+                self.moves.append(legal[picks[played] % len(legal)])
+            else:
+                self.moves.append(
+                    self._ask(player, match, rng) if player and played < _GUIDED_MOVES else rng.choice(legal)
+                )
             match.play(self.moves[-1])
             if len(self.moves) == _LONGEST:
                 break
@@ -55,6 +63,12 @@ class Trial:
                 raise Fault(f"The same {name} and moves gave another game. Does it keep something between games?")
         counted = zip(self.game.counters(self.rules), match.counters(), strict=True)
         return {result["end"], *(name for name, number in counted if number)}
+
+    def _ask(self, player: Player, match: Match, rng: random.Random) -> str:
+        try:
+            return match.suggest(player, rng.getrandbits(62))
+        except GameCrash as error:
+            raise Fault(f"{error}\nThat was in a move that a player tried while thinking ahead from here.") from None
 
     def _judge(self, match: Match) -> Json:
         result = match.result()

@@ -1,9 +1,10 @@
 """The `verify` command: searching for a game that breaks the rules' own promises, and shrinking it."""
 
 import json
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, cycle
 from pathlib import Path
 from typing import Any
 
@@ -14,9 +15,11 @@ from hypothesis import strategies as st
 from steelyard.analysis.request.inputs import Count, Rules, count_games, given_rules, read_path, read_seed
 from steelyard.analysis.tools.trial import Fault, Trial
 from steelyard.simulator.errors import GameCrash, InputError, RulesRefused
-from steelyard.simulator.game import IllegalMove, Json
+from steelyard.simulator.game import Game, IllegalMove, Json
 from steelyard.simulator.games import find_game
+from steelyard.simulator.players import Player
 from steelyard.simulator.storage.files import write_text
+from steelyard.strategies.seating.seats import make_player
 
 _SHRINKING_MOVES = 10_000
 
@@ -108,6 +111,13 @@ def verify(
 
     with suppress(Fault, errors.Flaky):
         holds()
+    for deal, chosen, player in () if faults else _guided(found, fixed, choices, count_games(games) // 5):
+        trial = Trial(found, chosen, read_seed(seed) % 2**32 + deal)
+        try:
+            reached.update(trial.run([], player))
+        except (Fault, InputError, IllegalMove) as error:
+            faults.append(((0, 0), str(error), trial.record()))
+            break
     if faults:
         _, outcome.problem, outcome.record = min(faults, key=lambda fault: fault[0])
     if outcome:
@@ -121,6 +131,15 @@ def verify(
         write_text(path, text)
         outcome.path = str(path)
     return outcome
+
+
+def _guided(game: Game, fixed: Json, choices: Json, games: int) -> Iterator[tuple[int, Any, Player]]:
+    """The number, rules and player of further games, if the game has only one side. Random play seldom wins it."""
+    counts = [{"players": count} for count in choices.get("players", ())] or [{}]
+    for number, change in zip(range(games), cycle(counts)):
+        with suppress(InputError):  # These rules are refused, or the game cannot be searched.
+            if game.teams(rules := game.make_rules(fixed | change)).is_cooperative:
+                yield number, rules, make_player(game, rules, "casual")
 
 
 def _some_of(choices: dict[str, list[Any]]) -> st.SearchStrategy[Json]:

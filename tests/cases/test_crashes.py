@@ -22,7 +22,7 @@ def test_a_crash_in_the_users_code_is_no_verdict(case, write, place, stop):
 
 
 def test_a_crash_of_ours_is_no_verdict(case, monkeypatch):
-    monkeypatch.setattr("steelyard.analysis.questions.check.verdict_of", lambda shares: 1 / 0)
+    monkeypatch.setattr("steelyard.analysis.questions.check.looks", lambda most: 1 / 0)
     done = case("check pig.py --strategy random --games 20")
     assert (done.code, "ZeroDivisionError" in done.err) == (70, True)
 

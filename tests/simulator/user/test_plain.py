@@ -125,7 +125,7 @@ def test_hidden_information_is_not_searched_without_sample(example, edits):
         ("pig", "+= die", "+= dye", "game.py, line 33: self.at_stake += dye\nNameError"),
         ("pig", "def seat(self):", "def seat(self)", "game.py, line 21: def seat(self)\nSyntaxError"),
         ("pig", "def winners(", "def winner(", "still needs:\n  def winners(self): a list of seats"),
-        ("pig", "def moves(self)", "def moves(self, seat)", "has moves(seat), and needs:\n  def moves(self)"),
+        ("pig", "def moves(self)", "def moves(self, rng)", "has moves(rng), and needs:\n  def moves(self)"),
         ("pig", "play(self, move, rng)", "play(self, seat, move)", "def play(self, move, rng)"),
         ("pig", "self.goal = goal", "self.goal = self.moves = goal", "sets self.moves"),
         ("pig", "rng.randint", "__import__('random').randint", "global `random`"),
