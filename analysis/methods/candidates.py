@@ -20,7 +20,10 @@ _MANY_DRAWS = 0.2
 class Candidate:
     changes: Json
     size: float
-    """How large the change is: 1 for each option changed, and a little more for each step beyond the first."""
+    """How large the change is: 1 for each option changed, and a little more for each step beyond the first.
+
+    Steps are free in a game with one side, where the aim is a given difficulty and not the least change.
+    """
     configs: list[Config]
     """The changed configuration at each value of `across`."""
 
@@ -33,7 +36,7 @@ def candidates_for(bases: list[Config], vary: Json, most: int, fixed: Collection
     levers = vary or {name: tries for name, tries in bases[0].game.levers(bases[0].rules).items() if name not in fixed}
     steps = {name: _steps(bases, name, values) for name, values in levers.items()}
     alone = steps
-    if not vary and bases[0].setup.teams.is_cooperative:
+    if (is_cooperative := bases[0].setup.teams.is_cooperative) and not vary:
         # A target may lie far from the present difficulty, so an option that changes alone may take any value.
         spread = bases[0].game.options.spread
         alone = {name: _steps(bases, name, [*values, *spread(name)]) for name, values in levers.items()}
@@ -51,7 +54,7 @@ def candidates_for(bases: list[Config], vary: Json, most: int, fixed: Collection
         configs = [base.changed({name: value for name, value, _ in mix}) for base in bases]
         if all(config.playable() for config in configs):
             changes = {name: as_played(configs[0], name, value) for name, value, _ in mix}
-            found.append(Candidate(changes, sum(size for *_, size in mix), configs))
+            found.append(Candidate(changes, len(mix) if is_cooperative else sum(size for *_, size in mix), configs))
     return found
 
 

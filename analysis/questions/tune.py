@@ -107,8 +107,9 @@ def plan_tune(
             return miss(fairness.shares(after)) + _NO_FIX * mostly_adds_draws(before, after)
 
         misses = [max(badness(*case, next(runs)) for case in zip(wanted, printed, strict=True)) for _ in left]
-        # Among those that look safely fair, only the size of the change counts.
-        return [max(0.6, missed) + 0.2 * candidate.size for missed, candidate in zip(misses, left, strict=True)]
+        # Among those that look safely fair, only the size of the change counts. A difficulty should be hit exactly.
+        safe = 0 if first.setup.teams.is_cooperative else 0.6
+        return [max(safe, missed) + 0.2 * candidate.size for missed, candidate in zip(misses, left, strict=True)]
 
     def solve(runner: Runner) -> Answer:
         found = {}

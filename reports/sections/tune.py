@@ -6,7 +6,7 @@ from steelyard.analysis.fairness import FAIR, INCONCLUSIVE
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, shares
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, grouped, rows_of, who
+from steelyard.reports.rows import Table, grouped, hedged, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import command, varying
@@ -52,6 +52,15 @@ def _other(result: Result, candidate: Json) -> str:
     return f" With {rung} players that is {_said(result, candidate, rung)}." if candidate["other_verdict"] else ""
 
 
+def _won(result: Result, candidate: Json) -> str:
+    """For a game with one side, a sentence on how often it is won with this change."""
+    if not result.metadata.teams.is_cooperative:
+        return ""
+    rates = listed(hedged(row, "share") for row in _shares(result, candidate))
+    advice = ", and more --games may settle it" * (candidate["verdict"] == INCONCLUSIVE)
+    return f" It is {'then ' * bool(candidate['rules'])}won {rates} of the time{advice}."
+
+
 def _draws(result: Result, candidate: Json) -> str:
     return shares.tell_draws(max(_shares(result, candidate), key=shares.undecided))
 
@@ -70,13 +79,12 @@ def _findings(result: Result) -> Iterator[str]:
     fair, best = _fair(result), [row for row in rows_of(result, "candidates") if row["rank"] == 1]
     for row in [*best[1:], best[0]] if _is_ladder(result) else best:
         if row["verdict"] == FAIR:
-            told = (
-                f"it is {fair} if {row['change']}.{_other(result, row)}" if row["rules"] else f"it is already {fair}."
-            )
+            told = f"it is {fair} if {row['change']}." if row["rules"] else f"it is already {fair}."
         elif row["rules"]:
             told = f"no change that was tried is shown to be {fair}. The nearest is that {row['change']}."
         else:
             told = f"no change that was tried is shown to be {fair}, and none comes nearer than these rules."
+        told += _won(result, row) + _other(result, row) * bool(row["verdict"] == FAIR and row["rules"])
         told += _draws(result, row) + _passed_over(result, row["scope"])
         if row["scope"] != "all":
             yield f"With {_place(row['scope'])}, {told}"
