@@ -8,6 +8,7 @@ from typing import Any
 
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import fraction
+from steelyard.analysis.results.by_deal import Counted, faction_wins, seat_effect
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.stats.deals import Wins
 from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most
@@ -96,7 +97,7 @@ class FairnessTarget:
         teams, rows = run.metadata.teams, []
         for seat, target in zip(teams.firsts, self.targets(teams), strict=True):
             head = {"seat": seat, "side": teams.sides[seat], "games": run.games}
-            figures = self._judged(run, run.decided_wins(seat), "share", target, alpha)
+            figures = self._judged(run, _decided_wins(run, seat), "share", target, alpha)
             verdict = {"verdict": figures.pop("verdict")} | ({"undeclared": True} if run.undeclared else {})
             rows.append(head | figures | {"draws": run.draws, "ties": run.ties, "unfinished": run.unfinished} | verdict)
         return rows
@@ -133,7 +134,10 @@ class FairnessTarget:
 
     def evidence(self, run: Run) -> tuple[str, float]:
         """The verdict that a run leans to, and its p-value: the least `alpha` at which `verdict` would give it."""
-        counts = [*map(run.decided_wins, run.metadata.teams.firsts), *(wins for _, wins in _faction_wins(run).values())]
+        counts = [
+            *(_decided_wins(run, seat) for seat in run.metadata.teams.firsts),
+            *(wins for _, wins in _faction_wins(run).values()),
+        ]
         fair, unfair = 0.0, 1.0
         for row, (least, decided, cut_off) in zip([*self.shares(run), *self.factions(run)], counts, strict=True):
             floor, ceiling, most = row["fair_low"], row["fair_high"], least + cut_off
@@ -176,14 +180,16 @@ def miss(shares: Sequence[Json]) -> float:
     return float(max(gap / (row["fair_high"] - row["target"]) for gap, row in zip(gaps, shares, strict=True)))
 
 
-def _faction_wins(run: Run) -> dict[str, tuple[int, Wins]]:
+def _decided_wins(run: Run, seat: int) -> Wins:
+    """The wins of a seat's team, among the games that were not drawn."""
+    wins = Wins(float(run.tally.wins([seat], run.metadata.teams)), run.games - run.draws, run.unfinished)
+    return wins.over(seat_effect(run.tally.rotations, seat, with_draws=False)) if run.tally.rotations else wins
+
+
+def _faction_wins(run: Run) -> dict[str, Counted]:
     """The wins of the factions, unless all of them are in every game and on one team, and so cannot differ."""
-    metadata = run.metadata
-    return (
-        {}
-        if metadata.teams.is_cooperative and len(metadata.factions or ()) == len(metadata.sides)
-        else run.faction_wins()
-    )
+    found, teams = faction_wins(run.tally.rotations), run.metadata.teams
+    return {} if teams.is_cooperative and len(found) == len(teams.sides) else found
 
 
 def _tests(run: Run) -> int:

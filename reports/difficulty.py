@@ -8,7 +8,9 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 
 AXIS = "Games won, with the 95% interval"
-HOW_TO_READ = "A dot is how often the game is won, and its line is the sampling error. A shaded band marks the target."
+HOW_TO_READ = (
+    "A dot is how often the game is won, and its line is the sampling error. Any shaded band marks the target."
+)
 ON_TARGET = "on target"
 
 

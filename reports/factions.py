@@ -37,16 +37,16 @@ def title(rows: Sequence[Json]) -> str:
 
 
 def tell(rows: Sequence[Json]) -> str:
-    """Sentences on the verdict, and on any faction that is surely above or below the average."""
+    """Sentences, to follow the `title`, on any faction that is surely above or below the average."""
     if not (judged := [row for row in rows if row["target"] is not None]):
         return "No game was won, so the factions cannot be compared."
     best, worst = max(judged, key=lambda row: row["low"]), min(judged, key=lambda row: row["high"])
-    found = [f"Above the average is {_figures(best)}."] * (best["low"] > best["target"])
-    found += [f"Below it is {_figures(worst)}." if found else f"Below the average is {_figures(worst)}."] * (
+    found = [f"Above the average faction is {_figures(best)}."] * (best["low"] > best["target"])
+    found += [f"Below it is {_figures(worst)}." if found else f"Below the average faction is {_figures(worst)}."] * (
         worst["high"] < worst["target"]
     )
-    differ = " ".join(found) or "None is shown to be stronger or weaker than the average."
-    return f"{title(rows)}. {differ} A fair share is {band(best)}."
+    differ = " ".join(found) or "No faction is shown to be stronger or weaker than the average."
+    return f"{differ} A fair share is {band(best)}."
 
 
 def table(rows: Sequence[Json]) -> Table:

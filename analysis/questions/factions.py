@@ -1,6 +1,5 @@
 """Which faction is strongest, apart from its seat, and how does each do against each other?"""
 
-from itertools import permutations
 from typing import Unpack
 
 import pandas as pd
@@ -9,10 +8,10 @@ from steelyard.analysis.fairness import BAND, FairnessTarget, Targets
 from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
+from steelyard.analysis.results.by_deal import matchup_wins
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.deals import Wins
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
@@ -67,14 +66,9 @@ def plan_factions(config: Config, games: int, fairness: FairnessTarget) -> Quest
 
 def _matchups(run: Run) -> list[Json]:
     """For each two factions that met: the first one's part of their wins. The intervals hold all at once."""
-    assert run.tally.rotations and run.metadata.factions
-    pairs, names, rows = run.tally.rotations.pairs, run.metadata.factions, []
-    for a, b in permutations(range(len(names)), 2):
-        games, wins = run.by_deal(pairs.get((min(a, b), max(a, b)), {}))
-        if wins.rate is not None:
-            if a > b:
-                wins = Wins(max(0, wins.games - wins.unfinished - wins.wins), wins.games, wins.unfinished)
-            rows.append(
-                {"faction": names[a], "against": names[b], "games": games} | wins.named("rate", 0.05 / len(pairs))
-            )
-    return rows
+    assert run.tally.rotations
+    found = matchup_wins(run.tally.rotations)
+    return [
+        {"faction": name, "against": other, "games": games} | wins.named("rate", 0.05 / (len(found) / 2))
+        for (name, other), (games, wins) in found.items()
+    ]

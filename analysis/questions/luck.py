@@ -24,7 +24,8 @@ def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> 
 
 
 def in_report(scope: ReportScope) -> Parts:
-    yield "luck", plan_luck(scope.config, scope.fewer_games)
+    # With one side, each step in skill is a run that the verdict has played already.
+    yield "luck", plan_luck(scope.config, scope.games if scope.config.setup.teams.is_cooperative else scope.fewer_games)
 
 
 def plan_luck(config: Config, games: int) -> Question:

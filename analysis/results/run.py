@@ -2,17 +2,16 @@
 
 import html
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from steelyard.analysis.results.by_deal import faction_wins, seat_effect
 from steelyard.analysis.results.undeclared import undeclared_teams
-from steelyard.analysis.stats.deals import Wins, design_effect
+from steelyard.analysis.stats.deals import Wins
 from steelyard.analysis.stats.intervals import Estimate, mean_of
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
-from steelyard.simulator.rotations import WHOLE
 from steelyard.simulator.tally import DISTINCT_AMONG, Tally
 
 if TYPE_CHECKING:
@@ -41,8 +40,7 @@ class Run:
 
     def __dir__(self) -> list[str]:
         """The attributes that users may rely on. Those that only questions use are left out, to stay free to change."""
-        ours = "tally", "alpha", "sample", "notes", "undeclared", "decided_wins", "faction_wins", "by_deal"
-        return [name for name in super().__dir__() if name not in ours]
+        return [name for name in super().__dir__() if name not in ("tally", "alpha", "sample", "notes", "undeclared")]
 
     def __repr__(self) -> str:
         return f"{self.metadata.title}, {self.games:,} games\n{self.sides}"
@@ -172,7 +170,7 @@ class Run:
         return {side: self._rate([seat for seat, name in enumerate(sides) if name == side]) for side in sides}
 
     def _faction_rows(self) -> list[Json]:
-        found = self.faction_wins().items()
+        found = faction_wins(self.tally.rotations).items()
         return [{"name": name, "games": games} | wins.named("rate", self.alpha) for name, (games, wins) in found]
 
     def win_rate(self, seat: int) -> Estimate:
@@ -183,29 +181,7 @@ class Run:
         teams, effect = self.metadata.teams, float(self.metadata.rotations)
         wins = self.tally.wins(seats, teams)
         if self.tally.rotations and set(seats) <= set(teams.of[seats[0]]):
-            effect = self._effect(self.tally.rotations.seats.get((seats[0],), {}), of_all_games=True)
+            effect = seat_effect(self.tally.rotations, seats[0], with_draws=True)
         low, high = Wins(float(wins), self.games, self.unfinished).over(effect).interval(self.alpha)
         count = int(wins) if wins.denominator == 1 else float(wins)
         return {"wins": count, "rate": float(wins / self.games), "low": low, "high": high}
-
-    def decided_wins(self, seat: int) -> Wins:
-        """The wins of a seat's team, among the games that were not drawn."""
-        wins = Wins(float(self.tally.wins([seat], self.metadata.teams)), self.games - self.draws, self.unfinished)
-        return wins.over(self._effect(self.tally.rotations.seats.get((seat,), {}))) if self.tally.rotations else wins
-
-    def faction_wins(self) -> dict[str, tuple[int, Wins]]:
-        """For each faction, strongest first: the decided games in which it sat, and its wins among them."""
-        deals, names = self.tally.rotations.factions if self.tally.rotations else {}, self.metadata.factions or ()
-        found = {name: self.by_deal(deals.get((number,), {})) for number, name in enumerate(names)}
-        return dict(sorted(found.items(), key=lambda entry: 1 if (rate := entry[1][1].rate) is None else -rate))
-
-    def by_deal(self, deals: Mapping[tuple[int, int, int], int]) -> tuple[int, Wins]:
-        """Adds up sums by deal from `Rotations`. Gives the number of games, and the wins for what they are worth."""
-        wins = Wins(*(sum(sums[n] * count for sums, count in deals.items()) / WHOLE for n in range(3)))
-        return round(wins.games), wins.over(self._effect(deals))
-
-    def _effect(self, deals: Mapping[tuple[int, int, int], int], of_all_games: bool = False) -> float:
-        most, sums = self.metadata.rotations, Counter[tuple[float, float]]()
-        for (wins, decided, _), count in deals.items():
-            sums[wins / WHOLE, most if of_all_games else decided / WHOLE] += count
-        return design_effect(sums, most)

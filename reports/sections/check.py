@@ -22,7 +22,7 @@ def sentence(result: Result) -> str:
     seats = rows_of(result, "shares")
     told = _verdict(seats, result.metadata) + shares.tell_draws(seats[0] | result.figures)
     if rows := rows_of(result, "factions"):
-        told = f"{upper_first(result.verdict)}. {factions.tell(rows)} Apart from the factions: {told}"
+        told = f"{upper_first(result.verdict)}. {factions.title(rows)}. {factions.tell(rows)} Apart from the factions: {told}"
     for players, rows in grouped(rows_of(result, "playtests"), "players").items():
         rungs = listed(dict.fromkeys(row["rung"] for row in rows if row["plausible"]), "or")
         fit = f"could have come from {rungs} players" if rungs else "match no rung of the ladder"

@@ -47,7 +47,7 @@ def _text(result: Result) -> list[str]:
 
 
 def sentence(result: Result) -> str:
-    return " ".join(_text(result))
+    return " ".join([f"{factions.title(rows_of(result, 'factions'))}.", *_text(result)])
 
 
 def tables(result: Result, most: int | None = _MOST_PRINTED) -> Iterator[Table]:

@@ -22,14 +22,14 @@ def holds(rows: Sequence[Json], source: str, subject: str) -> str:
     headline, cases = grouped(rows, "source")[SAMPLING], cases_of(rows, source)
     others = grouped([row for row in rows if row["source"] == source and row["label"] != "random"], "label").values()
     by_seat = zip(*others, strict=True)
-    differ = any(max(row["low"] for row in seat) - min(row["high"] for row in seat) > 0.05 for seat in by_seat)
+    gap = max((max(row["low"] for row in seat) - min(row["high"] for row in seat) for seat in by_seat), default=0)
     if headline[0]["target"] is None:
-        return f"The difficulty {'depends' if differ else 'is not shown to depend'} on {subject}"
+        return f"The difficulty {'depends' if gap > 0 else 'is not shown to depend'} on {subject}"
     if any(row["disagrees"] for row in cases):
         return f"The verdict depends on {subject}"
     if others and all(agree(headline, other) for other in others):
         return f"The verdict does not depend on {subject}"
-    if differ:
+    if gap > 0.05:
         return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
     return f"These games cannot tell whether the verdict depends on {subject}"
 

@@ -69,7 +69,7 @@ def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section
     elif several:
         counts = grouped(cases_of(everything, SAMPLING), "case_verdict")
         told = [f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items()]
-        text.append(f"By player count, it is {listed(told)} players.")
+        text.append(f"By player count, {'the seating' if metadata.factions else 'it'} is {listed(told)} players.")
     text.append(f"{skill}. {told_skill}")
     if readings:
         ends = sorted(filter(_is_known, [headline[0], *readings]), key=lambda row: row["share"])

@@ -30,7 +30,10 @@ def _place(label: str) -> str:
 
 
 def _fair(result: Result) -> str:
-    return difficulty.ON_TARGET if result.metadata.teams.is_cooperative else FAIR
+    """The words for what the search aims at. Where factions rotate, it says nothing of those."""
+    if result.metadata.teams.is_cooperative:
+        return difficulty.ON_TARGET
+    return f"fair to the {team_word(result.metadata.teams)}s" if result.metadata.factions else FAIR
 
 
 def _said(result: Result, candidate: Json, players: str = "asked") -> str:
@@ -105,13 +108,10 @@ def tell_fix(result: Result, players: int) -> list[str]:
         "a win rate of" if len(rows) == 1 else "the sides" if result.metadata.together else "the seats",
         _fair(result),
     )
+    aim = "its target" if len(rows) == 1 else FAIR
     fix = f"{best['change']}, which gives {whom} {listed(map(share, rows))}"
     if not best["rules"] or not any(row["share"] for row in rows):
-        return (
-            []
-            if best["verdict"] == FAIR
-            else [f"No small change that was tried brings it nearer to {fair.replace('on', 'its')}."]
-        )
+        return [] if best["verdict"] == FAIR else [f"No small change that was tried brings it nearer to {aim}."]
     if best["verdict"] != FAIR:
         told = f"No small change that was tried is shown to be {fair}. The nearest: {fix}.{_draws(result, best)}"
         return [" ".join([told, *_doubt(result, best)])]

@@ -24,6 +24,7 @@ LOTS, DEALT_WIN, HABITS, RACES = (
     str(Path(__file__).parent / "games" / f"{name}.py") for name in ("lots", "dealt_win", "habits", "races")
 )
 CASES = Path(__file__).parents[1] / "data" / "cases" / "games"
+POWERS, OMENS = (str(Path(__file__).parents[1] / "kinds" / "games" / f"{name}.py") for name in ("powers", "omens"))
 # With two seats, 22 more tickets give seat 0 54.95% of the wins, just inside the band, and 23 give it 55.16%.
 INSIDE, OUTSIDE = 22, 23
 
@@ -88,6 +89,7 @@ def trial(name, finding, question, game, games, placebo, planted, **more):
 
 
 FLAGGED, RUNAWAY = r"cards stands? out", "leads tend to run away"
+DIFFERS = "(Above|Below) the average|too (strong|weak)"
 PICKY = [f"picky,percent={percent}" for percent in (0, 10, 20, 100)]
 COLOURS = {"colour": "0..4"}
 TRIALS = [
@@ -112,6 +114,16 @@ TRIALS = [
         {"skill": 300},
         entrants=PICKY,
     ),
+    trial(
+        "tournament: one beats another, among four seats",
+        "and beats|beats every|a cycle",
+        "tournament",
+        LOTS,
+        60,
+        {"players": 4},
+        {"players": 4, "skill": 600},
+        entrants=PICKY[::3],
+    ),
     # A margin near zero is the hardest test, since every chance difference then matters.
     Trial(
         "cards: each seat its own colour",
@@ -130,6 +142,16 @@ TRIALS = [
         FLAGGED,
         ask("cards", "slow_card", 2000, {"max_moves": 10}, margin=1e-6),
         ask("cards", LOTS, 2000, {"charm": -60}),
+    ),
+    trial("factions: one differs", DIFFERS, "factions", POWERS, 6000, {"power": 0}, {"power": 10}),
+    Trial(
+        "factions: one differs, though each deal favours one",
+        DIFFERS,
+        ask("factions", OMENS, 3000),
+        ask("factions", POWERS, 6000, {"first": 0}),
+    ),
+    trial(
+        "factions: a match-up is uneven", "The clearest uneven", "factions", POWERS, 6000, {"power": 0}, {"power": 15}
     ),
     trial("luck: skill pays", "[Ss]kill pays", "luck", LOTS, 300, {}, {"skill": 2000}, strategy="novice"),
     Trial(
