@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
@@ -18,7 +18,7 @@ from steelyard.simulator.teams import Teams
 from steelyard.strategies.seating.specs import seats_of
 
 FAIR, UNFAIR, INCONCLUSIVE = "fair", "unfair", "inconclusive"
-SEATS_ALONE = "These verdicts are on the seats alone. `check` and `factions` judge the factions too."
+SEATS_ALONE = "These verdicts are on the seats and sides alone, and say nothing of the factions."
 BAND = 0.1
 """The default width of the fair band. The help in cli.py repeats it, so as not to import this."""
 Targets = Mapping[Any, float | str | Sequence[float | str]] | None
@@ -97,7 +97,7 @@ class FairnessTarget:
         teams, rows = run.metadata.teams, []
         for seat, target in zip(teams.firsts, self.targets(teams), strict=True):
             head = {"seat": seat, "side": teams.sides[seat], "games": run.games}
-            figures = self._judged(run, _decided_wins(run, seat), "share", target, alpha)
+            figures = self.judged(run, _decided_wins(run, seat), "share", target, alpha)
             verdict = {"verdict": figures.pop("verdict")} | ({"undeclared": True} if run.undeclared else {})
             rows.append(head | figures | {"draws": run.draws, "ties": run.ties, "unfinished": run.unfinished} | verdict)
         return rows
@@ -110,16 +110,23 @@ class FairnessTarget:
             # Sides need not be even, nor of one size. A faction should do as well as a seat does on average.
             finished, seats = run.games - run.draws - run.unfinished, range(len(teams.sides))
             target = fmean(float(run.tally.wins([seat], teams)) for seat in seats) / finished if finished else None
-        return [
-            {"name": name, "games": games} | self._judged(run, wins, "rate", target or None, alpha)
-            for name, (games, wins) in found.items()
-        ]
+        judge, rows = self, []
+        if found and teams.is_cooperative:
+            # The average holds a faction's own games, and so moves with it. Within this narrower band of the average,
+            # the rates with it and without it lie no further apart than the whole band.
+            judge = replace(self, band=self.band * (1 - len(teams.sides) / len(found)))
+        for name, (games, wins) in found.items():
+            rows.append({"name": name, "games": games} | judge.judged(run, wins, "rate", target or None, alpha))
+            if teams.is_cooperative:
+                rows[-1]["without"] = _without(name, found, len(teams.sides))
+        return rows
 
     def verdict(self, run: Run, alpha: float = 0.05) -> str:
         """The verdict on the seats and on any factions. It is fair only if all of them are."""
         return verdict_of([*self.shares(run, alpha), *self.factions(run, alpha)])
 
-    def _judged(self, run: Run, wins: Wins, name: str, target: float | None, alpha: float) -> Json:
+    def judged(self, run: Run, wins: Wins, name: str, target: float | None, alpha: float) -> Json:
+        """A rate under this `name`, with its interval, its fair band and its verdict."""
         row = wins.named(name, alpha / _tests(run))
         row |= {"target": target, "fair_low": None, "fair_high": None, "verdict": INCONCLUSIVE}
         if target is not None:
@@ -190,6 +197,14 @@ def _faction_wins(run: Run) -> dict[str, Counted]:
     """The wins of the factions, unless all of them are in every game and on one team, and so cannot differ."""
     found, teams = faction_wins(run.tally.rotations), run.metadata.teams
     return {} if teams.is_cooperative and len(found) == len(teams.sides) else found
+
+
+def _without(name: str, found: dict[str, Counted], seats: int) -> float | None:
+    """A co-operative game's win rate in the games that lack a faction. Each game counts for `seats` factions."""
+    games = {key: count for key, (count, _) in found.items()}
+    won = {key: count * (wins.rate or 0) for key, (count, wins) in found.items()}
+    others = sum(games.values()) / seats - games[name]
+    return max(0.0, (sum(won.values()) / seats - won[name]) / others) if others > 0.5 else None
 
 
 def _tests(run: Run) -> int:

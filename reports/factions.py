@@ -1,11 +1,11 @@
-"""Factions' shares of the wins, beside their fair band: in words, in a table and in a chart."""
+"""Factions' win rates, beside their fair band: in words, in a table and in a chart."""
 
 from collections.abc import Sequence
 
 from steelyard.analysis.fairness import FAIR, UNFAIR, verdict_of
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, rate, rate_cells
-from steelyard.reports.shares import AXIS, band, band_of
+from steelyard.reports.shares import band, band_of
 from steelyard.reports.text.words import interval, listed
 from steelyard.simulator.game import Json
 
@@ -21,7 +21,11 @@ def _beyond(rows: Sequence[Json]) -> dict[str, list[Json]]:
 
 
 def _figures(row: Json) -> str:
-    return f"{row['name']}, with {rate(row)} of the wins ({interval(row['low'], row['high'])})"
+    span = interval(row["low"], row["high"])
+    if "without" not in row:
+        return f"with {rate(row)} of the wins ({span})"
+    without = "" if row["without"] is None else f", and {rate(row, 'without')} without it"
+    return f"since {rate(row)} of the games with it are won ({span}){without}"
 
 
 def title(rows: Sequence[Json]) -> str:
@@ -41,17 +45,18 @@ def tell(rows: Sequence[Json]) -> str:
     if not (judged := [row for row in rows if row["target"] is not None]):
         return "No game was won, so the factions cannot be compared."
     best, worst = max(judged, key=lambda row: row["low"]), min(judged, key=lambda row: row["high"])
-    found = [f"Above the average faction is {_figures(best)}."] * (best["low"] > best["target"])
-    found += [f"Below it is {_figures(worst)}." if found else f"Below the average faction is {_figures(worst)}."] * (
+    found = [f"The faction {best['name']} is above the average, {_figures(best)}."] * (best["low"] > best["target"])
+    found += [f"The faction {worst['name']} is below the average, {_figures(worst)}."] * (
         worst["high"] < worst["target"]
     )
     differ = " ".join(found) or "No faction is shown to be stronger or weaker than the average."
-    return f"{differ} A fair share is {band(best)}."
+    return f"{differ} A fair {'rate' if 'without' in best else 'share'} is {band(best)}."
 
 
 def table(rows: Sequence[Json]) -> Table:
-    return "Each faction's share of the decided games, with the seats' effect taken out", [
+    return "Each faction's win rate in the decided games, with the seats' effect taken out", [
         {"faction": row["name"], "games": row["games"], **rate_cells(row)}
+        | ({"without it": rate(row, "without")} if "without" in row else {})
         | ({"fair band": band(row), "verdict": row["verdict"]} if "verdict" in row else {})
         for row in rows
     ]
@@ -61,4 +66,7 @@ def chart(rows: Sequence[Json]) -> draw.Figure:
     cut = len(rows) > _MOST_DRAWN
     shown = [*rows[: _MOST_DRAWN // 2], *rows[-_MOST_DRAWN // 2 :]] if cut else rows
     given = [draw.Dot(row["name"], row["rate"], row["low"], row["high"], rate(row), band=band_of(row)) for row in shown]
-    return draw.dots(given, AXIS + f" (the {_MOST_DRAWN // 2} strongest and weakest of {len(rows)})" * cut)
+    return draw.dots(
+        given,
+        "Win rate, with its 95% interval" + f" (the {_MOST_DRAWN // 2} strongest and weakest of {len(rows)})" * cut,
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import cast
 
-from steelyard.analysis.fairness import FAIR, UNFAIR, excess, unfinished_part, verdict_of
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, unfinished_part, verdict_of
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, factions, shares
 from steelyard.reports.charts import draw
@@ -20,9 +20,12 @@ from steelyard.simulator.metadata import Metadata
 
 def sentence(result: Result) -> str:
     seats = rows_of(result, "shares")
-    told = _verdict(seats, result.metadata) + shares.tell_draws(seats[0] | result.figures)
+    # A check that the factions have settled stops, however many games it was allowed.
+    advice = f" {_advice(seats)}" * (result.verdict == INCONCLUSIVE)
+    told = _verdict(seats, result.metadata, advice) + shares.tell_draws(seats[0] | result.figures)
     if rows := rows_of(result, "factions"):
-        told = f"{upper_first(result.verdict)}. {factions.title(rows)}. {factions.tell(rows)} Apart from the factions: {told}"
+        on_factions = f"{factions.title(rows)}. {factions.tell(rows)}"
+        told = f"{upper_first(result.verdict)}. {on_factions} Apart from the factions: {told}"
     for players, rows in grouped(rows_of(result, "playtests"), "players").items():
         rungs = listed(dict.fromkeys(row["rung"] for row in rows if row["plausible"]), "or")
         fit = f"could have come from {rungs} players" if rungs else "match no rung of the ladder"
@@ -30,11 +33,10 @@ def sentence(result: Result) -> str:
     return told
 
 
-def _verdict(rows: Sequence[Json], metadata: Metadata) -> str:
+def _verdict(rows: Sequence[Json], metadata: Metadata, advice: str) -> str:
     """The verdict in words, with the figures of the seat that has that verdict and is furthest from its fair share."""
     verdict = verdict_of(rows)
     if shares.is_difficulty(rows):
-        advice = f" {_advice(rows)}" * (verdict not in (FAIR, UNFAIR))
         return f"{upper_first(difficulty.verdict(rows[0]))}. {difficulty.tell(rows[0], metadata)}{advice}"
     if rows[0]["share"] is None:
         return "Inconclusive: every game was drawn."
@@ -50,11 +52,11 @@ def _verdict(rows: Sequence[Json], metadata: Metadata) -> str:
         return f"Fair: every {team_word(metadata.teams)} is inside its band. The furthest from its share is {figures}."
     if verdict == UNFAIR:
         return f"Unfair. {upper_first(figures)}."
-    return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}. {_advice(rows)}"
+    return f"Inconclusive after {counted(row['games'], 'game')}. {upper_first(figures)}.{advice}"
 
 
 def _advice(rows: Sequence[Json]) -> str:
-    if unfinished_part(rows) > 0.01:
+    if rows[0]["share"] is not None and unfinished_part(rows) > 0.01:
         return "Unfinished games widen that, so raise the cap on a game's length."
     return "More games may settle it."
 

@@ -7,7 +7,7 @@ from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, change, change_cells, change_dot, clear, rate, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, flags
-from steelyard.reports.text.words import listed, phrase, points_interval, seat_name, team_word
+from steelyard.reports.text.words import listed, lower_first, phrase, points_interval, seat_name, team_word
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import setting
 
@@ -30,8 +30,8 @@ def sentence(result: Result) -> str:
     figures = f"{change(row)} points ({points_interval(row['low'], row['high'])})"
     doubt = "" if is_clear else f" No side clearly gains or loses{_picked(row)}."
     saving = f" Pairing the deals saved {max(0, 1 - 1 / row['saving']):.0%} of the games." if row["saving"] else ""
-    told = f"With {changes}, the win rate of {seat_name(0, row['side'], False)} changes by {figures}.{doubt}{saving}"
-    return " ".join([told, *_tell_factions(result)])
+    told = [*_tell_factions(result), f"The win rate of {seat_name(0, row['side'], False)} changes by {figures}."]
+    return f"With {changes}, {lower_first(' '.join(told))}{doubt}{saving}"
 
 
 def _tell_factions(result: Result) -> list[str]:

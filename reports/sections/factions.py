@@ -53,7 +53,8 @@ def sentence(result: Result) -> str:
 def tables(result: Result, most: int | None = _MOST_PRINTED) -> Iterator[Table]:
     yield factions.table(rows_of(result, "factions"))
     pairs = [
-        {name: row[name] for name in ("faction", "against", "games")} | rate_cells(row) for row in _matchups(result)
+        {"faction": row["faction"], "against": row["against"], "won by either": row["games"]} | rate_cells(row)
+        for row in _matchups(result)
     ]
     cut = f" (the {most} clearest of {len(pairs):,})" if most and len(pairs) > most else ""
     yield f"Match-ups: a faction's part of the wins that go to either{cut}", pairs[:most]
@@ -66,7 +67,7 @@ def chart(result: Result) -> draw.Figure:
 
 def sections(result: Result) -> Iterator[Section]:
     rows, again = rows_of(result, "factions"), command("factions", result.metadata)
-    how = "A dot is a faction's share of the wins, over all seats alike. Fair is inside the shaded band."
+    how = "A dot is a faction's win rate, over all seats alike. Fair is inside the shaded band."
     section = Section.of(result, factions.title(rows), _text(result), (chart(result), how), tables(result, None), again)
     names, pairs = [row["name"] for row in rows], {(r["faction"], r["against"]): r for r in rows_of(result, "matchups")}
     if pairs and len(names) <= _MOST_IN_GRID:

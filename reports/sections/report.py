@@ -16,7 +16,7 @@ from steelyard.reports.sections import sweep, teller_of, tune
 from steelyard.reports.sections.ranges import cases_of, holds
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import call
-from steelyard.reports.text.words import listed, phrase, upper_first
+from steelyard.reports.text.words import interval, listed, lower_first, phrase, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
@@ -45,7 +45,7 @@ def _is_known(row: Json) -> bool:
 def _spread(cases: Sequence[Json], name: str, word: str, measure: str = "share") -> str:
     def figure(row: Json) -> str:
         known = hedged(row, "share") if _is_known(row) else "unknown"
-        return f"{known} {word.format(row['label'][:1].lower() + row['label'][1:])}"
+        return f"{known} {word.format(lower_first(row['label']))}"
 
     return f"The {measure} of {name} is {listed(map(figure, cases))}."
 
@@ -64,7 +64,8 @@ def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section
     if "factions" in parts:
         text.append(factions.tell(rows_of(parts["factions"][0], "factions")))
     if several and is_cooperative:
-        told = [f"{hedged(row, 'share')} with {row['players']}" for row in cases_of(everything, SAMPLING)]
+        by_players = cases_of(everything, SAMPLING)
+        told = [f"{share(row)} ({interval(row['low'], row['high'])}) with {row['players']}" for row in by_players]
         text.append(f"By the number of players, it is won {listed(told)}.")
     elif several:
         counts = grouped(cases_of(everything, SAMPLING), "case_verdict")
@@ -84,8 +85,8 @@ def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section
         shown = [row for row in everything if row["source"] in sources]
         table = shares.table(shown, *["players"] * several, *["label"] * (name != "verdict"))
         drawn = shares.by_seat(shown) if name == "verdict" else shares.by_case(shown)
-        title = f"With {counted(len(sides), 'player')}, {title[0].lower()}{title[1:]}" if several else title
-        notes = [note for part in parts["ranges"] for note in part.warnings] * (name == "skill")
+        title = f"With {counted(len(sides), 'player')}, {lower_first(title)}" if several else title
+        notes = list({note: None for part in parts["ranges"] for note in part.warnings}) * (name == "skill")
         return Section(name, title, told, [(drawn, how)], [table], {"": pd.DataFrame(shown)}, again, notes)
 
     cases = {"skill": ladder, "the reading": readings}

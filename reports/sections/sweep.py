@@ -38,10 +38,11 @@ def sentence(result: Result) -> str:
         return f"{span} No rate is fair in itself, so there are no verdicts without --target."
     counts = Counter(_verdicts(result))
     told = (f"{count:,} {'is' if count == 1 else 'are'} {verdict}" for verdict, count in counts.most_common())
+    both = " A verdict is on the seats and the factions alike." * ("factions" in result.tables)
     most = max(map(shares.drawn, rows_of(result, "cells")))
     draws = f" Verdicts leave out the draws, which come to {shares.part_drawn(most)} of the games at most." * (most > 0)
     ties = shares.tell_ties(max(rows_of(result, "seats"), key=shares.tied), "up to ")
-    return f"Of {counts.total():,} configurations, {listed(told)}.{draws}{ties}"
+    return f"Of {counts.total():,} configurations, {listed(told)}.{both}{draws}{ties}"
 
 
 def tables(result: Result) -> Iterator[Table]:

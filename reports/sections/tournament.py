@@ -28,7 +28,7 @@ def sentence(result: Result) -> str:
     cycles = "".join(cycle.format(**row) for row in rows_of(result, "cycles"))
     told, teams = f"{best} rates highest, {verb} {second}.{cycles}", result.metadata.teams
     if not (value := result.value):
-        return f"{told} With {len(teams)} rivals there is no one best mix to give."
+        return f"{told} Only between two rivals is there one best mix to give."
     secured = f"{rate(value, 'score')} ({interval(value['low'], value['high'])})"
     return f"{told} When both choose their best mix, {phrase(0, teams)} can secure {secured}."
 
@@ -52,7 +52,7 @@ def tables(result: Result) -> Iterator[Table]:
         {f"{first} \\ {second}": name} | {row["second"]: rate(row, "score") for row in rows}
         for name, rows in grouped(rows_of(result, "matrix"), "first").items()
     ]
-    among = f"The score of one among {len(teams) - 1} others, over all seats; {1 / len(teams):.0%} is even"
+    among = f"The score of one against {len(teams) - 1} of another, over all seats; {1 / len(teams):.0%} is even"
     yield f"The score of {first}, with half for a draw" if len(teams) == 2 else among, matrix
     mixes = [
         {"side": row["side"], "strategy": row["name"]}

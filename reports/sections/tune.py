@@ -90,13 +90,15 @@ def _findings(result: Result) -> Iterator[str]:
         told += _won(result, row) + _other(result, row) * bool(row["verdict"] == FAIR and row["rules"])
         told += _draws(result, row) + _passed_over(result, row["scope"])
         if row["scope"] != "all":
-            yield f"With {_place(row['scope'])}, {told}"
+            rows = _shares(result, row)
+            aim = f" and a target of {100 * rows[0]['target']:g}%" if _is_ladder(result) and len(rows) == 1 else ""
+            yield f"With {_place(row['scope'])}{aim}, {told}"
         else:
             yield f"For all cases at once, {told}" if result.best_at else upper_first(told)
 
 
 def sentence(result: Result) -> str:
-    return " ".join(_findings(result))
+    return ("\n" if _is_ladder(result) else " ").join(_findings(result))
 
 
 def tell_fix(result: Result, players: int) -> list[str]:
@@ -149,7 +151,7 @@ def tables(result: Result) -> Iterator[Table]:
         | ({"drawn": shares.part_drawn(max(map(shares.drawn, _shares(result, row))))} if has_draws else {})
         | {"verdict": "no fix" if row.get("adds_draws") else _said(result, row)}
         | ({f"with {result.other_rung} players": other(row)} if result.other_rung else {})
-        for row in rows_of(result, "candidates")
+        for row in sorted(rows_of(result, "candidates"), key=lambda row: _is_ladder(result) and row["scope"] == "all")
     ]
     yield "The finalists, on fresh games", rows
 
@@ -172,7 +174,8 @@ def _again(result: Result) -> str:
 
 def sections(result: Result) -> Iterator[Section]:
     best, everywhere = rows_of(result, "candidates")[0], " everywhere" if result.best_at else ""
-    title = f"No small change is shown to make it {_fair(result)}{everywhere}"
+    verb = "put" if result.metadata.teams.is_cooperative else "make"
+    title = f"No small change is shown to {verb} it {_fair(result)}{everywhere}"
     if best["verdict"] == FAIR:
         title = f"It is {_fair(result)}{everywhere} if {best['change']}" if best["rules"] else "It needs no change"
     elif _is_ladder(result):

@@ -67,5 +67,9 @@ def listed(words: Iterable[object], joint: str = "and") -> str:
     return f"{', '.join(first)} {joint} {last}" if first else last
 
 
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def upper_first(text: str) -> str:
     return text[:1].upper() + text[1:]

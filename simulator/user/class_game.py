@@ -34,6 +34,8 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
         raise InputError(f"In {file.spec}, the type of a rule option cannot be read: {error}.") from None
     # With a default, `factions` is an ordinary rule option.
     has_factions = "factions" in given and given["factions"].default is inspect.Parameter.empty
+    if "factions" in given and not has_factions and not isinstance(given["factions"].default, int | float | str):
+        raise InputError(f"In {file.spec}, remove the default of the parameter `factions`. Each game is given its own.")
     factions = read_factions(kind, file.spec) if has_factions else {}
     names, takes_rng = [name for name in given if name != "rng"], "rng" in given
     lineup = {"factions": lineup_option(list(factions))} if factions else {}

@@ -89,7 +89,7 @@ def trial(name, finding, question, game, games, placebo, planted, **more):
 
 
 FLAGGED, RUNAWAY = r"cards stands? out", "leads tend to run away"
-DIFFERS = "(Above|Below) the average|too (strong|weak)"
+DIFFERS = "is (above|below) the average|too (strong|weak)"
 PICKY = [f"picky,percent={percent}" for percent in (0, 10, 20, 100)]
 COLOURS = {"colour": "0..4"}
 TRIALS = [

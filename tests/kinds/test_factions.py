@@ -144,6 +144,7 @@ LISTED = 'factions = ("ember", "tide", "stone", "gale")'
         ("simulate edited.py", (LISTED, "factions = ['a', 'b', 'A']"), "listed twice"),
         ("simulate edited.py", (LISTED, "factions = ['a/b', 'c']"), "cannot be called 'a/b'"),
         ("simulate edited.py", (LISTED, "factions = range(10**9)"), "limit of 200"),
+        ("simulate edited.py", ("factions, first", "factions=None, first"), "remove the default"),
         ("simulate powers.py --rule factions=embre/tide", None, "Did you mean 'ember'?"),
         ("simulate powers.py --rule factions=ember", None, "names 1 faction, for 2 seats"),
         ("factions powers.py --rule factions=ember/tide", None, "cannot tell a faction from its seat"),
@@ -182,8 +183,23 @@ def test_in_a_cooperative_game_a_faction_is_set_beside_the_average(edited):
     found = steelyard.factions(game, rules={"first": -20, "power": 30}, games=20_000, **RANDOM)
     # The crew wins 60% with ember and 30% without. Each other faction sits beside ember in a third of its games.
     assert list(found.factions.rate) == pytest.approx([0.6, 0.4, 0.4, 0.4], abs=0.025)
+    assert found.factions.without[0] == pytest.approx(0.3, abs=0.02)
     assert found.factions.target[0] == pytest.approx(0.45, abs=0.02)
     assert found.factions.verdict[0] == "unfair" and found.matchups.empty
+
+
+def test_a_role_that_is_in_most_games_is_not_hidden_by_the_average(edited):
+    game = edited(
+        "powers.py",
+        (LISTED, f"{LISTED}\n    sides, together, players = ['crew'], True, 3"),
+        ('((factions[0] == "ember") - (factions[1] == "ember"))', '("ember" in factions)'),
+        ("[self.winner]", "[] if self.winner else [0, 1, 2]"),
+    )
+    # 75% with ember is within a tenth of the average, 69%, but far from the 50% without it.
+    assert (
+        steelyard.factions(game, rules={"first": 0, "power": 25}, games=20_000, **RANDOM).factions.verdict[0]
+        == "unfair"
+    )
 
 
 def test_a_factions_own_card_does_not_get_its_credit(edited):
