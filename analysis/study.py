@@ -16,7 +16,7 @@ from steelyard.analysis.results.result import Answer, Result, pack, unpack
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import look_into
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.simulator.errors import InputError, brief, counted, hint
+from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
 
 EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
@@ -80,7 +80,7 @@ def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Confi
             fairness.targets(variant.setup.teams)
             counts.append(variant)
         except InputError as error:
-            left_out.append(f"{counted(players, 'player')} {'is' if players == 1 else 'are'} left out, since {error}")
+            left_out.append(f"{f'{players} players are' if players > 1 else 'Solo play is'} left out, since {error}")
     return counts or [config], left_out
 
 

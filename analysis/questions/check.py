@@ -12,11 +12,13 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
+from steelyard.analysis.results.undeclared import undeclared_teams
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import looks
 from steelyard.simulator.game import Json
 
 _ENOUGH_WINS = 200
+"""The joint wins of some seats after which more games would hardly show one of them winning alone."""
 
 
 def check(
@@ -60,11 +62,6 @@ def until_known(play: Callable[[int], Run], most: int, fairness: FairnessTarget)
     sizes = looks(most)
     for games in sizes:
         run = replace(play(games), alpha=0.05 / len(sizes))
-        if fairness.verdict(run, run.alpha) != INCONCLUSIVE or _is_hopeless(run):
+        if fairness.verdict(run, run.alpha) != INCONCLUSIVE or undeclared_teams(run.metadata, run.tally, _ENOUGH_WINS):
             break
     return run
-
-
-def _is_hopeless(run: Run) -> bool:
-    """Whether seats have won only together so often that more games would hardly show one winning alone."""
-    return bool(run.undeclared) and run.games - run.tally.without_winners >= _ENOUGH_WINS

@@ -6,12 +6,15 @@ from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.tally import Tally
 from steelyard.simulator.teams import alike
 
-_FEWEST = 5
-"""The joint wins, without one apart, that make a team of seats whose sides differ. Fewer may well be ties."""
+_FEWEST = 8
+"""The joint wins, without one apart, that make a team. Fewer may well be ties, unless the game names only one side."""
 
 
-def undeclared_teams(metadata: Metadata, tally: Tally) -> str | None:
-    """A warning that names the line to add, if some seats have won only together: in random play, and in this run."""
+def undeclared_teams(metadata: Metadata, tally: Tally, fewest: int = 0) -> str | None:
+    """A warning that names the line to add, if some seats have won only together: in random play, and in this run.
+
+    `fewest` asks for more joint wins than usual.
+    """
     if not metadata.never_apart:
         return None
     teams, sides = alike(metadata.never_apart, {winners for _, winners in tally.outcomes}), metadata.sides
@@ -19,7 +22,7 @@ def undeclared_teams(metadata: Metadata, tally: Tally) -> str | None:
         # Unless all seats are one team, a win for everyone is only a tie.
         tie = 2 ** len(sides) - 1 if len(teams) > 1 else None
         won = sum(count for (_, winners), count in tally.outcomes.items() if winners >> team[0] & 1 and winners != tie)
-        if won >= (1 if len({sides[seat] for seat in team}) == 1 else _FEWEST):
+        if won >= max(fewest, 1 if len(set(sides)) == len(teams) == 1 else _FEWEST):
             return (
                 f"Seats {', '.join(map(str, team[:-1]))} and {team[-1]} won {won:,} of the games together, and none "
                 "apart, so their shares say nothing of whether the game is fair. If they win and lose as one, add "

@@ -4,7 +4,7 @@ import inspect
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from types import FunctionType, ModuleType
 from typing import Any
@@ -14,18 +14,19 @@ import numpy as np
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.driver import KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.compiled.jit import Record, checked_kernel, kernel, tell_typing
-from steelyard.simulator.compiled.layouts import STATUS, layout, new
+from steelyard.simulator.compiled.layouts import AGENT_STATE, STATUS, layout, new
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.contents import contents, named_values
 from steelyard.simulator.errors import Broken, InputError, brief
 from steelyard.simulator.game import Chance, Json
-from steelyard.simulator.halt import Halt, Halted
+from steelyard.simulator.halt import Halt, Halted, interruptibly
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.stream import Stream
-from steelyard.simulator.teams import MAX_SEATS
+from steelyard.simulator.teams import MAX_SEATS, alike
 from steelyard.simulator.user import kernels as templates
 from steelyard.simulator.user.contract import GameFile, UserGame, declarations, read_options
 from steelyard.simulator.user.source import hash_text
@@ -92,7 +93,12 @@ class UserCompiledGame(UserGame, CompiledGame):
         return found
 
     def never_apart(self, rules: Any) -> list[list[int]] | None:
-        return None if self.together else [list(range(len(self.sides(rules))))]
+        teams, results = self.teams(rules), list[int]()
+        anyone = KernelPlayer(name="random", identity={}, cost=0, choose=None, agent_state=new(AGENT_STATE))
+        setup = Conditions(rules=rules, strategies=(anyone,) * len(teams.sides))
+        with suppress(InputError):  # The run itself tells of a crash.
+            results = interruptibly(lambda halt: self.play(setup, 0, 64, log_first=0, halt=halt)).winners.tolist()
+        return groups if len(groups := alike([list(range(len(teams.sides)))], results)) < len(teams) else None
 
     def prepare(self, setup: Conditions) -> None:
         with self._telling(self.packed(setup.rules)):

@@ -1,83 +1,71 @@
-"""The mixed strategy for a simultaneous turn, from a table of what each combination of picks earned in playouts.
+"""Solving a table of what each combination of picks is worth, for the first seat's mixed strategy.
 
-Whatever is best against the others' likely picks can be foreseen and punished. An equilibrium cannot, so a seat that
-draws its pick from one stays random just where it must.
+A table is by seat, by the first seat's secret, and then by each seat's pick. The first secret is the real one.
 """
 
 import math
-from collections.abc import Sequence
 from functools import lru_cache
-from itertools import product
-from statistics import fmean
 
-Cell = tuple[int, ...]
-"""A combination of picks: the index of a move for each seat that chooses."""
+import numpy as np
+
+from steelyard.simulator.chunk import Array
+
 _TINY = 1e-9
 
 
-def cells_of(counts: Sequence[int]) -> list[Cell]:
-    return list(product(*map(range, counts)))
+def own_mix(worths: Array, chances: list[float], partners: list[int], rounds: int) -> list[float]:
+    """The weight of each of the first seat's moves. `chances` are those of its secrets, as the others see them.
 
-
-def steadied(counts: Sequence[int], rewards: Sequence[Sequence[float]]) -> tuple[float, ...]:
-    """Each cell's worth, from its rewards in two or more playouts.
-
-    A mean of few playouts is mostly luck. So it is drawn towards what its picks earn one by one, as far as the luck
-    within cells explains the gap (James-Stein). Where playouts agree, it stays as it is.
+    `partners` are the places in the table of the other seats of its team. They cannot agree on a random plan, so
+    they settle for a fixed one if that secures as much as their mixes do.
     """
-    cells, means = cells_of(counts), [fmean(cell) for cell in rewards]
-    grand, effects = fmean(means), [[0.0] * count for count in counts]
-    for cell, mean in zip(cells, means, strict=True):
-        for effect, pick in zip(effects, cell, strict=True):
-            effect[pick] += (mean - grand) * len(effect) / len(cells)
-    fits = [grand + math.fsum(effect[pick] for effect, pick in zip(effects, cell, strict=True)) for cell in cells]
-    tries, freedom = len(rewards[0]), len(cells) - 1 - sum(count - 1 for count in counts)
-    luck = fmean((reward - mean) ** 2 for cell, mean in zip(rewards, means, strict=True) for reward in cell) / (
-        tries - 1
-    )
-    gaps = math.fsum((mean - fit) ** 2 for mean, fit in zip(means, fits, strict=True))
-    kept = max(0.0, 1 - luck * freedom / gaps) if gaps > _TINY else 1.0
-    return tuple(round(fit + kept * (mean - fit), 9) for mean, fit in zip(means, fits, strict=True))
+    rivals = tuple(seat for seat in range(1, len(worths)) if seat not in partners)
+    has_plan = bool(partners) and len(chances) == 1
+    secured = worths[0, 0].min(axis=rivals)
+    if has_plan and not rivals:
+        return _towards_best(secured)
+    mixes = _equilibrium(worths.round(9).tobytes(), worths.shape, tuple(chances), rounds)
+    if has_plan:
+        team = (0, *partners)
+        mixed = (worths[0, 0] * math.prod(mixes[seat] for seat in team)).sum(axis=team)
+        if secured.max() >= mixed.min() - _TINY:
+            return _towards_best(secured)
+    return list(mixes[0].ravel())
 
 
-@lru_cache(maxsize=4096)
-def own_mix(counts: Cell, teams: Cell, worths: tuple[tuple[float, ...], ...], rounds: int) -> list[float]:
-    """The weight of each move of the first seat in an equilibrium, found by `rounds` of regret matching (RM+).
+def _towards_best(plans: Array) -> list[float]:
+    """Weights on the first seat's part in the best plan. Among equals, it does best if the partners pick otherwise."""
+    by_pick = plans.reshape(len(plans), -1)
+    value = np.where(by_pick.max(axis=1) >= plans.max() - _TINY, by_pick.mean(axis=1), -np.inf)
+    return list((value >= value.max() - _TINY).astype(float))
 
-    `counts` and `teams` give each choosing seat's number of moves and its team, counted from 0 as they come. `worths`
-    holds what each cell is worth to each team. Partners want the same, so a team picks for all its seats at once.
+
+@lru_cache(maxsize=1024)
+def _equilibrium(table: bytes, shape: tuple[int, ...], chances: tuple[float, ...], rounds: int) -> list[Array]:
+    """Each seat's mix, along its own axis, after `rounds` of regret matching (RM+).
+
+    The first seat has a mix for each secret, and that for the real one is given. The others have one for all.
     """
-    cells, plans, chosen = cells_of(counts), list[list[Cell]](), list[list[int]]()
-    for team in range(len(worths)):
-        own = [tuple(pick for pick, of in zip(cell, teams, strict=True) if of == team) for cell in cells]
-        numbers = {plan: number for number, plan in enumerate(dict.fromkeys(own))}
-        plans.append(list(numbers))
-        chosen.append([numbers[plan] for plan in own])
-    regrets, mixes = [[0.0] * len(own) for own in plans], [[1 / len(own)] * len(own) for own in plans]
-    weights = [0.0] * counts[0]
-    for step in range(rounds if len(plans) > 1 else 0):
-        for team in reversed(range(len(plans))):
-            earned = _earnings(team, worths[team], chosen, mixes)
-            usual = math.fsum(map(float.__mul__, earned, mixes[team]))
-            gains = (regret + value - usual for regret, value in zip(regrets[team], earned, strict=True))
-            regrets[team] = [gain if gain > _TINY else 0.0 for gain in gains]
-            if total := math.fsum(regrets[team]):
-                mixes[team] = [regret / total for regret in regrets[team]]
-        # The first rounds still hold moves that are plainly bad.
-        for plan, weight in zip(plans[0], mixes[0], strict=True) if 4 * step >= rounds else ():
-            weights[plan[0]] += step * weight
-    if len(plans) == 1:
-        for cell, worth in zip(cells, worths[0], strict=True):
-            weights[cell[0]] += worth >= max(worths[0]) - _TINY
-    return weights
-
-
-def _earnings(team: int, worths: Sequence[float], chosen: list[list[int]], mixes: list[list[float]]) -> list[float]:
-    """What each of a team's plans earns against the others' mixes. `chosen` has each team's plan in each cell."""
-    for other, mix in enumerate(mixes):
-        if other != team:
-            worths = [worth * mix[plan] for worth, plan in zip(worths, chosen[other], strict=True)]
-    earned = [0.0] * len(mixes[team])
-    for worth, plan in zip(worths, chosen[team], strict=True):
-        earned[plan] += worth
-    return earned
+    worths, (seats, _, *counts) = np.frombuffer(table).reshape(shape), shape
+    worths = np.concatenate([worths[:1], worths[1:] * np.reshape(chances, (-1, *[1] * seats))])
+    # What a seat can neither choose nor know is summed out.
+    unknown = [tuple(axis for axis in range(seat == 0, seats + 1) if axis != seat + 1) for seat in range(seats)]
+    regrets = [np.zeros_like(worths[seat].sum(axis=unknown[seat], keepdims=True)) for seat in range(seats)]
+    mixes = [regret + 1 / count for regret, count in zip(regrets, counts, strict=True)]
+    totals = [np.zeros_like(mix[0]) for mix in mixes]
+    for step in range(rounds):
+        before = mixes.copy()
+        # Two seats converge faster by answering each other in turn. More would share out roles that way, and real
+        # seats cannot agree on those.
+        known = mixes if seats == 2 else before
+        for seat in reversed(range(seats)):
+            earned = math.prod(known[:seat] + known[seat + 1 :], start=worths[seat])
+            earned = earned.sum(axis=unknown[seat], keepdims=True)
+            regret = regrets[seat] + earned - (earned * mixes[seat]).sum(axis=seat + 1, keepdims=True)
+            regrets[seat] = regret = regret * (regret > _TINY)
+            sums = regret.sum(axis=seat + 1, keepdims=True)
+            mixes[seat] = np.divide(regret, sums, out=mixes[seat].copy(), where=sums > 0)
+            totals[seat] += step * mixes[seat][0] * (4 * step >= rounds)  # The first rounds hold plainly bad moves.
+        if all((old == new).all() for old, new in zip(before, mixes, strict=True)):
+            return [mix[0] for mix in mixes]
+    return [total / total.sum() for total in totals]

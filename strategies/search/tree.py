@@ -11,16 +11,17 @@ from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.game import GameProfile
 from steelyard.simulator.plain.player import Turn
 from steelyard.strategies.search.compiled import Search
-from steelyard.strategies.search.equilibrium import cells_of, own_mix, steadied
 from steelyard.strategies.search.proof import best_at_once, best_of, safest_moves, same_move, sampler
 from steelyard.strategies.search.rewards import cut_off_reward
+from steelyard.strategies.search.simultaneous import mixed_strategy
 
 _DELAY = 1e-5
 """What each move takes off a win, and adds to a loss: enough to prefer the sooner of two wins, and no more."""
 _NEAR = 0.01
 """How close to a win or a loss a co-operative playout can come by its score. Within that, scores break ties."""
 _OTHERS_PLAYOUTS = 1 / 3
-_MOST_CELLS, _MOST_ROUNDS = 1000, 400
+_SCORE_TRIES = 10
+"""The tries of a combination of picks at which its scores count as much as its wins."""
 
 
 class PlainSearch(Search):
@@ -56,14 +57,16 @@ def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
     if len(turn.moves) == 1:
         return best_of(turn, {0: 0})
     tree, (movers, at_once) = _Tree(turn, search, profile), turn.adapter.movers(turn.state, turn.seats)
-    if len(movers) > 1 and (mix := tree.mix(movers)):
+    if len(movers) > 1 and (
+        mix := mixed_strategy(turn, movers, search.playouts, profile.hides, tree.playout_after_picks)
+    ):
         return turn.rng.choices(range(len(mix)), mix)[0]
     allowed, wins = best_at_once(turn, list(range(len(turn.moves))))
     if not wins and len(allowed) > 1:
         allowed = safest_moves(turn, allowed, search.nodes)
     root = _Node()
     while not wins and len(allowed) > 1 and root.visits < search.playouts:
-        tree.playout(tree.sample(), root, [(root, turn.seat)], allowed)
+        tree.playout(root, allowed)
     own = root.child(turn.seat) if at_once else root
     tried = {pick: own.child(str(turn.moves[pick])) for pick in allowed}
     return best_of(turn, {pick: node.visits + node.reward / (node.visits + 1) for pick, node in tried.items()})
@@ -74,66 +77,51 @@ class _Tree:
 
     def __init__(self, turn: Turn, search: PlainSearch, profile: GameProfile) -> None:
         self.turn, self.search, self.profile, self.teams = turn, search, profile, turn.teams
-        self.sample = sampler(turn, turn.rng)
+        self.sample, self._after_picks = sampler(turn, turn.rng), _Node()
         self.score = self._scores(self.sample())[0] if self.teams.is_cooperative else 0
         """The score at this decision, in a game with one team."""
 
     def _scores(self, state: Any) -> list[float]:
         return self.teams.scores(self.turn.adapter.scores(state, self.turn.seats))
 
-    def mix(self, movers: list[int]) -> list[float] | None:
-        """The weight of each move on a simultaneous turn, from playouts of every combination of picks.
+    def _leads(self, state: Any) -> list[float]:
+        """Each team's lead over the mean. One that has no rival is measured by its gain since the decision."""
+        scores = self._scores(state)
+        usual = self.score if self.teams.is_cooperative else sum(scores) / len(scores)
+        return [(score - usual) / (2 * self.profile.score_spread) for score in scores]
 
-        It is None if there are more combinations than playouts, or if the others' moves depend on what is hidden.
+    def playout(self, root: _Node, allowed: list[int]) -> None:
+        """Plays one game from the decision, where the searcher makes only the `allowed` moves, and updates the tree."""
+        state = self.sample()
+        self._play_out(state, *self._walk(state, root, allowed))
+
+    def playout_after_picks(self, state: Any, key: object, tries: int) -> list[float]:
+        """Plays on from a combination of picks, in the tree that has this key, and gives each team's reward.
+
+        Who wins a few playouts says less than by how much. So the fewer the `tries`, the more the scores count.
         """
-        turn, adapter, at = self.turn, self.turn.adapter, movers.index(self.turn.seat)
-        others = [*movers[at + 1 :], *movers[:at]]  # From this seat on, so that every seat reckons alike.
+        adapter = self.turn.adapter
+        goes_on = adapter.winners(state, self.turn.seats) is None
+        rewards = self._play_out(state, *self._walk(state, self._after_picks.child(key), None))
+        if not (goes_on and adapter.has_scores):
+            return rewards
+        part, even = _SCORE_TRIES / (_SCORE_TRIES + tries), 1 / max(2, len(self.teams))
+        return [part * (even + lead) + (1 - part) * won for lead, won in zip(self._leads(state), rewards, strict=True)]
 
-        def options(state: Any) -> list[dict[str, Any]]:
-            return [{str(move): move for move in adapter.moves(state, seat, True)} for seat in others]
-
-        names = [list(moves) for moves in options(self.sample())]
-        counts = len(turn.moves), *map(len, names)
-        if (size := math.prod(counts)) > min(self.search.playouts, _MOST_CELLS):
-            return None
-        teams = [self.teams.of[seat][0] for seat in (turn.seat, *others)]
-        rewards, tries = {team: list[list[float]]() for team in teams}, max(2, self.search.playouts // size)
-        for own, *theirs in cells_of(counts):
-            below, earned = _Node(visits=1), list[_Path]()
-            while len(earned) < tries:
-                offered = options(state := self.sample())
-                if [{*moves} for moves in offered] != [{*listed} for listed in names]:
-                    return None
-                picks = {seat: offered[n][names[n][theirs[n]]] for n, seat in enumerate(others)}
-                picks[turn.seat] = same_move(turn, state, own)
-                adapter.play_picks(state, dict(sorted(picks.items())), turn.rng)
-                path = [(_Node(), team) for team in rewards]
-                self.playout(state, below, path.copy(), None)
-                earned += [path] * path[0][0].visits  # It has no visit if the playout was another seat's.
-            for n, by_cell in enumerate(rewards.values()):
-                by_cell.append([path[n][0].reward for path in earned])
-        worths = tuple(steadied(counts, by_cell) for by_cell in rewards.values())
-        return own_mix(
-            counts, tuple(map([*rewards].index, teams)), worths, min(_MOST_ROUNDS, 40 + self.search.playouts)
-        )
-
-    def playout(self, state: Any, root: _Node, path: _Path, allowed: list[int] | None) -> None:
-        """Plays one game from a node, and updates the tree. At `root`, the searcher makes only the `allowed` moves."""
-        self._play_out(state, *self._walk(state, root, path, allowed))
-
-    def _walk(self, state: Any, root: _Node, path: _Path, allowed: list[int] | None) -> tuple[_Path, int]:
-        """Plays moves down the tree, and adds their nodes to the path. Gives the path, and its length in turns.
+    def _walk(self, state: Any, root: _Node, allowed: list[int] | None) -> tuple[_Path, int]:
+        """Plays moves down the tree, and gives the path of their nodes, and its length in turns.
 
         In a game with secrets, every sample holds the searcher's real hand and choices. Another seat that learned from
         those would learn to answer them, as if it saw them. So it learns only in playouts of its own, in which the
-        game is first sampled again from its view. In all others it plays as it has learned to.
+        game is first sampled again from its view. In all others it plays as it has learned to. Without `allowed`, the
+        searcher has moved already, and every playout is its own.
         """
         turn, adapter, rng, hides = self.turn, self.turn.adapter, self.turn.rng, self.profile.hides
-        node, learner, length = root, turn.seat, 1
+        node, learner, path, length = root, turn.seat, [(root, turn.seat)], 1
         turn.halt.check()
         while (node is root or node.visits) and adapter.winners(state, turn.seats) is None:
             movers, at_once = adapter.movers(state, turn.seats)
-            if hides and learner == turn.seat and movers != [learner] and rng.random() < _OTHERS_PLAYOUTS:
+            if hides and allowed and learner == turn.seat and movers != [learner] and rng.random() < _OTHERS_PLAYOUTS:
                 learner = rng.choice([seat for seat in movers if seat != turn.seat]) if at_once else movers[0]
                 adapter.resample_hidden(state, learner, rng)
                 path, length = [], 0
@@ -160,7 +148,7 @@ class _Tree:
                 adapter.play(state, options[name], rng)
         return path, length
 
-    def _play_out(self, state: Any, path: _Path, length: int) -> None:
+    def _play_out(self, state: Any, path: _Path, length: int) -> list[float]:
         """Plays on at random, and rewards each node of the path for how the game ends, or stands at the horizon."""
         turn, adapter, seats, teams = self.turn, self.turn.adapter, self.turn.seats, self.teams
         length += adapter.play_randomly(state, seats, turn.rng, self.search.horizon if adapter.has_scores else 1000)
@@ -171,16 +159,15 @@ class _Tree:
             parts = [teams.payoff(mask_of(winners), first) for first in teams.firsts]
             rewards = [part - _DELAY * length if part else _DELAY * length for part in parts]
         elif teams.is_cooperative:
-            # With nobody to lead, the team is judged by what it has gained since the decision.
-            hope = cut_off_reward((self._scores(state)[0] - self.score) / (2 * self.profile.score_spread), 2)
+            hope = cut_off_reward(self._leads(state)[0], 2)
             rewards = [_NEAR + (1 - 2 * _NEAR) * hope if winners is None else _NEAR * hope]
         else:
-            scores = self._scores(state) if winners is None else [0] * len(teams)
-            leads = [(score - sum(scores) / len(scores)) / (2 * self.profile.score_spread) for score in scores]
-            rewards = [cut_off_reward(lead, len(scores)) for lead in leads]
+            leads = self._leads(state) if winners is None else [0] * len(teams)
+            rewards = [cut_off_reward(lead, len(teams)) for lead in leads]
         for node, seat in path:
             node.visits += 1
             node.reward += rewards[teams.numbers[seat]]
+        return rewards
 
     def _as_learned(self, node: _Node, names: list[str]) -> str:
         """Picks a move of a node at random, strongly favouring the best so far, since few playouts can mislead."""

@@ -52,6 +52,86 @@ def test_a_symmetric_game_is_even_at_every_rung(rung):
     assert not [warning for warning in run.warnings if "simultaneous" in warning or "together" in warning]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("pick", range(3))
+def test_no_fixed_pick_wins_repeated_rounds_in_which_rock_counts_triple(pick):
+    run = play("hands.py", [f"always,pick={pick}", "casual"], 500, rules={"rock": 3, "rounds": 5, "goal": 99})
+    decided = run.games - run.draws
+    assert run.seats.wins[0] / decided < 0.5 + 3 * (0.25 / decided) ** 0.5
+
+
+LADDER = """
+class Ladder:
+    '''The higher number wins, but 1 beats the highest. The three that matter are as rock, paper and scissors.'''
+
+    def __init__(self, rng, highest=4, secrets=1):
+        self.highest, self.secrets, self.won = highest, secrets, None
+        self.cards = [rng.randrange(secrets), rng.randrange(secrets)]
+
+    def sample(self, seat, rng):
+        if self.secrets > 1:
+            self.cards[1 - seat] = rng.randrange(self.secrets)
+
+    def seat(self):
+        return [0, 1]
+
+    def moves(self, seat):
+        return [(number, self.cards[seat]) for number in range(1, self.highest + 1)]
+
+    def play(self, picks):
+        a, b = picks[0][0], picks[1][0]
+        self.won = [] if a == b else [int((a < b) != ({a, b} == {1, self.highest}))]
+
+    def winners(self):
+        return self.won
+
+
+def lowest(view, moves, rng):
+    return moves[0]
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "rules", [{"highest": 11}, {"secrets": 3}], ids=["many moves", "moves that name a hidden card"]
+)
+def test_expert_stays_random(rules):
+    Path("ladder.py").write_text(LADDER)
+    for wins in play("ladder.py", ["lowest", "expert"], 240, rules=rules).seats.wins:
+        assert_rate(wins, 240, 1 / 3)
+
+
+GOLD = """
+class Gold:
+    '''Only the thief knows which door has the gold. Unguarded, it wins, and another unguarded door wins 40%.'''
+
+    def __init__(self, rng):
+        self.gold, self.won = rng.randrange(3), None
+
+    def sample(self, seat, rng):
+        self.gold = rng.randrange(3) if seat else self.gold
+
+    def seat(self):
+        return [0, 1]
+
+    def moves(self, seat):
+        return [0, 1, 2]
+
+    def play(self, picks, rng):
+        self.won = [int(picks[0] == picks[1] or (picks[0] != self.gold and rng.random() >= 0.4))]
+
+    def winners(self):
+        return self.won
+"""
+
+
+@pytest.mark.slow
+def test_a_search_does_not_fear_that_its_secret_is_known():
+    """A guard who cannot know the door stops the thief once in three times. A thief who dodges wins about 35%."""
+    Path("gold.py").write_text(GOLD)
+    assert_rate(play("gold.py", ["expert", "random"], 300).seats.wins[0], 300, 2 / 3)
+
+
 def test_a_strategy_is_not_shown_an_earlier_pick():
     shown = []
 

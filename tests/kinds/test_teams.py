@@ -118,6 +118,25 @@ def test_players_who_always_tie_are_not_taken_for_partners(edited):
     assert not [warning for warning in play(game, "always", 100).warnings if "together" in warning]
 
 
+def test_a_few_ties_of_seats_that_seldom_win_do_not_hide_an_unfair_game(edited):
+    game = edited("one_against_three.py", ("[1, 2, 3]", "[1, 2, 3] if rng.random() < 0.6 else [rng.randint(1, 3)]"))
+    found = (steelyard.check(game, rules={"percent": 99}, strategy="random", seed=seed, workers=1) for seed in range(8))
+    assert {result.verdict for result in found} == {"unfair"}
+
+
+def test_partners_prefer_a_plan_that_needs_no_agreement(edited):
+    """Two thieves must pick the same door. The guard watches A or B, and C is never watched."""
+    game = edited(
+        "seek.py",
+        ("class Seek:", "class Seek:\n    sides, together = ('thieves', 'thieves', 'guard'), True\n"),
+        ("return [0, 1]", "return [0, 1, 2]"),
+        ("    def moves(self, seat):", "    def moves(self, seat):\n        return list('AB' if seat == 2 else 'ABC')"),
+        ("picks[1].startswith(picks[0])", "picks[0] == picks[1] != picks[2]"),
+        ("[0 if self.found else 1]", "[0, 1] if self.found else [2]"),
+    )
+    assert play(game, "casual", 30).sides.wins["thieves"] == 30
+
+
 def test_half_a_side_is_refused(command, edited):
     game = edited("trust.py", ("[1, 2, 3] if", "[1, 2] if"))
     done = command(f"simulate {game} --strategy random --games 50 --workers 1")
@@ -224,5 +243,12 @@ def test_a_compiled_game_has_teams_too(command):
     Path("whole.py").write_text(COMPILED.replace("HUNTERS", "14"))
     assert_rate(2 * play("whole.py", "random", 2000).sides.wins["count"], 2000, 1 / 2)
     assert play("whole.py", "casual", 50).sides.wins["hunters"] == 50
+    Path("ties.py").write_text(
+        COMPILED.replace(', ["count", "hunters"], True', ", [], False").replace("HUNTERS | move", "15 >> move * 3")
+    )
+    ties = play(
+        "ties.py", {"all": "random", 1: "casual"}, 50
+    )  # Seat 1 always shares, but random play shows seat 0 alone.
+    assert "Seats 0" not in " ".join(ties.warnings)
     Path("half.py").write_text(COMPILED.replace("HUNTERS", "6"))
     assert "only a part of the side" in command("simulate half.py --strategy random").err
