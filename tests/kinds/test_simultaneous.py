@@ -244,6 +244,7 @@ def test_verify_finds_a_fault_that_takes_two_picks(command, edited):
     assert "AssertionError" in command("replay edited-fault.jsonl").err
 
 
+@pytest.mark.slow
 def test_picks_count_as_choices_and_not_as_luck(edited):
     game = edited("seek.py", ("def play(self, picks):", "def play(self, picks, rng):\n        rng.random()"))
     [row] = steelyard.luck(game, strategy="random", games=20_000, workers=1).deal.itertuples()

@@ -196,6 +196,7 @@ def take(view, moves, rng, tickets=1):
 """
 
 
+@pytest.mark.slow
 def test_a_tournament_of_four_seats_rates_by_the_odds_of_winning(command):
     Path("tickets.py").write_text(TICKETS)
     found = steelyard.tournament("tickets.py", entrants=["take", "take,tickets=3"], games=1500, out="kept")
