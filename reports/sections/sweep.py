@@ -51,15 +51,15 @@ def tables(result: Result) -> Iterator[Table]:
     yield "Win rates", rates
     factions = rows_of(result, "factions")
     yield "Factions' shares", [{name: row[name] for name in (*varied, "faction")} | rate_cells(row) for row in factions]
-    has_draws = any(map(shares.drawn, rows_of(result, "cells")))
+    has_draws, lacks_target = any(map(shares.drawn, rows_of(result, "cells"))), _lacks_target(result)
     cells = [
         {name: row[name] for name in (*varied, "games")}
-        | ({} if _lacks_target(result) else {"verdict": verdict})
+        | ({} if lacks_target else {"verdict": verdict})
         | ({"drawn": shares.part_drawn(shares.drawn(row))} if has_draws else {})
         | {"mean length": round(row["mean_length"], 1)}
         for row, verdict in zip(rows_of(result, "cells"), _verdicts(result), strict=True)
     ]
-    yield "Lengths" if _lacks_target(result) else "Verdicts", cells
+    yield "Lengths" if lacks_target else "Verdicts", cells
 
 
 def share_rows(result: Result) -> list[Json]:
