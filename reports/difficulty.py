@@ -1,8 +1,8 @@
 """How often a co-operative or solo game is won, in words. Its shares are one row, whose target may be None."""
 
 from steelyard.analysis.fairness import FAIR, UNFAIR, excess
-from steelyard.reports.rows import hedged, rate
-from steelyard.reports.text.words import interval, listed, percent_range
+from steelyard.reports.rows import band, hedged, rate
+from steelyard.reports.text.words import interval, listed
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
@@ -37,4 +37,4 @@ def tell(row: Json, metadata: Metadata) -> str:
     told = f"With {players}, {rate(row, 'share')} of the games are won ({interval(row['low'], row['high'])})."
     if row["target"] is None:
         return f"{told} No rate is fair in itself, so there is no verdict without --target."
-    return f"{told} On target is {percent_range(row['fair_low'], min(1, row['fair_high']))}."
+    return f"{told} On target is {band(row)}."

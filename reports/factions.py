@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from steelyard.analysis.fairness import FAIR, UNFAIR, verdict_of
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, rate, rate_cells
-from steelyard.reports.shares import band, band_of
+from steelyard.reports.rows import Table, band, band_of, rate, rate_cells
 from steelyard.reports.text.words import interval, listed
 from steelyard.simulator.game import Json
 

@@ -38,6 +38,15 @@ def hedged(row: Json, name: str = "rate") -> str:
     return rate(row, name) + (f" ({interval(row['low'], row['high'])})" if row["high"] - row["low"] > 0.1 else "")
 
 
+def band_of(row: Json) -> tuple[float, float] | None:
+    """The ends of a row's fair band, or None if it has no target."""
+    return None if row["fair_low"] is None else (row["fair_low"], min(1, row["fair_high"]))
+
+
+def band(row: Json) -> str:
+    return f"{ends[0]:.1%} to {ends[1]:.1%}" if (ends := band_of(row)) else ""
+
+
 def clear(rows: Sequence[Json], name: str = "change", prefix: str = "", zero: float = 0) -> list[Json]:
     """The rows whose effect (column `name`) differs significantly from `zero`, corrected for multiple tests."""
     effects = [Estimate(*(row[key] - zero for key in (name, f"{prefix}low", f"{prefix}high"))) for row in rows]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, singled_out, verdict_of
 from steelyard.reports import difficulty
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, rate, rate_cells, who
-from steelyard.reports.text.words import listed, percent_range, phrase, team_word, upper_first
+from steelyard.reports.rows import Table, band, band_of, rate, rate_cells, who
+from steelyard.reports.text.words import listed, phrase, team_word, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
@@ -17,14 +17,6 @@ AXIS = "Share of the wins, with its 95% interval"
 
 def share(row: Json) -> str:
     return rate(row, "share")
-
-
-def band(row: Json) -> str:
-    return percent_range(*ends) if (ends := band_of(row)) else ""
-
-
-def band_of(row: Json) -> tuple[float, float] | None:
-    return None if row["fair_low"] is None else (row["fair_low"], min(1, row["fair_high"]))
 
 
 def is_difficulty(rows: Sequence[Json]) -> bool:
@@ -43,8 +35,8 @@ def how_to_read(metadata: Metadata) -> str:
 
 def plot(given: Sequence[draw.Dot], rows: Sequence[Json], remark: str = "") -> draw.Figure:
     """A chart of the dots for these rows of shares."""
-    axis, band = (difficulty.AXIS, "target") if is_difficulty(rows) else (AXIS, "fair band")
-    return draw.dots(given, axis + remark, band=band)
+    axis, shaded = (difficulty.AXIS, "target") if is_difficulty(rows) else (AXIS, "fair band")
+    return draw.dots(given, axis + remark, band=shaded)
 
 
 def drawn(row: Json) -> float:

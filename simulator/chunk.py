@@ -84,9 +84,8 @@ class Chunk:
     def has_same_games(self, other: "Chunk") -> bool:
         return all(np.array_equal(column, getattr(other, name)) for name, column in self.columns())
 
-    def shares(self, teams: Teams | None = None) -> Array:
-        """Each team's part of the win, by game and team. Without `teams`, each seat plays for itself."""
-        teams = teams or Teams.apart(self.scores.shape[1])
+    def shares(self, teams: Teams) -> Array:
+        """Each team's part of the win, by game and team."""
         return np.column_stack([teams.payoff(self.winners, seat) for seat in teams.firsts])
 
     def result(self, row: int, endings: Sequence[str]) -> dict[str, Any]:

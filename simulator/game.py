@@ -183,9 +183,10 @@ class Game(ABC):
         """Looks, for `verify`, for a fault that no single game shows. Gives it or None, and warnings of likely ones."""
         return None, []
 
-    def never_apart(self, rules: Any) -> list[list[int]] | None:
-        """The seats, in groups that are not known ever to win apart. It is None if its teams are beyond doubt."""
-        return None
+    def never_apart(self, rules: Any) -> list[list[int]]:
+        """The seats, in groups that are not known ever to win apart. In a built-in game, those are its teams."""
+        teams = self.teams(rules)
+        return [teams.of[first] for first in teams.firsts]
 
     def is_reproducible(self, rules: Any) -> bool:
         """Whether a seed gives the same games in every start of Python."""

@@ -79,7 +79,9 @@ class Setup(Conditions):
 
     @cached_property
     def _never_apart(self) -> list[list[int]] | None:
-        return self.game.never_apart(self.rules)
+        """The game's groups of seats, if they are fewer than its teams, so that it may have undeclared ones."""
+        groups = self.game.never_apart(self.rules)
+        return groups if len(groups) < len(self.teams) else None
 
     def _deciding(self) -> Json:
         rules, players = self.rules.model_dump(mode="json"), [player.identity for player in self.strategies]

@@ -27,10 +27,6 @@ class Teams:
     together: bool = False
     """Whether the seats of a side are one team. Otherwise they only share a name, as the ravens of Coraxis do."""
 
-    @classmethod
-    def apart(cls, seats: int) -> "Teams":
-        return cls(tuple(f"seat{seat}" for seat in range(seats)))
-
     def __len__(self) -> int:
         return len(self.firsts)
 

@@ -9,6 +9,7 @@ import pytest
 from models import codex, coraxis, corvus
 from steelyard.simulator.game import IllegalMove
 from steelyard.simulator.games import find_game
+from steelyard.simulator.teams import Teams
 
 DATA = Path(__file__).parent / "data"
 MODELS = {"coraxis": coraxis.Model, "corvus": corvus.Model, "codex": codex.Model}
@@ -100,6 +101,11 @@ def assert_same_rate(count, games, known_count, known_games):
     rate = known_count / known_games
     error = math.sqrt(rate * (1 - rate) * (1 / games + 1 / known_games))
     assert count / games == pytest.approx(rate, abs=4 * error)
+
+
+def rivals(seats):
+    """The teams of a game in which each seat plays for itself."""
+    return Teams(tuple(f"seat{seat}" for seat in range(seats)))
 
 
 def assert_rate(count, games, truth):

@@ -17,7 +17,7 @@ from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, VERBS, Array, Chunk
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.setups import Setup
+from steelyard.simulator.lineups import Lineups
 from steelyard.simulator.teams import Teams
 
 _ONLY_THE_OPENING = (
@@ -51,7 +51,8 @@ def plan_cards(config: Config, games: int, margin: float) -> Question:
     endings = list(config.game.endings)
 
     def solve(runner: Runner) -> Answer:
-        worth = Worth(components, endings.index("unfinished") if "unfinished" in endings else -1, config.setup)
+        unfinished = endings.index("unfinished") if "unfinished" in endings else -1
+        worth = Worth(components, config.setup.teams, unfinished, config.setup.lineups)
         are_earned = False
         for [chunk] in runner.together([config.setup], games):
             worth.add(chunk, copies := opening(chunk) if opening else None)
@@ -71,11 +72,14 @@ class Worth:
     """
 
     def __init__(
-        self, components: Sequence[tuple[str, int | str]], unfinished: int = -1, setup: Setup | None = None
+        self,
+        components: Sequence[tuple[str, int | str]],
+        teams: Teams,
+        unfinished: int = -1,
+        lineups: Lineups | None = None,
     ) -> None:
         """`components` are (deck, id) pairs. `unfinished` is the index of that ending, or -1 if the game has none."""
-        self._teams = setup.teams if setup else None
-        self._lineups = setup.lineups if setup else None
+        self._teams, self._lineups = teams, lineups
         self._components = pd.DataFrame(components, columns=["deck", "id"], dtype=object)[["id", "deck"]]
         self._decks, self._unfinished = pd.factorize(self._components["deck"])[0], unfinished
         self._by_seat: Any = 0
@@ -96,7 +100,7 @@ class Worth:
 
         # A component may be dealt to several seats of one game.
         dealt = [events[:, seat] & DEALT != 0 if copies is None else copies[:, seat] for seat in range(seats)]
-        teams, kinds = self._teams or Teams.apart(seats), len(self._lineups.factions) if self._lineups else 1
+        teams, kinds = self._teams, len(self._lineups.factions) if self._lineups else 1
         keys, shares = np.flatnonzero(reduce(np.logical_or, dealt)), chunk.shares(teams).T[teams.numbers]
         game, (wins, deals), by_seat = keys // size, np.zeros((2, len(keys))), np.zeros((3, seats, kinds * size))
         factions = self._lineups.table(chunk.index) if self._lineups else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from steelyard.analysis.fairness import BAND, INCONCLUSIVE, FairnessTarget, Targets
+from steelyard.analysis.fairness import BAND, INCONCLUSIVE, FairnessTarget, Targets, verdict_of
 from steelyard.analysis.methods.playtests import plan_playtests
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
@@ -43,9 +43,10 @@ def check(
 
         def solve(runner: Runner) -> Answer:
             run = until_known(lambda count: runner.run(config.setup, count), most, fairness)
-            tables = {"shares": fairness.shares(run, run.alpha)}
-            figures: Json = run.to_dict() | {"verdict": fairness.verdict(run, run.alpha)}
-            if factions := fairness.factions(run, run.alpha):
+            shares, factions = fairness.shares(run, run.alpha), fairness.factions(run, run.alpha)
+            tables = {"shares": shares}
+            figures: Json = run.to_dict() | {"verdict": verdict_of(shares + factions)}
+            if factions:
                 tables["factions"] = figures["factions"] = factions
             beside = real.solve(runner) if real else answer({}, [])
             return answer(tables | beside.tables, [], figures.pop("warnings") + beside.warnings, **figures)

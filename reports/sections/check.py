@@ -8,7 +8,7 @@ from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, unfi
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, factions, shares
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, grouped, rows_of, who
+from steelyard.reports.rows import Table, band, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import command, flags
@@ -47,7 +47,7 @@ def _verdict(rows: Sequence[Json], metadata: Metadata, advice: str) -> str:
     suspects = [row for row in rows if row["verdict"] == verdict]
     row = max(suspects, key=lambda row: (round(abs(excess(row)), 9), row["share"]))
     span = interval(row["low"], row["high"])
-    figures = f"{who(row, rows)}: {share(row)} of the wins ({span}), where {shares.band(row)} is fair"
+    figures = f"{who(row, rows)}: {share(row)} of the wins ({span}), where {band(row)} is fair"
     if verdict == FAIR:
         return f"Fair: every {team_word(metadata.teams)} is inside its band. The furthest from its share is {figures}."
     if verdict == UNFAIR:

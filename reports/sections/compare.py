@@ -27,23 +27,23 @@ def _picked(row: Json) -> str:
 def sentence(result: Result) -> str:
     changes = listed(setting(name, value) for name, value in result.changes.items())
     row, is_clear = _largest(rows_of(result, "sides"))
-    figures = f"{change(row)} points ({points_interval(row['low'], row['high'])})"
     doubt = "" if is_clear else f" No side clearly gains or loses{_picked(row)}."
     saving = f" Pairing the deals saved {max(0, 1 - 1 / row['saving']):.0%} of the games." if row["saving"] else ""
-    told = [*_tell_factions(result), f"The win rate of {seat_name(0, row['side'], False)} changes by {figures}."]
+    told = [*_tell_factions(result), f"The win rate of {seat_name(0, row['side'], False)} {_changes_by(row)}."]
     return f"With {changes}, {lower_first(' '.join(told))}{doubt}{saving}"
+
+
+def _changes_by(row: Json) -> str:
+    return f"changes by {change(row)} points ({points_interval(row['low'], row['high'])})"
 
 
 def _tell_factions(result: Result) -> list[str]:
     if not (rows := rows_of(result, "factions")):
         return []
     row, is_clear = _largest(rows)
-    figures = f"{change(row)} points ({points_interval(row['low'], row['high'])})"
-    return [
-        f"The share of the faction {row['name']} changes by {figures}."
-        if is_clear
-        else "No faction clearly gains or loses."
-    ]
+    if not is_clear:
+        return ["No faction clearly gains or loses."]
+    return [f"The share of the faction {row['name']} {_changes_by(row)}."]
 
 
 def tables(result: Result) -> Iterator[Table]:

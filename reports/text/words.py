@@ -16,11 +16,6 @@ def interval(low: float, high: float) -> str:
     return f"{percent(low, low, high)} to {percent(high, low, high)}"
 
 
-def percent_range(low: float, high: float) -> str:
-    """A range that is given and not measured, such as a fair band."""
-    return f"{low:.1%} to {high:.1%}"
-
-
 def points(change: float | None, low: float, high: float) -> str:
     """A change in a rate, in percentage points."""
     return "n/a" if change is None else re.sub(r"^\+(?=[0.]+$)", "", f"{100 * change:+z.{_decimals(low, high)}f}")

@@ -92,13 +92,13 @@ class UserCompiledGame(UserGame, CompiledGame):
                     return Chance.DURING_PLAY
         return found
 
-    def never_apart(self, rules: Any) -> list[list[int]] | None:
-        teams, results = self.teams(rules), list[int]()
+    def never_apart(self, rules: Any) -> list[list[int]]:
+        seats, results = len(self.sides(rules)), list[int]()
         anyone = KernelPlayer(name="random", identity={}, cost=0, choose=None, agent_state=new(AGENT_STATE))
-        setup = Conditions(rules=rules, strategies=(anyone,) * len(teams.sides))
+        setup = Conditions(rules=rules, strategies=(anyone,) * seats)
         with suppress(InputError):  # The run itself tells of a crash.
             results = interruptibly(lambda halt: self.play(setup, 0, 64, log_first=0, halt=halt)).winners.tolist()
-        return groups if len(groups := alike([list(range(len(teams.sides)))], results)) < len(teams) else None
+        return alike([list(range(seats))], results)
 
     def prepare(self, setup: Conditions) -> None:
         with self._telling(self.packed(setup.rules)):

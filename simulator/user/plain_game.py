@@ -58,9 +58,8 @@ class UserPlainGame(ClassGame):
         doubts = [finding.text for finding in findings if not finding.is_fault]
         return fault or differs_between_starts(self, rules), doubts
 
-    def never_apart(self, rules: Any) -> list[list[int]] | None:
-        groups = never_apart(self, rules)
-        return groups if len(groups) < len(self.teams(rules)) else None
+    def never_apart(self, rules: Any) -> list[list[int]]:
+        return never_apart(self, rules)
 
     def is_reproducible(self, rules: Any) -> bool:
         return study_set_order(self, rules) is None

@@ -28,9 +28,9 @@ def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:
     return (lambda: adapter.resample_hidden(fresh(), turn.seat, rng)) if adapter.has_sample else fresh
 
 
-def same_move(turn: Turn, state: Any, pick: int) -> Any:
+def same_move(turn: Turn, state: Any, pick: int, at_once: bool) -> Any:
     """One of the turn's moves, as a copy of the game has it. A copy may list them in another order."""
-    moves, text = turn.adapter.moves(state, turn.seat, turn.adapter.movers(state, turn.seats)[1]), str(turn.moves[pick])
+    moves, text = turn.adapter.moves(state, turn.seat, at_once), str(turn.moves[pick])
     found = moves[pick] if pick < len(moves) and str(moves[pick]) == text else None
     return next((move for move in moves if str(move) == text), turn.moves[pick]) if found is None else found
 
@@ -39,12 +39,12 @@ def try_move(turn: Turn, state: Any, pick: int, rng: Stream) -> None:
     """Plays one of the turn's moves on a copy of the game. Any seats that choose at the same time pick at random."""
     movers, at_once = turn.adapter.movers(state, turn.seats)
     if not at_once:
-        turn.adapter.play(state, same_move(turn, state, pick), rng)
+        turn.adapter.play(state, same_move(turn, state, pick, at_once), rng)
         return
 
     def pick_of(seat: int) -> Any:
         if seat == turn.seat:
-            return same_move(turn, state, pick)
+            return same_move(turn, state, pick, at_once)
         moves = turn.adapter.moves(state, seat, True)
         return rng.choice(moves) if len(moves) > 1 else moves[0]
 

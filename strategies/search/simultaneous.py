@@ -81,7 +81,7 @@ def _play(turn: Turn, state: Any, places: dict[int, tuple[int, int]], is_real: b
     picks = {}
     for seat, (place, count) in sorted(places.items()):
         if seat == turn.seat and is_real:
-            picks[seat] = same_move(turn, state, place)
+            picks[seat] = same_move(turn, state, place, True)
         else:
             moves = turn.adapter.moves(state, seat, True)
             picks[seat] = moves[(2 * place + 1) * len(moves) // (2 * count)]

@@ -55,7 +55,7 @@ _Path = list[tuple[_Node, int]]
 def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
     """Chooses a move's index by tree search, as the compiled `mcts` does, among those that no proof has ruled out."""
     if len(turn.moves) == 1:
-        return best_of(turn, {0: 0})
+        return best_of(turn, {0: 0})  # It draws on the seat's stream, as it did in kept runs.
     tree, (movers, at_once) = _Tree(turn, search, profile), turn.adapter.movers(turn.state, turn.seats)
     if len(movers) > 1 and (
         mix := mixed_strategy(turn, movers, search.playouts, profile.hides, tree.playout_after_picks)
@@ -128,7 +128,7 @@ class _Tree:
             picks, names = {}, []
             for seat in movers:
                 if allowed and node is root and seat == learner == turn.seat:
-                    moves = [same_move(turn, state, pick) for pick in allowed]
+                    moves = [same_move(turn, state, pick, at_once) for pick in allowed]
                 else:
                     moves = adapter.moves(state, seat, at_once)
                 options, parent = {str(move): move for move in moves}, node.child(seat) if at_once else node

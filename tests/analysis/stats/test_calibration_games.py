@@ -13,7 +13,7 @@ from steelyard.analysis.questions.tournament import League
 from steelyard.analysis.stats.intervals import mean_interval, rate_interval
 from steelyard.analysis.stats.ratings import find_cycles
 from steelyard.simulator.chunk import DEALT, DREW, PLAYED, Chunk
-from steelyard.simulator.teams import Teams
+from support import rivals
 
 ENDINGS = ["ended", "unfinished"]
 ELO = 400 / np.log(10)
@@ -37,7 +37,7 @@ def duel(first_wins, **columns):
 
 
 def paired(before, after):
-    pairs = Pairs(ENDINGS, [Teams.apart(2)] * 2)
+    pairs = Pairs(ENDINGS, [rivals(2)] * 2)
     pairs.add(before, after)
     return pairs
 
@@ -81,7 +81,7 @@ def test_a_change_in_length_is_covered(rng):
 
 
 def league(entrants, first_wins):
-    found = League(entrants, ENDINGS, Teams.apart(2))
+    found = League(entrants, ENDINGS, rivals(2))
     found.add([duel(first_wins(a, b)) for a, b in found.cells])
     return found
 
@@ -147,7 +147,8 @@ def card_games(rng, games, *, cards=102, seats=2, bonus=0.0):
 
 
 def worth_of(chunk, margin=0.02):
-    worth = Worth([("deck", card) for card in range(chunk.component_events.shape[2])])
+    _, seats, cards = chunk.component_events.shape
+    worth = Worth([("deck", card) for card in range(cards)], rivals(seats))
     worth.add(chunk)
     return worth.table(margin).set_index("id")
 
@@ -167,7 +168,7 @@ def test_a_card_is_worth_what_being_dealt_it_does_and_not_its_win_rate_when_play
     tables = [worth_of(chunk) for chunk in chunks]
     assert coverage([table.loc[0] for table in tables], 0.1) >= 0.92
     assert np.mean([table.index[0] == 0 and table.loc[0, "flagged"] for table in tables]) > 0.7
-    when_played = [chunk.shares()[chunk.component_events[..., 7] & PLAYED != 0].mean() for chunk in chunks]
+    when_played = [chunk.shares(rivals(2))[chunk.component_events[..., 7] & PLAYED != 0].mean() for chunk in chunks]
     assert min(when_played) > 0.65  # Card 7 does nothing.
 
 
@@ -190,7 +191,7 @@ def test_the_share_of_the_deal_is_corrected_for_the_noise_of_replays(rng, tilt):
     for _ in range(400):
         wins = rng.random((300, REPLAYS)) < 0.5 + rng.choice([-tilt, tilt], (300, 1))
         deals = Deals(2)
-        deals.add(duel(wins.ravel()).shares())
+        deals.add(duel(wins.ravel()).shares(rivals(2)))
         rows.append(deals.share().named("share"))
         raw.append(wins.mean(axis=1).var() / wins.var())
     assert coverage(rows, truth) >= 0.93
@@ -205,7 +206,7 @@ def test_the_share_of_the_deal_is_covered_with_few_deals_or_a_rare_winner(rng, r
     for _ in range(200):
         deals = Deals(2)
         wins = rng.random((count, REPLAYS)) < rng.beta(rate * spread, (1 - rate) * spread, (count, 1))
-        deals.add(duel(wins.ravel()).shares())
+        deals.add(duel(wins.ravel()).shares(rivals(2)))
         rows.append(deals.share().named("share"))
     assert coverage(rows, truth) >= 0.92
     assert all(row["low"] < row["high"] for row in rows)

@@ -22,7 +22,7 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.stats.intervals import holm, looks, rate_interval
 from steelyard.simulator.tally import Tally
-from steelyard.simulator.teams import Teams
+from support import rivals
 
 ENDED, UNFINISHED = 0, 1
 EVEN = FairnessTarget()
@@ -44,7 +44,7 @@ def made_up(wins, *, draws=0, unfinished=0, shared=0):
         counts[1] = tally.games
     sides = [f"seat{seat}" for seat in range(len(wins))]
     metadata = SimpleNamespace(game="made up", rules={}, strategies=["any"], seed=0, warnings=[], sides=sides)
-    vars(metadata).update(teams=Teams(tuple(sides)), factions=None, never_apart=None, rotations=1)
+    vars(metadata).update(teams=rivals(len(wins)), factions=None, never_apart=None, rotations=1)
     metadata.endings = {"ended": "", "unfinished": ""}
     return Run(metadata, tally)
 
@@ -190,7 +190,7 @@ def test_the_equilibrium_finds_what_the_best_average_misses(rng):
     covered = []
     for wins in rng.binomial(1000, truth, (25, 4, 4)):
         runs = {cell: [made_up([count, 1000 - count])] for cell, count in np.ndenumerate(wins)}
-        tables, value = _by_role(runs, list("abcd"), Teams.apart(2))
+        tables, value = _by_role(runs, list("abcd"), rivals(2))
         covered.append(value["low"] <= 0.5 <= value["high"])
         mix = {row["name"]: row for row in tables["equilibrium"] if row["seat"] == 0}
         assert mix["b"]["weight"] == pytest.approx(1)
