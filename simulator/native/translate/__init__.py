@@ -1,0 +1,1 @@
+"""The translator from Python functions to LLVM IR, a step to a file."""
