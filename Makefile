@@ -7,7 +7,7 @@ GAMES := $(notdir $(patsubst %/rules.py,%,$(wildcard simulator/games/*/rules.py)
 FILES := $(shell find analysis reports simulator strategies -type f ! -name '*.pyc' | sort | cksum | cut -d' ' -f1)
 READY := .venv/ready-$(FILES)
 
-.PHONY: demo test quick calibration faults lint benchmark install
+.PHONY: demo test quick calibration faults differential lint benchmark install
 
 demo: install
 	@for game in $(GAMES); do rm -rf out/$$game; $(BIN)/steelyard report $$game --effort quick --out out/$$game || exit; done
@@ -26,6 +26,10 @@ calibration: install
 # Slow, since each fault compiles a game again. `make faults ONLY="corvus throne"` picks faults by their words.
 faults: install
 	PYTHONPATH=tests $(BIN)/python -m faults.run $(ONLY)
+
+# Generated programs, as machine code and in CPython. `make differential N=2000 SEED=7 OPTIMISE=no` compiles faster.
+differential: install
+	PYTHONPATH=tests $(BIN)/python -m differential.run --programs $(or $(N),100000) --seed $(or $(SEED),0) $(if $(filter no,$(OPTIMISE)),--no-optimise)
 
 lint: install
 	$(BIN)/ruff check .

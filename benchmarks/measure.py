@@ -1,12 +1,16 @@
-"""Timing, and the C yardsticks that speeds are compared with."""
+"""Timing, and the yardsticks that speeds are compared with."""
 
 import json
 import os
+import random
+import runpy
 import subprocess
 import sys
 import tempfile
 import time
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import Path
 
 import steelyard
@@ -16,6 +20,23 @@ EXAMPLES = HERE.parent / "examples"
 CARDS = HERE.parent / "simulator" / "games" / "codex"
 SCRATCH = tempfile.TemporaryDirectory(prefix="steelyard-benchmark-")
 COMMAND = [sys.executable, "-m", "steelyard.cli"]
+
+
+@dataclass
+class Row:
+    name: str
+    unit: str
+    ours: Callable[[], float]
+    base: Callable[[], float]
+    goal: float | None
+    at_most: bool = False
+    repeats: int = 5
+
+    @cached_property
+    def figures(self):
+        """Ours and the base, from the pair whose ratio is the median."""
+        pairs = sorted(((self.ours(), self.base()) for _ in range(self.repeats)), key=lambda p: p[0] / p[1])
+        return pairs[len(pairs) // 2]
 
 
 @cache
@@ -28,9 +49,23 @@ def build(game):
 
 def yardstick(game, unit):
     """Games or plies a second, for about half a second of random play in C."""
-    arguments = {"coraxis": ["150000", "3"], "corvus": ["15000"], "codex": [CARDS, "80000", "2"]}[game]
-    report = json.loads(subprocess.run([build(game), *arguments], check=True, capture_output=True).stdout)
+    sizes = {"coraxis": ["150000", "3"], "corvus": ["15000"], "codex": [CARDS, "80000", "2"], "kalah": ["300000"]}
+    report = json.loads(subprocess.run([build(game), *sizes[game]], check=True, capture_output=True).stdout)
     return report["games"] / report["seconds"] * (report["mean_length"] if unit == "plies" else 1)
+
+
+def bare_loop(path, games):
+    """Games a second of random play of a designer's class, in the least loop that could play it."""
+    kind = next(thing for thing in runpy.run_path(str(path)).values() if hasattr(thing, "winners"))
+    rng = random.Random(0)
+    deals, rolls = kind.__init__.__code__.co_varnames[1:2] == ("rng",), kind.play.__code__.co_argcount > 2
+    began = time.perf_counter()
+    for _ in range(games):
+        game = kind(rng) if deals else kind()
+        while game.winners() is None:
+            move = rng.choice(game.moves())
+            game.play(move, rng) if rolls else game.play(move)
+    return games / (time.perf_counter() - began)
 
 
 def speed(game, games, unit="games", workers=1, **options):

@@ -4,37 +4,24 @@ The two sides of a row take turns, and the row shows the pair whose ratio is the
 """
 
 import io
-import random
-import runpy
 import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from measure import COMMAND, EXAMPLES, build, peer, process, speed, yardstick
+import prototype_rows
+from measure import COMMAND, EXAMPLES, Row, bare_loop, build, peer, process, speed, yardstick
 
 import steelyard
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.running.runner import Runner
 
 TICTACTOE = f"{EXAMPLES}/tictactoe_compiled.py"
-
-
-@dataclass
-class Row:
-    name: str
-    unit: str
-    ours: Callable[[], float]
-    base: Callable[[], float]
-    goal: float | None
-    at_most: bool = False
-    repeats: int = 5
 
 
 def against_c(game, strategy, games, goal, unit="games", **rules):
@@ -97,22 +84,15 @@ def cluster_cost():
         return 1000 * (time.process_time() - began) / chunks
 
 
-def against_bare_loop(example, name, games):
-    """Random play of a designer's class, against the least loop that could play it."""
-    path = str(EXAMPLES / f"{example}.py")
-
-    def bare():
-        kind, rng = runpy.run_path(path)[name], random.Random(0)
-        rolls = kind.play.__code__.co_argcount > 2
-        began = time.perf_counter()
-        for _ in range(games):
-            game = kind()
-            while game.winners() is None:
-                move = rng.choice(game.moves())
-                game.play(move, rng) if rolls else game.play(move)
-        return games / (time.perf_counter() - began)
-
-    return Row(f"plain {example} / bare loop", "games/s", lambda: speed(path, games, strategy="random"), bare, 0.5)
+def against_bare_loop(example, games):
+    path = EXAMPLES / f"{example}.py"
+    return Row(
+        f"plain {example} / bare loop",
+        "games/s",
+        lambda: speed(str(path), games, strategy="random", engine="python"),
+        lambda: bare_loop(path, games),
+        0.5,
+    )
 
 
 def loading_check(example):
@@ -179,6 +159,7 @@ ROWS = [
         True,
         1,
     ),
+    *prototype_rows.IN_FRESH_PROCESSES,
     Row("--help / one second", "s", lambda: process([*COMMAND, "--help"])[0], lambda: 1, 0.3, True),
     Row("warm start less its imports / one second", "s", start_up, lambda: 1, 1, True),
     against_c("corvus", "random", 15_000, 0.8, "plies"),
@@ -195,8 +176,9 @@ ROWS = [
         lambda: speed("corvus", 2_000, "plies", strategy="heuristic,material=1"),
         0.5,
     ),
-    against_bare_loop("pig", "Pig", 10_000),
-    against_bare_loop("tictactoe", "TicTacToe", 40_000),
+    against_bare_loop("pig", 10_000),
+    against_bare_loop("tictactoe", 40_000),
+    *prototype_rows.SPEEDS,
     loading_check("tricks"),
     analysis("cards", "codex", 100_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
@@ -235,8 +217,7 @@ def main(words):
     print(f"{'':52}{'ours':>14}{'against':>14} {'':10}{'ratio':>7}  goal")
     for row in ROWS:
         if not words or any(word in row.name for word in words):
-            pairs = sorted(((row.ours(), row.base()) for _ in range(row.repeats)), key=lambda p: p[0] / p[1])
-            ours, base = pairs[len(pairs) // 2]
+            ours, base = row.figures
             figures = "".join(f"{figure:>14,.{0 if figure >= 100 else 2}f}" for figure in (ours, base))
             goal = ""
             if row.goal is not None:

@@ -1,0 +1,86 @@
+"""Compares the engines on generated programs, and exits with 1 if any differs, crashes or hangs.
+
+Each batch has a process and a machine of its own, so that a crash is reported with its program and the run goes on.
+"""
+
+import argparse
+import multiprocessing
+import random
+import sys
+import time
+from collections import Counter
+
+from differential.compare import AGREED, BAILED, DIFFERED, RAISED, compare_pack, smallest_difference
+from differential.programs import INPUTS, PACK, source_of, write_pack
+from steelyard.simulator.native.machine import Machine
+
+PACKS_IN_A_BATCH = 50
+PATIENCE_SECONDS = 120
+
+
+def pack_of(seed, number):
+    return write_pack(random.Random(f"{seed}/{number}"))
+
+
+def work(pipe, seed, numbers, optimise):
+    """Sends each pack's verdicts, and the first difference in it."""
+    machine = Machine() if optimise else Machine(optimise=False)
+    for number in numbers:
+        pack = pack_of(seed, number)
+        verdicts = compare_pack(machine, pack)
+        wrong = [which for which, calls in enumerate(verdicts) if any(call.kind == DIFFERED for call in calls)]
+        pipe.send((verdicts, smallest_difference(machine, pack, wrong[0]) if wrong else None))
+
+
+def batch(seed, numbers, optimise):
+    """Gives what `work` sends. After a crash or a hang it gives no verdicts for that pack, and stops."""
+    ours, theirs = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.Process(target=work, args=(theirs, seed, numbers, optimise))
+    child.start()
+    theirs.close()
+    try:
+        for number in numbers:
+            if not ours.poll(PATIENCE_SECONDS):
+                raise TimeoutError
+            yield ours.recv()
+    except (EOFError, TimeoutError) as error:
+        pack, fate = pack_of(seed, number), "hung" if isinstance(error, TimeoutError) else "crashed"
+        calls = [f"run{(which, *inputs)!r}" for which, program in enumerate(pack) for inputs in program.inputs]
+        yield [], "\n".join([source_of(pack), f"The process {fate} in one of:", *calls])
+    finally:
+        child.kill()
+        child.join()
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--programs", type=int, default=100_000)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--optimise", action=argparse.BooleanOptionalAction, default=True)
+    options = parser.parse_args()
+
+    packs, done, lost, began = -(-options.programs // PACK), 0, 0, time.perf_counter()
+    calls, reasons, differences = Counter(), Counter(), []
+    while done < packs:
+        numbers = range(done, min(done + PACKS_IN_A_BATCH, packs))
+        for verdicts, found in batch(options.seed, numbers, options.optimise):
+            done, lost = done + 1, lost + (not verdicts)
+            calls.update(call.kind for program in verdicts for call in program)
+            reasons.update(call.detail for program in verdicts for call in program if call.kind == BAILED)
+            differences += [found] if found else []
+        print(f"\r{done * PACK:,} programs, {len(differences):,} packs wrong", end="", file=sys.stderr, flush=True)
+
+    print(file=sys.stderr)
+    print(f"{done * PACK:,} programs, {INPUTS} calls each, seed {options.seed}, {time.perf_counter() - began:.0f} s")
+    for kind in (AGREED, RAISED, BAILED, DIFFERED):
+        print(f"{calls[kind]:>10,}  {kind}")
+    print(f"{lost:>10,}  packs crashed or hung")
+    for why, count in reasons.most_common(40):
+        print(f"{count:>10,}  bailed because {why}")
+    if differences:
+        print(f"\nThe smallest difference:\n\n{min(differences, key=len)}")
+    return 1 if differences else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
