@@ -87,7 +87,8 @@ EXPRESSIONS = {
         $F + $F ; $F - $I ; $F * $F ; $I * $F ; $I / $V ; $F / $V ; $F // $V ; $F % $V ; $I % 1.5 ; $I // -0.75
         $F / $F ; -$F ; abs($F) ; $F ** 2 ; 2 ** -($K + 1) ; float($I) ; round($F, $K) ; max($F, $I) ; min($I, $F)
         n / $V ; n + $F ; $F if $B else $I ; sum(v * $F for v in $G) ; math.sqrt(abs($F)) ; math.log(abs($I) + 1)
-        math.exp(-abs($F)) ; math.hypot($I, $F) ; math.copysign($I, $F) ; math.sin($F) ; $r.random() ; $r.uniform($I, $F)
+        math.exp(-abs($F)) ; math.hypot($I, $F) ; math.copysign($I, $F) ; math.sin($F) ; $r.random()
+        $r.uniform($I, $F)
     """),
     "B": _forms("""
         $I < $I ; $I <= $I ; $I == $I ; $I != $I ; $I > $I ; $I >= $I ; $I < $I <= $I ; $F < $I ; $F == $I ; $F >= $F

@@ -66,7 +66,14 @@ class _Writer:
         rng = self.rng
         row = tuple(rng.randint(-4, rng.choice((4, 70))) for _ in range(rng.randint(2, 7)))
         edge = rng.choice(grammar.EDGES) if rng.random() < 0.7 else rng.randint(-(10**9), 10**9)
-        return rng.randint(-5, 9), rng.randint(-20, 40), edge, rng.choice(grammar.FLOATS), rng.choice(grammar.WORDS), row
+        return (
+            rng.randint(-5, 9),
+            rng.randint(-20, 40),
+            edge,
+            rng.choice(grammar.FLOATS),
+            rng.choice(grammar.WORDS),
+            row,
+        )
 
     def statement(self, has_v, nested):
         roll = 1 if nested else self.rng.random()
