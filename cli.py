@@ -34,6 +34,7 @@ _repeated("strategy", "[WHO=]SPEC", "For a side, a seat or everyone. Repeatable;
 _flag("games", "N", "Games per configuration: 2500, 10k, 2M or 1e6.")
 _whole("seed", "N", "The same seed gives the same games. [default: 0]")
 _whole("workers", "N", "Never changes a result. [default: all cores]")
+_flag("engine", "auto|native|python", "What plays a plain Python game. Never changes a result. [default: auto]")
 _repeated("target", "SIDE=RATE", "A fair share, or the win rate that a co-operative game should have. [default: even]")
 _flag("band", "X", "How far from it is still fair, as a part of it. [default: 0.1]")
 _repeated("vary", "NAME=A,B,...", "Values, or a range: 2..5. Repeatable.")
@@ -52,7 +53,7 @@ _repeated(
 )
 _whole("max-changes", "N", "Options changed at once. [default: all of --vary, or 2]")
 _RULES = "players rule rules"
-_PLAYING = f"{_RULES} strategy games seed workers cluster out"
+_PLAYING = f"{_RULES} strategy games seed workers engine cluster out"
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -173,7 +174,7 @@ def _print(result: Any, as_json: bool) -> None:
 
 _BATCH, _JUDGED = f"{_PLAYING} records precision", f"{_PLAYING} target band"
 _NAMES = "NAME is a rule option, strategy, strategy.WHO or strategy.WHO.PARAMETER."
-_ENTERED = f"{_RULES} games seed workers cluster out entrant"
+_ENTERED = f"{_RULES} games seed workers engine cluster out entrant"
 _IS_IT_FAIR = "Is it fair? Exit 0 if so, 1 if not, and 3 if --games (100k) are too few to tell."
 _EXITS = {"fair": 0, "unfair": 1, "inconclusive": 3}
 question("simulate", _BATCH, "Play a batch of games and print who won. Unless told: 10,000, or fewer for slow players.")

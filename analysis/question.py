@@ -24,6 +24,7 @@ class Common(TypedDict, total=False):
     strategy: Strategies
     seed: int
     workers: int | None
+    engine: str
     cluster: str | None
     out: str | Path | None
 
@@ -86,12 +87,13 @@ def ask(
     strategy: Strategies = None,
     seed: int = 0,
     workers: int | None = None,
+    engine: str = "auto",
     cluster: str | None = None,
     out: str | Path | None = None,
 ) -> Result:
     """Answers a question: reads the arguments, has `pose` plan it, plays it, and keeps the result in `out`, if any."""
     question, folder = pose(Config.read(game, rules, players, strategy, seed)), read_path(out, "--out")
-    with Runner(workers, cluster, folder) as runner:
+    with Runner(workers, cluster, folder, engine=engine) as runner:
         if folder:
             setup = question.config.setup
             claim(folder, question.kind, replace(setup.describe(), asked=question.asked), setup)
@@ -99,7 +101,7 @@ def ask(
         longest = {job.setup.identity: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
         runner.progress.plan(sum(longest.values()) + (question.more or 0), at_most=question.more is not None)
         runner.expect(question.jobs)
-        result = question.answer(runner)
+        result = runner.attempt(lambda: question.answer(runner))
         if folder:
             save(result, folder)
     return result

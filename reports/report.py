@@ -35,7 +35,8 @@ def report(
     """
     out = read_path(common.pop("out", None), "--out")
     if Path(game).is_dir() and str(game).lower() not in NAMES:
-        if any([effort, games, target, band, *(value for name, value in common.items() if name != "workers")]):
+        deciding = [value for name, value in common.items() if name not in ("workers", "engine")]
+        if any([effort, games, target, band, *deciding]):
             raise InputError(f"{game} is drawn as it was played, so it takes no flag but --out.")
         return _draw_kept(Path(game), out)
     fairness = FairnessTarget.read(target, BAND if band is None else band)

@@ -94,7 +94,7 @@ def _(run: Run) -> None:
 def _(manual: GameManual) -> None:
     facts = manual.to_dict()
     together = " The seats of a side win together." * facts["together"]
-    print(f"{facts['title']}\nSides: {', '.join(facts['sides'])}.{together}")
+    print(f"{facts['title']}\nSides: {', '.join(facts['sides'])}.{together}", *facts["engine_notes"], sep="\n")
     print_table(facts["rules"], "Rules: set one with --rule NAME=VALUE")
     print_table(facts["endings"], "Endings")
     print_table(facts["strategies"], "Strategies: choose one with --strategy [WHO=]NAME[,PARAMETER=VALUE...]")

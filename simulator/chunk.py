@@ -55,6 +55,8 @@ class Chunk:
     """What the designer's code had read where these games were played, as `Setup.files` gives it."""
     drew_globally: bool = False
     """Whether anything drew on the global `random` or `numpy.random` while these games were played."""
+    interpreted: dict[int, str] = field(default_factory=dict)
+    """The games that machine code left for Python, by index, each with the cause. They are not kept on disk."""
 
     def __len__(self) -> int:
         return len(self.winners)
@@ -70,13 +72,17 @@ class Chunk:
     def part(self, first: int, stop: int) -> "Chunk":
         """A chunk of only the games with indices from `first` to before `stop`."""
         columns = {name: column[first - self.first : stop - self.first] for name, column in self.columns()}
-        return Chunk(first, **columns, move_logs=[log for log in self.move_logs if first <= log.index < stop])
+        move_logs = [log for log in self.move_logs if first <= log.index < stop]
+        interpreted = {index: cause for index, cause in self.interpreted.items() if first <= index < stop}
+        return Chunk(first, **columns, move_logs=move_logs, interpreted=interpreted)
 
     @staticmethod
     def join(chunks: Sequence["Chunk"]) -> "Chunk":
         names = [name for name, _ in chunks[0].columns()]
         columns: dict[str, Any] = {name: np.concatenate([getattr(chunk, name) for chunk in chunks]) for name in names}
-        return Chunk(chunks[0].first, **columns, move_logs=[log for chunk in chunks for log in chunk.move_logs])
+        move_logs = [log for chunk in chunks for log in chunk.move_logs]
+        interpreted = {index: cause for chunk in chunks for index, cause in chunk.interpreted.items()}
+        return Chunk(chunks[0].first, **columns, move_logs=move_logs, interpreted=interpreted)
 
     def columns(self) -> list[tuple[str, Any]]:
         return [(name, value) for name, value in vars(self).items() if isinstance(value, np.ndarray)]

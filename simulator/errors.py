@@ -37,6 +37,14 @@ class BadLine(InputError):
     """A fault in a file of records. The message starts with the line's number, and lacks the file's name."""
 
 
+class NeedsPython(Exception):
+    """Python must play all of a command's games, from the first. The message is a clause that can follow "because"."""
+
+
+class CompilerFault(NeedsPython):
+    """Machine code cannot be trusted with a game, through a fault of ours. The message is a sentence."""
+
+
 class SteelyardWarning(UserWarning):
     """A warning of trouble while games were played. Doubts about the figures are in a result's `warnings`."""
 

@@ -140,6 +140,8 @@ class Game(ABC):
     """Whether `verify` counts an unfinished game as a fault. The rules of a built-in game may let play go on."""
     can_fork: ClassVar[bool] = False
     """Whether the game can be played with `Conditions.forked` set."""
+    has_engines: ClassVar[bool] = False
+    """Whether Python can play the game as well as machine code, so that `Conditions.engine` chooses between them."""
     places: Callable[[Match, Sequence[str]], Iterator[tuple[str, str]]] | None = None
     """Plays moves, and gives each event that a map of the board should show, with its place."""
     read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None
@@ -178,6 +180,13 @@ class Game(ABC):
     def vet(self, setup: Conditions) -> list[str]:
         """Refuses a fault that could change this setup's figures, and warns of what may be one."""
         return []
+
+    def rehearse(self, setup: Conditions, seconds: float, log_first: int, halt: Halt) -> list[str | None]:
+        """Plays a few games in machine code, and for about `seconds` the same ones in Python, if it `has_engines`.
+
+        It gives, for each game, None or why machine code gave it up. Like `play`, it may raise `NeedsPython`.
+        """
+        return [None]
 
     def audit(self, rules: Any) -> tuple[str | None, list[str]]:
         """Looks, for `verify`, for a fault that no single game shows. Gives it or None, and warnings of likely ones."""

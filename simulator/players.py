@@ -42,3 +42,5 @@ class Conditions:
     """How many games in a row share each deal."""
     forked: bool = False
     """Whether the games of a deal also share their moves up to one choice: see `plain.forks`. They are never kept."""
+    engine: str = "python"
+    """For a game that has two engines, `auto` or `native` has machine code play first. It never changes a game."""

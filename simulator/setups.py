@@ -21,6 +21,8 @@ from steelyard.simulator.players import Conditions, UserCode
 from steelyard.simulator.stream import global_streams
 from steelyard.simulator.teams import Teams
 
+NATIVE_GAIN = 20
+"""About how many times as fast as Python a plain game is in machine code."""
 _version = cache(version)
 
 
@@ -138,8 +140,18 @@ class Setup(Conditions):
 
     @property
     def chunk_size(self) -> int:
-        """Games in a chunk: a power of two that takes about a tenth of a second."""
-        return 1 << min(15, max(2, int(math.log2(0.15 / self.cost))))
+        """The number of games in a kept chunk. Like `cost`, it is the same on either engine."""
+        return _games_in_a_moment(self.cost)
+
+    @property
+    def pace(self) -> float:
+        """Rough seconds a game on this setup's engine. It may decide how games are played, but never which."""
+        return self.cost if self.engine == "python" else self.cost / NATIVE_GAIN
+
+    @property
+    def piece_size(self) -> int:
+        """The number of games to play at a time."""
+        return _games_in_a_moment(self.pace)
 
     def deal(self, index: int) -> Match:
         return self.game.deal(self.rules, self.seed, index // self.repeats)
@@ -161,6 +173,11 @@ class Setup(Conditions):
             match.play(move)
             frames.append(match.frame())
         return frames
+
+
+def _games_in_a_moment(seconds_each: float) -> int:
+    """A power of two that takes about a tenth of a second."""
+    return 1 << min(15, max(2, int(math.log2(0.15 / seconds_each))))
 
 
 def _name_of(path: str, code: UserCode) -> str:

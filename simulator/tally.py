@@ -17,6 +17,8 @@ DISTINCT_AMONG = 4096
 class Tally:
     def __init__(self, seats: int, counters: int) -> None:
         self.games = 0
+        self.interpreted = 0
+        """The number of games that machine code left for Python."""
         self.outcomes: Counter[tuple[int, int]] = Counter()
         """The number of games with each (ending, winners)."""
         self.lengths: Counter[int] = Counter()
@@ -40,6 +42,7 @@ class Tally:
     def add(self, chunk: Chunk) -> None:
         seats = len(self.scores)
         self.games += len(chunk)
+        self.interpreted += len(chunk.interpreted)
         for key, count in histogram(chunk.end << seats | chunk.winners).items():
             self.outcomes[divmod(key, 1 << seats)] += count
         self.lengths.update(histogram(chunk.length))

@@ -35,6 +35,7 @@ def simulate(
     strategy: Strategies = None,
     seed: int = 0,
     workers: int | None = None,
+    engine: str = "auto",
     cluster: str | None = None,
     out: str | Path | None = None,
     records: str | Path | None = None,
@@ -52,11 +53,13 @@ def simulate(
     out, records = read_path(out, "--out"), read_path(records, "--records")
     if out and records and belongs_to_a_run(records, out, setup):
         raise InputError(f"{records} is a part of the run that --out keeps. Choose another --records.")
-    with _recording(setup, records) as write, Runner(workers, cluster, out, single=True) as runner:
+    with _recording(setup, records) as write, Runner(workers, cluster, out, single=True, engine=engine) as runner:
         runner.progress.plan(count, at_most=precision is not None, aloud=count * setup.cost > _LONG_SECONDS)
         runner.log_moves(setup, count if write else SAMPLE if out else 0)
         runner.listener = write
-        run = runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
+        run = runner.attempt(
+            lambda: runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
+        )
         if out and run.games >= read_sample(out)["games"]:
             write_json(out / SAMPLE_FILE, look_into(setup, run) | {"games": run.games, "alpha": run.alpha})
     return run
@@ -98,6 +101,9 @@ def _recording(setup: Setup, path: Path | None) -> Iterator[Callable[[Chunk], No
             return stack.enter_context(draft.open("w", encoding="utf-8", newline="\n"))
 
         def write(chunk: Chunk) -> None:
+            if not chunk.first:  # The run may be starting again, in Python.
+                file().seek(0)
+                file().truncate()
             file().writelines(json.dumps(record) + "\n" for record in records_of(setup, chunk))
 
         yield write if path else None

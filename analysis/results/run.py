@@ -37,6 +37,8 @@ class Run:
     sample: Chunk | None = None
     """The first games, with their moves, if those were logged."""
     notes: tuple[str, ...] = ()
+    engine: str = "native"
+    """`python` if Python played all of a plain game's run. Like `seconds`, it is not kept in a run's folder."""
 
     def __dir__(self) -> list[str]:
         """The attributes that users may rely on. Those that only questions use are left out, to stay free to change."""
@@ -51,6 +53,11 @@ class Run:
     @property
     def games(self) -> int:
         return self.tally.games
+
+    @property
+    def interpreted(self) -> int:
+        """The number of games of a native run that Python had to play."""
+        return self.tally.interpreted if self.engine == "native" else 0
 
     @property
     def digest(self) -> str:
@@ -133,6 +140,8 @@ class Run:
             "ends": {end: count for end, count in self._ends().items() if count},
             "mean_length": mean_of(self.tally.lengths),
             "digest": self.digest,
+            "engine": self.engine,
+            "interpreted": self.interpreted,
             "seconds": round(self.seconds, 6),
             "warnings": self.warnings,
         }

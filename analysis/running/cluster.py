@@ -86,9 +86,9 @@ class Cluster:
             self.close = stack.pop_all().close
 
     def play(self, setup: Setup, first: int, count: int, log_first: int) -> Chunk:
-        if setup.identity not in self._parcels:
-            self._parcels[setup.identity] = zlib.compress(cloudpickle.dumps(setup))
-        parcel = self._parcels[setup.identity]
+        if (key := (setup.identity, setup.engine)) not in self._parcels:
+            self._parcels[key] = zlib.compress(cloudpickle.dumps(setup))
+        parcel = self._parcels[key]
         future = self._client.submit(play, edition(), parcel, first, count, log_first, pure=False)
         while True:
             self._halt.check()

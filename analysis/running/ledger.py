@@ -2,7 +2,7 @@
 
 import copy
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
@@ -23,6 +23,12 @@ class Ledger:
     sample: list[Chunk] = field(default_factory=list)
     earlier: dict[int, Tally | None] = field(default_factory=dict)
     """The tally as it stood at each size that a question will ask for."""
+    native: bool = False
+    """Whether this is a plain game's run, which began in machine code."""
+    cause: str | None = None
+    """Why Python plays every game from now on, although it was not asked to."""
+    _unkept: int | None = None
+    """The first game that this command has played, and not read from the store."""
     _files: dict[str, Digests] = field(default_factory=dict)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -32,6 +38,27 @@ class Ledger:
     def keep_in(self, store: Store) -> None:
         self.store = store
         self.note_files(store.manifest.files or {})
+
+    def note_played(self, first: int) -> None:
+        with self._lock:
+            self._unkept = first if self._unkept is None else min(first, self._unkept)
+
+    def rewind(self) -> None:
+        self.tally, self.sample = Tally.blank(self.setup.describe(fully=False)), []
+
+    def forget_native_games(self) -> None:
+        """Starts the run again in Python, if it began in machine code, and deletes what was stored of that."""
+        if self.native:
+            if self.store and self._unkept is not None:
+                self.store.discard_from(self._unkept)
+            self.setup, self.native, self.cause = replace(self.setup, engine="python"), False, None
+            self.earlier = dict.fromkeys(self.earlier)
+            self.rewind()
+
+    def engine(self, tally: Tally) -> str:
+        """The engine to name in the summary of these games."""
+        is_native = not self.setup.game.has_engines or (self.native and tally.interpreted < tally.games)
+        return "native" if is_native else "python"
 
     def note_files(self, files: dict[str, Digests]) -> None:
         """Records the files that some games read, and raises if one differs from what the run's other games read."""

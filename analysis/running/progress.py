@@ -24,6 +24,10 @@ class Progress:
         if self._bar:
             self._bar.advance(self._task, games)
 
+    def restart(self) -> None:
+        if self._bar:
+            self._bar.reset(self._task)
+
     def close(self) -> None:
         if self._bar:
             self._bar.stop()

@@ -8,15 +8,17 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from steelyard.analysis.request.inputs import whole
 from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.engines import Engines
 from steelyard.analysis.running.ledger import Ledger
 from steelyard.analysis.running.progress import Progress
 from steelyard.simulator.chunk import SAMPLE, Chunk
-from steelyard.simulator.errors import SteelyardWarning
+from steelyard.simulator.errors import NeedsPython, SteelyardWarning
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import sole_writer
@@ -29,6 +31,8 @@ if TYPE_CHECKING:
 
 MAX_WORKERS = 1024
 _GRACE = 1.0
+_WORTH_PROCESSES = 2.0
+"""The seconds of play in machine code, by declared costs, that repay the start of worker processes."""
 _UNSEEDED = (
     "Something drew on the global `random` or `numpy.random`, so a seed may not give these games again. "
     "Draw only on `rng`."
@@ -62,12 +66,17 @@ class Runner:
     """Plays runs on all cores, each once. `folder` keeps each in `runs/KEY` or, if `single`, the one run in itself."""
 
     def __init__(
-        self, workers: int | None, cluster: str | None = None, folder: Path | None = None, single: bool = False
+        self,
+        workers: int | None,
+        cluster: str | None = None,
+        folder: Path | None = None,
+        single: bool = False,
+        engine: str = "auto",
     ) -> None:
         self.workers = all_cores() if workers is None else whole(workers, "The number of workers", 1, MAX_WORKERS)
-        self.progress = Progress()
+        self.progress, self._engines, self._native_seconds = Progress(), Engines(engine), 0.0
         self.listener: Callable[[Chunk], None] | None = None
-        """A function to call with each finished chunk, in order."""
+        """A function to call with each finished chunk, in order. If `attempt` starts again, so do the chunks."""
         self._address, self._folder, self._single = cluster, folder, single
         self._ledgers: dict[object, Ledger] = {}
         self._halt, self._clock = Halt(), 0.0
@@ -113,6 +122,18 @@ class Runner:
         future.add_done_callback(self._running.discard)
         return future
 
+    def attempt(self, work: Callable[[], T]) -> T:
+        """Does work that plays runs. If machine code proves unfit, its games are dropped, and the work starts again."""
+        try:
+            return work()
+        except NeedsPython as need:
+            wait([future for future in self._running.copy() if not future.cancel()])
+            for ledger in self._ledgers.values():
+                ledger.forget_native_games()
+            self._engines.fall_back(next(iter(self._ledgers.values())).setup, need)
+        self.progress.restart()
+        return work()
+
     def log_moves(self, setup: Setup, games: int = SAMPLE) -> None:
         """Asks for move logs of the first `games` of a setup. Call it before that setup is played."""
         ledger = self._ledger(setup)
@@ -138,7 +159,7 @@ class Runner:
         """Plays setups side by side from game 0, yielding a chunk of each at a time, all for the same game numbers."""
         ledgers = {setup.identity: self._open(Job(setup, games)) for setup in setups}
         for ledger in ledgers.values():
-            ledger.tally, ledger.sample = _blank_tally(ledger.setup), []
+            ledger.rewind()
         streams = {key: self._play(self._pieces(ledger, games)) for key, ledger in ledgers.items()}
         held: dict[object, Chunk] = {}
         first = 0
@@ -152,37 +173,52 @@ class Runner:
         ledger = self._ledger(setup)
         tally = ledger.earlier.get(games) or copy.deepcopy(ledger.tally)
         sample = Chunk.join(ledger.sample).part(0, tally.games) if ledger.sample else None
-        return Run(setup.describe(fully=False), tally, ledger.seconds, sample=sample)
+        return Run(setup.describe(fully=False), tally, ledger.seconds, sample=sample, engine=ledger.engine(tally))
 
     def _ledger(self, setup: Setup) -> Ledger:
         if setup.identity not in self._ledgers:
-            self._ledgers[setup.identity] = Ledger(setup, _blank_tally(setup))
+            self._ledgers[setup.identity] = Ledger(setup, Tally.blank(setup.describe(fully=False)))
         return self._ledgers[setup.identity]
 
     def _open(self, job: Job) -> Ledger:
-        setup, ledger = job.setup, self._ledger(job.setup)
-        self._start(setup.game.prepare, setup).result()
+        ledger = self._ledger(job.setup)
+        self._start(job.setup.game.prepare, job.setup).result()
+        self._start(self._engines.choose, ledger, self._halt).result()
+        setup = ledger.setup
         if self._folder and job.keep and not setup.forked and not ledger.store:
             store = Store.create(self._folder if self._single else self._folder / "runs" / self._name(setup), setup)
             self._start(store.refuse_if_played_otherwise, setup, self._halt).result()
             ledger.keep_in(store)
-        many = self.workers > 1 and job.games > setup.chunk_size
-        if setup.holds_gil and many and not (self._processes or self._cluster):
+        self._spread(ledger, job.games)
+        self._clock = time.perf_counter()
+        return ledger
+
+    def _spread(self, ledger: Ledger, games: int) -> None:
+        """Starts worker processes, if it takes those to use more cores, and a run of this size is worth them."""
+        setup = ledger.setup
+        if setup.engine == "python":
+            many = games > setup.chunk_size
+        else:
+            self._native_seconds += max(0, games - ledger.tally.games) * setup.pace
+            many = self._native_seconds > _WORTH_PROCESSES
+        if setup.holds_gil and many and self.workers > 1 and not (self._processes or self._cluster):
             from steelyard.analysis.running.processes import Processes
 
             self._processes = Processes(min(self.workers, all_cores()))
             self._processes.prepare(setup)
-        self._clock = time.perf_counter()
-        return ledger
 
     def _name(self, setup: Setup) -> str:
         twins = sum(ledger.setup.key == setup.key for ledger in self._ledgers.values() if ledger.store)
         return f"{setup.key}-{twins + 1}" if twins else setup.key
 
     def _pieces(self, ledger: Ledger, games: int) -> Iterator[_Piece]:
-        """The games still to play, cut where chunks end."""
-        first, size = ledger.tally.games, ledger.store.chunk_size if ledger.store else ledger.setup.chunk_size
+        """The games still to play, cut where chunks end. Machine code takes several chunks at a time."""
+        first, chunk = ledger.tally.games, ledger.store.chunk_size if ledger.store else ledger.setup.chunk_size
         while first < games:
+            if ledger.native and ledger.cause:  # It has gone over to Python on the way.
+                self._spread(ledger, games - first)
+            # Move logs of all games, as for records, would take too much memory in large pieces.
+            size = chunk * (1 if ledger.log_first > SAMPLE else ledger.setup.piece_size // ledger.setup.chunk_size)
             stop = min(games, first - first % size + size)
             yield ledger, first, stop
             first = stop
@@ -200,6 +236,7 @@ class Runner:
     def _land(self, ledger: Ledger, future: Future[Chunk]) -> Chunk:
         chunk = future.result()
         self._clerk.submit(ledger.add, chunk).result()
+        self._engines.note(ledger, chunk)
         if self.listener:
             self.listener(chunk)
         before, self._clock = self._clock, time.perf_counter()
@@ -210,6 +247,7 @@ class Runner:
     def _fetch(self, ledger: Ledger, first: int, stop: int) -> Chunk:
         def play(first: int, stop: int) -> Chunk:
             setup = ledger.setup
+            ledger.note_played(first)
             if remote := self._cluster or (self._processes if setup.holds_gil else None):
                 chunk = remote.play(setup, first, stop - first, ledger.log_first)
             else:
@@ -217,10 +255,8 @@ class Runner:
             ledger.note_files(chunk.files)
             # Only a warning, since it may be another thread that draws. On a cluster, Dask's own threads do.
             self._drew_globally |= chunk.drew_globally and not self._cluster
+            if ledger.native and ledger.cause and setup.engine == "python":
+                return replace(chunk, interpreted=dict.fromkeys(range(first, stop), ledger.cause))
             return chunk
 
         return ledger.store.fetch(first, stop, ledger.log_first, play) if ledger.store else play(first, stop)
-
-
-def _blank_tally(setup: Setup) -> Tally:
-    return Tally.blank(setup.describe(fully=False))

@@ -1,16 +1,21 @@
 """The `games` command: what games there are, and what can be set in each."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 from steelyard.analysis.results.run import frame
-from steelyard.simulator.errors import InputError
+from steelyard.analysis.running.engines import REHEARSAL, tell_cost, usual
+from steelyard.simulator.errors import CompilerFault, InputError, NeedsPython
 from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import NAMES, find_game
+from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.reading.text import read_text
+from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text
-from steelyard.strategies.seating.seats import roster_of
+from steelyard.strategies.seating.seats import make_player, roster_of, strategies_beside
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -68,6 +73,34 @@ def _export(game: Game, folder: Path) -> None:
         write_text(folder / name, text)
 
 
+def _rehearse(game: Game, spec: str) -> tuple[str, str | None]:
+    """The engine that would play a strategy's games under the default rules, and a line on what stays in Python."""
+    rules = game.options()
+    players = (make_player(game, rules, spec),) * len(game.sides(rules))
+    setup = Setup(game=game, rules=rules, strategies=players, engine="auto")
+    try:
+        causes = interruptibly(partial(game.rehearse, setup, REHEARSAL / 3, 0))
+    except (CompilerFault, InputError) as error:
+        return "python", str(error)
+    except NeedsPython as need:
+        causes = [str(need)]
+    share = sum(map(bool, causes)) / len(causes)
+    return "python" if share == 1 else "native", tell_cost(usual(causes), share) if share else None
+
+
+def _engine_facts(game: Game) -> Json:
+    if not game.has_engines:
+        return {"engine": "native", "engine_notes": []}
+    engine, of_rules = _rehearse(game, "random")
+    notes = [of_rules or "It compiles to machine code."]
+    for spec in ["casual", *strategies_beside(game)] if engine == "native" else ():
+        with suppress(InputError):  # It cannot play this game on either engine.
+            theirs, line = _rehearse(game, spec)
+            # The games that the rules themselves leave to Python are told of only once.
+            notes += [f"With {spec}: {line}"] if line and (theirs == "python" or not of_rules) else []
+    return {"engine": engine, "engine_notes": notes}
+
+
 @overload
 def games() -> "DataFrame": ...
 @overload
@@ -95,4 +128,4 @@ def games(game: str | None = None, *, export: str | Path | None = None) -> "Data
         "strategies": presets + families,
         "parameters": [{"family": f.name, **row} for f in roster.families for row in f.parameters.manual()],
     }
-    return GameManual(facts)
+    return GameManual(facts | _engine_facts(found))

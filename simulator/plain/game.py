@@ -105,16 +105,19 @@ class PlainGame(Game):
         return match.start
 
     def prepare(self, setup: Conditions) -> None:
-        """Does nothing, since a plain game has nothing to compile."""
+        """Does nothing, since Python has nothing to compile."""
 
     def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
-        chunk = self.blank_chunk(setup.rules, first, count)
+        self.fill(setup, chunk := self.blank_chunk(setup.rules, first, count), log_first, halt)
+        return chunk
+
+    def fill(self, setup: Conditions, chunk: Chunk, log_first: int, halt: Halt) -> None:
+        """Plays in Python the games of a blank chunk's `index`, which need not be consecutive."""
         with self.playing:
             if setup.forked:
                 play_forks(self.adapter, setup, self.arguments(setup), chunk, halt)
             else:
                 self._fill(setup, chunk, log_first, halt)
-        return chunk
 
     def _fill(self, setup: Conditions, chunk: Chunk, log_first: int, halt: Halt) -> None:
         adapter, rules_at, seats = self.adapter, self.arguments(setup), len(setup.strategies)
@@ -141,7 +144,7 @@ class PlainGame(Game):
             return f" in game {index}{lineup}, after {counted(len(picks), 'move')}{thinking}"
 
         with adapter.blaming(where):
-            for index, deal in enumerate(deals.tolist(), chunk.first):
+            for index, deal in zip(chunk.index.tolist(), deals.tolist(), strict=True):
                 halt.check()
                 (dice.ahead, dice.counter), dice.gauss_next = next(rolled), None
                 for seat, rng in enumerate(streams):
@@ -166,7 +169,7 @@ class PlainGame(Game):
                 if names:
                     counters.append(adapter.counters(state, names))
                 for seat in range(seats) if components else ():
-                    chunk.component_events[index - chunk.first, seat, adapter.dealt(state, seat, components)] = DEALT
+                    chunk.component_events[len(rows) - 1, seat, adapter.dealt(state, seat, components)] = DEALT
                 if log:
                     moves, movers, progress = map(list, zip(*log, strict=True))
                     chunk.move_logs.append(MoveLog(index, moves, np.array(progress, np.float32), movers))

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 from steelyard.simulator.chunk import Chunk
@@ -78,7 +79,22 @@ class Store:
         return self.folder / "games" / f"{first:013d}.parquet"
 
     def fetch(self, first: int, stop: int, log_first: int, play: Callable[[int, int], Chunk]) -> Chunk:
-        """Gives the games from `first` to before `stop`, all in one chunk. Those not kept yet are played and kept."""
+        """Gives the games from `first` to before `stop`. Those not kept yet are played, in one go, and kept."""
+        played: list[Chunk] = []
+
+        def take(start: int, end: int) -> Chunk:
+            played[:] = played or [play(start, stop)]
+            return played[0].part(start, end)
+
+        cuts = [first, *range(first - first % self.chunk_size + self.chunk_size, stop, self.chunk_size), stop]
+        return Chunk.join([self._fetch_chunk(*ends, log_first, take) for ends in pairwise(cuts)])
+
+    def discard_from(self, first: int) -> None:
+        """Deletes the chunk that holds the game `first`, and all later ones."""
+        for path in self._paths_from(first - first % self.chunk_size):
+            path.unlink()
+
+    def _fetch_chunk(self, first: int, stop: int, log_first: int, play: Callable[[int, int], Chunk]) -> Chunk:
         start = first - first % self.chunk_size
         try:
             kept = self.read(start)
@@ -103,7 +119,10 @@ class Store:
             first = chunk.stop
 
     def goes_on_after(self, games: int) -> bool:
-        return any(path.name >= self._path(games).name for path in (self.folder / "games").glob("[0-9]*.parquet"))
+        return bool(self._paths_from(games))
+
+    def _paths_from(self, first: int) -> list[Path]:
+        return [path for path in (self.folder / "games").glob("[0-9]*.parquet") if path.name >= self._path(first).name]
 
     def _write(self, chunk: Chunk) -> None:
         from steelyard.simulator.storage import parquet  # Slow to import, and only kept runs need it.

@@ -7,8 +7,10 @@ from typing import Any, cast
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import CannotSearch, InputError
 from steelyard.simulator.game import Chance
+from steelyard.simulator.halt import Halt
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Conditions
+from steelyard.simulator.user import engines
 from steelyard.simulator.user.checks.dealing import opening_deals
 from steelyard.simulator.user.checks.partners import never_apart
 from steelyard.simulator.user.checks.picks import mistaken_picks
@@ -23,6 +25,20 @@ from steelyard.simulator.user.contract import GameFile
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class UserPlainGame(ClassGame):
+    has_engines = True
+
+    def prepare(self, setup: Conditions) -> None:
+        if setup.engine != "python":
+            engines.warm_up(self, setup)
+
+    def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
+        if setup.engine == "python":
+            return super().play(setup, first, count, log_first=log_first, halt=halt)
+        return engines.play(self, setup, first, count, log_first, halt)
+
+    def rehearse(self, setup: Conditions, seconds: float, log_first: int, halt: Halt) -> list[str | None]:
+        return engines.rehearse(self, setup, seconds, log_first, halt)
+
     def vet(self, setup: Conditions) -> list[str]:
         """Runs the checks on loading. It raises for a fault that would affect these players, and gives any warnings."""
         players, rules = cast(tuple[PlainPlayer, ...], setup.strategies), setup.rules

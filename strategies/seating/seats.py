@@ -22,6 +22,12 @@ def roster_of(game: Game) -> Roster:
     return _seating_of(game).roster
 
 
+def strategies_beside(game: Game) -> list[str]:
+    """The names of the functions in a designer's game file that can be seated."""
+    source = _seating_of(game).source
+    return [name for name, thing in vars(source.module).items() if is_strategy(thing)] if source else []
+
+
 def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | None = None) -> Player:
     """The player for a spec, with `more` parameters on top of those that the spec sets."""
     seating, roster = _seating_of(game), roster_of(game)
