@@ -70,7 +70,8 @@ EXPRESSIONS = {
         $L.count($I) ; [*$G, a].index(a) ; $D.get($I, $I) ; $O.get($S, 0) ; $d.pop($I, -1) ; $d.setdefault($I, $I)
         $C[$I] ; $a[$I] ; $C.total() ; TABLE[$I % 5] ; PRICES.get($S, $I) ; sum($G) ; sum($G, $I)
         sum(@I for v in $G) ; sum(1 for v in $G if @B) ; sum(@B for v in $G) ; max($G, default=0) ; min($G, default=$I)
-        max($G, key=lambda v: @I, default=0) ; min($L, key=lambda v: @T) ; max($d, key=$d.get, default=0)
+        max($G, key=lambda v: @I, default=0) ; min($L, key=lambda v: @T)
+        (lambda u: max(u, key=u.get, default=0))($D)
         next(iter($G), -1) ; next((v for v in $G if @B), $I) ; (lambda v: @I)($I) ; adder($I)($I) ; triangle($K)
         clamp($I) ; clamp($I, high=$I) ; total(*$L) ; total($I, $I, start=$I) ; math.floor($F) ; math.ceil($F)
         math.gcd($I, $I) ; math.isqrt(abs($I)) ; math.comb($K + 3, $K) ; math.factorial($K) ; math.prod($T)
@@ -111,7 +112,7 @@ EXPRESSIONS = {
     "L": _forms("""
         [$I, $I] ; [$I, $I, $I] ; $L + $L ; $L * $K ; [$I] * ($K + 1) ; [*$G, $I] ; list($G) ; list($E) ; $L.copy()
         $L[$J:] ; $L[:$I] ; $L[$I:$I] ; $L[::$V] ; $L[$I:$I:$V] ; [@I for v in $G] ; [v for v in $G if @B]
-        [@I for u in $T for v in (u, $I)] ; [u * v for u, v in zip($G, $G)] ; [u + @I for u, v in enumerate($G, $K)]
+        [@I for u in $T for v in (u, b)] ; [u * v for u, v in zip($G, $G)] ; [u + @I for u, v in enumerate($G, $K)]
         [u - v for u, v in $D.items()] ; [v for u in $M for v in u] ; sorted($G) ; sorted($G, reverse=$B)
         sorted($G, key=lambda v: @I) ; sorted($G, key=lambda v: @T, reverse=True) ; sorted($G, key=abs) ; $M[$J]
         $L or $L ; $L if $B else $L ; copy.copy($L) ; [u for u, v in $C.most_common($K)] ; sum($M, [])

@@ -12,6 +12,9 @@ from differential import grammar
 
 PACK = 10
 INPUTS = 3
+# Compiling takes nearly all the time, so most programs are one expression, or one statement and what it needs.
+_STATEMENTS = (0,) * 10 + (1,) * 7 + (2, 2, 4)
+_ANSWERS = "IIIIIHFFBBBSSLLLLWMTDOEECQNUYPXX"
 _HOLE = re.compile(r"([$@])([A-Za-z])")
 _TIGHT = ast.Name | ast.Call | ast.Subscript | ast.Attribute | ast.List | ast.Dict | ast.Set | ast.Constant
 _TIGHT |= ast.ListComp | ast.DictComp | ast.SetComp | ast.JoinedStr | ast.Tuple | ast.GeneratorExp
@@ -57,10 +60,16 @@ class _Writer:
         self.rng, self.variables, self.openings = rng, {}, []
 
     def program(self):
-        body = [self.statement(False, nested=False) for _ in range(self.rng.choice((1, 1, 2, 2, 3)))]
-        shown = [_SHOWN.get(kind, "{}").format(name) for kind, names in self.variables.items() for name in names]
+        body = [self.statement(False, nested=False) for _ in range(self.rng.choice(_STATEMENTS))]
+        shown = [] if body else [self.answer()]
+        shown += [_SHOWN.get(kind, "{}").format(name) for kind, names in self.variables.items() for name in names]
         statements = (*self.openings, *body, f"return [{', '.join(shown)}]")
         return Program(statements, tuple(self.arguments() for _ in range(INPUTS)))
+
+    def answer(self):
+        kind = self.rng.choice(_ANSWERS)
+        form = _enclosed(self.rng.choice(grammar.EXPRESSIONS[kind]))
+        return _SHOWN.get(kind, "{}").format(self.fill(form, self.rng.choice((1, 1, 2)), False))
 
     def arguments(self):
         rng = self.rng

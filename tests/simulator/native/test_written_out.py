@@ -5,10 +5,9 @@ import inspect
 import pytest
 
 from differential import everyday_containers, everyday_language, everyday_library, tricky
-from differential.compare import AGREED, DIFFERED, compare
+from differential.compare import AGREED, DIFFERED, compare, loaded
+from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.native.machine import Machine
-
-pytestmark = pytest.mark.slow
 
 
 def cases_in(*modules):
@@ -25,13 +24,49 @@ def machine():
     return Machine()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", cases_in(everyday_language, everyday_containers, everyday_library))
 def test_everyday_python_runs_natively(machine, case):
     verdict = compare(machine, case)
     assert verdict.kind == AGREED, verdict.detail
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("case", cases_in(tricky))
 def test_tricky_python_agrees_or_bails(machine, case):
     verdict = compare(machine, case)
     assert verdict.kind != DIFFERED, verdict.detail
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "source",
+    [
+        "LOG = []\ndef count():\n    LOG.append(0)\n    return len(LOG)",
+        "SUPPLY = {'gold': [0]}\ndef count():\n    pile = SUPPLY['gold']\n    pile[0] += 1\n    return pile[0]",
+        "made = 0\ndef count():\n    global made\n    made += 1\n    return made",
+        "class Card:\n    made = 0\ndef count():\n    Card.made += 1\n    return Card.made",
+        "def count(seen=[]):\n    seen.append(0)\n    return len(seen)",
+        "import itertools\nNUMBERS = itertools.count(1)\ndef count():\n    return next(NUMBERS)",
+    ],
+    ids=["constant", "alias", "global", "class", "default", "iterator"],
+)
+def test_a_change_that_outlives_the_call_is_kept_or_bails(source):
+    machine = Machine()
+    with loaded(source + "\n") as module:
+        for expected in (1, 2, 3):
+            if isinstance(answer := machine.call(module.count), Bail):
+                break
+            assert answer == expected
+
+
+@pytest.mark.parametrize("case", cases_in(tricky))
+def test_a_tricky_case_raises_in_cpython_only_if_its_name_says_so(case):
+    """One that raised by a slip would agree with any bail."""
+    try:
+        case()
+    except Exception:
+        if not case.__name__.endswith("_raises"):
+            raise
+    else:
+        assert not case.__name__.endswith("_raises")
