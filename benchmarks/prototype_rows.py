@@ -80,9 +80,13 @@ def against_bare_loop(game):
 
 
 def against_release(game, player):
-    name = f"native {player.partition(',')[0]} {game} / release"
     return Row(
-        name, "moves/s", lambda: native_speed(game, player, "plies"), lambda: release_speed(game, player), None, False, 1
+        f"native {player.partition(',')[0]} {game} / release",
+        "moves/s",
+        lambda: native_speed(game, player, "plies"),
+        lambda: release_speed(game, player),
+        None,
+        repeats=3,
     )
 
 
@@ -113,22 +117,19 @@ def after_an_edit(game):
 def memory(game):
     def peak(times):
         fill_cache(game)
-        return fresh_process(path_of(game), times * GAMES[game]["random"])[1]
+        return fresh_process(path_of(game), times * NATIVE_TIMES * GAMES[game]["random"])[1]
 
-    return Row(f"native memory {game}, 10x games / 1x", "MB", lambda: peak(60), lambda: peak(6), 1.2, True, 1)
+    return Row(f"native memory {game}, 10x games / 1x", "MB", lambda: peak(10), lambda: peak(1), 1.2, True, 1)
 
 
 def with_median(name, rows, goal):
     def median():
         return statistics.median(ours / base for ours, base in (row.figures for row in rows))
 
-    return [*rows, Row(name, "ratio", median, lambda: 1, goal, rows[0].at_most, 1)]
+    return [*rows, Row(name, "ratio", median, lambda: 1, goal, repeats=1)]
 
 
-IN_FRESH_PROCESSES = [
-    *with_median("native memory, median", [memory(game) for game in GAMES], 1.2),
-    *with_median("native after an edit, median", [after_an_edit(game) for game in GAMES], 5),
-]
+IN_FRESH_PROCESSES = [*map(memory, GAMES), *map(after_an_edit, GAMES)]
 SPEEDS = [
     *with_median("native random, median / bare loop", [against_bare_loop(game) for game in GAMES], 15),
     *with_median("native rule_of_thumb, median / release", [against_release(g, "rule_of_thumb") for g in GAMES], 30),
