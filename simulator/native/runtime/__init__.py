@@ -1,1 +1,4 @@
-"""The runtime: values, containers and calls, written in the machine-word language of `translate.words`."""
+"""What compiled games stand on: lists, dicts, numbers and calls, in terms of 64-bit words.
+
+These modules are never run by Python. `translate/words.py` turns them into machine code, and says what they may use.
+"""

@@ -1,0 +1,112 @@
+"""Deep copies, as `pickle` and `copy.deepcopy` make them.
+
+    twin = deep_copy(game, stream)    the twin's `rng` is `stream`
+
+While it runs, the head of each object that has been copied holds the address of its copy, so what was one object
+stays one. The trail lists those heads, to put them back.
+"""
+
+from steelyard.simulator.native.runtime import dicts, lists, sets
+from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.runtime.chance import new_stream
+from steelyard.simulator.native.runtime.heap import bail, new, reserve
+from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, Value
+from steelyard.simulator.native.runtime.memory import element, field, head, inline, item, likely, must, set_field
+from steelyard.simulator.native.runtime.memory import set_head, set_item, set_slot, set_state, slot, state
+
+_DEEPEST = 150
+
+
+def deep_copy(thing: Value, stream: Value) -> Value:
+    """With None for the stream, this is the game's own `copy.deepcopy`."""
+    trail = state(at.TRAIL)
+    set_state(at.TRAIL_END, trail)
+    set_state(at.STAND_IN, stream)
+    made = _deep(thing, 0)
+    for entry in range(trail, state(at.TRAIL_END), 16):
+        set_head(item(entry, 0), item(entry, 1))
+    return made
+
+
+@inline
+def _deep(value: Value, depth: int) -> Value:
+    return value if value & 3 or head(value) & at.SHARED else _copy(value, depth + 1)
+
+
+@inline
+def _forward(thing: Value, made: Value) -> Value:
+    end = state(at.TRAIL_END)
+    if not likely(end < state(at.TRAIL) + 8 * at.TRAIL_WORDS):
+        return bail("it copies millions of objects at once")
+    set_item(end, 0, thing)
+    set_item(end, 1, head(thing))
+    set_state(at.TRAIL_END, end + 16)
+    set_head(thing, made | 1)
+    return made
+
+
+def _copy(thing: Value, depth: int) -> Value:
+    like = head(thing)
+    if like & 1:
+        return like - 1
+    if like & at.FROZEN and state(at.SHARING):
+        return thing
+    if like & at.UNCOPIED or depth > _DEEPEST:
+        return bail("it copies a generator, a very deep structure, or an object that says how it is to be copied")
+    like &= ~at.FROZEN
+    layout = like & 0xFC
+    if layout <= at.TUPLE:
+        count, data = field(thing, LEN), field(thing, DATA)
+        if layout == at.TUPLE and _are_shared(data, count):
+            return thing
+        made = must(_forward(thing, must(lists.new_sequence(like, count))))
+        for n in range(count):
+            set_item(made + 32, n, must(_deep(element(data, n), depth)))
+        return made
+    if layout == at.OBJECT:
+        size = field(item(state(at.CLASSES), like >> 8 & 0xFFFF), at.SIZE)
+        made = must(_forward(thing, must(reserve(size))))
+        set_head(made, like)
+        for n in range(1, size):
+            set_slot(made, n, slot(thing, n) and must(_deep(slot(thing, n), depth)))
+        return made
+    if layout == at.DICT:
+        return _copy_dict(thing, like, depth)
+    if layout == at.SET:  # Python adds the members one by one, so the copy's order may differ.
+        made = must(reserve(0) and _forward(thing, sets.new_set(like)))
+        for entry in range(field(thing, DATA), field(thing, DATA) + 16 * field(thing, at.SET_MASK) + 16, 16):
+            if sets.is_used(entry):
+                must(sets.add_new(made, must(_deep(item(entry, 0), depth)), item(entry, 1)))
+        return made
+    if layout == at.METHOD:
+        made = must(reserve(0) and _forward(thing, new(like, 3)))
+        set_field(made, at.CALLEE, field(thing, at.CALLEE))
+        set_field(made, at.RECEIVER, must(_deep(field(thing, at.RECEIVER), depth)))
+        return made
+    if state(at.STAND_IN) != NONE:
+        return state(at.STAND_IN)
+    if like & 0xFFFFFF == at.A_SHARED_RNG:
+        return thing
+    return _forward(thing, new_stream(at.A_CHANCE_RNG, field(thing, at.COUNTER)))
+
+
+@inline
+def _are_shared(data: int, count: int) -> bool:
+    for n in range(count):
+        if not item(data, n) & 3 and not head(item(data, n)) & at.SHARED:
+            return False
+    return True
+
+
+def _copy_dict(table: Value, like: int, depth: int) -> Value:
+    made = must(_forward(table, must(dicts.with_keys_of(table, like))))
+    set_field(made, at.FACTORY, must(_deep(field(table, at.FACTORY), depth)))
+    for n in range(field(table, LEN)):
+        key = must(_deep(element(field(table, DATA), n), depth))
+        if key != item(field(table, DATA), n):
+            if not field(made, at.ROOM):
+                must(dicts.rebuild(made, -1))
+            set_item(field(made, DATA), n, key)
+        value = must(_deep(element(field(table, at.VALUES), n), depth))
+        set_item(field(made, at.VALUES), n, value)
+    return made

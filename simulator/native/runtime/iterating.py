@@ -1,0 +1,167 @@
+"""Loops over anything.
+
+    source = begin(thing)                    a list stays itself; a text becomes a tuple of its letters
+    value = step(source, place, stamp)       the next item, or ABSENT; then `place = after(source, place)`
+
+The loop keeps `place` and `stamp` itself, so it makes no iterator.
+"""
+
+from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.runtime import lists, sets
+from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, is_sequence, layout_of, library, new
+from steelyard.simulator.native.runtime.heap import is_exactly, tag, throw, tick
+from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, Value
+from steelyard.simulator.native.runtime.memory import element, field, inline, item, jump, likely, must, set_field
+from steelyard.simulator.native.runtime.memory import set_item
+
+RUNNING, FINISHED = -1, -2
+"""A generator's PLACE, when it is not waiting at a `yield`."""
+
+
+@inline
+def begin(thing: Value) -> Value:
+    if likely(layout_of(thing) and layout_of(thing) <= at.SET):
+        return thing
+    return _begin(thing)
+
+
+def _begin(thing: Value) -> Value:
+    return thing if is_iterator(thing) else library("iterate", thing, 0, 0)
+
+
+@inline
+def is_iterator(thing: Value) -> bool:
+    return layout_of(thing) == at.GENERATOR or layout_of(thing) == at.ITERATOR
+
+
+@inline
+def stamp_of(source: Value) -> int:
+    return field(source, at.STAMP) if has_layout(source, at.DICT) or has_layout(source, at.SET) else 0
+
+
+@inline
+def step(source: Value, place: int, stamp: int) -> Value:
+    if likely(is_sequence(source)):
+        return element(field(source, DATA), place) if place < field(source, LEN) else ABSENT
+    if has_layout(source, at.RANGE):
+        return tag(field(source, at.START) + place * field(source, at.STEP)) if place < field(source, LEN) else ABSENT
+    return _step(source, place, stamp)
+
+
+@inline
+def after(source: Value, place: int) -> int:
+    return place + 1 if likely(not has_layout(source, at.SET)) else _next_used(source, place) + 1
+
+
+def _next_used(members: Value, place: int) -> int:
+    while place <= field(members, at.SET_MASK) and not sets.is_used(field(members, DATA) + 16 * place):
+        place += 1
+    return place
+
+
+@inline
+def step_keys(table: Value, place: int, stamp: int) -> Value:
+    if not likely(field(table, at.STAMP) == stamp):
+        return bail("it changes a dict while looping over it")
+    return element(field(table, DATA), place) if place < field(table, LEN) else ABSENT
+
+
+def _step(source: Value, place: int, stamp: int) -> Value:
+    if has_layout(source, at.DICT):
+        return step_keys(source, place, stamp)
+    if not has_layout(source, at.SET):
+        return advance(source)
+    if field(source, at.STAMP) != stamp:
+        return bail("it changes a set while looping over it")
+    place = _next_used(source, place)
+    return item(field(source, DATA), 2 * place) if place <= field(source, at.SET_MASK) else ABSENT
+
+
+def iterator(thing: Value) -> Value:
+    source = must(begin(thing))
+    if is_iterator(source):
+        return source
+    made = new(at.AN_ITERATOR, 4)
+    set_field(made, at.SOURCE, source)
+    set_field(made, at.AT, 0)
+    set_field(made, at.SEEN, stamp_of(source))
+    return made
+
+
+def advance(source: Value) -> Value:
+    """The next item of a generator or an iterator, or ABSENT."""
+    must(changing(source))
+    place = field(source, at.PLACE)
+    if place == FINISHED:
+        return ABSENT
+    if has_layout(source, at.ITERATOR):
+        value = must(step(field(source, at.SOURCE), place, field(source, at.SEEN)))
+        set_field(source, at.AT, FINISHED if value == ABSENT else after(field(source, at.SOURCE), place))
+        return value
+    if place == RUNNING:
+        return bail("a generator asks for its own next item")
+    set_field(source, at.PLACE, RUNNING)
+    value = jump(field(source, at.RESUME), field(source, at.OWNER), source, place, 0, 0, 0)
+    if not value or value == ABSENT:
+        set_field(source, at.PLACE, FINISHED)
+    return value or library("escape", 0, 0, 0)
+
+
+def extend(items: Value, thing: Value) -> Value:
+    if is_sequence(thing):
+        return lists.splice(items, field(items, LEN), field(items, LEN), thing)
+    source = must(begin(thing))
+    place, stamp = 0, stamp_of(source)
+    while (value := must(step(source, place, stamp))) != ABSENT:
+        place = after(source, place)
+        must(tick() and lists.append(items, value))
+    return NONE
+
+
+def list_of(thing: Value) -> Value:
+    if is_sequence(thing) or has_layout(thing, at.DICT):
+        return lists.copy_as(thing, at.A_LIST)
+    made = lists.new_list(0, 8)
+    return extend(made, thing) and made
+
+
+@inline
+def unpack(thing: Value, count: int) -> int:
+    """The address of the items of something that must have just so many."""
+    if likely(is_sequence(thing) and field(thing, LEN) == count):
+        return field(thing, DATA)
+    return _unpack(thing, count)
+
+
+def _unpack(thing: Value, count: int) -> int:
+    source, data = must(iterator(thing)), field(must(lists.new_sequence(at.A_LIST, count + 1)), DATA)
+    for n in range(count + 1):
+        set_item(data, n, must(advance(source)))
+        if (item(data, n) == ABSENT) != (n == count):
+            return throw("ValueError")
+    return data
+
+
+def unpack_starred(thing: Value, before: int, behind: int) -> int:
+    """The same for a target such as `first, *rest`."""
+    items = must(list_of(thing))
+    stop = field(items, LEN) - behind
+    if stop < before:
+        return throw("ValueError")
+    rest = lists.new_tuple(at.A_TUPLE, 1)
+    set_item(field(rest, DATA), 0, must(lists.slice_of(items, tag(before), tag(stop), NONE)))
+    must(lists.splice(items, before, stop, rest))
+    return field(items, DATA)
+
+
+def update_set(members: Value, thing: Value) -> Value:
+    if has_layout(thing, at.SET):
+        return sets.merge(members, thing) and members
+    if is_exactly(thing, at.A_DICT):
+        must(sets.expect(members, field(thing, LEN)))
+    source = must(begin(thing))
+    place, stamp = 0, stamp_of(source)
+    while (value := must(step(source, place, stamp))) != ABSENT:
+        place = after(source, place)
+        must(tick() and sets.add(members, value))
+    return members

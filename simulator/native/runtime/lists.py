@@ -1,0 +1,290 @@
+"""Lists, tuples and ranges.
+
+    [7, 8]    is [head, LEN 2, DATA, ROOM 4], where DATA is the address of [7, 8, -, -]
+
+A tuple is the same without ROOM, so one piece of code reads both.
+"""
+
+from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.runtime.comparing import alike, ordered
+from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, layout_of, new, reserve, tag, throw
+from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, ROOM, TRUE, Value
+from steelyard.simulator.native.runtime.memory import below, element, field, inline, item, likely, move_words
+from steelyard.simulator.native.runtime.memory import mul_overflows, must, set_field, set_head, set_item
+from steelyard.simulator.native.runtime.numbers import small
+
+_RUN = 12
+"""So many items are sorted by insertion, before merging."""
+
+
+@inline
+def new_tuple(like: int, count: int) -> Value:
+    """A small tuple, whose items the caller then sets."""
+    made = new(like, 3 + count)
+    set_field(made, LEN, count)
+    set_field(made, DATA, made + 24)
+    return made
+
+
+@inline
+def new_list(count: int, room: int) -> Value:
+    made = new(at.A_LIST, 4 + room)
+    set_field(made, LEN, count)
+    set_field(made, DATA, made + 32)
+    set_field(made, ROOM, room)
+    return made
+
+
+@inline
+def new_sequence(like: int, count: int) -> Value:
+    """A list or a tuple of any length, whose items the caller then sets."""
+    made = must(reserve(4 + count))
+    set_head(made, like)
+    set_field(made, LEN, count)
+    set_field(made, DATA, made + 32)
+    set_field(made, ROOM, count)
+    return made
+
+
+@inline
+def like_of(items: Value) -> int:
+    return at.A_LIST if layout_of(items) == at.LIST else at.A_TUPLE
+
+
+@inline
+def copy_items(to: int, source: int, count: int) -> Value:
+    if count > 6:
+        move_words(to, source, count)
+    else:
+        for n in range(count):
+            set_item(to, n, item(source, n))
+    return NONE
+
+
+def copy_as(items: Value, like: int) -> Value:
+    made = must(new_sequence(like, field(items, LEN)))
+    copy_items(made + 32, field(items, DATA), field(items, LEN))
+    return made
+
+
+@inline
+def freeze(items: Value) -> Value:
+    """Turns a list that nothing else holds into a tuple."""
+    set_head(items, at.A_TUPLE)
+    return items
+
+
+def make_room(items: Value, count: int) -> Value:
+    if count > field(items, ROOM):
+        data = must(reserve(2 * count + 2))
+        copy_items(data, field(items, DATA), field(items, LEN))
+        set_field(items, DATA, data)
+        set_field(items, ROOM, 2 * count + 2)
+    return NONE
+
+
+@inline
+def push(items: Value, value: Value) -> Value:
+    """Appends to a list that is being made."""
+    count = field(items, LEN)
+    if not likely(count < field(items, ROOM)):
+        must(make_room(items, count + 1))
+    set_item(field(items, DATA), count, value)
+    set_field(items, LEN, count + 1)
+    return NONE
+
+
+@inline
+def append(items: Value, value: Value) -> Value:
+    must(changing(items))
+    return push(items, value)
+
+
+@inline
+def pop_last(items: Value) -> Value:
+    must(changing(items))
+    if not likely(field(items, LEN)):
+        return throw("IndexError")
+    set_field(items, LEN, field(items, LEN) - 1)
+    return element(field(items, DATA), field(items, LEN))
+
+
+def pop_at(items: Value, index: Value) -> Value:
+    must(changing(items))
+    place, count, data = must(small(index)) >> 1, field(items, LEN), field(items, DATA)
+    place += count if place < 0 else 0
+    if not below(place, count):
+        return throw("IndexError")
+    value = item(data, place)
+    if place == 0:  # So a list makes a fast queue.
+        set_field(items, DATA, data + 8)
+        set_field(items, ROOM, field(items, ROOM) - 1)
+    else:
+        copy_items(data + 8 * place, data + 8 * place + 8, count - place - 1)
+    set_field(items, LEN, count - 1)
+    return value
+
+
+def splice(items: Value, start: int, stop: int, others: Value) -> Value:
+    """Puts the items of another sequence in place of those from start to stop, which lie within the list."""
+    must(changing(items))
+    if others == items:
+        others = must(copy_as(others, at.A_LIST))
+    count, added = field(items, LEN), field(others, LEN)
+    must(make_room(items, count + added - (stop - start)))
+    data = field(items, DATA)
+    if stop < count:
+        move_words(data + 8 * (start + added), data + 8 * stop, count - stop)
+    copy_items(data + 8 * start, field(others, DATA), added)
+    set_field(items, LEN, count + added - (stop - start))
+    return NONE
+
+
+def join(a: Value, b: Value) -> Value:
+    made = must(new_sequence(like_of(a), field(a, LEN) + field(b, LEN)))
+    copy_items(made + 32, field(a, DATA), field(a, LEN))
+    copy_items(made + 32 + 8 * field(a, LEN), field(b, DATA), field(b, LEN))
+    return made
+
+
+def repeat(items: Value, times: int) -> Value:
+    count = field(items, LEN)
+    times = times if times > 0 and count else 0
+    made = must(new_sequence(like_of(items), 1 << 60 if mul_overflows(8 * count, times) else count * times))
+    for n in range(times):
+        copy_items(made + 32 + 8 * n * count, field(items, DATA), count)
+    return made
+
+
+def find(items: Value, value: Value) -> Value:
+    """The index of the first item that is equal to the value, or -1."""
+    n = 0
+    while n < field(items, LEN):
+        if must(alike(element(field(items, DATA), n), value)) == TRUE:
+            return tag(n)
+        n += 1
+    return tag(-1)
+
+
+def count_of(items: Value, value: Value) -> Value:
+    n, count = 0, 0
+    while n < field(items, LEN):
+        count += must(alike(element(field(items, DATA), n), value)) == TRUE
+        n += 1
+    return tag(count)
+
+
+def reverse(items: Value) -> Value:
+    must(changing(items))
+    data, last = field(items, DATA), field(items, LEN) - 1
+    for n in range((last + 1) >> 1):
+        first = item(data, n)
+        set_item(data, n, item(data, last - n))
+        set_item(data, last - n, first)
+    return NONE
+
+
+def sort(items: Value, keys: Value) -> Value:
+    """Sorts a new list by another of the same length, or by itself. Any stable sort gives what Python's does."""
+    count = field(items, LEN)
+    pairs = must(reserve(4 * count + 1))
+    for n in range(count):
+        key, place = element(field(keys, DATA), n), n
+        must(_has_one_order(key, 0))
+        while place % _RUN and must(ordered(at.LT, key, element(pairs, 2 * place - 2))) == TRUE:
+            _move_pair(pairs, place, pairs, place - 1)
+            place -= 1
+        set_item(pairs, 2 * place, key)
+        set_item(pairs, 2 * place + 1, item(field(items, DATA), n))
+    spare, width = pairs + 16 * count, _RUN
+    while width < count:
+        for start in range(0, count, 2 * width):
+            must(_merge(spare, pairs, start, _least(start + width, count), _least(start + 2 * width, count)))
+        pairs, spare, width = spare, pairs, 2 * width
+    for n in range(count):
+        set_item(field(items, DATA), n, item(pairs, 2 * n + 1))
+    return items
+
+
+@inline
+def _has_one_order(key: Value, depth: int) -> Value:
+    return NONE if likely(not layout_of(key) or layout_of(key) > at.SET) else _holds_no_set(key, depth)
+
+
+def _holds_no_set(key: Value, depth: int) -> Value:
+    if has_layout(key, at.SET) or depth > 20:
+        return bail("it sorts sets, which have no one order")
+    for n in range(field(key, LEN) if layout_of(key) <= at.TUPLE else 0):
+        must(_has_one_order(element(field(key, DATA), n), depth + 1))
+    return NONE
+
+
+@inline
+def _least(a: int, b: int) -> int:
+    return a if a < b else b
+
+
+@inline
+def _move_pair(to: int, place: int, source: int, other: int) -> Value:
+    set_item(to, 2 * place, item(source, 2 * other))
+    set_item(to, 2 * place + 1, item(source, 2 * other + 1))
+    return NONE
+
+
+def _merge(to: int, pairs: int, start: int, middle: int, stop: int) -> Value:
+    left, right = start, middle
+    for place in range(start, stop):
+        takes_right = left == middle
+        if left < middle and right < stop:
+            takes_right = must(ordered(at.LT, element(pairs, 2 * right), element(pairs, 2 * left))) == TRUE
+        _move_pair(to, place, pairs, right if takes_right else left)
+        left, right = left + 1 - takes_right, right + takes_right
+    return NONE
+
+
+@inline
+def steps_between(start: int, stop: int, step: int) -> int:
+    if step > 0:
+        return (stop - start - 1) // step + 1 if stop > start else 0
+    return (start - stop - 1) // -step + 1 if start > stop else 0
+
+
+@inline
+def new_range(start: int, stop: int, step: int) -> Value:
+    if not likely(step):
+        return throw("ValueError")
+    if not likely(below(start + (1 << 60), 1 << 61) and below(stop + (1 << 60), 1 << 61)):
+        return bail("it makes a vast range")
+    made = new(at.A_RANGE, 5)
+    set_field(made, LEN, steps_between(start, stop, step))
+    set_field(made, at.START, start)
+    set_field(made, at.STEP, step)
+    set_field(made, at.STOP, stop)
+    return made
+
+
+@inline
+def _bound(given: Value, count: int, backwards: int, default: int) -> Value:
+    if given == NONE:
+        return tag(default)
+    place = must(small(given)) >> 1
+    place += count if place < 0 else 0
+    return tag(-backwards if place < 0 else count - backwards if place >= count else place)
+
+
+@inline
+def slice_range(count: int, lower: Value, upper: Value, stride: Value) -> Value:
+    """The indices that a slice picks from so many items."""
+    step = 1 if stride == NONE else must(small(stride)) >> 1
+    start = must(_bound(lower, count, step < 0, count - 1 if step < 0 else 0))
+    return new_range(start >> 1, must(_bound(upper, count, step < 0, -1 if step < 0 else count)) >> 1, step)
+
+
+@inline
+def slice_of(items: Value, lower: Value, upper: Value, stride: Value) -> Value:
+    picked = must(slice_range(field(items, LEN), lower, upper, stride))
+    count, start, step = field(picked, LEN), field(picked, at.START), field(picked, at.STEP)
+    made = must(new_sequence(like_of(items), count))
+    for n in range(count):
+        set_item(made + 32, n, item(field(items, DATA), start + n * step))
+    return made

@@ -1,0 +1,106 @@
+"""The few operations that are written in LLVM's own language. All others are built from them.
+
+    field(a_list, LEN)    loads the word after the list's head
+
+Memory is read as heads, fields, items, slots or state, and each word always as the same one. LLVM is told so, which
+lets it keep a list's length in a register while the items change.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from steelyard.simulator.native.runtime.layout import STATE_WORDS
+
+F = TypeVar("F", bound=Callable[..., Any])
+_AREAS = "head", "field", "item", "slot", "state"
+PRELUDE = "\n".join(
+    [
+        *(f"declare {{i64, i1}} @llvm.s{name}.with.overflow.i64(i64, i64)" for name in ("add", "sub", "mul")),
+        *(f"declare double @llvm.{name}.f64(double)" for name in ("sqrt", "floor", "rint")),
+        "declare double @log(double) nobuiltin\ndeclare double @exp(double) nobuiltin",
+        "declare double @pow(double, double) nobuiltin",
+        "declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)\ndeclare i64 @llvm.ctpop.i64(i64)",
+        "declare i64 @llvm.ctlz.i64(i64, i1)",
+        '!0 = !{!"memory"}\n!1 = !{i64 1, i64 0}\n!2 = !{}\n!3 = !{!"branch_weights", i32 1000, i32 1}',
+        '!4 = !{!"branch_weights", i32 1, i32 1000}',
+        *(f'!1{n} = !{{!"{area}", !0}}\n!2{n} = !{{!1{n}, !1{n}, i64 0}}' for n, area in enumerate(_AREAS)),
+    ]
+)
+STATE = f"global [{STATE_WORDS} x i64]"
+
+
+class Assembly:
+    """The body of a function whose arguments are %a, %b and so on, and whose result is %r. `;` ends a line."""
+
+    def __init__(self, arguments: int, body: str) -> None:
+        self.arguments, self.body = arguments, body.replace("; ", "\n")
+
+    def __call__(self, *words: Any) -> Any:
+        raise TypeError("This runs only as machine code.")
+
+
+def inline(function: F) -> F:
+    """Marks a function that is copied into its callers. Only short and common paths should be."""
+    vars(function)["inline"] = True
+    return function
+
+
+def _at(base: str, index: str) -> str:
+    return f"%p = inttoptr i64 {base} to ptr; %q = getelementptr i64, ptr %p, i64 {index}"
+
+
+def _area(name: str, arguments: int, place: str) -> tuple[Assembly, Assembly]:
+    tag = f"!tbaa !2{_AREAS.index(name)}"
+    store = f"{place}; store i64 %{'abc'[arguments]}, ptr %q, {tag}; %r = add i64 0, 0"
+    return Assembly(arguments, f"{place}; %r = load i64, ptr %q, {tag}"), Assembly(arguments + 1, store)
+
+
+def _overflows(name: str) -> Assembly:
+    call = f"%p = call {{i64, i1}} @llvm.s{name}.with.overflow.i64(i64 %a, i64 %b)"
+    return Assembly(2, f"{call}; %o = extractvalue {{i64, i1}} %p, 1; %r = zext i1 %o to i64")
+
+
+def _on_floats(arguments: int, operation: str, result: str = "bitcast double") -> Assembly:
+    casts = "".join(f"%{to} = bitcast i64 %{of} to double; " for of, to in list(zip("ab", "xy", strict=True))[:arguments])
+    return Assembly(arguments, f"{casts}%z = {operation}; %r = {result} %z to i64")
+
+
+head, set_head = _area("head", 1, _at("%a", "0"))
+field, set_field = _area("field", 2, _at("%a", "%b"))
+item, set_item = _area("item", 2, _at("%a", "%b"))
+slot, set_slot = _area("slot", 2, _at("%a", "%b"))
+state, set_state = _area("state", 1, "%q = getelementptr i64, ptr @machine, i64 %a")
+state_address = Assembly(1, "%q = getelementptr i64, ptr @machine, i64 %a; %r = ptrtoint ptr %q to i64")
+element = Assembly(2, f"{item.body}, !range !1")
+"""An item that is a value, and so is not 0."""
+fixed = Assembly(2, f"{_at('%a', '%b')}; %r = load i64, ptr %q, !invariant.load !2, !range !1")
+"""A word that is not 0 and never changes."""
+byte = Assembly(1, "%p = inttoptr i64 %a to ptr; %v = load volatile i8, ptr %p; %r = zext i8 %v to i64")
+move_words = Assembly(
+    3,
+    "%p = inttoptr i64 %a to ptr; %q = inttoptr i64 %b to ptr; %r = shl i64 %c, 3; "
+    "call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 %r, i1 false)",
+)
+"""Takes the address to copy to, the address to copy from, and a count."""
+jump = Assembly(7, "%p = inttoptr i64 %a to ptr; %r = call i64 %p(i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %g)")
+
+add_overflows, sub_overflows, mul_overflows = _overflows("add"), _overflows("sub"), _overflows("mul")
+below = Assembly(2, "%o = icmp ult i64 %a, %b; %r = zext i1 %o to i64")
+"""Compares without sign, so one test tells that an index is neither negative nor too large."""
+shift_down = Assembly(2, "%r = lshr i64 %a, %b")
+count_ones = Assembly(1, "%r = call i64 @llvm.ctpop.i64(i64 %a)")
+leading_zeros = Assembly(1, "%r = call i64 @llvm.ctlz.i64(i64 %a, i1 false)")
+
+# A float is handled as its 64 bits.
+fadd, fsub, fmul, fdiv = (_on_floats(2, f"{name} double %x, %y") for name in ("fadd", "fsub", "fmul", "fdiv"))
+fless, fequal = (_on_floats(2, f"fcmp {name} double %x, %y", "zext i1") for name in ("olt", "oeq"))
+fsqrt, ffloor, frint = (_on_floats(1, f"call double @llvm.{name}.f64(double %x)") for name in ("sqrt", "floor", "rint"))
+flog, fexp = (_on_floats(1, f"call double @{name}(double %x)") for name in ("log", "exp"))
+fpow = _on_floats(2, "call double @pow(double %x, double %y)")
+to_float = Assembly(1, "%z = sitofp i64 %a to double; %r = bitcast double %z to i64")
+from_float = Assembly(1, "%x = bitcast i64 %a to double; %r = fptosi double %x to i64")
+
+must = Assembly(1, "%r = add i64 %a, 0")
+"""Gives its argument. If that is 0, the calling function fails at once."""
+likely = Assembly(1, "%r = add i64 %a, 0")
+"""Marks the condition of an `if` that nearly always holds."""
