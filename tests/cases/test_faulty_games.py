@@ -162,7 +162,7 @@ def test_every_command_refuses_it(case, line):
 
 @pytest.mark.parametrize("name", SOUND)
 def test_an_unusual_but_sound_game_plays_without_a_word(case, write, name):
-    done = case(f"simulate {write('game.py', *SOUND[name])} --games 4")
+    done = case(f"simulate {write('game.py', *SOUND[name])} --games 4 --engine python")
     assert (done.code, done.err) == (0, "")
 
 

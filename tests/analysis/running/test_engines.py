@@ -17,7 +17,6 @@ from steelyard.simulator.native import playing
 from steelyard.simulator.native.bail import Bail
 
 RANDOM = {"strategy": "random", "workers": 1}
-NOISY = {"strategy": "hold_at,noise=0.3", "workers": 1}
 NUMPY = Bail("it uses numpy.zeros", "/somewhere/game.py", 12)
 LASTING = Bail("it changes `MEMO`", None, 7, lasting=True)
 NOTE = "because it uses numpy.zeros (game.py, line 12)."
@@ -128,7 +127,7 @@ def test_python_plays_just_the_games_that_bailed_and_the_folder_is_the_same(comp
 
 def test_forked_games_that_bail_are_played_by_python(compiler, pig):
     compiler.bail = lambda index, setup: index % 7 == 3 and NUMPY
-    auto, plain = (steelyard.luck(pig, games=200, engine=engine, **NOISY) for engine in ("auto", "python"))
+    auto, plain = (steelyard.luck(pig, games=4000, engine=engine, **RANDOM) for engine in ("auto", "python"))
     assert auto.to_dict() == plain.to_dict()
     assert any(setup.forked for setup, _, _ in compiler.calls)
 
@@ -231,10 +230,10 @@ def test_a_difference_during_the_run_leaves_no_native_game(compiler, pig, small_
 
 @pytest.mark.slow
 def test_a_difference_late_in_a_report_gives_pythons_report(compiler, pig):
-    compiler.wrong = lambda index, setup: setup.forked
+    compiler.wrong = lambda index, setup: len(compiler.calls) > 30
     with pytest.warns(SteelyardWarning, match="differ"):
-        auto = steelyard.report(pig, effort="quick", games=48, players=2, out="auto", **NOISY)
-    plain = steelyard.report(pig, effort="quick", games=48, players=2, out="python", engine="python", **NOISY)
+        auto = steelyard.report(pig, effort="quick", games=48, players=2, out="auto", **RANDOM)
+    plain = steelyard.report(pig, effort="quick", games=48, players=2, out="python", engine="python", **RANDOM)
     auto, plain = (
         json.loads(page.with_name("result.json").read_text(), object_hook=lambda own: own | {"seconds": 0})
         for page in (auto, plain)
