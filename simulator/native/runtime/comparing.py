@@ -222,3 +222,10 @@ def serial_of(thing: Value) -> int:
         set_state(at.SERIAL, state(at.SERIAL) % 0x7FFFFFFF + 1)
         set_head(thing, head(thing) | state(at.SERIAL) << 32)
     return shift_down(head(thing), 32)
+
+
+@inline
+def unequal(a: Value, b: Value) -> Value:
+    if likely(not has_layout(a, at.OBJECT) and not has_layout(b, at.OBJECT)):
+        return boolean(must(equal(a, b)) == FALSE)
+    return library("unequal", a, b, 0)

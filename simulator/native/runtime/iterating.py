@@ -165,3 +165,14 @@ def update_set(members: Value, thing: Value) -> Value:
         place = after(source, place)
         must(tick() and sets.add(members, value))
     return members
+
+
+@inline
+def reversible(thing: Value) -> Value:
+    """Something with the same items, that can be read from its end."""
+    return thing if likely(is_sequence(thing) or has_layout(thing, at.RANGE)) else library("reversible", thing, 0, 0)
+
+
+@inline
+def step_back(source: Value, place: int) -> Value:
+    return step(source, place, 0) if place >= 0 else ABSENT

@@ -288,3 +288,16 @@ def slice_of(items: Value, lower: Value, upper: Value, stride: Value) -> Value:
     for n in range(count):
         set_item(made + 32, n, item(field(items, DATA), start + n * step))
     return made
+
+
+def sort_either_way(items: Value, keys: Value, backwards: bool) -> Value:
+    """Equal items keep their order even when sorting backwards."""
+    if not backwards:
+        return sort(items, keys)
+    must(reverse(items) and (keys == items or reverse(keys)))
+    return sort(items, keys) and reverse(items) and items
+
+
+def part_of(span: Value, part: int) -> int:
+    """A range's START, STEP or STOP."""
+    return field(span, part)

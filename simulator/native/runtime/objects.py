@@ -171,3 +171,9 @@ def shallow_copy(thing: Value) -> Value:
     if slot(thing, at.EXTRA):
         set_slot(made, at.EXTRA, must(dicts.copy(slot(thing, at.EXTRA))))
     return made
+
+
+@inline
+def shown(thing: Value) -> Value:
+    """What to put in an f-string for a value. An object's own `__str__` runs here, and not in Python."""
+    return library("shown", thing, 0, 0) if layout_of(thing) == at.OBJECT else thing

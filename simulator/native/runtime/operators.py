@@ -83,3 +83,25 @@ def operate(operator: int, a: Value, b: Value) -> Value:
     elif operator == at.MUL and _is_bare_sequence(a) and y & 1:
         return lists.repeat(a, y >> 1)
     return library("operate", tag(operator), a, b)
+
+
+@inline
+def negative(value: Value) -> Value:
+    return subtract(at.SUB, tag(0), value) if likely(value & 1) else library("unary", "neg", value, 0)
+
+
+@inline
+def inverse(value: Value) -> Value:
+    return ~value | 1 if likely(value & 1) else library("unary", "invert", value, 0)
+
+
+@inline
+def positive(value: Value) -> Value:
+    return value if likely(value & 1) else library("unary", "pos", value, 0)
+
+
+@inline
+def absolute(value: Value) -> Value:
+    if likely(value & 1):
+        return negative(value) if value < 0 else value
+    return library("unary", "abs", value, 0)

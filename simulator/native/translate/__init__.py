@@ -1,1 +1,1 @@
-"""The translator from Python functions to LLVM IR, a step to a file."""
+"""From Python's syntax tree to LLVM's language. `functions.translate` is the way in."""

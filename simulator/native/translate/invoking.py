@@ -1,0 +1,90 @@
+"""Calling a function whose arguments have been computed.
+
+    self.pits(me)    `pits` is small, so a private copy of it is compiled along, and LLVM may inline it
+    key(move)        `key` could be anything: a function that takes one argument is run, and all else goes to `calls`
+"""
+
+import ast
+from collections.abc import Mapping
+from types import FunctionType, MappingProxyType
+from typing import Any, NamedTuple
+
+from steelyard.simulator.native.runtime import calls, dicts, heap, memory
+from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.translate.body import Body
+from steelyard.simulator.native.translate.builder import LIKELY
+from steelyard.simulator.native.translate.sources import Source
+
+_SMALL, _DEEPEST, _MOST_COPIES = 70, 4, 12
+"""Limits on private copies: in nodes of syntax, in frames, and in a unit. Each one is compiled anew."""
+
+
+class Arguments(NamedTuple):
+    positional: list[str]
+    named: Mapping[str, str] = MappingProxyType({})
+
+    def after(self, word: str) -> "Arguments":
+        return Arguments([word, *self.positional], self.named)
+
+    @property
+    def are_few(self) -> bool:
+        return not self.named and len(self.positional) <= at.REGISTERS
+
+    @property
+    def padded(self) -> list[str]:
+        return self.positional + ["0"] * (at.REGISTERS - len(self.positional))
+
+
+def keywords_of(body: Body, named: Mapping[str, str]) -> str:
+    if not named:
+        return str(at.NONE)
+    made = body.run(dicts.with_keys_of, body.constant(dict.fromkeys(named)), at.A_DICT)
+    return body.fill(made, list(named.values()), at.VALUES)
+
+
+def call_anything(body: Body, callee: str, arguments: Arguments) -> str:
+    if not arguments.are_few:
+        return body.run(calls.call, callee, body.tuple_of(arguments.positional), keywords_of(body, arguments.named))
+    return body.checked(
+        body.out.either(
+            body.holds(calls.takes, callee, len(arguments.positional)),
+            lambda: body.call(heap.run, callee, *arguments.padded),
+            lambda: body.call(calls.call_few, callee, *arguments.padded),
+            LIKELY,
+        )
+    )
+
+
+def defaults_of(function: FunctionType, source: Source) -> dict[str, Any]:
+    return dict(zip(source.positional[::-1], (function.__defaults__ or ())[::-1], strict=False)) | (function.__kwdefaults__ or {})
+
+
+def invoke(body: Body, function: FunctionType, arguments: Arguments, receiver: type | None = None) -> str:
+    """Calls a known function. `receiver` is the class of the first argument, if that is known too."""
+    source, unit = body.world.source(function, receiver), body.unit
+    if not source or (words := _bind(body, function, source, arguments)) is None:
+        return call_anything(body, body.pooled(body.world.function(function, receiver)), arguments)
+    is_small = sum(isinstance(node, ast.expr | ast.stmt) for one in source.statements for node in ast.walk(one)) <= _SMALL
+    has_room = body.frames < _DEEPEST and len(unit.copies) < _MOST_COPIES
+    if source not in unit.copies and is_small and has_room and not source.is_generator:
+        unit.define(unit, source, f"f{len(unit.copies)}", body.frames + 1)
+    if name := unit.copies.get(source):
+        unit.frames = max(unit.frames, body.frames + 1)
+        return body.checked(body.out.call(name, "%pool", 0, *words))
+    if len(words) > at.REGISTERS:
+        words = [body.call(memory.field, body.tuple_of(words), at.DATA)]
+    return body.run(heap.run, body.pooled(body.world.function(function, receiver)), *Arguments(words).padded)
+
+
+def _bind(body: Body, function: FunctionType, source: Source, arguments: Arguments) -> list[str] | None:
+    """A word for each parameter, or None if the call is wrong or must be bound as it runs."""
+    count, defaults = len(source.positional), defaults_of(function, source)
+    given = dict(zip(source.positional, arguments.positional, strict=False))
+    may_name = source.named[max(len(given), len(source.node.args.posonlyargs)) :]
+    if source.stars & 2 or (len(arguments.positional) > count and not source.stars) or arguments.named.keys() - may_name:
+        return None
+    given |= arguments.named
+    if set(source.named) - given.keys() - defaults.keys():
+        return None
+    words = [given.get(name) or body.constant(defaults[name]) for name in source.named]
+    return words + ([body.tuple_of(arguments.positional[count:])] if source.stars else [])
