@@ -4,7 +4,7 @@ import inspect
 import operator
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import AbstractContextManager
-from functools import cache
+from functools import cache, partial
 from typing import Any, cast
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from steelyard.simulator.errors import Broken, brief
 from steelyard.simulator.game import Json
 from steelyard.simulator.payoff import mask_of
-from steelyard.simulator.plain.rng import copier
+from steelyard.simulator.plain.rng import copier, copy_of
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.teams import Teams
 
@@ -229,12 +229,16 @@ class Adapter:
     def view(self, state: Any, seat: int, rng: Stream) -> Any:
         """What a user's strategy is shown. It is always a copy, so that the strategy cannot change the game."""
         if self.has_view:
-            return copier(state.view(seat), rng)()
-        return self.resample_hidden(copier(state, rng)(), seat, rng)
+            return copy_of(state.view(seat), rng)
+        return self.resample_hidden(copy_of(state, rng), seat, rng)
 
 
 def _getter(state: Any, name: str) -> Callable[[Any], Any]:
     """The fastest function that asks any state for `name`, which may be a method or an attribute."""
     if inspect.isfunction(method := inspect.getattr_static(type(state), name, None)):
         return method
-    return operator.methodcaller(name) if callable(getattr(state, name)) else operator.attrgetter(name)
+    return partial(_ask_by_name, name) if callable(getattr(state, name)) else operator.attrgetter(name)
+
+
+def _ask_by_name(name: str, state: Any) -> Any:
+    return getattr(state, name)()

@@ -6,11 +6,9 @@ A row's `length` is the number of real choices in the game that was followed, fo
 nothing is played, if the player chose the same both times.
 """
 
+import operator
 from collections.abc import Callable
-from functools import partial
-from typing import Any, cast
-
-import numpy as np
+from typing import Any, NamedTuple, cast
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Json
@@ -18,27 +16,35 @@ from steelyard.simulator.halt import Halt
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.plain.player import PlainPlayer, Turn
-from steelyard.simulator.plain.rng import ChanceRng, SharedRng
+from steelyard.simulator.plain.rng import ChanceRng, SharedRng, key_of
 from steelyard.simulator.players import Conditions
-from steelyard.simulator.stream import keys_of
 
 _FOLLOWED, _PICKED, _CHOSEN, _GOING_ON = range(4)
 """What a stream is for: the game followed, picking where it forks, the two choices there, and the games that go on."""
 
 
+class _Deal(NamedTuple):
+    adapter: Adapter
+    setup: Conditions
+    limit: int
+    rules: Json
+    number: int
+    halt: Halt
+
+
 class _Branch:
     """One game of a deal, which follows given moves and then goes its own way."""
 
-    def __init__(self, adapter: Adapter, setup: Conditions, rules: Json, deal: int, halt: Halt) -> None:
-        self.adapter, self.setup, self.deal, self.halt = adapter, setup, deal, halt
-        self.dice, self.picks, self.seats = ChanceRng(), list[int](), len(setup.strategies)
+    def __init__(self, deal: _Deal) -> None:
+        self.adapter, self.setup, self.limit, rules, self.deal, self.halt = deal
+        self.dice, self.picks, self.seats = ChanceRng(), list[int](), len(self.setup.strategies)
         self.choices = list[int]()
         """The number of each move at which a player had several to choose from."""
-        self.reseed(deal, _FOLLOWED)
-        self.state = adapter.new(rules, self.dice)
+        self.reseed(self.deal, _FOLLOWED)
+        self.state = self.adapter.new(rules, self.dice)
 
     def reseed(self, index: int, purpose: int) -> None:
-        keys = SharedRng(int(keys_of(self.setup.seed, np.array([index]), 100 + purpose)[0]))
+        keys = SharedRng(key_of(self.setup.seed, index, 100 + purpose))
         self.dice.counter, self.dice.gauss_next = keys.getrandbits(64), None
         self.streams = [SharedRng(keys.getrandbits(64)) for _ in range(self.seats)]
 
@@ -56,8 +62,7 @@ class _Branch:
                 return shared[len(self.picks)]
             return (at_fork if len(self.picks) == len(shared) else self.choose)(*turn)
 
-        limit = self.setup.rules.max_moves
-        self.adapter.play_on(self.state, self.dice, self.picks, limit, choose, dict.fromkeys(range(self.seats)))
+        self.adapter.play_on(self.state, self.dice, self.picks, self.limit, choose, dict.fromkeys(range(self.seats)))
 
     def go_on(self, shared: list[int], pick: int, index: int) -> None:
         """Plays the game with this index: the shared moves, `pick`, and then the rest with luck of its own."""
@@ -71,26 +76,38 @@ class _Branch:
 
 def play_forks(adapter: Adapter, setup: Conditions, rules_at: Callable[[int], Json], chunk: Chunk, halt: Halt) -> None:
     """Fills a chunk with forked games. `rules_at` gives the rules of a deal, with its line-up of factions."""
-    forks = dict[int, tuple[int, list[int], list[int]]]()
     with adapter.blaming():
-        for row, index in enumerate(chunk.index.tolist()):
-            halt.check()
-            deal, arm = divmod(2 * index // setup.repeats, 2)
-            new = partial(_Branch, adapter, setup, rules_at(deal), deal, halt)
-            weight, shared, picks = forks[deal] = forks.get(deal) or _fork(new)
-            if weight:
-                (branch := new()).go_on(shared, picks[arm], index)
-                winners = adapter.winners(branch.state, branch.seats)
-                chunk.length[row], chunk.winners[row] = weight, mask_of(winners or ())
+        fill_forks(adapter, setup, rules_at, chunk, halt, operator.call)
 
 
-def _fork(new: Callable[[], _Branch]) -> tuple[int, list[int], list[int]]:
+def fill_forks(
+    adapter: Adapter, setup: Conditions, rules_at: Callable[[int], Json], chunk: Chunk, halt: Halt, run: Callable[..., Any]
+) -> None:
+    """`run(function, *arguments)` plays each game, in Python or as machine code."""
+    forks, limit = dict[int, tuple[_Deal, tuple[int, list[int], list[int]]]](), setup.rules.max_moves
+    for row, index in enumerate(chunk.index.tolist()):
+        halt.check()
+        number, arm = divmod(2 * index // setup.repeats, 2)
+        if number not in forks:
+            deal = _Deal(adapter, setup, limit, rules_at(number), number, halt)
+            forks[number] = deal, run(_fork, deal)
+        deal, (weight, shared, picks) = forks[number]
+        if weight:
+            chunk.length[row], chunk.winners[row] = weight, run(_winners, deal, shared, picks[arm], index)
+
+
+def _winners(deal: _Deal, shared: list[int], pick: int, index: int) -> int:
+    (branch := _Branch(deal)).go_on(shared, pick, index)
+    return mask_of(deal.adapter.winners(branch.state, branch.seats) or ())
+
+
+def _fork(deal: _Deal) -> tuple[int, list[int], list[int]]:
     """Picks a choice at which to fork a deal. Gives the number of choices, the moves before it, and two made at it."""
-    (followed := new()).play([], followed.choose)
+    (followed := _Branch(deal)).play([], followed.choose)
     if not followed.choices:
         return 0, [], []
     followed.reseed(followed.deal, _PICKED)
-    shared, picks, branch = followed.picks[: followed.dice.choice(followed.choices)], list[int](), new()
+    shared, picks, branch = followed.picks[: followed.dice.choice(followed.choices)], list[int](), _Branch(deal)
 
     def choose_twice(*turn: Any) -> None:
         for arm in range(2):

@@ -4,17 +4,15 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
-import numpy as np
-
 from steelyard.simulator.contents import attributes, contents
 from steelyard.simulator.errors import Broken, brief, counted, tell_legal
 from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.plain.player import PlainPlayer, Turn
-from steelyard.simulator.plain.rng import RecordedRng, SharedRng
+from steelyard.simulator.plain.rng import RecordedRng, SharedRng, key_of
 from steelyard.simulator.players import Player
-from steelyard.simulator.stream import Stream, keys_of
+from steelyard.simulator.stream import Stream
 
 _ADDRESS = re.compile(" at 0x[0-9a-fA-F]+>")
 
@@ -156,7 +154,7 @@ class PlainMatch(Match):
 
     def suggest(self, player: Player, seed: int = 0) -> str:
         with self._blaming():
-            moves, rng = self.listed(), SharedRng(int(keys_of(seed, np.array([0]), self.seat)[0]))
+            moves, rng = self.listed(), SharedRng(key_of(seed, 0, self.seat))
             head = self.adapter, self.state, self.seat, self.seats, moves, rng
             pick = cast(PlainPlayer, player).pick
             return str(moves[interruptibly(lambda halt: pick(Turn(*head, halt, 0, self.length)))])

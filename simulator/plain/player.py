@@ -45,4 +45,9 @@ class PlainPlayer(Player):
         """The index of the player's move: its strategy's choice or, with the chance `noise`, a random one."""
         if not self.choose or (self.noise and turn.rng.random() < self.noise):
             return turn.rng.randrange(len(turn.moves))
-        return self.choose(turn)
+        return briefly(self.choose, turn)
+
+
+def briefly(choose: Callable[[Turn], int], turn: Turn) -> int:
+    """Asks a strategy. In machine code, this also frees all that it made, such as its copies of the game."""
+    return choose(turn)

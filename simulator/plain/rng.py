@@ -14,7 +14,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.stream import Stream, Streams
+from steelyard.simulator.stream import Stream, Streams, keys_of
 
 _copying = threading.local()
 
@@ -103,6 +103,14 @@ def copier(thing: Any, stream: Stream) -> Callable[[], Any]:
         return thaw(frozen)
 
     return fresh
+
+
+def copy_of(thing: Any, stream: Stream) -> Any:
+    return copier(thing, stream)()
+
+
+def key_of(seed: int, index: int, owner: int) -> int:
+    return int(keys_of(seed, np.array([index]), owner)[0])
 
 
 def generators_in(thing: Any) -> list[Any]:

@@ -19,7 +19,8 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from steelyard.simulator.contents import contents, named_values
-from steelyard.simulator.user.reads import Reads, is_designers
+from steelyard.simulator.origins import is_designers
+from steelyard.simulator.user.reads import Reads
 
 _lock = threading.RLock()
 

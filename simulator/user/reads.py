@@ -17,10 +17,9 @@ from typing import Any
 from weakref import WeakSet
 
 from steelyard.simulator.metadata import Digests
+from steelyard.simulator.origins import is_designers, is_ours
 
 _UNSTEADY = "changed between two reads"
-_OURS = os.path.abspath(os.path.join(__file__, "../../..")) + os.sep
-_INSTALLED = (_OURS, sysconfig.get_path("stdlib") + os.sep, "<frozen ", "/proc/", "/sys/")
 _WRITING = os.O_WRONLY | os.O_APPEND | os.O_TRUNC | os.O_CREAT
 _EVENTS = frozenset({"open", "sqlite3.connect", "os.listdir", "os.scandir"})
 
@@ -58,12 +57,6 @@ class Reads:
 
     def changed(self) -> list[str]:
         return [path for path, then in self.everything() if digest(path) != then]
-
-
-@cache
-def is_designers(path: str) -> bool:
-    """Whether a file belongs neither to Python, nor to steelyard, nor to an installed package."""
-    return not path.startswith(_INSTALLED) and {"site-packages", "dist-packages"}.isdisjoint(path.split(os.sep))
 
 
 def digest(path: str) -> str | None:
@@ -110,7 +103,7 @@ def _readers(frame: FrameType | None) -> list[Reads]:
     found: list[Reads] = []
     while frame:
         name = frame.f_code.co_filename
-        if name.startswith(_OURS):
+        if is_ours(name):
             return found
         if frame.f_code.co_name == "<module>" and name not in _listening and not is_designers(name):
             break

@@ -9,11 +9,21 @@ from functools import lru_cache
 import numpy as np
 
 from steelyard.simulator.chunk import Array
+from steelyard.simulator.native.library.marks import in_python
 
 _TINY = 1e-9
+Table = list[list[float]]
+"""For each combination of picks in turn, what it was worth to each seat."""
 
 
-def own_mix(worths: Array, chances: list[float], partners: list[int], rounds: int) -> list[float]:
+@in_python
+def own_mix(tried: list[list[Table]], counts: tuple[int, ...], chances: list[float], partners: list[int], rounds: int) -> list[float]:
+    """The weight of each of the first seat's moves, from the tables that were tried for each of its secrets."""
+    means = [np.mean(np.array(alike, float), axis=0).T.reshape(len(counts), *counts) for alike in tried]
+    return [float(weight) for weight in _own_mix(np.ascontiguousarray(np.stack(means, axis=1)), chances, partners, rounds)]
+
+
+def _own_mix(worths: Array, chances: list[float], partners: list[int], rounds: int) -> list[float]:
     """The weight of each of the first seat's moves. `chances` are those of its secrets, as the others see them.
 
     `partners` are the places in the table of the other seats of its team. They cannot agree on a random plan, so

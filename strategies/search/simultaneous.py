@@ -4,18 +4,16 @@ Whatever is best against the others' likely picks can be foreseen and punished. 
 draws its pick from one stays random just where it must.
 """
 
+import itertools
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
-
-from steelyard.simulator.chunk import Array
 from steelyard.simulator.contents import contents
 from steelyard.simulator.plain.player import Turn
 from steelyard.simulator.plain.rng import SharedRng
-from steelyard.strategies.search.equilibrium import own_mix
+from steelyard.strategies.search.equilibrium import Table, own_mix
 from steelyard.strategies.search.proof import same_move, sampler
 
 _OVERDRAFT = 4
@@ -54,11 +52,11 @@ def mixed_strategy(turn: Turn, movers: list[int], playouts: int, hides: bool, pl
     def secret(state: Any) -> str:
         return repr(contents(turn.adapter.view(state, turn.seat, SharedRng()))) if hides else ""
 
-    real, tables, guessed = secret(first), defaultdict[str, list[Array]](list), Counter[str]()
+    real, tables, guessed = secret(first), defaultdict[str, list[Table]](list), Counter[str]()
     for number in range(tries + guesses):
         held = real if number < tries else secret(world(number))
-        table = np.zeros((len(seats), *counts))
-        for cell in np.ndindex(*counts):
+        table = []
+        for cell in itertools.product(*map(range, counts)):
             _play(
                 turn,
                 state := world(number),
@@ -66,14 +64,13 @@ def mixed_strategy(turn: Turn, movers: list[int], playouts: int, hides: bool, pl
                 held == real,
             )
             rewards = play_out(state, (held, cell), tries)
-            table[:, *cell] = [rewards[turn.teams.numbers[seat]] for seat in seats]
+            table.append([rewards[turn.teams.numbers[seat]] for seat in seats])
         tables[held].append(table)
         guessed[held] += number >= tries or not hides
     rng.counter, rng.gauss_next = afterwards, None
-    worths = np.stack([np.mean(alike, axis=0) for alike in tables.values()], axis=1)
     partners = [place for place, seat in enumerate(seats) if place and seat in turn.teams.of[turn.seat]]
     chances = [count / guessed.total() for count in guessed.values()]
-    return own_mix(worths, chances, partners, min(_MOST_ROUNDS, 40 + playouts))
+    return own_mix(list(tables.values()), counts, chances, partners, min(_MOST_ROUNDS, 40 + playouts))
 
 
 def _play(turn: Turn, state: Any, places: dict[int, tuple[int, int]], is_real: bool) -> None:

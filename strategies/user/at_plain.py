@@ -1,10 +1,10 @@
 """Hosting a user's strategy at a plain Python game."""
 
-from functools import partial
+from collections.abc import Callable
 
 from steelyard.simulator.errors import InputError, counted
 from steelyard.simulator.plain.player import PlainPlayer, Turn
-from steelyard.simulator.plain.rng import copier
+from steelyard.simulator.plain.rng import copy_of
 from steelyard.simulator.players import Player
 from steelyard.strategies.user.decorators import kind_of
 from steelyard.strategies.user.strategy import UserStrategy
@@ -13,20 +13,26 @@ from steelyard.strategies.user.strategy import UserStrategy
 def host(strategy: UserStrategy, random_cost: float) -> Player:
     if kind_of(strategy.function) == "batched":
         raise InputError(f"{strategy.label} is a batch strategy, which needs a compiled game.")
-    ask = partial(_ask, strategy)
-    return PlainPlayer(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=ask)
+    return PlainPlayer(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=_asking(strategy))
 
 
-def _ask(strategy: UserStrategy, turn: Turn) -> int:
-    turn.halt.check()
-    view = turn.adapter.view(turn.state, turn.seat, turn.rng)
-    moves = copier(list(turn.moves), turn.rng)()
-    where = f"as seat {turn.seat}, after {counted(turn.length, 'move')}"
-    named = dict(strategy.parameters) | ({"seat": turn.seat} if strategy.takes_seat else {})
-    try:
-        choice = strategy.function(view, moves.copy(), turn.rng, **named)
-    except (Exception, SystemExit) as error:
-        raise strategy.failure(turn.game_index, where, error) from None
-    if choice not in moves:
-        raise strategy.failure(turn.game_index, where, strategy.not_a_move(choice, moves))
-    return int(moves.index(choice))
+def _asking(strategy: UserStrategy) -> Callable[[Turn], int]:
+    function, parameters, takes_seat = strategy.function, dict(strategy.parameters), strategy.takes_seat
+
+    def ask(turn: Turn) -> int:
+        turn.halt.check()
+        view, moves = turn.adapter.view(turn.state, turn.seat, turn.rng), copy_of(list(turn.moves), turn.rng)
+        named = parameters | {"seat": turn.seat} if takes_seat else parameters
+        try:
+            choice = function(view, list(moves), turn.rng, **named) if named else function(view, list(moves), turn.rng)
+        except (Exception, SystemExit) as error:
+            raise _failure(strategy, turn, error) from None
+        if choice not in moves:
+            raise _failure(strategy, turn, strategy.not_a_move(choice, moves))
+        return int(moves.index(choice))
+
+    return ask
+
+
+def _failure(strategy: UserStrategy, turn: Turn, cause: BaseException | str) -> InputError:
+    return strategy.failure(turn.game_index, f"as seat {turn.seat}, after {counted(turn.length, 'move')}", cause)

@@ -16,7 +16,8 @@ from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.user.imports import package_of
-from steelyard.simulator.user.reads import Reads, is_designers
+from steelyard.simulator.origins import is_designers
+from steelyard.simulator.user.reads import Reads
 
 _first_seen: dict[int, tuple[ModuleSpec | None, Reads]] = {}
 """The `Reads` of each module that the calling program imported, by the id of its spec, which a reload replaces."""

@@ -1,1 +1,4 @@
-"""What CPython writes in C, written again in the Python that compiles. It only ever runs as machine code."""
+"""Stand-ins for what CPython has in C. They are plain Python, and are translated like a designer's own code.
+
+Python never runs them, except for those marked `in_python` or `looked_up`.
+"""

@@ -74,7 +74,7 @@ def _equal(a: Value, b: Value) -> Value:
         return TRUE
     if is_number(a) and is_number(b):
         sign = sign_between(a, b)
-        return library("in_python", "eq", a, b) if sign == UNORDERED else boolean(sign == 0)
+        return library("equal_numbers", a, b, 0) if sign == UNORDERED else boolean(sign == 0)
     layout = layout_of(a)
     if layout == at.HOST or layout_of(b) == at.HOST:
         return library("equal", a, b, 0)
@@ -187,6 +187,8 @@ def _hash(value: Value) -> int:
         return (shift_down(low_of(value), 61) + (low_of(value) & _PRIME)) % _PRIME
     if layout == at.FLOAT and is_integral(value) and rounded(value, 0) != ABSENT:
         return hash_of(rounded(value, 0))
+    if layout == at.HOST and field(value, at.HASH):
+        return field(value, at.HASH)
     if is_exactly(value, at.A_FROZENSET):
         return _hash_of_set(value)
     given = library("hash_of", value, 0, 0)
@@ -219,7 +221,7 @@ def hash_value(value: Value) -> Value:
 def serial_of(thing: Value) -> int:
     """A hash by identity. A deep copy keeps it, so its dicts need no new index."""
     if not shift_down(head(thing), 32):
-        set_state(at.SERIAL, state(at.SERIAL) % 0x7FFFFFFF + 1)
+        set_state(at.SERIAL, state(at.SERIAL) % 0x3FFFFFFF + 1)
         set_head(thing, head(thing) | state(at.SERIAL) << 32)
     return shift_down(head(thing), 32)
 

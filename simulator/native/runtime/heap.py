@@ -161,6 +161,11 @@ def throw(exception: Value) -> Value:
     return 0
 
 
+def fail() -> Value:
+    """Passes the last failure on."""
+    return 0
+
+
 def raised() -> Value:
     """What `throw` was last given. It fails if the last failure was a bail."""
     return state(at.RAISED)

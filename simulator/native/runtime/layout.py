@@ -7,7 +7,7 @@
 No value is 0. A function gives 0 if it failed, and a variable or attribute holds 0 until it is set.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator
 from types import CellType, FunctionType, GeneratorType, MethodType, NoneType
 from typing import Any, TypeAlias
@@ -35,17 +35,21 @@ LAZY = 1 << 26
 """A flag: one of steelyard's own objects, whose attributes are fetched from Python when first read."""
 
 KINDS: list[Any] = [None, int, bool, NoneType, float, str, list, tuple, range, dict, Counter, defaultdict, set]
-KINDS += [frozenset, FunctionType, MethodType, CellType, GeneratorType, Iterator, SharedRng, ChanceRng]
+KINDS += [OrderedDict, frozenset, FunctionType, MethodType, CellType, GeneratorType, Iterator, SharedRng, ChanceRng]
 MOST_KINDS = 1024
 INT_KIND, BOOL_KIND, NONE_KIND = 1, 2, 3
 
 
+HEADS: dict[type, int] = {}
+
+
 def _head(layout: int, kind: Any) -> int:
-    return layout | KINDS.index(kind) << 8
+    return HEADS.setdefault(kind, layout | KINDS.index(kind) << 8)
 
 
 A_LIST, A_TUPLE, A_RANGE = _head(LIST, list), _head(TUPLE, tuple), _head(RANGE | SHARED, range)
 A_DICT, A_COUNTER, A_DEFAULTDICT = _head(DICT, dict), _head(DICT, Counter), _head(DICT, defaultdict)
+AN_ORDERED_DICT = _head(DICT, OrderedDict)
 A_SET, A_FROZENSET, A_STR = _head(SET, set), _head(SET, frozenset), _head(STR | SHARED, str)
 A_FLOAT, A_WIDE = _head(FLOAT | SHARED, float), _head(WIDE | SHARED, int)
 A_FUNCTION, A_METHOD, A_CELL = _head(FUNCTION | SHARED, FunctionType), _head(METHOD, MethodType), _head(CELL, CellType)
@@ -65,7 +69,7 @@ CONTENT = 1  # CELL
 RESUME, PLACE, OWNER, SAVED = 1, 2, 3, 4  # GENERATOR
 SOURCE, AT, SEEN = 1, 2, 3  # ITERATOR
 COUNTER, GAUSS = 1, 2  # STREAM
-CALLS, BLANK, SIZE, SUBCLASSES = 1, 3, 4, 5  # HOST, with HASH. A class has its instances' head and size.
+CALLS, BLANK, SIZE, SLOT_NAMES, SUBCLASSES = 1, 3, 4, 5, 6  # HOST, with HASH. A class tells of its instances.
 EXTRA, SLOTS = 1, 2  # OBJECT: a dict of the attributes that have no slot, or 0; then the slots
 PLAIN = 3  # ENUM and MIXED are objects whose first two slots are HASH and this
 
@@ -87,7 +91,7 @@ ASK, SERIAL, CLASSES, MEMO, KEY, KEY_END, TRAIL, TRAIL_END, SHARING, STAND_IN, Z
 LITERALS, STATE_WORDS = 32, 512
 LASTING, RUNAWAY, HALTED, RETRY = range(1, 5)
 """The GRAVITY of a bail, if it is more than the loss of one game."""
-MEMO_SLOTS, KEY_WORDS, TRAIL_WORDS = 1 << 16, 1 << 16, 1 << 22
+MEMO_SLOTS, KEY_WORDS, TRAIL_WORDS = 1 << 16, 1 << 22, 1 << 22
 
 # What machine code may ask of Python.
 COMPILE, FIND_MEMBER, FIND_ROW, FIND_LIBRARY, FIND_CALLS, FIND_SUBCLASS, FETCH, CALL, REMEMBER = range(9)

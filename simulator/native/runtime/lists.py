@@ -74,6 +74,15 @@ def freeze(items: Value) -> Value:
     return items
 
 
+@inline
+def as_class(items: Value, kind: Value) -> Value:
+    """Turns a list or a tuple that nothing else holds into a named tuple."""
+    if not likely(has_layout(kind, at.HOST) and field(kind, at.BLANK) & 0xFC == at.TUPLE):
+        return bail("it makes a tuple of a class that only Python can")
+    set_head(items, field(kind, at.BLANK))
+    return items
+
+
 def make_room(items: Value, count: int) -> Value:
     if count > field(items, ROOM):
         data = must(reserve(2 * count + 2))

@@ -73,7 +73,7 @@ def _find(thing: Value, row: int) -> Value:
     if layout_of(thing) >= at.ENUM and (place or how <= at.CONSTANT):
         if slot(thing, at.EXTRA) and (value := dicts.get(slot(thing, at.EXTRA), item(row, 0), ABSENT)) != ABSENT:
             return value
-        if head(thing) & at.LAZY:
+        if head(thing) & at.LAZY and (place or how == at.MISSING):
             return ask(at.FETCH, thing, item(row, 0))
     if how == at.ITEM:
         return element(field(thing, DATA), what >> 1)
@@ -89,6 +89,10 @@ def own_attribute(thing: Value, name: Value) -> Value:
     row = must(row_of(name))
     place = must(member_of(thing, row)) and item(row, kind_of(thing) * ROW_WIDTH + at.READ)
     return (place and slot(thing, place)) or ABSENT
+
+
+def slot_names(thing: Value) -> Value:
+    return field(class_of(thing), at.SLOT_NAMES)
 
 
 def extra_of(thing: Value) -> Value:

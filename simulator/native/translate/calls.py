@@ -12,7 +12,8 @@ import typing
 from types import FunctionType, MethodType
 from typing import Any
 
-from steelyard.simulator.native.classes import member_of, shape_of, way_to_call
+from steelyard.simulator.native.classes import from_super, member_of, way_to_call
+from steelyard.simulator.native.shapes import shape_of
 from steelyard.simulator.native.library.marks import NOTHING
 from steelyard.simulator.native.runtime import calls, chance, dicts, foreign, heap, iterating, lists, objects
 from steelyard.simulator.native.runtime import layout as at
@@ -84,7 +85,7 @@ def _from_super(body: Body, callee: ast.Attribute) -> str | None:
     thing, kind, owner = body.value(first), body.kind_of(first), body.known(below)
     if kind and owner and (member := member_of(kind, callee.attr, owner.thing)).how == at.BOUND:
         return body.call(objects.bind, body.pooled(body.world.function(member.what, kind)), thing)
-    return body.run(heap.library, body.constant("from_super"), thing, body.value(below), body.constant(callee.attr))
+    return invoke(body, from_super, Arguments([thing, body.value(below), body.constant(callee.attr)]))
 
 
 def _call_known(body: Body, callee: Any, node: ast.Call) -> str:
@@ -140,16 +141,24 @@ def _call_method(body: Body, callee: ast.Attribute, node: ast.Call) -> str:
             return at.NONE
 
         return out.either(body.holds(heap.has_layout, thing, at.LIST), extend, lambda: _any_method(body, thing, name, node))
-    if node.keywords or (name, len(node.args)) not in _COMMON:
+    is_of_text = not hasattr(list, name) and way_to_call(vars(str).get(name)) == at.PURE
+    if node.keywords or len(node.args) > at.REGISTERS or not (is_of_text or (name, len(node.args)) in _COMMON):
         return _any_method(body, thing, name, node)
-    layout, routine = _COMMON[name, len(node.args)]
+    layout, routine = _COMMON.get((name, len(node.args)), (at.STR, None))
+
+    def common() -> str:
+        words = [thing, *arguments.positional]
+        if routine:
+            return body.call(routine, *words)
+        return body.call(calls.call_fresh, body.constant(vars(str)[name]), body.tuple_of(words), at.NONE)
+
     is_common, row = body.holds(heap.has_layout, thing, layout), body.row(name)
     bound = out.either(is_common, lambda: body.constant(NOTHING), lambda: body.run(objects.get_attribute, thing, row), LIKELY)
     arguments = _arguments(body, node)
     return body.checked(
         out.either(
             is_common,
-            lambda: body.call(routine, thing, *arguments.positional),
+            common,
             lambda: body.call(calls.call_few, bound, *arguments.padded),
             LIKELY,
         )

@@ -15,7 +15,7 @@ from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from steelyard.simulator.native.origins import is_designers
+from steelyard.simulator.origins import is_designers
 from steelyard.simulator.native.runtime.layout import REGISTERS
 
 Definition = ast.FunctionDef | ast.Lambda

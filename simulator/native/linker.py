@@ -1,0 +1,93 @@
+"""From LLVM's text to machine code in this process, by way of a cache on disk.
+
+    linker.load(text, called)    gives the address of the text's entry
+
+Code is cached by all that decides it: its text, the runtime's own source, the processor and the version of LLVM. The
+text holds no address and no line number, so an edit compiles only the functions that it changed.
+"""
+
+import hashlib
+import os
+import pickle
+import sys
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import llvmlite
+import llvmlite.binding as llvm
+from platformdirs import user_cache_path
+
+from steelyard.simulator.compiled.cache import SealedFiles
+from steelyard.simulator.native.translate.functions import ENTRY
+from steelyard.simulator.native.translate.words import Runtime, translate_runtime
+
+_HERE = Path(__file__).parent
+
+
+def _target(optimise: bool) -> Any:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    processor = {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
+    return llvm.Target.from_default_triple().create_target_machine(**processor, opt=2 * optimise, reloc="pic", codemodel="small", jit=True)
+
+
+def _compile(text: str, optimise: bool) -> bytes:
+    context, target = llvm.create_context(), _target(optimise)
+    with llvm.parse_assembly(text, context) as module:
+        module.triple, module.data_layout = target.triple, str(target.target_data)
+        module.verify()
+        if optimise:
+            options = llvm.create_pipeline_tuning_options(speed_level=2)
+            options.loop_unrolling = options.loop_vectorization = options.loop_interleaving = False
+            passes = llvm.create_pass_builder(target, options)
+            passes.getModulePassManager().run(module, passes)
+        return bytes(target.emit_object(module))
+
+
+@cache
+def _files() -> SealedFiles:
+    key = hashlib.sha256(repr((llvmlite.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features(), sys.platform)).encode())
+    for path in (*sorted(_HERE.glob("runtime/*.py")), _HERE / "translate/words.py", _HERE / "translate/builder.py", Path(__file__)):
+        key.update(path.read_bytes())
+    folder = Path(os.environ.get("STEELYARD_CACHE") or user_cache_path("steelyard"), f"native-{key.hexdigest()[:16]}")
+    with suppress(OSError):  # Without a cache, each start compiles again.
+        folder.mkdir(parents=True, exist_ok=True)
+    return SealedFiles(folder / "code")
+
+
+@cache
+def _runtime() -> tuple[Runtime, bytes]:
+    if not (kept := _files().load("runtime")):
+        runtime = translate_runtime()
+        _files().save("runtime", kept := pickle.dumps((runtime, _compile(runtime.whole(), optimise=True))))
+    runtime, code = pickle.loads(kept)
+    return runtime, code
+
+
+class Linker:
+    def __init__(self, optimise: bool) -> None:
+        self.runtime, code = _runtime()
+        self._optimise, self._loaded = optimise, dict[str, int]()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(optimise), use_lmm=True)
+        self._add(code)
+
+    def _add(self, code: bytes) -> None:
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+        self._engine.finalize_object()
+
+    def address(self, name: str) -> int:
+        return int(self._engine.get_global_value_address(name))
+
+    def load(self, text: str, called: set[str]) -> int:
+        name = f"{ENTRY}.{hashlib.sha256(text.encode()).hexdigest()[:32]}"
+        if name not in self._loaded:
+            code = _files().load(name) if self._optimise else None
+            if not code:
+                code = _compile(self.runtime.around(text.replace(f"@{ENTRY}(", f"@{name}("), called), self._optimise)
+                if self._optimise:
+                    _files().save(name, code)
+            self._add(code)
+            self._loaded[name] = self.address(name)
+        return self._loaded[name]

@@ -1,0 +1,174 @@
+"""`Machine`: runs Python functions as machine code.
+
+    Machine().call(score_bed, Counter(tulip=2))    gives 5, or a `Bail`
+
+All is done when first needed. Machine code asks Python to compile a function, to say what a name means for a class,
+or to make a pure call, and then goes on with the answer.
+"""
+
+import ctypes
+import functools
+from typing import Any
+
+from steelyard.simulator.halt import Halt, Halted
+from steelyard.simulator.native.bail import Bail
+from steelyard.simulator.native.classes import member_of, way_to_call
+from steelyard.simulator.native.constants import Constants, Opaque
+from steelyard.simulator.native.library import protocols
+from steelyard.simulator.native.library.marks import NOTHING, Refusal
+from steelyard.simulator.native.linker import Linker
+from steelyard.simulator.native.reading import Reader
+from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.shapes import shape_of
+from steelyard.simulator.native.space import Space
+from steelyard.simulator.native.translate.functions import translate
+
+_ASK, _CALL = (ctypes.CFUNCTYPE(*[ctypes.c_int64] * (count + 1)) for count in (6, 3))
+_LONGEST_KEY = 1024
+"""A pure call with more words of arguments than this is not remembered."""
+_EXACT = ValueError, LookupError, ZeroDivisionError, AttributeError, OverflowError
+"""What a pure call raises just as it would in Python."""
+
+
+class Machine:
+    def __init__(self, optimise: bool = True) -> None:
+        self._optimise, self._fault = optimise, list[BaseException]()
+        self._start()
+
+    def _start(self) -> None:
+        self._space, self._linker = Space(), Linker(self._optimise)
+        self._constants, self._ask = Constants(self._space), _ASK(self._answer)
+        self._state = state = (ctypes.c_int64 * at.STATE_WORDS).from_address(self._linker.address("machine"))
+        self._call, self._word = _CALL(self._linker.address("calls.call")), self._constants.word
+        state[at.HEAP], state[at.LIMIT], state[at.CLASSES] = self._space.heap, self._space.limit, self._constants.classes
+        state[at.MEMO], state[at.KEY], state[at.TRAIL] = map(self._space.table, (at.MEMO_SLOTS, at.KEY_WORDS, at.TRAIL_WORDS))
+        state[at.ASK], state[at.NONE_HASH] = ctypes.cast(self._ask, ctypes.c_void_p).value, hash(None)
+        state[at.SHARING] = 1
+        for place, text in enumerate(self._linker.runtime.literals, at.LITERALS):
+            state[place] = self._word(text)
+
+    @property
+    def is_worn(self) -> bool:
+        return self._space.is_worn or len(self._constants.kinds) > at.MOST_KINDS // 2
+
+    def call(self, function: Any, *arguments: Any, halt: Halt | None = None) -> Any:
+        """The function's result, or a `Bail`. The arguments become constants, so it must not change them."""
+        if self.is_worn:
+            self._start()
+        state, halt = self._state, halt or Halt()
+        state[at.TOP] = state[at.FLOOR] = state[at.CHECKED] = self._space.heap
+        state[at.DEPTH] = state[at.POLLS] = state[at.GRAVITY] = 0
+        state[at.HALT] = halt.flag.ctypes.data
+        try:
+            result = self._call(self._word(function), self._word(arguments), at.NONE)
+            if self._fault:
+                raise self._fault.pop()
+            if result:
+                return Reader(self._constants).value(result)
+        except (Refusal, RecursionError) as refusal:
+            self._start()  # Some constant may be half made.
+            return Bail(str(refusal) if isinstance(refusal, Refusal) else "it has a structure that is very deep")
+        if state[at.GRAVITY] == at.HALTED:
+            raise Halted
+        return self.call(function, *arguments, halt=halt) if state[at.GRAVITY] == at.RETRY else self._bail()
+
+    def _bail(self) -> Bail:
+        state, things = self._state, self._constants.things
+        if state[at.TOP] - self._space.heap > 1 << 26:
+            self._space.shrink()
+        raised = things.get(state[at.RAISED])
+        why = f"it raises {getattr(raised, '__name__', raised)}" if raised else things[state[at.WHY]]
+        source = self._constants.sources.get(state[at.WHERE])
+        path, line = (source.home.__code__.co_filename, source.node.lineno + state[at.LINE]) if source else (None, 0)
+        return Bail(why, path, line, state[at.GRAVITY] == at.LASTING, state[at.GRAVITY] == at.RUNAWAY)
+
+    def _answer(self, question: int, first: int, second: int, *_: int) -> int:
+        """Machine code calls this, so no exception may leave it."""
+        try:
+            return self._ANSWERS[question](self, first, second)
+        except BaseException as error:
+            self._fault[:] = [error]
+            return self._fail(at.WHY, at.NONE)
+
+    def _fail(self, where: int, word: int) -> int:
+        self._state[at.RAISED] = self._state[at.WHERE] = self._state[at.GRAVITY] = 0
+        self._state[where] = word
+        return 0
+
+    def _refuse(self, why: str) -> int:
+        return self._fail(at.WHY, self._word(why))
+
+    def _compile(self, code: int, _: int) -> int:
+        unit = translate(self._constants, self._constants.sources[code])
+        self._space.write(code, [entry := self._linker.load("\n".join(unit.texts), unit.called), self._space.place(list(unit.pool))])
+        return entry
+
+    def _find_member(self, name: int, number: int) -> int:
+        kind, text = self._constants.kinds[number], self._constants.things[name]
+        how, what, setter, slot = member_of(kind, text)
+        what_word = self._constants.function(what, kind) if how in (at.BOUND, at.PROPERTY) else self._word(what)
+        member = self._space.place([at.A_TUPLE, 3, self._space.place([self._word(how), what_word, self._word(setter)])])
+        direct = what_word if how == at.BOUND and not slot else 0
+        self._space.write(self._constants.row(text) + 8 * number * at.ROW_WIDTH, [slot, slot * (setter is None), direct, member])
+        return member
+
+    def _find_row(self, name: int, _: int) -> int:
+        return self._constants.row(self._constants.things[name])
+
+    def _find_library(self, name: int, _: int) -> int:
+        function = getattr(protocols, self._constants.things[name])
+        self._space.put(self._find_row(name, 0), at.DIRECT, word := self._word(function))
+        return word
+
+    def _find_calls(self, callee: int, _: int) -> int:
+        way = way_to_call(thing := self._constants.things[callee])
+        if way is None:
+            return self._refuse(f"it uses {protocols.describe(thing)}")
+        if not isinstance(way, int) and not self._constants.source(way, None):
+            return self._refuse(f"the text of {protocols.describe(thing)} cannot be found")
+        self._space.put(callee, at.CALLS, word := way if isinstance(way, int) else self._word(way))
+        return word
+
+    def _find_subclass(self, wanted: int, number: int) -> int:
+        kind, base = self._constants.kinds[number], self._constants.things[wanted]
+        try:
+            answer = self._word(issubclass(kind, base))
+        except TypeError:
+            return self._refuse(f"it asks isinstance about {protocols.describe(base)}")
+        if kind is Opaque and base is not type:
+            return self._refuse("it asks the class of a vast number, or of something that stays in Python")
+        if not self._space.get(wanted, at.SUBCLASSES):
+            self._space.put(wanted, at.SUBCLASSES, self._space.table(at.MOST_KINDS))
+        self._space.put(self._space.get(wanted, at.SUBCLASSES), number, answer)
+        return answer
+
+    def _fetch(self, address: int, name: int) -> int:
+        thing, text = self._constants.things[address], self._constants.things[name]
+        word = self._word(getattr(thing, text, NOTHING))
+        if word != at.ABSENT and (slot := shape_of(type(thing)).slots.get(text)):
+            self._space.put(address, slot, word)
+        return word
+
+    def _pure_call(self, arguments: int, keywords: int) -> int:
+        reader = Reader(self._constants)
+        function = reader.value(self._space.get(self._state[at.KEY]))
+        try:
+            given, named = reader.value(arguments), reader.value(keywords) or {}
+            if reader.met_identity and isinstance(function, type(functools.cache(len))):
+                raise Refusal("it passes an object without an __eq__ to a cached function")
+            result = function(*given, **named)
+            if (type(result) is int and result.bit_length() > 127) or (type(result) is float and result != result):
+                raise Refusal("it makes a whole number of over 128 bits, or a float that is not a number")
+        except _EXACT as error:
+            return self._fail(at.RAISED, self._word(type(error)))
+        except Exception as error:
+            return self._refuse(str(error) if isinstance(error, Refusal) else f"it raises {type(error).__name__}")
+        return self._word(result)
+
+    def _remember(self, chain: int, result: int) -> int:
+        if (count := self._state[at.KEY_END] - self._state[at.KEY] >> 3) <= _LONGEST_KEY:
+            key = self._space.read(self._state[at.KEY], count)
+            self._space.put(chain, 0, self._space.place([self._space.get(chain), result, count, *key]))
+        return result
+
+    _ANSWERS = _compile, _find_member, _find_row, _find_library, _find_calls, _find_subclass, _fetch, _pure_call, _remember

@@ -1,0 +1,103 @@
+"""How the instances of each class lie in memory.
+
+    class Wizard:
+        def __init__(self):                   an OBJECT, with "life" in slot 2 and "hand" in slot 3
+            self.life, self.hand = 20, []
+
+An attribute that no method of the class sets has no slot. It goes in the object's EXTRA dict.
+"""
+
+import dis
+import sys
+from abc import ABC, ABCMeta
+from collections import deque
+from collections.abc import Iterator
+from enum import Enum, EnumType, Flag
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from types import FunctionType, MemberDescriptorType, SimpleNamespace
+from typing import Any, Generic, NamedTuple, Protocol
+
+from steelyard.simulator.native.library.marks import METHODS
+from steelyard.simulator.origins import is_designers, is_ours
+from steelyard.simulator.native.runtime import layout as at
+
+_LIBRARY = f"{__package__}.library."
+_NEUTRAL = object, ABC, Generic, Protocol
+_COMPARISONS = {"__eq__", "__ne__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}
+_CONTAINING = {"__len__", "__getitem__", "__iter__", "__contains__", "__bool__", "__reversed__"}
+_ARITHMETIC = {f"__{side}{name}__" for name in at.OPERATORS for side in ("", "r", "i")} | {"__neg__", "__abs__"}
+_COPYING = {"__deepcopy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__", "__getnewargs__", "__new__"}
+
+
+class Shape(NamedTuple):
+    layout: int
+    flags: int = 0
+    slots: dict[str, int] = {}  # noqa: RUF012
+    size: int = 0
+
+
+def is_ordinary(kind: type) -> bool:
+    """Whether a class is the designer's or steelyard's, and not an installed package's."""
+    path = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    is_pythons = kind.__module__.partition(".")[0] in sys.stdlib_module_names
+    return not is_pythons and (path is None or is_designers(path) or is_ours(path))
+
+
+def is_steelyards(kind: type) -> bool:
+    return kind.__module__.startswith("steelyard.")
+
+
+def _written(kind: type) -> set[str]:
+    """The names of the methods that were written for a class and its ordinary bases."""
+    members = (pair for base in kind.__mro__ if is_ordinary(base) for pair in vars(base).items())
+    functions = ((name, getattr(member, "__func__", member)) for name, member in members)
+    return {name for name, one in functions if isinstance(one, FunctionType) and not _is_generated(one)}
+
+
+def _is_generated(function: FunctionType) -> bool:
+    is_pythons = function.__globals__.get("__name__", "").partition("_")[0] in ("dataclasses", "collections", "enum", "namedtuple")
+    return is_pythons or function.__code__.co_filename == "<string>"
+
+
+@lru_cache(maxsize=4096)
+def shape_of(kind: type) -> Shape:
+    if kind in at.KINDS:
+        like = at.HEADS.get(kind, 0)
+        return Shape(like & 0xFC, like & ~0xFFFFFC)
+    written = _written(kind)
+    if issubclass(kind, Enum):
+        is_mixed = issubclass(kind, int | str | float)
+        is_odd = written & (_COMPARISONS | _CONTAINING | _ARITHMETIC if is_mixed else {"__eq__", "__ne__", "__hash__"})
+        if issubclass(kind, tuple) or (is_mixed and is_odd):
+            return Shape(at.HOST, at.SHARED)
+        layout = at.OBJECT if is_odd or (is_mixed and issubclass(kind, Flag)) else at.MIXED if is_mixed else at.ENUM
+        names = ["", " ", "name", "value", *(name for member in kind.__members__.values() for name in vars(member))]
+        return _with_slots(layout, at.SHARED | at.LAZY, names)
+    if issubclass(kind, tuple) and getattr(kind, "_fields", None) and not written & (_COMPARISONS | _CONTAINING | _COPYING | {"__init__"}):
+        return Shape(at.TUPLE)
+    is_plain = all(base in _NEUTRAL or is_ordinary(base) for base in kind.__mro__) and kind is not object
+    is_plain = is_plain and type(kind) in (type, ABCMeta, type(Protocol), EnumType)
+    if kind not in (deque, SimpleNamespace) and (not is_plain or written & {"__getattribute__", "__del__"}):
+        return Shape(at.HOST, at.SHARED)
+    is_uncopied = written & _COPYING or kind.__module__.startswith(_LIBRARY)
+    names = [name for base in reversed(METHODS.get(kind, kind).__mro__) if base not in _NEUTRAL for name in _attributes(base)]
+    return _with_slots(at.OBJECT, at.UNCOPIED if is_uncopied else 0, names)
+
+
+def _with_slots(layout: int, flags: int, names: list[str]) -> Shape:
+    slots = {name: place for place, name in enumerate(dict.fromkeys(names), at.SLOTS)}
+    return Shape(layout, flags, slots, at.SLOTS + len(slots))
+
+
+def _attributes(kind: type) -> Iterator[str]:
+    yield from vars(kind).get("__annotations__", ())
+    for name, member in vars(kind).items():
+        if isinstance(member, MemberDescriptorType | cached_property):
+            yield name
+        function: Any = member.fset if isinstance(member, property) else member
+        if isinstance(function, FunctionType) and function.__code__.co_argcount:
+            for load, store in pairwise(dis.get_instructions(function)):
+                loaded = load.argval[-1] if isinstance(load.argval, tuple) and load.argval else load.argval
+                if store.opname == "STORE_ATTR" and loaded == function.__code__.co_varnames[0]:
+                    yield store.argval

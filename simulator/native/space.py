@@ -1,0 +1,74 @@
+"""The machine's memory, as Python sees it.
+
+    space.place([A_FLOAT, bits])    writes a constant, and gives its address
+
+It is one mapping: rows, the runtime's tables, constants, and the heap. Only the pages that are touched take memory.
+"""
+
+import ctypes
+import mmap
+from array import array
+
+from steelyard.simulator.native.library.marks import Refusal
+
+_MB = 1 << 20
+_TABLES, _CONSTANTS, _HEAP, _SLACK = 256 * _MB, 128 * _MB, 768 * _MB, 128 * _MB
+_WORN = 12 * _MB
+"""Games that keep making new texts would fill the constants. A machine that has gained so many is replaced."""
+
+
+class Space:
+    def __init__(self) -> None:
+        self._mapping = mmap.mmap(-1, _TABLES + _CONSTANTS + _HEAP + _SLACK, access=mmap.ACCESS_COPY)
+        self._words = memoryview(self._mapping).cast("q")
+        self._base = self._next_table = ctypes.addressof(ctypes.c_char.from_buffer(self._mapping))
+        self._first = self._next = self._base + _TABLES
+        self.heap = self._first + _CONSTANTS
+        self.limit = self.heap + _HEAP
+
+    def get(self, address: int, index: int = 0) -> int:
+        return self._words[(address - self._base >> 3) + index]
+
+    def put(self, address: int, index: int, word: int) -> None:
+        self._words[(address - self._base >> 3) + index] = word
+
+    def read(self, address: int, count: int) -> list[int]:
+        start = address - self._base >> 3
+        return self._words[start : start + count].tolist() if count else []
+
+    def write(self, address: int, words: list[int]) -> None:
+        start = address - self._base >> 3
+        self._words[start : start + len(words)] = array("q", words)
+
+    def reserve(self, count: int) -> int:
+        """The address of so many words of 0 among the constants."""
+        if self._next + 8 * count >= self.heap:
+            raise Refusal("it has or makes over 100 MB of constants and texts")
+        address, self._next = self._next, self._next + 8 * count
+        return address
+
+    def place(self, words: list[int]) -> int:
+        self.write(address := self.reserve(len(words)), words)
+        return address
+
+    def table(self, count: int) -> int:
+        """The same, for a table of which little will be touched."""
+        if self._next_table + 8 * count >= self._first:
+            raise Refusal("it uses thousands of names of attributes")
+        address, self._next_table = self._next_table, self._next_table + 8 * count
+        return address
+
+    @property
+    def is_worn(self) -> bool:
+        return self._next - self._first > _WORN or self._next_table - self._base > _TABLES * 3 // 4
+
+    def shrink(self) -> None:
+        """Gives the heap's pages back to the system."""
+        if hasattr(mmap, "MADV_DONTNEED"):
+            self._mapping.madvise(mmap.MADV_DONTNEED, self.heap - self._base, _HEAP + _SLACK)
+
+
+def signed(word: int) -> int:
+    return (word + 2**63) % 2**64 - 2**63
+
+
