@@ -12,7 +12,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType
-from types import WrapperDescriptorType
+from types import GetSetDescriptorType, WrapperDescriptorType
 from typing import Any, NamedTuple
 
 from steelyard.simulator.native.generated import dataclass_method, tuple_maker
@@ -80,7 +80,7 @@ def _setting(kind: type) -> str | None:
 
 
 def _reading(kind: type, owner: Any, name: str, found: Any, slot: int) -> tuple[int, Any]:
-    if found is NOTHING or (slot and isinstance(found, MemberDescriptorType)):
+    if found is NOTHING or (slot and isinstance(found, MemberDescriptorType | GetSetDescriptorType)):
         return at.MISSING, None
     if isinstance(found, functools.cached_property) and slot:
         return at.PROPERTY, _remembering(found.func, name)

@@ -23,13 +23,6 @@ from steelyard.simulator.native.translate.invoking import defaults_of
 from steelyard.simulator.native.translate.sources import Source, source_of
 
 
-class Opaque:
-    """The kind of a HOST whose true class has another layout, such as a number of over 128 bits."""
-
-    def __getattribute__(self, name: str) -> Any:
-        raise AttributeError(name)
-
-
 class Constants:
     def __init__(self, space: Space) -> None:
         self.space, self.things = space, dict[int, Any]()
@@ -132,7 +125,7 @@ class Constants:
     def _host(self, thing: Any) -> int:
         made, kind = self._new(thing, [0] * 7), type(thing)
         self.space.put(made, 0, at.HOST | at.SHARED)
-        self.space.put(made, 0, self.head(kind if shape_of(kind).layout == at.HOST else Opaque))
+        self.space.put(made, 0, self.head(kind if shape_of(kind).layout == at.HOST else at.Opaque))
         if isinstance(thing, type):
             self.space.put(made, at.HASH, hash(thing))
             if (shape := shape_of(thing)).layout in (at.OBJECT, at.TUPLE):
@@ -203,7 +196,7 @@ class Constants:
         made = self._new(members, [head, used, data := self.space.reserve(2 * mask + 2), fill, finger, 0, mask])
         entries, by_address = list((ctypes.c_ssize_t * (2 * mask + 2)).from_address(table)), {id(one): one for one in members}
         if any(self._hash(key) != hash(key) for key in members):  # Their order is that of addresses in Python.
-            self.space.write(made, [self.head(Opaque), *[0] * 6])
+            self.space.write(made, [self.head(at.Opaque), *[0] * 6])
             return made
         entries[::2] = [self.word(by_address[key]) if key in by_address else key and at.ABSENT for key in entries[::2]]
         self.space.write(data, entries)

@@ -13,7 +13,7 @@ from typing import Any
 from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.native.classes import member_of, way_to_call
-from steelyard.simulator.native.constants import Constants, Opaque
+from steelyard.simulator.native.constants import Constants
 from steelyard.simulator.native.library import protocols
 from steelyard.simulator.native.library.marks import NOTHING, Refusal
 from steelyard.simulator.native.linker import Linker
@@ -135,7 +135,7 @@ class Machine:
             answer = self._word(issubclass(kind, base))
         except TypeError:
             return self._refuse(f"it asks isinstance about {protocols.describe(base)}")
-        if kind is Opaque and base is not type:
+        if kind is at.Opaque and base is not type:
             return self._refuse("it asks the class of a vast number, or of something that stays in Python")
         if not self._space.get(wanted, at.SUBCLASSES):
             self._space.put(wanted, at.SUBCLASSES, self._space.table(at.MOST_KINDS))

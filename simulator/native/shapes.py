@@ -51,8 +51,8 @@ def is_steelyards(kind: type) -> bool:
 def _written(kind: type) -> set[str]:
     """The names of the methods that were written for a class and its ordinary bases."""
     members = (pair for base in kind.__mro__ if is_ordinary(base) for pair in vars(base).items())
-    functions = ((name, getattr(member, "__func__", member)) for name, member in members)
-    return {name for name, one in functions if isinstance(one, FunctionType) and not _is_generated(one)}
+    functions = ((name, member.__func__ if type(member) in (staticmethod, classmethod) else member) for name, member in members)
+    return {name for name, one in functions if type(one) is FunctionType and not _is_generated(one)}
 
 
 def _is_generated(function: FunctionType) -> bool:

@@ -352,13 +352,6 @@ def catching_a_designers_error():
     return log
 
 
-def an_errors_message():
-    try:
-        raise ValueError(f"cannot afford {7}")
-    except Exception as error:
-        return str(error)
-
-
 def telling_numbers_from_words():
     def read(word):
         try:

@@ -575,3 +575,10 @@ def choosing_from_nothing_raises():
 
 def sampling_a_set_raises():
     return SharedRng(1).sample({1, 2, 3}, 2)
+
+
+def an_errors_message():
+    try:
+        raise ValueError(f"cannot afford {7}")
+    except Exception as error:
+        return str(error)

@@ -9,6 +9,8 @@ from typing import Any
 from steelyard.simulator.native.library.marks import NOTHING, stands_for
 from steelyard.simulator.native.runtime import iterating, lists, numbers
 
+_ENDED = object()
+
 
 def _size(given: Any) -> Any:
     if (size := numbers.small(given)) < 0:
@@ -163,36 +165,36 @@ def _zip_longest(*given: Any, fillvalue: Any = None) -> Any:
 
 def _longest(sources: list[Any], filler: Any) -> Any:
     while True:
-        row = [iterating.advance(source) for source in sources]
-        if all(item is NOTHING for item in row):
+        row = [next(source, _ENDED) for source in sources]
+        if all(item is _ENDED for item in row):
             return
-        yield lists.freeze([filler if item is NOTHING else item for item in row])
+        yield lists.freeze([filler if item is _ENDED else item for item in row])
 
 
 class _Groups:
     """What `groupby` and its groups share: the item that has been read, but not yet given out, and its key."""
 
     def __init__(self, source: Any, key_of: Any) -> None:
-        self.source, self.key_of, self.item, self.key, self.number = source, key_of, NOTHING, NOTHING, 0
+        self.source, self.key_of, self.item, self.key, self.number = source, key_of, _ENDED, _ENDED, 0
 
     def read(self) -> bool:
-        if (item := iterating.advance(self.source)) is not NOTHING:
+        if (item := next(self.source, _ENDED)) is not _ENDED:
             self.item, self.key = item, item if self.key_of is None else self.key_of(item)
-        return item is not NOTHING
+        return item is not _ENDED
 
     def groups(self) -> Any:
-        wanted = NOTHING
+        wanted = _ENDED
         while True:
             self.number += 1
-            while self.item is NOTHING or (wanted is not NOTHING and self.key in (wanted,)):
+            while self.item is _ENDED or (wanted is not _ENDED and self.key in (wanted,)):
                 if not self.read():
                     return
             wanted = self.key
             yield wanted, self.group(wanted, self.number)
 
     def group(self, wanted: Any, number: int) -> Any:
-        while number == self.number and (self.item is not NOTHING or self.read()) and self.key in (wanted,):
-            item, self.item = self.item, NOTHING
+        while number == self.number and (self.item is not _ENDED or self.read()) and self.key in (wanted,):
+            item, self.item = self.item, _ENDED
             yield item
 
 

@@ -54,8 +54,11 @@ def _ordered(other: Any = (), /, **more: Any) -> Any:
 def _same_items(table: Any, other: Any) -> Any:
     if not isinstance(other, dict):
         return NotImplemented
-    found = (dicts.get(other, key, NOTHING) for key in table)
-    return len(table) == len(other) and all(comparing.alike(a, b) for a, b in zip(table.values(), found, strict=False))
+    return len(table) == len(other) and all(_has_item(other, key, value) for key, value in table.items())
+
+
+def _has_item(table: Any, key: Any, value: Any) -> Any:
+    return (held := dicts.get(table, key, NOTHING)) is not NOTHING and comparing.alike(value, held)
 
 
 @methods_of(dict)
@@ -260,4 +263,4 @@ class _Items(_Keys):
         return ((key, table[key]) for key in table)
 
     def __contains__(self, pair: Any) -> Any:
-        return isinstance(pair, tuple) and len(pair) == 2 and comparing.alike(dicts.get(self.table, pair[0], NOTHING), pair[1])
+        return isinstance(pair, tuple) and len(pair) == 2 and _has_item(self.table, pair[0], pair[1])

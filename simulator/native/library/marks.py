@@ -10,7 +10,10 @@ from typing import Any, TypeVar
 F = TypeVar("F", bound=Callable[..., Any])
 
 NOTHING: Any = object()
-"""The runtime's ABSENT: a default that no argument can equal, and the answer when there is no such key or item."""
+"""The runtime's ABSENT: a default that no argument can equal, and the answer when there is no such key or item.
+
+It must never be put in a list or yielded, since it would end a loop.
+"""
 STAND_INS: dict[Any, Any] = {}
 METHODS: dict[type, type] = {}
 

@@ -63,6 +63,11 @@ def class_of(value: Value) -> Value:
 
 
 @inline
+def type_of(value: Value) -> Value:
+    return class_of(value) if likely(kind_of(value) != at.OPAQUE_KIND) else bail("it asks the type of a vast number")
+
+
+@inline
 def is_constant(value: Value) -> bool:
     return value < state(at.HEAP)
 

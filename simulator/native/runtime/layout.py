@@ -34,10 +34,15 @@ UNCOPIED = 1 << 25
 LAZY = 1 << 26
 """A flag: one of steelyard's own objects, whose attributes are fetched from Python when first read."""
 
-KINDS: list[Any] = [None, int, bool, NoneType, float, str, list, tuple, range, dict, Counter, defaultdict, set]
+
+class Opaque:
+    """The kind of a HOST whose true class has another layout, such as a number of over 128 bits."""
+
+
+KINDS: list[Any] = [None, int, bool, NoneType, Opaque, float, str, list, tuple, range, dict, Counter, defaultdict, set]
 KINDS += [OrderedDict, frozenset, FunctionType, MethodType, CellType, GeneratorType, Iterator, SharedRng, ChanceRng]
 MOST_KINDS = 1024
-INT_KIND, BOOL_KIND, NONE_KIND = 1, 2, 3
+INT_KIND, BOOL_KIND, NONE_KIND, OPAQUE_KIND = range(1, 5)
 
 
 HEADS: dict[type, int] = {}
@@ -54,6 +59,7 @@ A_SET, A_FROZENSET, A_STR = _head(SET, set), _head(SET, frozenset), _head(STR | 
 A_FLOAT, A_WIDE = _head(FLOAT | SHARED, float), _head(WIDE | SHARED, int)
 A_FUNCTION, A_METHOD, A_CELL = _head(FUNCTION | SHARED, FunctionType), _head(METHOD, MethodType), _head(CELL, CellType)
 A_GENERATOR, AN_ITERATOR = _head(GENERATOR | UNCOPIED, GeneratorType), _head(ITERATOR | UNCOPIED, Iterator)
+_head(HOST | SHARED, Opaque)
 A_SHARED_RNG, A_CHANCE_RNG = _head(STREAM, SharedRng), _head(STREAM, ChanceRng)
 
 # The words that follow the head, for each layout.

@@ -29,7 +29,7 @@ def _of_one(routine: Any, body: Body, given: Given, named: Named) -> str | None:
 
 
 IN_PLACE[len], IN_PLACE[abs] = partial(_of_one, items.length), partial(_of_one, operators.absolute)
-IN_PLACE[type], IN_PLACE[iter] = partial(_of_one, heap.class_of), partial(_of_one, iterating.iterator)
+IN_PLACE[type], IN_PLACE[iter] = partial(_of_one, heap.type_of), partial(_of_one, iterating.iterator)
 
 
 def _is_inert(body: Body, *nodes: ast.expr) -> bool:

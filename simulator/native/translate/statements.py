@@ -17,8 +17,6 @@ from steelyard.simulator.native.translate.expressions import get_attribute, oper
 from steelyard.simulator.native.translate.loops import is_plain
 from steelyard.simulator.native.translate.targets import assign, bounds_of, put_attribute
 
-_AN_EXCEPTION = Exception()
-"""What `except ... as error` binds. Any use of it bails."""
 
 
 @handles(STATEMENTS, ast.Pass, ast.Global, ast.Nonlocal)
@@ -198,10 +196,10 @@ def _catch(body: Body, node: ast.Try) -> None:
             caught = body.run(heap.library, body.constant("catches"), body.value(handler.type), out.load(body.caught), 0)
             out.unless(body.is_true(caught), other)
         if handler.name:
-            body.store(handler.name, body.constant(_AN_EXCEPTION))
-        body.block(handler.body)
-        if handler.name:
             body.store(handler.name, "0")
+        if any(isinstance(inner, ast.Name) and inner.id == handler.name for inner in ast.walk(handler)):
+            body.refuse("it reads an exception that it has caught")
+        body.block(handler.body)
         out.jump(rest)
         out.place(other)
     out.jump(body.failure())
