@@ -16,6 +16,7 @@ from typing import Any
 from steelyard.simulator.contents import attributes
 from steelyard.simulator.native.classes import member_of, way_to_call
 from steelyard.simulator.native.library.marks import NOTHING, Refusal
+from steelyard.simulator.native.profiles import Profiles
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import is_steelyards, shape_of
 from steelyard.simulator.native.space import Space, signed
@@ -24,7 +25,8 @@ from steelyard.simulator.native.translate.sources import Source, source_of
 
 
 class Constants:
-    def __init__(self, space: Space) -> None:
+    def __init__(self, space: Space, profiles: Profiles) -> None:
+        self.profiles = profiles
         self.space, self.things = space, dict[int, Any]()
         """The object that each constant was made from, by its address."""
         self.kinds, self.classes = list(at.KINDS), space.table(at.MOST_KINDS)

@@ -1,8 +1,8 @@
 """From LLVM's text to machine code in this process, by way of a cache on disk.
 
-    linker.load(text, called)    gives the address of the text's entry
+    linker.load(unit)    gives the address of the unit's entry
 
-Code is cached by all that decides it: its text, the runtime's own source, the processor and the version of LLVM. The
+Code is cached by all that decides it: its text, the compiler's own source, the processor and the version of LLVM. The
 text holds no address and no line number, so an edit compiles only the functions that it changed.
 """
 
@@ -20,6 +20,7 @@ import llvmlite.binding as llvm
 from platformdirs import user_cache_path
 
 from steelyard.simulator.compiled.cache import SealedFiles
+from steelyard.simulator.native.translate.body import Unit
 from steelyard.simulator.native.translate.functions import ENTRY
 from steelyard.simulator.native.translate.words import Runtime, translate_runtime
 
@@ -47,9 +48,9 @@ def _compile(text: str, optimise: bool) -> bytes:
 
 
 @cache
-def _files() -> SealedFiles:
+def cache_files() -> SealedFiles:
     key = hashlib.sha256(repr((llvmlite.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features(), sys.platform)).encode())
-    for path in (*sorted(_HERE.glob("runtime/*.py")), _HERE / "translate/words.py", _HERE / "translate/builder.py", Path(__file__)):
+    for path in (*sorted(_HERE.glob("runtime/*.py")), *sorted(_HERE.glob("translate/*.py")), Path(__file__)):
         key.update(path.read_bytes())
     folder = Path(os.environ.get("STEELYARD_CACHE") or user_cache_path("steelyard"), f"native-{key.hexdigest()[:16]}")
     with suppress(OSError):  # Without a cache, each start compiles again.
@@ -59,18 +60,18 @@ def _files() -> SealedFiles:
 
 @cache
 def _runtime() -> tuple[Runtime, bytes]:
-    if not (kept := _files().load("runtime")):
+    if not (kept := cache_files().load("runtime")):
         runtime = translate_runtime()
-        _files().save("runtime", kept := pickle.dumps((runtime, _compile(runtime.whole(), optimise=True))))
+        cache_files().save("runtime", kept := pickle.dumps((runtime, _compile(runtime.whole(), optimise=True))))
     runtime, code = pickle.loads(kept)
     return runtime, code
 
 
 class Linker:
-    def __init__(self, optimise: bool) -> None:
+    def __init__(self, files: SealedFiles | None) -> None:
         self.runtime, code = _runtime()
-        self._optimise, self._loaded = optimise, dict[str, int]()
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(optimise), use_lmm=True)
+        self._files, self._loaded = files, dict[str, int]()
+        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(optimise=False), use_lmm=True)
         self._add(code)
 
     def _add(self, code: bytes) -> None:
@@ -80,14 +81,15 @@ class Linker:
     def address(self, name: str) -> int:
         return int(self._engine.get_global_value_address(name))
 
-    def load(self, text: str, called: set[str]) -> int:
+    def load(self, unit: Unit) -> int:
+        text = "\n".join(unit.texts)
         name = f"{ENTRY}.{hashlib.sha256(text.encode()).hexdigest()[:32]}"
         if name not in self._loaded:
-            code = _files().load(name) if self._optimise else None
-            if not code:
-                code = _compile(self.runtime.around(text.replace(f"@{ENTRY}(", f"@{name}("), called), self._optimise)
-                if self._optimise:
-                    _files().save(name, code)
+            if not (code := self._files and self._files.load(name)):
+                module = self.runtime.around(text.replace(f"@{ENTRY}(", f"@{name}("), unit.called, unit.is_hot)
+                code = _compile(module, unit.is_hot)
+                if self._files:
+                    self._files.save(name, code)
             self._add(code)
             self._loaded[name] = self.address(name)
         return self._loaded[name]

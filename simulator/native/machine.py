@@ -16,7 +16,9 @@ from steelyard.simulator.native.classes import member_of, way_to_call
 from steelyard.simulator.native.constants import Constants
 from steelyard.simulator.native.library import protocols
 from steelyard.simulator.native.library.marks import NOTHING, Refusal
-from steelyard.simulator.native.linker import Linker
+from steelyard.simulator.native.linker import Linker, cache_files
+from steelyard.simulator.native.profiles import Profiles
+from steelyard.simulator.native.translate.learning import Profile
 from steelyard.simulator.native.reading import Reader
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import shape_of
@@ -24,6 +26,8 @@ from steelyard.simulator.native.space import Space
 from steelyard.simulator.native.translate.functions import translate
 
 _ASK, _CALL = (ctypes.CFUNCTYPE(*[ctypes.c_int64] * (count + 1)) for count in (6, 3))
+_HOT = 200_000
+"""After so many operations, a millisecond or two, a function is optimised."""
 _LONGEST_KEY = 1024
 """A pure call with more words of arguments than this is not remembered."""
 _EXACT = ValueError, LookupError, ZeroDivisionError, AttributeError, OverflowError
@@ -31,19 +35,21 @@ _EXACT = ValueError, LookupError, ZeroDivisionError, AttributeError, OverflowErr
 
 
 class Machine:
-    def __init__(self, optimise: bool = True) -> None:
-        self._optimise, self._fault = optimise, list[BaseException]()
+    def __init__(self, hot: int = _HOT, *, caches: bool = True) -> None:
+        self._hot, self._files, self._fault = hot, cache_files() if caches else None, list[BaseException]()
         self._start()
 
     def _start(self) -> None:
-        self._space, self._linker = Space(), Linker(self._optimise)
-        self._constants, self._ask = Constants(self._space), _ASK(self._answer)
+        self._space, self._linker = Space(), Linker(self._files)
+        self._constants, self._ask = Constants(self._space, Profiles(self._space, self._files)), _ASK(self._answer)
+        self._compiled = dict[int, set[Profile]]()
+        """For each record of code, the profiles that its machine code was made from."""
         self._state = state = (ctypes.c_int64 * at.STATE_WORDS).from_address(self._linker.address("machine"))
         self._call, self._word = _CALL(self._linker.address("calls.call")), self._constants.word
         state[at.HEAP], state[at.LIMIT], state[at.CLASSES] = self._space.heap, self._space.limit, self._constants.classes
         state[at.MEMO], state[at.KEY], state[at.TRAIL] = map(self._space.table, (at.MEMO_SLOTS, at.KEY_WORDS, at.TRAIL_WORDS))
         state[at.ASK], state[at.NONE_HASH] = ctypes.cast(self._ask, ctypes.c_void_p).value, hash(None)
-        state[at.SHARING] = 1
+        state[at.SHARING], state[at.HOT] = 1, self._hot
         for place, text in enumerate(self._linker.runtime.literals, at.LITERALS):
             state[place] = self._word(text)
 
@@ -55,9 +61,22 @@ class Machine:
         """The function's result, or a `Bail`. The arguments become constants, so it must not change them."""
         if self.is_worn:
             self._start()
-        state, halt = self._state, halt or Halt()
+        while (result := self._attempt(function, arguments, halt or Halt())) is NOTHING:
+            self.optimise(self._hot // 10)
+        return result
+
+    def optimise(self, least: int = 1) -> None:
+        """Has every function with this much heat compiled again, from what it has met, when it is next called."""
+        changed = self._constants.profiles.settle(least)
+        for code in [code for code, profiles in self._compiled.items() if profiles & changed]:
+            self._space.put(code, at.ENTRY, 0)
+            del self._compiled[code]
+
+    def _attempt(self, function: Any, arguments: tuple[Any, ...], halt: Halt) -> Any:
+        """It gives NOTHING if the call is to begin again."""
+        state = self._state
         state[at.TOP] = state[at.FLOOR] = state[at.CHECKED] = self._space.heap
-        state[at.DEPTH] = state[at.POLLS] = state[at.GRAVITY] = 0
+        state[at.DEPTH] = state[at.POLLS] = state[at.GAME_POLLS] = state[at.GRAVITY] = 0
         state[at.HALT] = halt.flag.ctypes.data
         try:
             result = self._call(self._word(function), self._word(arguments), at.NONE)
@@ -70,7 +89,7 @@ class Machine:
             return Bail(str(refusal) if isinstance(refusal, Refusal) else "it has a structure that is very deep")
         if state[at.GRAVITY] == at.HALTED:
             raise Halted
-        return self.call(function, *arguments, halt=halt) if state[at.GRAVITY] == at.RETRY else self._bail()
+        return NOTHING if state[at.GRAVITY] == at.RETRY else self._bail()
 
     def _bail(self) -> Bail:
         state, things = self._state, self._constants.things
@@ -100,7 +119,8 @@ class Machine:
 
     def _compile(self, code: int, _: int) -> int:
         unit = translate(self._constants, self._constants.sources[code])
-        self._space.write(code, [entry := self._linker.load("\n".join(unit.texts), unit.called), self._space.place(list(unit.pool))])
+        self._space.write(code, [entry := self._linker.load(unit), self._space.place(list(unit.pool))])
+        self._compiled[code] = set(map(self._constants.profiles.of, unit.copies))
         return entry
 
     def _find_member(self, name: int, number: int) -> int:

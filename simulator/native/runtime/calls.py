@@ -9,7 +9,7 @@ from steelyard.simulator.native.runtime import dicts, lists
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.copying import deep_copy
 from steelyard.simulator.native.runtime.foreign import call_pure
-from steelyard.simulator.native.runtime.heap import ascend, ask, bail, descend, has_layout, layout_of, new, run, tag
+from steelyard.simulator.native.runtime.heap import ascend, ask, bail, descend, has_layout, layout_of, method_of, new, run, tag
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, Value
 from steelyard.simulator.native.runtime.memory import field, head, inline, item, likely, must, set_field, set_item
 from steelyard.simulator.native.runtime.objects import blank_of, special
@@ -27,6 +27,13 @@ def new_function(code: int, arity: int, defaults: Value, cells: int) -> Value:
 @inline
 def takes(callee: Value, count: int) -> bool:
     return callee and has_layout(callee, at.FUNCTION) and field(callee, at.ARITY) >> count & 1
+
+
+@inline
+def direct_method(thing: Value, row: int, count: int) -> Value:
+    """The method, if it takes so many arguments as they are. Otherwise None."""
+    method = method_of(thing, row)
+    return method if takes(method, count) else NONE
 
 
 @inline

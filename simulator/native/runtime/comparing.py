@@ -98,7 +98,7 @@ def _first_difference(a: Value, b: Value) -> Value:
 
 
 @inline
-def _holds(operator: int, a: int, b: int) -> Value:
+def holds(operator: int, a: int, b: int) -> Value:
     if operator == at.LT:
         return boolean(a < b)
     return boolean(a <= b if operator == at.LE else a > b if operator == at.GT else a >= b)
@@ -108,7 +108,7 @@ def _holds(operator: int, a: int, b: int) -> Value:
 def ordered(operator: int, a: Value, b: Value) -> Value:
     """One of `<`, `<=`, `>` and `>=`, as TRUE or FALSE."""
     if likely(a & b & 1):
-        return _holds(operator, a, b)
+        return holds(operator, a, b)
     return _ordered(operator, a, b)
 
 
@@ -119,15 +119,15 @@ def _ordered(operator: int, first: Value, second: Value) -> Value:
         while n < field(a, at.WORDS) and n < field(b, at.WORDS):
             x, y = field(a, at.TEXT + n), field(b, at.TEXT + n)
             if x != y:
-                return _holds(operator, below(y, x), below(x, y))
+                return holds(operator, below(y, x), below(x, y))
             n += 1
-        return _holds(operator, field(a, at.LEN), field(b, at.LEN))
+        return holds(operator, field(a, at.LEN), field(b, at.LEN))
     if is_number(a) and is_number(b) and (sign := sign_between(a, b)) != UNORDERED:
-        return _holds(operator, sign, 0)
+        return holds(operator, sign, 0)
     if is_sequence(a) and layout_of(a) == layout_of(b):
         place = must(_first_difference(a, b))
         if place == ABSENT:
-            return _holds(operator, field(a, at.LEN), field(b, at.LEN))
+            return holds(operator, field(a, at.LEN), field(b, at.LEN))
         x, y = element(field(a, at.DATA), place >> 1), element(field(b, at.DATA), place >> 1)
         return ascend(2, descend(2) and ordered(operator, x, y))
     return library("order", tag(operator), first, second)

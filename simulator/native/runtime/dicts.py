@@ -11,8 +11,8 @@ from steelyard.simulator.native.runtime.comparing import FAILED, alike, hash_of
 from steelyard.simulator.native.runtime.heap import bail, changing, is_exactly, library, new, reserve, tag, throw
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, INDEX, LEN, MASK, NONE, ROOM, STAMP, TRUE, VALUES
 from steelyard.simulator.native.runtime.layout import Value
-from steelyard.simulator.native.runtime.lists import copy_items
-from steelyard.simulator.native.runtime.memory import below, element, field, head, inline, item, likely, must
+from steelyard.simulator.native.runtime.lists import SPARE, copy_items
+from steelyard.simulator.native.runtime.memory import below, element, field, head, inline, item, likely, move_four, must
 from steelyard.simulator.native.runtime.memory import set_field, set_item, state_address
 
 
@@ -20,10 +20,11 @@ from steelyard.simulator.native.runtime.memory import set_field, set_item, state
 def new_dict(like: int) -> Value:
     made = new(like, 9)
     set_field(made, LEN, 0)
-    set_field(made, DATA, 0)
+    set_field(made, DATA, made)
+    set_field(made, VALUES, made)
     set_field(made, ROOM, 0)
     set_field(made, STAMP, 0)
-    set_field(made, INDEX, state_address(at.ZERO))
+    set_field(made, INDEX, state_address(at.ZEROS))
     set_field(made, MASK, 0)
     set_field(made, at.FACTORY, NONE)
     return made
@@ -70,11 +71,6 @@ def get(table: Value, key: Value, default: Value) -> Value:
 
 
 @inline
-def get_or_none(table: Value, key: Value) -> Value:
-    return get(table, key, NONE)
-
-
-@inline
 def look_up(table: Value, key: Value, hashed: int) -> Value:
     place = must(_place(table, key, hashed))
     return element(field(table, VALUES), place >> 1) if likely(place & 1) else _missing(table, key)
@@ -109,8 +105,8 @@ def rebuild(table: Value, without: int) -> Value:
     set_field(table, INDEX, block + 24 * room)
     set_field(table, MASK, 2 * room - 1)
     set_field(table, ROOM, room)
-    for n in range(2 * room):
-        set_item(block + 24 * room, n, 0)
+    for n in range(0, 2 * room, 4):
+        move_four(block + 24 * room + 8 * n, state_address(at.ZEROS))
     place = 0
     for n in range(count):
         if n != without:
@@ -127,14 +123,20 @@ def put(table: Value, key: Value, value: Value) -> Value:
     must(hashed != FAILED)
     place = must(_place(table, key, hashed))
     if place == ABSENT:
-        count = field(table, LEN)
-        if count >= field(table, ROOM):
-            must(rebuild(table, -1))
-        _enter(table, count, key, hashed)
-        set_field(table, LEN, count + 1)
-        set_field(table, STAMP, field(table, STAMP) + 1)
-        place = tag(count)
+        return add_key(table, key, hashed, value)
     set_item(field(table, VALUES), place >> 1, value)
+    return NONE
+
+
+def add_key(table: Value, key: Value, hashed: int, value: Value) -> Value:
+    """Adds a key that is known to be new."""
+    count = field(table, LEN)
+    if count >= field(table, ROOM):
+        must(rebuild(table, -1))
+    _enter(table, count, key, hashed)
+    set_field(table, LEN, count + 1)
+    set_field(table, STAMP, field(table, STAMP) + 1)
+    set_item(field(table, VALUES), count, value)
     return NONE
 
 
@@ -166,7 +168,7 @@ def clear(table: Value) -> Value:
 def with_keys_of(table: Value, like: int) -> Value:
     """A dict with the same keys, whose values the caller then sets."""
     made = new_dict(like)
-    set_field(made, VALUES, must(reserve(field(table, LEN))))
+    set_field(made, VALUES, must(reserve(field(table, LEN) + SPARE)))
     set_field(made, LEN, field(table, LEN))
     set_field(made, DATA, field(table, DATA))
     set_field(made, INDEX, field(table, INDEX))

@@ -8,7 +8,7 @@ constants: whatever came from Python, such as the designer's globals.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.layout import FALSE, NONE, TRUE, Value
-from steelyard.simulator.native.runtime.memory import byte, field, head, inline, item, jump, likely, must, set_field
+from steelyard.simulator.native.runtime.memory import aligned, byte, field, head, inline, item, jump, likely, must, set_field
 from steelyard.simulator.native.runtime.memory import set_head, set_state, state
 
 _TICKS = 4096
@@ -31,23 +31,23 @@ def boolean(holds: int) -> Value:
 
 @inline
 def layout_of(value: Value) -> int:
-    return 0 if value & 3 else head(value) & 0xFC
+    return head(value) & 0xFC if likely(not value & 3) else 0
 
 
 @inline
 def has_layout(value: Value, layout: int) -> bool:
-    return not value & 3 and head(value) & 0xFC == layout
+    return head(value) & 0xFC == layout if likely(not value & 3) else False
 
 
 @inline
 def is_exactly(value: Value, like: int) -> bool:
     """Whether a value has the layout and the class that the head `like` has."""
-    return not value & 3 and head(value) & 0xFFFFFF == like
+    return head(value) & 0xFFFFFF == like if likely(not value & 3) else False
 
 
 @inline
 def is_sequence(value: Value) -> bool:
-    return not value & 3 and head(value) & 0xFC <= at.TUPLE
+    return head(value) & 0xFC <= at.TUPLE if likely(not value & 3) else False
 
 
 @inline
@@ -75,21 +75,26 @@ def is_constant(value: Value) -> bool:
 @inline
 def allocate(words: int) -> int:
     """Room for a small object. It cannot fail: the heap goes on past its LIMIT, and `poll` soon notices."""
-    address = state(at.TOP)
+    address = aligned(state(at.TOP))
     set_state(at.TOP, address + 8 * words)
     return address
 
 
 @inline
+def has_room(words: int) -> Value:
+    if likely(words < (state(at.LIMIT) - state(at.TOP)) >> 3):
+        return NONE
+    return _out_of_room(words, state(at.TOP)) & 0
+
+
+@inline
 def reserve(words: int) -> int:
     """Room for any number of words, or 0."""
-    if likely(words < (state(at.LIMIT) - state(at.TOP)) >> 3):
-        return allocate(words)
-    return _out_of_room(words)
+    return must(has_room(words)) and allocate(words)
 
 
-def _out_of_room(words: int) -> Value:
-    if words + ((state(at.TOP) - state(at.CHECKED)) >> 3) > _MOST_BYTES >> 3:
+def _out_of_room(words: int, top: int) -> Value:
+    if words + ((top - state(at.CHECKED)) >> 3) > _MOST_BYTES >> 3:
         return give_up("it takes over 500 MB for one move, as a list that grows without end does", at.RUNAWAY)
     return bail("it needs more memory than machine code has")
 
@@ -140,6 +145,7 @@ def release() -> Value:
 
 def empty_heap() -> Value:
     set_state(at.TOP, state(at.HEAP))
+    set_state(at.GAME_POLLS, 0)
     return check_in()
 
 
@@ -191,20 +197,20 @@ def tick() -> Value:
     set_state(at.TICKS, left)
     if likely(left >= 0):
         return NONE
-    return _poll()
-
-
-def _poll() -> Value:
     set_state(at.TICKS, _TICKS)
+    return _poll(state(at.TOP))
+
+
+def _poll(top: int) -> Value:
+    set_state(at.GAME_POLLS, state(at.GAME_POLLS) + 1)
     set_state(at.POLLS, state(at.POLLS) + 1)
     if byte(state(at.HALT)):
         return give_up("it was halted", at.HALTED)
     if state(at.POLLS) > _MOST_POLLS:
         return give_up("it loops a thousand million times for one move, as an endless loop does", at.RUNAWAY)
-    return NONE if state(at.TOP) < state(at.LIMIT) else _out_of_room(0)
+    return NONE if top < state(at.LIMIT) else _out_of_room(0, top)
 
 
-@inline
 def check_in() -> Value:
     """Says that play has moved on, so that the work until now was no runaway."""
     set_state(at.POLLS, 0)

@@ -21,27 +21,13 @@ def length(thing: Value) -> Value:
 
 
 @inline
-def get_item(thing: Value, key: Value) -> Value:
-    if likely(key & 1 and is_sequence(thing) and below(key >> 1, field(thing, LEN))):
-        return element(field(thing, DATA), key >> 1)
-    return _get_item(thing, key)
-
-
-@inline
-def get_by_text(thing: Value, key: Value) -> Value:
-    if likely(has_layout(thing, at.DICT)):
-        return dicts.look_up(thing, key, field(key, at.HASH))
-    return _get_item(thing, key)
-
-
-@inline
 def _index(thing: Value, key: Value) -> Value:
     place = must(small(key)) >> 1
     place += field(thing, LEN) if place < 0 else 0
     return tag(place) if below(place, field(thing, LEN)) else throw("IndexError")
 
 
-def _get_item(thing: Value, key: Value) -> Value:
+def get_item(thing: Value, key: Value) -> Value:
     if has_layout(thing, at.DICT):
         hashed = hash_of(key)
         return hashed != FAILED and dicts.look_up(thing, key, hashed)
@@ -52,15 +38,7 @@ def _get_item(thing: Value, key: Value) -> Value:
     return library("get_item", thing, key, 0)
 
 
-@inline
 def put_item(thing: Value, key: Value, value: Value) -> Value:
-    if likely(key & 1 and has_layout(thing, at.LIST) and below(key >> 1, field(thing, LEN)) and thing >= state(at.FLOOR)):
-        set_item(field(thing, DATA), key >> 1, value)
-        return NONE
-    return _put_item(thing, key, value)
-
-
-def _put_item(thing: Value, key: Value, value: Value) -> Value:
     if has_layout(thing, at.DICT):
         return dicts.put(thing, key, value)
     if not has_layout(thing, at.LIST):
@@ -70,10 +48,9 @@ def _put_item(thing: Value, key: Value, value: Value) -> Value:
     return NONE
 
 
-@inline
 def get_slice(thing: Value, lower: Value, upper: Value, stride: Value) -> Value:
     if likely(is_sequence(thing)):
-        return _forwards(thing, lower, upper) if stride == NONE else _strided(thing, lower, upper, stride)
+        return lists.slice_of(thing, lower, upper, stride)
     bounds = lists.new_list(0, 3)
     lists.push(bounds, lower)
     lists.push(bounds, upper)
@@ -81,22 +58,7 @@ def get_slice(thing: Value, lower: Value, upper: Value, stride: Value) -> Value:
     return library("get_slice", thing, bounds, 0)
 
 
-def _forwards(items: Value, lower: Value, upper: Value) -> Value:
-    return lists.slice_of(items, lower, upper, NONE)
-
-
-def _strided(items: Value, lower: Value, upper: Value, stride: Value) -> Value:
-    return lists.slice_of(items, lower, upper, stride)
-
-
-@inline
 def contains(thing: Value, value: Value) -> Value:
-    if has_layout(thing, at.RANGE) and value & 1 and field(thing, at.STEP) == 1:
-        return boolean(below((value >> 1) - field(thing, at.START), field(thing, LEN)))
-    return _contains(thing, value)
-
-
-def _contains(thing: Value, value: Value) -> Value:
     if has_layout(thing, at.DICT):
         return boolean(must(dicts.place_of(thing, value)) & 1)
     if is_sequence(thing):

@@ -7,12 +7,13 @@ A tuple is the same without ROOM, so one piece of code reads both.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import alike, ordered
-from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, layout_of, new, reserve, tag, throw
+from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, has_room, layout_of, new, reserve, tag, throw
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, ROOM, TRUE, Value
-from steelyard.simulator.native.runtime.memory import below, element, field, inline, item, likely, move_words
+from steelyard.simulator.native.runtime.memory import below, element, field, inline, item, likely, move_four, move_words
 from steelyard.simulator.native.runtime.memory import mul_overflows, must, set_field, set_head, set_item
 from steelyard.simulator.native.runtime.numbers import small
 
+SPARE = 4
 _RUN = 12
 """So many items are sorted by insertion, before merging."""
 
@@ -38,11 +39,15 @@ def new_list(count: int, room: int) -> Value:
 @inline
 def new_sequence(like: int, count: int) -> Value:
     """A list or a tuple of any length, whose items the caller then sets."""
-    made = must(reserve(4 + count))
-    set_head(made, like)
+    return must(has_room(4 + count)) and new_short(like, count)
+
+
+@inline
+def new_short(like: int, count: int) -> Value:
+    made = new(like, 4 + count + SPARE)
     set_field(made, LEN, count)
     set_field(made, DATA, made + 32)
-    set_field(made, ROOM, count)
+    set_field(made, ROOM, count + SPARE)
     return made
 
 
@@ -53,11 +58,10 @@ def like_of(items: Value) -> int:
 
 @inline
 def copy_items(to: int, source: int, count: int) -> Value:
-    if count > 6:
-        move_words(to, source, count)
-    else:
-        for n in range(count):
-            set_item(to, n, item(source, n))
+    """Copies four words at a time, and so needs SPARE words of room past the end."""
+    move_four(to, source)
+    for n in range(4, count, 4):
+        move_four(to + 8 * n, source + 8 * n)
     return NONE
 
 
@@ -85,10 +89,10 @@ def as_class(items: Value, kind: Value) -> Value:
 
 def make_room(items: Value, count: int) -> Value:
     if count > field(items, ROOM):
-        data = must(reserve(2 * count + 2))
+        data = must(reserve(2 * count + SPARE))
         copy_items(data, field(items, DATA), field(items, LEN))
         set_field(items, DATA, data)
-        set_field(items, ROOM, 2 * count + 2)
+        set_field(items, ROOM, 2 * count + SPARE)
     return NONE
 
 
@@ -129,7 +133,7 @@ def pop_at(items: Value, index: Value) -> Value:
         set_field(items, DATA, data + 8)
         set_field(items, ROOM, field(items, ROOM) - 1)
     else:
-        copy_items(data + 8 * place, data + 8 * place + 8, count - place - 1)
+        move_words(data + 8 * place, data + 8 * place + 8, count - place - 1)
     set_field(items, LEN, count - 1)
     return value
 
@@ -144,13 +148,18 @@ def splice(items: Value, start: int, stop: int, others: Value) -> Value:
     data = field(items, DATA)
     if stop < count:
         move_words(data + 8 * (start + added), data + 8 * stop, count - stop)
-    copy_items(data + 8 * start, field(others, DATA), added)
+    move_words(data + 8 * start, field(others, DATA), added)
     set_field(items, LEN, count + added - (stop - start))
     return NONE
 
 
 def join(a: Value, b: Value) -> Value:
-    made = must(new_sequence(like_of(a), field(a, LEN) + field(b, LEN)))
+    return must(has_room(field(a, LEN) + field(b, LEN))) and join_short(a, b)
+
+
+@inline
+def join_short(a: Value, b: Value) -> Value:
+    made = new_short(like_of(a), field(a, LEN) + field(b, LEN))
     copy_items(made + 32, field(a, DATA), field(a, LEN))
     copy_items(made + 32 + 8 * field(a, LEN), field(b, DATA), field(b, LEN))
     return made
@@ -289,7 +298,6 @@ def slice_range(count: int, lower: Value, upper: Value, stride: Value) -> Value:
     return new_range(start >> 1, must(_bound(upper, count, step < 0, -1 if step < 0 else count)) >> 1, step)
 
 
-@inline
 def slice_of(items: Value, lower: Value, upper: Value, stride: Value) -> Value:
     picked = must(slice_range(field(items, LEN), lower, upper, stride))
     count, start, step = field(picked, LEN), field(picked, at.START), field(picked, at.STEP)

@@ -20,8 +20,8 @@ PRELUDE = "\n".join(
         "declare double @log(double) nobuiltin\ndeclare double @exp(double) nobuiltin",
         "declare double @pow(double, double) nobuiltin",
         "declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)\ndeclare i64 @llvm.ctpop.i64(i64)",
-        "declare i64 @llvm.ctlz.i64(i64, i1)",
-        '!0 = !{!"memory"}\n!1 = !{i64 1, i64 0}\n!2 = !{}\n!3 = !{!"branch_weights", i32 1000, i32 1}',
+        "declare i64 @llvm.ctlz.i64(i64, i1)\ndeclare void @llvm.assume(i1)",
+        '!0 = !{!"memory"}\n!1 = !{i64 1, i64 0}\n!5 = !{i64 1, i64 14, i64 15, i64 0}\n!2 = !{}\n!3 = !{!"branch_weights", i32 1000, i32 1}',
         '!4 = !{!"branch_weights", i32 1, i32 1000}',
         *(f'!1{n} = !{{!"{area}", !0}}\n!2{n} = !{{!1{n}, !1{n}, i64 0}}' for n, area in enumerate(_AREAS)),
     ]
@@ -43,6 +43,18 @@ def inline(function: F) -> F:
     """Marks a function that is copied into its callers. Only short and common paths should be."""
     vars(function)["inline"] = True
     return function
+
+
+WAYS: dict[Any, list[Any]] = {}
+"""For a general routine, its quick ways."""
+
+
+def way_of(general: Any) -> Callable[[F], F]:
+    def register(function: F) -> F:
+        WAYS.setdefault(general, []).append(inline(function))
+        return function
+
+    return register
 
 
 def _at(base: str, index: str) -> str:
@@ -71,8 +83,8 @@ item, set_item = _area("item", 2, _at("%a", "%b"))
 slot, set_slot = _area("slot", 2, _at("%a", "%b"))
 state, set_state = _area("state", 1, "%q = getelementptr i64, ptr @machine, i64 %a")
 state_address = Assembly(1, "%q = getelementptr i64, ptr @machine, i64 %a; %r = ptrtoint ptr %q to i64")
-element = Assembly(2, f"{item.body}, !range !1")
-"""An item that is a value, and so is not 0."""
+element = Assembly(2, f"{item.body}, !range !5")
+"""An item that is a value, and so is neither 0 nor ABSENT."""
 fixed = Assembly(2, f"{_at('%a', '%b')}; %r = load i64, ptr %q, !invariant.load !2, !range !1")
 """A word that is not 0 and never changes."""
 byte = Assembly(1, "%p = inttoptr i64 %a to ptr; %v = load volatile i8, ptr %p; %r = zext i8 %v to i64")
@@ -82,6 +94,11 @@ move_words = Assembly(
     "call void @llvm.memmove.p0.p0.i64(ptr %p, ptr %q, i64 %r, i1 false)",
 )
 """Takes the address to copy to, the address to copy from, and a count."""
+move_four = Assembly(
+    2,
+    "%p = inttoptr i64 %a to ptr; %q = inttoptr i64 %b to ptr; %v = load <4 x i64>, ptr %q, align 8, !tbaa !22; "
+    "store <4 x i64> %v, ptr %p, align 8, !tbaa !22; %r = add i64 0, 0",
+)
 jump = Assembly(7, "%p = inttoptr i64 %a to ptr; %r = call i64 %p(i64 %b, i64 %c, i64 %d, i64 %e, i64 %f, i64 %g)")
 
 add_overflows, sub_overflows, mul_overflows = _overflows("add"), _overflows("sub"), _overflows("mul")
@@ -100,6 +117,12 @@ fpow = _on_floats(2, "call double @pow(double %x, double %y)")
 to_float = Assembly(1, "%z = sitofp i64 %a to double; %r = bitcast double %z to i64")
 from_float = Assembly(1, "%x = bitcast i64 %a to double; %r = fptosi double %x to i64")
 
+aligned = Assembly(
+    1,
+    "%l = and i64 %a, 7; %z = icmp eq i64 %l, 0; call void @llvm.assume(i1 %z); "
+    "%n = icmp sgt i64 %a, 4096; call void @llvm.assume(i1 %n); %r = and i64 %a, -8",
+)
+"""Tells LLVM that a word is an address, so that it need not test whether it is a number, or 0."""
 must = Assembly(1, "%r = add i64 %a, 0")
 """Gives its argument. If that is 0, the calling function fails at once."""
 likely = Assembly(1, "%r = add i64 %a, 0")

@@ -80,12 +80,12 @@ def high_of(number: Value) -> int:
 
 
 @inline
-def _fits_float(number: Value) -> bool:
+def fits_float(number: Value) -> bool:
     return below((number >> 1) + _EXACT, 2 * _EXACT) if number & 1 else layout_of(number) == at.FLOAT
 
 
 @inline
-def _bits_of(number: Value) -> int:
+def bits_of(number: Value) -> int:
     return to_float(number >> 1) if number & 1 else field(number, at.BITS)
 
 
@@ -93,9 +93,9 @@ def _bits_of(number: Value) -> int:
 def calculate(operator: int, a: Value, b: Value) -> Value:
     if is_whole(a) and is_whole(b) and operator != at.TRUEDIV:
         return _on_wholes(operator, a, b)
-    if not (_fits_float(a) and _fits_float(b)):
+    if not (fits_float(a) and fits_float(b)):
         return ABSENT
-    x, y = _bits_of(a), _bits_of(b)
+    x, y = bits_of(a), bits_of(b)
     if operator == at.ADD:
         return boxed(fadd(x, y))
     if operator == at.SUB:
@@ -173,9 +173,9 @@ def sign_between(a: Value, b: Value) -> int:
         if high_of(a) != high_of(b):
             return -1 if high_of(a) < high_of(b) else 1
         return below(low_of(b), low_of(a)) - below(low_of(a), low_of(b))
-    if _fits_float(a) and _fits_float(b):
-        return fless(_bits_of(b), _bits_of(a)) - fless(_bits_of(a), _bits_of(b))
-    if _fits_float(a) and a & 1 == 0 and field(a, at.BITS) & _MAGNITUDE == _INFINITY:
+    if fits_float(a) and fits_float(b):
+        return fless(bits_of(b), bits_of(a)) - fless(bits_of(a), bits_of(b))
+    if fits_float(a) and a & 1 == 0 and field(a, at.BITS) & _MAGNITUDE == _INFINITY:
         return field(a, at.BITS) >> 63 | 1
     return UNORDERED
 
@@ -196,8 +196,8 @@ def is_integral(number: Value) -> bool:
 
 def real_function(number: Value, which: int) -> Value:
     """The float itself for 0, its square root for 1, its logarithm for 2, e to its power for 3, or ABSENT."""
-    if not _fits_float(number):
+    if not fits_float(number):
         return ABSENT
-    bits = _bits_of(number)
+    bits = bits_of(number)
     bits = fsqrt(bits) if which == 1 else flog(bits) if which == 2 else fexp(bits) if which == 3 else bits
     return boxed(bits) if bits & _MAGNITUDE < _INFINITY else ABSENT

@@ -7,7 +7,7 @@ Python fills in a row's entry the first time that it is needed. A method knows t
 
 from steelyard.simulator.native.runtime import dicts
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.heap import ask, bail, changing, class_of, is_constant, kind_of, layout_of
+from steelyard.simulator.native.runtime.heap import ask, bail, boolean, changing, has_layout, class_of, is_constant, kind_of, layout_of
 from steelyard.simulator.native.runtime.heap import library, member_of, new, row_of, run
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, NONE, ROW_WIDTH, Value
 from steelyard.simulator.native.runtime.memory import element, field, head, inline, item, likely, must, set_field
@@ -159,6 +159,12 @@ def is_instance(thing: Value, kind: Value) -> Value:
     table = field(kind, at.SUBCLASSES)
     known = table and item(table, kind_of(thing))
     return known if likely(known) else ask(at.FIND_SUBCLASS, kind, kind_of(thing))
+
+
+@inline
+def is_common(thing: Value, layout: int) -> Value:
+    """Whether a method's receiver has the layout that its name suggests."""
+    return boolean(has_layout(thing, layout))
 
 
 def is_outside(thing: Value) -> bool:

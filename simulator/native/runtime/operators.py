@@ -1,6 +1,6 @@
-"""The binary operators. Small whole numbers take a few instructions, and all else is a call.
+"""The binary operators. The commonest cases also have a way in `quick.py`.
 
-    add(3, 4)    adds the words 7 and 9, less the spare low bit
+    operate(ADD, [1], [2])    joins the lists; for objects of the designer's it has the library call `__add__`
 """
 
 from steelyard.simulator.native.runtime import layout as at
@@ -12,55 +12,9 @@ from steelyard.simulator.native.runtime.memory import add_overflows, below, inli
 from steelyard.simulator.native.runtime.memory import sub_overflows
 from steelyard.simulator.native.runtime.numbers import calculate, is_number, plain
 
+_LEAST = 1 - 2**63
 IN_PLACE = 16
 """Added to an operator for its form with `=`."""
-
-
-@inline
-def add(operator: int, a: Value, b: Value) -> Value:
-    if likely(a & b & 1 and not add_overflows(a, b - 1)):
-        return a + (b - 1) | 1
-    return operate(operator, a, b)
-
-
-@inline
-def subtract(operator: int, a: Value, b: Value) -> Value:
-    if likely(a & b & 1 and not sub_overflows(a, b)):
-        return a - b | 1
-    return operate(operator, a, b)
-
-
-@inline
-def multiply(operator: int, a: Value, b: Value) -> Value:
-    if likely(a & b & 1 and not mul_overflows(a >> 1, b - 1)):
-        return (a >> 1) * (b - 1) | 1
-    return operate(operator, a, b)
-
-
-@inline
-def divide(operator: int, a: Value, b: Value) -> Value:
-    """`//` or `%`."""
-    if likely(a & b & 1 and below(a, 1 << 32) and below(b - 2, 1 << 32)):
-        x, y = a >> 1 & 0xFFFFFFFF, b >> 1 & 0xFFFFFFFF
-        return tag(x % y if operator % IN_PLACE == at.MOD else x // y)
-    return operate(operator, a, b)
-
-
-@inline
-def shift(operator: int, a: Value, b: Value) -> Value:
-    if likely(a & b & 1 and below(b, 124)):
-        if operator % IN_PLACE == at.RSHIFT:
-            return a >> (b >> 1) | 1
-        if likely(a - 1 << (b >> 1) >> (b >> 1) == a - 1):
-            return a - 1 << (b >> 1) | 1
-    return operate(operator, a, b)
-
-
-@inline
-def bitwise(operator: int, a: Value, b: Value) -> Value:
-    if likely(a & b & 1):
-        return (a & b if operator % IN_PLACE == at.AND else a | b if operator % IN_PLACE == at.OR else a ^ b) | 1
-    return operate(operator, a, b)
 
 
 @inline
@@ -87,7 +41,7 @@ def operate(operator: int, a: Value, b: Value) -> Value:
 
 @inline
 def negative(value: Value) -> Value:
-    return subtract(at.SUB, tag(0), value) if likely(value & 1) else library("unary", "neg", value, 0)
+    return 2 - value if likely(value & 1 and value != _LEAST) else library("unary", "neg", value, 0)
 
 
 @inline

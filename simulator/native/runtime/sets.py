@@ -8,10 +8,9 @@ CPython's rules. An entry holds 0 if it was never used, and ABSENT if its member
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import FAILED, alike, hash_of
-from steelyard.simulator.native.runtime.heap import bail, boolean, changing, new, reserve, throw
+from steelyard.simulator.native.runtime.heap import bail, boolean, changing, is_exactly, new, reserve, throw
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, FILL, LEN, NONE, SET_MASK, STAMP, TRUE, Value
-from steelyard.simulator.native.runtime.lists import copy_items
-from steelyard.simulator.native.runtime.memory import field, inline, item, must, set_field, set_item, shift_down
+from steelyard.simulator.native.runtime.memory import field, inline, item, move_words, must, set_field, set_item, shift_down
 
 _NEIGHBOURS = 9
 """How many of the following entries are tried, before a jump."""
@@ -108,6 +107,11 @@ def add(members: Value, key: Value) -> Value:
     return NONE if is_used(entry) else _occupy(members, entry, key, hashed)
 
 
+@inline
+def add_to_set(members: Value, key: Value) -> Value:
+    return add(members, key) if is_exactly(members, at.A_SET) else bail("it adds to a frozenset")
+
+
 def _entry_of(members: Value, key: Value) -> int:
     hashed = hash_of(key)
     return hashed != FAILED and _probe(members, key, hashed)
@@ -166,7 +170,7 @@ def merge(members: Value, others: Value) -> Value:
     set_field(members, LEN, count)
     if field(members, SET_MASK) != mask or field(others, FILL) != count:
         return _refill(members, table, mask)
-    copy_items(field(members, DATA), table, 2 * mask + 2)
+    move_words(field(members, DATA), table, 2 * mask + 2)
     return _refill(members, table, -1)
 
 

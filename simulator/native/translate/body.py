@@ -17,8 +17,9 @@ from inspect import getattr_static
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-from steelyard.simulator.native.runtime import comparing, heap, lists, memory
+from steelyard.simulator.native.runtime import comparing, heap, lists, memory, numbers, objects
 from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.translate import learning
 from steelyard.simulator.native.translate.builder import LIKELY, Builder
 from steelyard.simulator.native.translate.sources import Source
 from steelyard.simulator.native.translate.words import symbol
@@ -40,9 +41,16 @@ def handles(table: dict[Any, Any], *keys: Any) -> Callable[[F], F]:
     return register
 
 
+class Profiles(Protocol):
+    def of(self, source: Source) -> learning.Profile: ...
+    def has_run(self, source: Source) -> bool: ...
+
+
 class World(Protocol):
     """The machine's constants, as words."""
 
+    @property
+    def profiles(self) -> Profiles: ...
     def word(self, thing: Any) -> int: ...
     def row(self, name: str) -> int: ...
     def code(self, source: Source) -> int: ...
@@ -58,6 +66,7 @@ class Unit:
     world: World
     define: Callable[["Unit", Source, str, int], None]
     """Translates a function under a name, at a depth of Python's frames."""
+    is_hot: bool
     pool: dict[int, int] = field(default_factory=dict)
     texts: list[str] = field(default_factory=list)
     called: set[str] = field(default_factory=set)
@@ -103,6 +112,7 @@ class Body:
         self.failures = dict[tuple[int, str | None], str]()
         self.resumes = list[str]()
         """In a generator, the label after each `yield`."""
+        self.profile, self._place = self.world.profiles.of(source), 0
         unit.frames = max(unit.frames, frames)
 
     def value(self, node: ast.expr) -> str:
@@ -138,7 +148,22 @@ class Body:
         return self.out.compare("ne", self.call(routine, *words), 0)
 
     def run(self, routine: Any, *words: object) -> str:
-        return self.checked(self.call(routine, *words))
+        return self.checked(self.attempt(routine, *words))
+
+    def attempt(self, routine: Any, *words: object) -> str:
+        """Calls the runtime, in the quick ways that have fitted at this place if the routine has any."""
+        if routine not in memory.WAYS or self._place + 1 == self.profile.size:
+            return self.call(routine, *words)
+        self._place += 1
+        fitted = self.profile.ways[self._place] if self.unit.is_hot and self.profile.ways else 0
+        return learning.emit(self.out, routine, words, self.pooled(self.profile.address), self._place, fitted, "missed")
+
+    def is_common(self, thing: str, layout: int) -> str:
+        return self.out.compare("eq", self.run(objects.is_common, thing, layout), at.TRUE)
+
+    def kept(self, first: object = None) -> str:
+        """A box whose word may be needed in a later statement."""
+        return self.out.box(first, is_kept=True)
 
     def checked(self, word: str) -> str:
         self.out.unless(self.out.compare("ne", word, 0), self.failure(), LIKELY)
@@ -149,6 +174,8 @@ class Body:
         return self.failures.get(key) or self.failures.setdefault(key, self.out.label())
 
     def place_failures(self) -> None:
+        self.out.place("missed")
+        self.out.leave(0)
         for (line, handler), label in self.failures.items():
             self.out.place(label)
             if line:
@@ -217,7 +244,7 @@ class Body:
         return self.scope[node.id].kind if isinstance(node, ast.Name) and node.id in self.scope else None
 
     def declare(self, name: str, first: str = "0") -> Variable:
-        variable = self.scope[name] = Variable(box := self.out.box())
+        variable = self.scope[name] = Variable(box := self.kept())
         made = self.out.name()
         self.out.emit(
             lambda: f"{made} = call i64 @heap.new_cell(i64 {first})\nstore i64 {made}, ptr {box}"
@@ -266,4 +293,4 @@ class Body:
 
     def untagged(self, word: str) -> str:
         """A small whole number as a machine number."""
-        return self.out.compute(f"ashr i64 {self.checked(self.out.call('numbers.small', word))}, 1")
+        return self.out.compute(f"ashr i64 {self.run(numbers.small, word)}, 1")

@@ -13,12 +13,22 @@ from itertools import count
 LIKELY, UNLIKELY = ", !prof !3", ", !prof !4"
 
 
+_SELDOM = "heap._changing_old", "heap._out_of_room", "heap._poll"
+"""These are seldom called, and write no word that a caller may be holding. LLVM is told that they write none."""
+
+
+def convention(function: str) -> str:
+    return "preserve_mostcc" if function in _SELDOM else ""
+
+
 class Builder:
     def __init__(self) -> None:
         self.lines: list[str | Callable[[], str]] = []
         """A line that depends on what comes later is a function, which `render` calls."""
         self.boxes = list[str]()
         """The function's mutable words. They start as 0, and LLVM keeps them in registers."""
+        self.kept = list[str]()
+        """Those of them that must outlast a `yield`."""
         self.called = set[str]()
         self._numbers, self._is_open = count(), True
 
@@ -39,13 +49,14 @@ class Builder:
 
     def call(self, function: str, *words: object) -> str:
         self.called.add(function)
-        return self.compute(f"call i64 @{function}({', '.join(f'i64 {word}' for word in words)})")
+        return self.compute(f"call {convention(function)} i64 @{function}({', '.join(f'i64 {word}' for word in words)})")
 
     def compare(self, relation: str, a: object, b: object) -> str:
         return self.compute(f"icmp {relation} i64 {a}, {b}")
 
-    def box(self, first: object = None) -> str:
+    def box(self, first: object = None, is_kept: bool = False) -> str:
         self.boxes.append(box := self.name("%v"))
+        self.kept += [box] * is_kept
         if first is not None:
             self.store(box, first)
         return box

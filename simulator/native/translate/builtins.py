@@ -102,7 +102,7 @@ def _sum(body: Body, given: Given, named: Named) -> str | None:
     if not (known := body.known(start)) or isinstance(known.thing, str):
         return None
     total = out.box(body.value(start))
-    for_each(body, given[0], lambda word: out.store(total, body.run(operators.add, at.ADD, out.load(total), word)))
+    for_each(body, given[0], lambda word: out.store(total, body.run(operators.operate, at.ADD, out.load(total), word)))
     return out.load(total)
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from steelyard.simulator.native.classes import from_super, member_of, way_to_call
 from steelyard.simulator.native.shapes import shape_of
 from steelyard.simulator.native.library.marks import NOTHING
-from steelyard.simulator.native.runtime import calls, chance, dicts, foreign, heap, iterating, lists, objects
+from steelyard.simulator.native.runtime import calls, chance, dicts, foreign, heap, iterating, lists, objects, sets
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import VALUES, Body, Known, handles
 from steelyard.simulator.native.translate.builder import LIKELY
@@ -31,7 +31,8 @@ _COMMON: dict[tuple[str, int], tuple[int, Any]] = {
     ("pop", 1): (at.LIST, lists.pop_at),
     ("count", 1): (at.LIST, lists.count_of),
     ("extend", 1): (at.LIST, iterating.extend),
-    ("get", 1): (at.DICT, dicts.get_or_none),
+    ("add", 1): (at.SET, sets.add_to_set),
+    ("get", 1): (at.DICT, dicts.get),
     ("get", 2): (at.DICT, dicts.get),
     ("random", 0): (at.STREAM, chance.random),
     ("_randbelow", 1): (at.STREAM, chance.below_n),
@@ -122,7 +123,7 @@ def _call_runtime(body: Body, routine: FunctionType, node: ast.Call) -> str:
         if kinds[name] is bool:
             word = body.out.compute(f"zext i1 {body.is_true(word)} to i64")
         words.append(body.untagged(word) if kinds[name] is int else word)
-    result = body.call(routine, *words)
+    result = body.attempt(routine, *words)
     if kinds["return"] is bool:
         return body.boolean(body.out.compare("ne", result, 0))
     return body.call(heap.tag, result) if kinds["return"] is int else body.checked(result)
@@ -140,44 +141,35 @@ def _call_method(body: Body, callee: ast.Attribute, node: ast.Call) -> str:
             for_each(body, node.args[0], lambda word: body.run(lists.append, thing, word))
             return at.NONE
 
-        return out.either(body.holds(heap.has_layout, thing, at.LIST), extend, lambda: _any_method(body, thing, name, node))
-    is_of_text = not hasattr(list, name) and way_to_call(vars(str).get(name)) == at.PURE
-    if node.keywords or len(node.args) > at.REGISTERS or not (is_of_text or (name, len(node.args)) in _COMMON):
-        return _any_method(body, thing, name, node)
-    layout, routine = _COMMON.get((name, len(node.args)), (at.STR, None))
+        return out.either(body.is_common(thing, at.LIST), extend, lambda: _any_method(body, thing, name, node))
+    return _any_method(body, thing, name, node)
+
+
+def _any_method(body: Body, thing: str, name: str, node: ast.Call) -> str:
+    """As in Python, the method is found before the arguments are computed."""
+    out, row = body.out, body.row(name)
+    if node.keywords or len(node.args) >= at.REGISTERS:
+        return call_anything(body, body.run(objects.get_attribute, thing, row), _arguments(body, node))
+    layout, routine = _COMMON.get((name, len(node.args)), (0, None))
+    if not hasattr(list, name) and way_to_call(vars(str).get(name)) == at.PURE:
+        layout = at.STR
+    is_common = body.is_common(thing, layout) if layout else "false"
+    method = out.either(is_common, lambda: 0, lambda: body.run(calls.direct_method, thing, row, len(node.args) + 1))
+    is_bound = out.compare("eq", method, at.NONE)
+    callee = out.either(is_bound, lambda: body.run(objects.get_attribute, thing, row), lambda: method)
+    arguments = _arguments(body, node)
 
     def common() -> str:
         words = [thing, *arguments.positional]
         if routine:
-            return body.call(routine, *words)
-        return body.call(calls.call_fresh, body.constant(vars(str)[name]), body.tuple_of(words), at.NONE)
+            return body.attempt(routine, *words, *[at.NONE] * (routine.__code__.co_argcount - len(words)))
+        return body.call(calls.call_fresh, body.constant(vars(str).get(name)), body.tuple_of(words), at.NONE)
 
-    is_common, row = body.holds(heap.has_layout, thing, layout), body.row(name)
-    bound = out.either(is_common, lambda: body.constant(NOTHING), lambda: body.run(objects.get_attribute, thing, row), LIKELY)
-    arguments = _arguments(body, node)
-    return body.checked(
-        out.either(
-            is_common,
-            common,
-            lambda: body.call(calls.call_few, bound, *arguments.padded),
-            LIKELY,
-        )
-    )
-
-
-def _any_method(body: Body, thing: str, name: str, node: ast.Call) -> str:
-    out, row = body.out, body.row(name)
-    if node.keywords or len(node.args) >= at.REGISTERS:
-        return call_anything(body, body.run(objects.get_attribute, thing, row), _arguments(body, node))
-    method = body.call(heap.method_of, thing, row)
-    is_direct = body.holds(calls.takes, method, len(node.args) + 1)
-    callee = out.either(is_direct, lambda: method, lambda: body.run(objects.get_attribute, thing, row), LIKELY)
-    arguments = _arguments(body, node)
-    return body.checked(
-        out.either(
-            is_direct,
-            lambda: body.call(heap.run, callee, *arguments.after(thing).padded),
+    def other() -> str:
+        return out.either(
+            is_bound,
             lambda: body.call(calls.call_few, callee, *arguments.padded),
-            LIKELY,
+            lambda: body.call(heap.run, callee, *arguments.after(thing).padded),
         )
-    )
+
+    return body.checked(out.either(is_common, common, other) if layout else other())

@@ -1,8 +1,8 @@
 """Operators, comparisons, subscripts, attributes, displays and f-strings.
 
-    self.board[pit] + 1    becomes    operators.add(items.get_item(objects.get_slot(self, 2), pit), 1)
+    self.board[pit] + 1    becomes    operate(ADD, items.get_item(objects.get_slot(self, 2), pit), 1)
 
-Each of those is the runtime's, and is inlined. Operands are computed in Python's order.
+Each of those is the runtime's. Operands are computed in Python's order.
 """
 
 import ast
@@ -21,20 +21,8 @@ from steelyard.simulator.native.translate.invoking import Arguments, invoke
 from steelyard.simulator.native.translate.loops import folded_set, is_plain, to_read
 from steelyard.simulator.native.translate.targets import bounds_of, empty_list
 
-_BINARY: dict[type, tuple[int, Any]] = {
-    ast.Add: (at.ADD, operators.add),
-    ast.Sub: (at.SUB, operators.subtract),
-    ast.Mult: (at.MUL, operators.multiply),
-    ast.Div: (at.TRUEDIV, operators.operate),
-    ast.FloorDiv: (at.FLOORDIV, operators.divide),
-    ast.Mod: (at.MOD, operators.divide),
-    ast.Pow: (at.POW, operators.operate),
-    ast.LShift: (at.LSHIFT, operators.shift),
-    ast.RShift: (at.RSHIFT, operators.shift),
-    ast.BitAnd: (at.AND, operators.bitwise),
-    ast.BitOr: (at.OR, operators.bitwise),
-    ast.BitXor: (at.XOR, operators.bitwise),
-}
+_SIGNS = ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.LShift, ast.RShift, ast.BitAnd, ast.BitOr, ast.BitXor
+_BINARY: dict[type, int] = {sign: number for number, sign in enumerate(_SIGNS, at.ADD)}
 _UNARY = {ast.USub: operators.negative, ast.UAdd: operators.positive, ast.Invert: operators.inverse}
 _ORDERS = {ast.Lt: at.LT, ast.LtE: at.LE, ast.Gt: at.GT, ast.GtE: at.GE}
 
@@ -53,8 +41,7 @@ def _named(body: Body, node: ast.NamedExpr) -> str:
 def operate(body: Body, operator: ast.operator, a: str, b: str, in_place: bool = False) -> str:
     if type(operator) not in _BINARY:
         return body.refuse("it uses the operator @")
-    number, routine = _BINARY[type(operator)]
-    return body.run(routine, number + operators.IN_PLACE * in_place, a, b)
+    return body.run(operators.operate, _BINARY[type(operator)] + operators.IN_PLACE * in_place, a, b)
 
 
 @handles(VALUES, ast.BinOp)
@@ -175,8 +162,7 @@ def _subscript(body: Body, node: ast.Subscript) -> str:
     thing = body.value(node.value)
     if isinstance(node.slice, ast.Slice):
         return body.run(items.get_slice, thing, *bounds_of(body, node.slice))
-    is_text = (known := body.known(node.slice)) and type(known.thing) is str
-    return body.run(items.get_by_text if is_text else items.get_item, thing, body.value(node.slice))
+    return body.run(items.get_item, thing, body.value(node.slice))
 
 
 @handles(VALUES, ast.List, ast.Tuple)
@@ -223,7 +209,7 @@ def _dict(body: Body, node: ast.Dict) -> str:
     made = body.call(dicts.new_dict, at.A_DICT)
     for key, value in zip(node.keys, node.values, strict=True):
         if key:
-            body.run(dicts.put, made, body.value(key), body.value(value))
+            body.run(items.put_item, made, body.value(key), body.value(value))
         else:
             body.run(heap.library, body.constant("merge"), made, body.value(value), at.FALSE)
     return made

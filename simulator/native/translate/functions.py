@@ -8,7 +8,7 @@
 import ast
 from typing import Any
 
-from steelyard.simulator.native.runtime import calls, heap, iterating, memory
+from steelyard.simulator.native.runtime import calls, heap, iterating, memory, quick
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate import calls as _calls
 from steelyard.simulator.native.translate import patterns, statements
@@ -21,12 +21,14 @@ from steelyard.simulator.native.translate.sources import Definition, Source
 STEPS = _calls, patterns, statements
 """Importing these registers their constructs, and those of the modules that they import."""
 ENTRY = "entry"
+_ENTERING = 4
+"""The heat of one call."""
 _GIVEN = ["%a", "%b", "%c", "%d", "%e"]
 
 
 def translate(world: World, source: Source) -> Unit:
     """A function as LLVM's text, in which ENTRY takes the function's value and five words."""
-    _define(unit := Unit(world, _define), source, "main", 1)
+    _define(unit := Unit(world, _define, world.profiles.of(source).is_hot), source, "main", 1)
     body, count = Body(unit, source, 1), len(source.parameters)
     _load_pool(body)
     out, words = body.out, _GIVEN[:count]
@@ -71,11 +73,13 @@ def _define(unit: Unit, source: Source, name: str, frames: int) -> None:
         out.place("start")
         given = {name: body.call(memory.field, "%generator", at.SAVED + place) for place, name in enumerate(given)}
     for place, free in enumerate(source.free):
-        body.scope[free] = Variable(out.box(body.call(memory.field, "%function", at.CELLS + place)), True, True)
+        body.scope[free] = Variable(body.kept(body.call(memory.field, "%function", at.CELLS + place)), True, True)
     for local in dict.fromkeys(source.parameters + source.assigned):
         body.declare(local, given.get(local, "0"))
     if source.receiver:
         body.scope[source.positional[0]].kind = source.receiver
+    if not unit.is_hot:
+        body.run(quick.warm, body.pooled(body.profile.address), _ENTERING)
     body.block(source.statements)
     out.leave(at.ABSENT if source.is_generator else at.NONE)
     out.place("unbound")
@@ -90,7 +94,7 @@ def _define(unit: Unit, source: Source, name: str, frames: int) -> None:
 
 
 def _add_generator(body: Body, name: str, parameters: list[str]) -> None:
-    unit, size = body.unit, at.SAVED + len(body.out.boxes)
+    unit, size = body.unit, at.SAVED + len(body.out.kept) + len(parameters)
     unit.add(body.out, "steps", ["%pool", "%function", "%generator", "%place"])
     _load_pool(resume := Body(unit, body.source, 1))
     _counting_frames(resume, lambda: resume.out.call("steps", "%pool", "%function", "%generator", "%place"))
@@ -106,7 +110,7 @@ def _add_generator(body: Body, name: str, parameters: list[str]) -> None:
 def _resuming(body: Body) -> str:
     """Loads the saved variables, and jumps to just after the last `yield`."""
     lines = ["%begun = icmp ne i64 %place, 0", "br i1 %begun, label %load, label %start", "load:"]
-    for place, box in enumerate(body.out.boxes, at.SAVED):
+    for place, box in enumerate(body.out.kept, at.SAVED):
         lines += [f"{box}.in = call i64 @memory.field(i64 %generator, i64 {place})", f"store i64 {box}.in, ptr {box}"]
     cases = " ".join(f"i64 {place}, label %{label}" for place, label in enumerate(body.resumes, 1))
     return "\n".join([*lines, f"switch i64 %place, label %start [{cases}]"])
@@ -120,7 +124,7 @@ def _yield(body: Body, word: str) -> None:
         lambda: "\n".join(
             f"{box}.{key} = load i64, ptr {box}\n"
             f"{box}.{key}.out = call i64 @memory.set_field(i64 %generator, i64 {place}, i64 {box}.{key})"
-            for place, box in enumerate(out.boxes, at.SAVED)
+            for place, box in enumerate(out.kept, at.SAVED)
         )
     )
     out.leave(word)
@@ -141,13 +145,13 @@ def _expression(body: Body, node: ast.Expr) -> None:
 
 
 @handles(VALUES, ast.Lambda)
-def _closure(body: Body, node: Definition) -> str:
+def _closure(body: Body, node: Definition, written: ast.AST | None = None) -> str:
     """A function that is made as the game runs."""
     inner = Source(node, body.source.home)
     own = {*inner.parameters, *inner.assigned, *inner.declared(ast.Global)}
     used = dict.fromkeys(name for one in ast.walk(node) for name in _names_in(one))
     free = tuple(name for name in used if name in body.scope and name not in own)
-    source = Source(node, body.source.home, free, is_nested=True)
+    source = body.source.nested(written or node, node, free)
     defaults = [body.value(default) if default else "0" for default in source.defaults]
     listed = body.tuple_of(defaults) if any(source.defaults) else at.NONE
     made = body.call(calls.new_function, body.pooled(body.world.code(source)), source.arity, listed, len(free))
@@ -182,5 +186,5 @@ def _generator(body: Body, node: ast.GeneratorExp) -> str:
     shared = [one.target.id for one in ast.walk(node) if isinstance(one, ast.NamedExpr)]
     parameters = ast.arguments([], [ast.arg(".0")], None, [], [], None, [])
     definition: Any = ast.FunctionDef("<genexpr>", parameters, [ast.Nonlocal(shared), inner], [])  # type: ignore[call-overload]
-    made = _closure(body, ast.fix_missing_locations(ast.copy_location(definition, node)))
+    made = _closure(body, ast.fix_missing_locations(ast.copy_location(definition, node)), node)
     return body.run(heap.run, made, *Arguments([first]).padded)

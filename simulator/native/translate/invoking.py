@@ -4,7 +4,6 @@
     key(move)        `key` could be anything: a function that takes one argument is run, and all else goes to `calls`
 """
 
-import ast
 from collections.abc import Mapping
 from types import FunctionType, MappingProxyType
 from typing import Any, NamedTuple
@@ -15,7 +14,7 @@ from steelyard.simulator.native.translate.body import Body
 from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.sources import Source
 
-_SMALL, _DEEPEST, _MOST_COPIES = 70, 4, 12
+_SMALL, _DEEPEST, _MOST_COPIES = 90, 5, 16
 """Limits on private copies: in nodes of syntax, in frames, and in a unit. Each one is compiled anew."""
 
 
@@ -64,9 +63,9 @@ def invoke(body: Body, function: FunctionType, arguments: Arguments, receiver: t
     source, unit = body.world.source(function, receiver), body.unit
     if not source or (words := _bind(body, function, source, arguments)) is None:
         return call_anything(body, body.pooled(body.world.function(function, receiver)), arguments)
-    is_small = sum(isinstance(node, ast.expr | ast.stmt) for one in source.statements for node in ast.walk(one)) <= _SMALL
-    has_room = body.frames < _DEEPEST and len(unit.copies) < _MOST_COPIES
-    if source not in unit.copies and is_small and has_room and not source.is_generator:
+    has_room = unit.is_hot and body.frames < _DEEPEST and len(unit.copies) < _MOST_COPIES
+    is_fit = source.size <= _SMALL and not source.is_generator
+    if source not in unit.copies and has_room and is_fit and body.world.profiles.has_run(source):
         unit.define(unit, source, f"f{len(unit.copies)}", body.frames + 1)
     if name := unit.copies.get(source):
         unit.frames = max(unit.frames, body.frames + 1)

@@ -11,6 +11,7 @@ from typing import Any
 
 from steelyard.simulator.native.runtime import dicts, heap, iterating, lists, memory, operators, sets
 from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.runtime.items import put_item
 from steelyard.simulator.native.translate.body import STATEMENTS, VALUES, Body, Exits, Item, handles
 from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.sources import codes_in
@@ -68,8 +69,8 @@ def range_of(body: Body, bounds: list[ast.expr]) -> str:
 
 def over(body: Body, thing: str) -> Cursor:
     out = body.out
-    source, place = out.box(begun := body.run(iterating.begin, thing)), out.box(0)
-    stamp = out.box(body.call(iterating.stamp_of, begun))
+    source, place = body.kept(begun := body.run(iterating.begin, thing)), body.kept(0)
+    stamp = body.kept(body.call(iterating.stamp_of, begun))
 
     def take(done: str) -> Item:
         word = body.run(iterating.step, now := out.load(source), index := out.load(place), out.load(stamp))
@@ -82,7 +83,7 @@ def over(body: Body, thing: str) -> Cursor:
 
 def _counting(body: Body, span: str) -> Cursor:
     out = body.out
-    left, number, step = (out.box(body.call(memory.field, span, part)) for part in (at.LEN, at.START, at.STEP))
+    left, number, step = (body.kept(body.call(memory.field, span, part)) for part in (at.LEN, at.START, at.STEP))
 
     def take(done: str) -> Item:
         out.unless(out.compare("sgt", count := out.load(left), 0), done)
@@ -94,11 +95,11 @@ def _counting(body: Body, span: str) -> Cursor:
 
 
 def _enumerating(body: Body, inner: Cursor, start: ast.expr) -> Cursor:
-    number = body.out.box(body.call(heap.tag, body.untagged(body.value(start))))
+    number = body.kept(body.call(heap.tag, body.untagged(body.value(start))))
 
     def take(done: str) -> Item:
         item, now = inner(done), body.out.load(number)
-        body.out.store(number, body.run(operators.add, at.ADD, now, body.constant(1)))
+        body.out.store(number, body.run(operators.operate, at.ADD, now, body.constant(1)))
         return [now, item]
 
     return take
@@ -128,7 +129,7 @@ def _zipping(body: Body, inners: list[Cursor], is_strict: bool) -> Cursor:
 
 def _reversing(body: Body, thing: str) -> Cursor:
     out = body.out
-    source, place = out.box(thing), out.box(body.call(memory.field, thing, at.LEN))
+    source, place = body.kept(thing), body.kept(body.call(memory.field, thing, at.LEN))
 
     def take(done: str) -> Item:
         out.store(place, index := out.compute(f"sub i64 {out.load(place)}, 1"))
@@ -140,16 +141,16 @@ def _reversing(body: Body, thing: str) -> Cursor:
 
 def _viewing(body: Body, thing: str, view: str) -> Cursor:
     """Anything but a dict has its own method called, and gives an iterator."""
-    out, is_dict = body.out, body.holds(heap.has_layout, thing, at.DICT)
+    out, is_dict = body.out, body.is_common(thing, at.DICT)
     viewed = out.either(
         is_dict, lambda: thing, lambda: body.run(heap.library, body.constant("view"), thing, body.constant(view), 0), LIKELY
     )
-    source, place, stamp = out.box(viewed), out.box(0), out.box(body.call(iterating.stamp_of, viewed))
+    source, place, stamp = body.kept(viewed), body.kept(0), body.kept(body.call(iterating.stamp_of, viewed))
 
     def take(done: str) -> Item:
         table, index = out.load(source), out.load(place)
         key, value, other, taken = out.box(), out.box(), out.label(), out.label()
-        out.unless(body.holds(heap.has_layout, table, at.DICT), other, LIKELY)
+        out.unless(body.is_common(table, at.DICT), other, LIKELY)
         out.store(key, word := body.run(iterating.step_keys, table, index, out.load(stamp)))
         out.unless(out.compare("ne", word, at.ABSENT), done)
         out.store(value, body.call(memory.element, body.call(memory.field, table, at.VALUES), index))
@@ -228,7 +229,7 @@ def _set(body: Body, node: ast.SetComp) -> str:
 @handles(VALUES, ast.DictComp)
 def _dict(body: Body, node: ast.DictComp) -> str:
     made = body.call(dicts.new_dict, at.A_DICT)
-    comprehend(body, node.generators, lambda: body.run(dicts.put, made, body.value(node.key), body.value(node.value)))
+    comprehend(body, node.generators, lambda: body.run(put_item, made, body.value(node.key), body.value(node.value)))
     return made
 
 

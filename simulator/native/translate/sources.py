@@ -10,7 +10,7 @@ import linecache
 import warnings
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
@@ -32,6 +32,7 @@ class Source:
     receiver: type | None = None
     """The class of its first argument, if this translation is for that class alone."""
     is_nested: bool = False
+    _nested: dict[object, "Source"] = field(default_factory=dict)
 
     @cached_property
     def positional(self) -> list[str]:
@@ -85,6 +86,14 @@ class Source:
     @cached_property
     def is_designers(self) -> bool:
         return is_designers(self.home.__code__.co_filename)
+
+    @cached_property
+    def size(self) -> int:
+        return sum(isinstance(node, ast.expr | ast.stmt) for one in self.statements for node in ast.walk(one))
+
+    def nested(self, written: ast.AST, node: Definition, free: tuple[str, ...]) -> "Source":
+        """A function within this one. It is the same each time that this one is translated."""
+        return self._nested.setdefault((written, free), Source(node, self.home, free, is_nested=True))
 
     def mangled(self, name: str) -> str:
         """An attribute's true name: within the class Game, `__deck` is `_Game__deck`."""

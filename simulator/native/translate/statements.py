@@ -160,7 +160,7 @@ def _guarded(body: Body, attempt: Callable[[], None]) -> tuple[str, str]:
     body.handler = outer
     out.jump(succeeded)
     out.place(handler)
-    return succeeded, out.box(body.run(heap.raised))
+    return succeeded, body.kept(body.run(heap.raised))
 
 
 @handles(STATEMENTS, ast.Try)

@@ -19,11 +19,12 @@ from typing import Any, NamedTuple
 from steelyard.simulator.native import runtime
 from steelyard.simulator.native.runtime import memory
 from steelyard.simulator.native.runtime.layout import LITERALS
-from steelyard.simulator.native.translate.builder import LIKELY, UNLIKELY, Builder
+from steelyard.simulator.native.translate.builder import LIKELY, UNLIKELY, Builder, convention
 
 _OPERATIONS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "sdiv", ast.Mod: "srem"}
 _OPERATIONS |= {ast.LShift: "shl", ast.RShift: "ashr", ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
 _RELATIONS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "slt", ast.LtE: "sle", ast.Gt: "sgt", ast.GtE: "sge"}
+_INLINE, _COLD = "alwaysinline", ("heap.give_up", "heap.blame", "heap.ask", "lists.make_room")
 _ASSEMBLY = {id(thing): f"memory.{name}" for name, thing in vars(memory).items() if isinstance(thing, memory.Assembly)}
 
 
@@ -37,9 +38,16 @@ def is_runtime(thing: Any) -> bool:
 
 class Routine(NamedTuple):
     text: str
-    declaration: str | None
-    """None if it is inlined, so that each user needs its text."""
-    calls: list[str]
+    declaration: str
+    calls: list[str] | None
+    """What an inlined routine calls. It is None for any other."""
+
+
+def _routine(out: Builder, name: str, parameters: list[str], marks: str = "") -> Routine:
+    told = f"declare {convention(name)} i64 @{name}({', '.join(['i64'] * len(parameters))}) nounwind"
+    told += " cold memory(inaccessiblemem: readwrite)" if convention(name) else " cold" * (name in _COLD or name.startswith("miss."))
+    marks = marks or "noinline" * bool(convention(name))
+    return Routine(out.render(name, parameters, convention(name), marks), told, sorted(out.called) if marks == _INLINE else None)
 
 
 @dataclass
@@ -52,13 +60,16 @@ class Runtime:
         texts = [routine.text for routine in self.routines.values()]
         return "\n".join([memory.PRELUDE, f"@machine = {memory.STATE} zeroinitializer", *texts])
 
-    def around(self, text: str, called: set[str]) -> str:
+    def around(self, text: str, called: set[str], inlines: bool) -> str:
         """A module of LLVM: the text, and what it needs of the runtime."""
         needed, parts = sorted(called & self.routines.keys()), [memory.PRELUDE, f"@machine = external {memory.STATE}"]
         for name in needed:
-            routine = self.routines[name]
-            parts.append(routine.declaration or routine.text)
-            needed += [] if routine.declaration else [other for other in routine.calls if other not in needed]
+            written, declaration, calls = self.routines[name]
+            if inlines and calls is not None:
+                parts.append(written.replace("define", "define internal", 1))
+                needed += [other for other in calls if other not in needed]
+            else:
+                parts.append(declaration)
         return "\n".join([*parts, text])
 
 
@@ -69,14 +80,33 @@ def translate_runtime() -> Runtime:
             (out := Builder()).emit(thing.body)
             out.leave("%r")
             parameters = [f"%{letter}" for letter in "abcdefg"[: thing.arguments]]
-            made.routines[symbol(thing)] = Routine(out.render(symbol(thing), parameters, "internal", "alwaysinline"), None, [])
+            made.routines[symbol(thing)] = _routine(out, symbol(thing), parameters, _INLINE)
     for found in pkgutil.iter_modules(runtime.__path__):
         if found.name not in ("layout", "memory"):
             module = import_module(f"{runtime.__name__}.{found.name}")
             for node in ast.parse(inspect.getsource(module)).body:
                 if isinstance(node, ast.FunctionDef):
                     made.routines[f"{found.name}.{node.name}"] = _Words(module, made.literals).routine(node)
+    for general in memory.WAYS:
+        made.routines |= _learners(general)
     return made
+
+
+def _learners(general: Any) -> dict[str, Routine]:
+    """For a routine with quick ways: itself, not inlined; a form that notes which way fits; and one for a miss."""
+    name, words = symbol(general), [f"%w{n}" for n in range(general.__code__.co_argcount)]
+    plain, learner, miss, noted = Builder(), Builder(), Builder(), ["%profile", "%place"]
+    plain.leave(plain.call(name, *words))
+    with learner.when(learner.compare("eq", learner.call("quick.warm", "%profile", 1), 0)):
+        learner.leave(0)
+    for out in (learner, miss):
+        for bit, way in enumerate([*memory.WAYS[general], None]):
+            result = out.call(symbol(way), *words) if way else "1" if out is miss else out.call(name, *words)
+            with out.when(out.compare("ne", result, 0) if way else "true"):
+                out.call("quick.note", *noted, bit)
+                out.leave(out.call("quick.missed", "%profile") if out is miss else result)
+    forms = {"general": (plain, words), "learn": (learner, noted + words), "miss": (miss, noted + words)}
+    return {f"{form}.{name}": _routine(out, f"{form}.{name}", given) for form, (out, given) in forms.items()}
 
 
 class _Words:
@@ -92,10 +122,7 @@ class _Words:
         out.place(self.failure)
         out.leave(0)
         name, parameters = symbol(function), [f"%a.{name}" for name in names]
-        if getattr(function, "inline", False):
-            return Routine(out.render(name, parameters, "internal", "alwaysinline"), None, sorted(out.called))
-        declaration = f"declare i64 @{name}({', '.join(['i64'] * len(names))}) nounwind"
-        return Routine(out.render(name, parameters), declaration, sorted(out.called))
+        return _routine(out, name, parameters, _INLINE * getattr(function, "inline", False))
 
     def block(self, statements: list[ast.stmt]) -> None:
         for node in statements:
@@ -193,6 +220,10 @@ class _Words:
                 out.store(result, self.word(no))
                 out.place(rest)
                 return out.load(result)
+            case ast.Call(ast.Name("must"), [ast.BoolOp(ast.And(), [*tests, value])]):
+                for test in tests:
+                    self.require(test, self.failure, LIKELY)
+                return self.word(ast.Call(ast.Name("must"), [value], []))
             case ast.Call(ast.Name("must"), [value]):
                 out.unless(out.compare("ne", word := self.word(value), 0), self.failure, LIKELY)
                 return word
