@@ -7,6 +7,7 @@ What machine code cannot work on becomes a HOST, which it can only pass around, 
 
 import ctypes
 import struct
+from array import array
 from collections import deque
 from collections.abc import Hashable
 from enum import Enum
@@ -21,7 +22,9 @@ from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import is_steelyards, shape_of
 from steelyard.simulator.native.space import Space, signed
 from steelyard.simulator.native.translate.invoking import defaults_of
-from steelyard.simulator.native.translate.sources import Source, source_of
+from steelyard.simulator.plain.adapter import Adapter
+from steelyard.simulator.teams import Teams
+from steelyard.simulator.native.translate.sources import Source, owner_of, source_of
 
 
 class Constants:
@@ -94,7 +97,7 @@ class Constants:
 
     def _text(self, text: str) -> int:
         encoded = text.encode(errors="surrogatepass")
-        words = struct.unpack(f">{-(-len(encoded) // 8)}q", encoded + bytes(-len(encoded) % 8))
+        words = struct.unpack(f">{len(encoded) // 8 + 1}q", encoded + bytes(8 - len(encoded) % 8))
         made = self._texts[text] = self.space.place([at.A_STR, len(text), hash(text), 0, len(words), *words])
         self.things[made] = text
         return made
@@ -106,7 +109,7 @@ class Constants:
 
     def _object(self, thing: Any, kind: type) -> int:
         if kind is FunctionType:
-            return self.function(thing, _owner(thing))
+            return self.function(thing, owner_of(thing))
         if kind is float and thing == thing:
             return self._new(thing, [at.A_FLOAT, *struct.unpack("q", struct.pack("d", thing))])
         if kind is int and thing.bit_length() < 128:
@@ -179,16 +182,16 @@ class Constants:
         return self.space.get(word) >> 32
 
     def _dict(self, table: Any, head: int) -> int:
-        room = max(8, 1 << len(table).bit_length())
-        block, index, spare = self.space.reserve(5 * room), [0] * 2 * room, [0] * (room - len(table))
-        made = self._new(table, [head, len(table), block, 0, block + 8 * room, 0, block + 24 * room, 2 * room - 1, 0])
+        room = max(8, (4 if len(table) < 256 else 1) << len(table).bit_length())  # Keys seldom collide in a roomy index.
+        block, index, spare = self.space.reserve(5 * room), [0] * 4 * room, [0] * (room - len(table))
+        made = self._new(table, [head, len(table), block, 0, block + 8 * room, 0, block + 24 * room, 4 * room - 1, 0])
         hashes = [self._hash(key) for key in table]
         for place, probe in enumerate(hashes, 1):
-            while index[probe % (2 * room)]:
+            while index[probe % len(index)]:
                 probe += 1
-            index[probe % (2 * room)] = place
+            index[probe % len(index)] = place
         keys, values = [self.word(key) for key in table], [self.word(value) for value in table.values()]
-        self.space.write(block, [*keys, *spare, *values, *spare, *hashes, *spare, *index])
+        self.space.write(block, [*keys, *spare, *values, *spare, *hashes, *spare, *array("q", array("I", index).tobytes())])
         self.space.put(made, at.FACTORY, self.word(getattr(table, "default_factory", None)))
         return made
 
@@ -205,6 +208,7 @@ class Constants:
         return made
 
     def _instance(self, thing: Any, kind: type) -> int:
+        kind = _fixed(thing) if kind in (Adapter, Teams) else kind
         shape, head = shape_of(kind), self.head(kind) | (at.LAZY | at.SHARED) * is_steelyards(kind)
         made = self._new(thing, [head, *[0] * (shape.size - 1)])
         if shape.layout != at.OBJECT:
@@ -237,16 +241,16 @@ def _hashable_parts(thing: Any) -> list[Any]:
     return [] if isinstance(thing, Enum) else [part for part in attributes(thing).values() if isinstance(part, Hashable) and not isinstance(part, tuple)]
 
 
+def _fixed(thing: Any) -> type:
+    """A class for this one object. Its methods are then compiled for it alone, with its attributes as constants."""
+    held = {name: getattr(thing, name) for name in shape_of(type(thing)).slots}
+    name = repr([getattr(one, "__qualname__", None) or one is True for one in held.values()])
+    return type(name, (type(thing),), {"__module__": __name__, "fixed": held})
+
+
 class _Hashed:
     def __init__(self, hashed: int) -> None:
         self._hashed = hashed
 
     def __hash__(self) -> int:
         return self._hashed
-
-
-def _owner(function: FunctionType) -> type | None:
-    """The class that a function is a method of, if it is plainly one."""
-    outer, _, name = function.__qualname__.partition(".")
-    kind = function.__globals__.get(outer)
-    return kind if isinstance(kind, type) and vars(kind).get(name) is function else None

@@ -30,7 +30,7 @@ class Table(NamedTuple):
     components: dict[Any, int]
     rules: list[tuple[dict[str, Any], tuple[int, ...]]]
     """Each line-up's rules, with what it adds to a game's course."""
-    nobody_draws: dict[int, None]
+    nobody_draws: list[None]
     # The addresses of arrays of 64-bit numbers:
     progress: int
     starts: int

@@ -55,7 +55,7 @@ class Space:
         """The same, for a table of which little will be touched."""
         if self._next_table + 8 * count >= self._first:
             raise Refusal("it uses thousands of names of attributes")
-        address, self._next_table = self._next_table, self._next_table + 8 * count
+        address, self._next_table = self._next_table, self._next_table + 64 * -(-count // 8)
         return address
 
     @property

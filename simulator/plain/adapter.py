@@ -41,17 +41,19 @@ class Adapter:
         optional = (hasattr(kind, name) for name in ("view", "sample", "features", "check", "copy"))
         self.has_view, self.has_sample, self.has_features, self._has_check, self.copies_itself = optional
         asked = "seat", "moves", "winners", "ending", "scores", "counters"
-        self._getters = {name: _getter(example, name) for name in asked if hasattr(example, name)}
-        self.has_scores, self.has_counters = "scores" in self._getters, "counters" in self._getters
+        getters: list[Any] = [_getter(example, name) if hasattr(example, name) else None for name in asked]
+        self._seat, self._moves, self._winners, self._ending, self._scores, self._counters = getters
+        self.has_scores, self.has_counters = bool(self._scores), bool(self._counters)
         self.has_no_secrets = not (self.has_view or self.has_sample)
-        takes_rng = len(inspect.signature(example.play).parameters) > 1
-        self.play = kind.play if takes_rng else lambda state, move, rng: state.play(move)
-        is_method = inspect.isfunction(self._getters["moves"])
+        self._play, self._takes_rng = kind.play, len(inspect.signature(example.play).parameters) > 1
+        is_method = inspect.isfunction(self._moves)
         seat = list(inspect.signature(example.moves).parameters.values())[:1] if is_method else []
         self.can_ask_seat = bool(seat)
         """Whether `moves` can be passed a seat, as a simultaneous turn needs."""
         self._always_asks_seat = any(one.name == "seat" and one.default is one.empty for one in seat)
-        self._for_the_loop: Any = *(self._getters[name] for name in asked[:3]), self.play, takes_rng
+
+    def play(self, state: Any, move: Any, rng: Stream) -> None:
+        self._play(state, move, rng) if self._takes_rng else state.play(move)
 
     def play_on(
         self,
@@ -60,7 +62,7 @@ class Adapter:
         picks: list[int],
         limit: int,
         choose: Callable[[Any, int, list[Any]], int | None],
-        drawn: Mapping[int, list[int] | None],
+        drawn: Sequence[list[int] | None],
         log: list[tuple[str, int, list[int]]] | None = None,
     ) -> Any:
         """Plays up to `limit` moves, and adds the index of each to `picks`. It gives `winners()` if it saw the end.
@@ -70,19 +72,18 @@ class Adapter:
 
         Each pick of a simultaneous turn counts as a move. The state learns of none of them until all are in.
         """
-        seat_of, moves_of, winners_of, play, takes_rng = self._for_the_loop
-        asks_seat, at_once, held = self._always_asks_seat, False, dict[int, Any]()
+        seats, at_once = len(drawn), False
         for _ in range(limit):
             if not at_once:
-                if (winners := winners_of(state)) is not None:
+                if (winners := self._winners(state)) is not None:
                     return winners
-                if type(seat := seat_of(state)) is not int or seat not in drawn:
-                    movers, at_once = self._read_seats(seat, len(drawn))
-                    seat = movers[0]
+                if type(seat := self._seat(state)) is not int or not 0 <= seat < seats:
+                    movers, at_once = self._read_seats(seat, seats)
+                    seat, held = movers[0], dict[int, Any]()
             if at_once:
-                moves = moves_of(state, seat := movers[len(held)])
+                moves = self._moves(state, seat := movers[len(held)])
             else:
-                moves = moves_of(state, seat) if asks_seat else moves_of(state)
+                moves = self._moves(state, seat) if self._always_asks_seat else self._moves(state)
             if type(moves) is not list or not moves:
                 moves = self._listed(moves, seat if at_once else None)
             if words := drawn[seat]:
@@ -93,15 +94,15 @@ class Adapter:
                 break
             text = "" if log is None else str(moves[pick])
             if not at_once:
-                play(state, moves[pick], rng) if takes_rng else state.play(moves[pick])
+                self._play(state, moves[pick], rng) if self._takes_rng else state.play(moves[pick])
             else:
                 held[seat] = moves[pick]
                 if len(held) == len(movers):
                     self.play_picks(state, held, rng)
-                    at_once, held = False, {}
+                    at_once = False
             picks.append(pick)
             if log is not None:
-                log.append((text, seat, self.scores(state, len(drawn))))
+                log.append((text, seat, self.scores(state, seats)))
         return None
 
     def play_picks(self, state: Any, picks: dict[int, Any], rng: Stream) -> None:
@@ -118,16 +119,15 @@ class Adapter:
         def choose(state: Any, seat: int, moves: list[Any]) -> int | None:
             return None if seat == until else rng._randbelow(len(moves))
 
-        self.play_on(state, rng, picks := list[int](), limit, choose, dict.fromkeys(range(seats)))
+        self.play_on(state, rng, picks := list[int](), limit, choose, [None] * seats)
         return len(picks)
 
     def movers(self, state: Any, seats: int) -> tuple[list[int], bool]:
         """The seats to move, in rising order, and whether the turn is simultaneous."""
-        return self._read_seats(self._getters["seat"](state), seats)
+        given = self._seat(state)
+        return ([given], False) if type(given) is int and 0 <= given < seats else self._read_seats(given, seats)
 
     def _read_seats(self, given: Any, seats: int) -> tuple[list[int], bool]:
-        if type(given) is int and 0 <= given < seats:
-            return [given], False
         at_once = isinstance(given, _SEVERAL) and getattr(given, "ndim", 1) == 1
         listed = list(given) if at_once else [given]
         # True equals 1, so [True, False] would pass for two seats.
@@ -148,10 +148,8 @@ class Adapter:
 
     def moves(self, state: Any, seat: int, at_once: bool) -> list[Any]:
         """A seat's legal moves. `at_once` is true on a simultaneous turn."""
-        ask: Any = self._getters["moves"]
-        return self._listed(
-            ask(state, seat) if at_once or self._always_asks_seat else ask(state), seat if at_once else None
-        )
+        moves = self._moves(state, seat) if at_once or self._always_asks_seat else self._moves(state)
+        return moves if type(moves) is list and moves else self._listed(moves, seat if at_once else None)
 
     @staticmethod
     def _listed(moves: Any, seat: int | None) -> list[Any]:
@@ -165,9 +163,9 @@ class Adapter:
         return cast(list[Any], moves)
 
     def winners(self, state: Any, seats: int) -> list[int] | None:
-        winners = self._getters["winners"](state)
-        if winners is None:
-            return None
+        return None if (winners := self._winners(state)) is None else self._read_winners(winners, seats)
+
+    def _read_winners(self, winners: Any, seats: int) -> list[int]:
         listed = isinstance(winners, list | tuple | set | range)
         # True equals 1, so [True, False] would pass for a shared win.
         found = {*winners} if listed and _NOT_SEATS.isdisjoint(map(type, winners)) else {-1}
@@ -178,17 +176,17 @@ class Adapter:
         return sorted(map(int, winners))
 
     def ending(self, state: Any, winners: list[int] | None, seats: int) -> str:
-        if winners is None or "ending" not in self._getters:
+        if winners is None or not self._ending:
             is_lost = "lost" in self._endings and self.teams(seats).is_cooperative
             return "unfinished" if winners is None else "won" if winners else "lost" if is_lost else "draw"
-        if (ending := self._getters["ending"](state)) not in self._endings or ending == "unfinished":
+        if (ending := self._ending(state)) not in self._endings or ending == "unfinished":
             raise Broken(f"ending() gave {brief(ending)}, which the class does not list in `endings`.")
         return str(ending)
 
     def scores(self, state: Any, seats: int) -> list[int]:
-        if "scores" not in self._getters:
+        if not self.has_scores:
             return [0] * seats
-        scores = self._getters["scores"](state)
+        scores = self._scores(state)
         if isinstance(scores, list | tuple | np.ndarray) and len(scores) == seats:
             whole = list(map(int, scores))
             if whole == list(scores) and min(whole) >= -(2**31) and max(whole) < 2**31:
@@ -196,15 +194,15 @@ class Adapter:
         raise Broken(f"scores() gave {brief(scores)}. Give a list of {seats} whole numbers.")
 
     def counters(self, state: Any, names: Sequence[str]) -> list[int]:
-        counted = dict(self._getters["counters"](state)) if "counters" in self._getters else {}
+        counted = dict(self._counters(state)) if self.has_counters else {}
         counts = [counted.pop(name, 0) for name in names]
         if counted or (whole := list(map(int, counts))) != counts:
-            told = brief(self._getters["counters"](state))
+            told = brief(self._counters(state))
             raise Broken(f"counters() gave {told}. Give whole numbers, under the names that it starts with.")
         return whole
 
     def counter_names(self, state: Any) -> list[str]:
-        return list(map(str, self._getters["counters"](state)))
+        return list(map(str, self._counters(state)))
 
     def dealt(self, state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:
         """The index of each component that was dealt to a seat, listed as often as it was dealt."""

@@ -62,7 +62,7 @@ class _Branch:
                 return shared[len(self.picks)]
             return (at_fork if len(self.picks) == len(shared) else self.choose)(*turn)
 
-        self.adapter.play_on(self.state, self.dice, self.picks, self.limit, choose, dict.fromkeys(range(self.seats)))
+        self.adapter.play_on(self.state, self.dice, self.picks, self.limit, choose, [None] * self.seats)
 
     def go_on(self, shared: list[int], pick: int, index: int) -> None:
         """Plays the game with this index: the shared moves, `pick`, and then the rest with luck of its own."""

@@ -127,11 +127,12 @@ class PlainGame(Game):
         all_random = not any(player.choose for player in players)
         # NumPy draws ahead what most games will need: for their dice, and for seats that all play at random.
         deals = self.chance_keys(setup.rules, setup.seed, chunk.index // setup.repeats)
-        rolled = draw_ahead(deals, min(400, int(1.3 * self.profile.rolls)))
-        draws = min(200, int(1.3 * self.profile.moves / seats) + 1) if all_random else 0
+        are_many = len(chunk) >= 32
+        rolled = draw_ahead(deals, min(400, int(1.3 * self.profile.rolls)) * are_many)
+        draws = min(200, int(1.3 * self.profile.moves / seats) + 1) if all_random and are_many else 0
         by_seat = [draw_ahead(keys_of(setup.seed, chunk.index, seat), draws) for seat in range(seats)]
         dice, streams, rows, scores, counters = PrefetchedRng(), [SharedRng() for _ in players], [], [], []
-        index, picks, drawn, checked = chunk.first, list[int](), dict[int, Any](), dict[str, tuple[Any, int]]()
+        index, picks, drawn, checked = chunk.first, list[int](), list[Any]([None] * seats), dict[str, tuple[Any, int]]()
 
         def choose(state: Any, seat: int, moves: list[Any]) -> int:
             if all_random:

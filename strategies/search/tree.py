@@ -76,7 +76,8 @@ class _Tree:
     """The steps of the search for one decision."""
 
     def __init__(self, turn: Turn, search: PlainSearch, profile: GameProfile) -> None:
-        self.turn, self.search, self.profile, self.teams = turn, search, profile, turn.teams
+        self.turn, self.profile, self.teams = turn, profile, turn.teams
+        self.horizon, self.exploration = search.horizon, search.exploration
         self.sample, self._after_picks = sampler(turn, turn.rng), _Node()
         self.score = self._scores(self.sample())[0] if self.teams.is_cooperative else 0
         """The score at this decision, in a game with one team."""
@@ -151,7 +152,7 @@ class _Tree:
     def _play_out(self, state: Any, path: _Path, length: int) -> list[float]:
         """Plays on at random, and rewards each node of the path for how the game ends, or stands at the horizon."""
         turn, adapter, seats, teams = self.turn, self.turn.adapter, self.turn.seats, self.teams
-        length += adapter.play_randomly(state, seats, turn.rng, self.search.horizon if adapter.has_scores else 1000)
+        length += adapter.play_randomly(state, seats, turn.rng, self.horizon if adapter.has_scores else 1000)
         if self.profile.hides:  # Where seats choose in turn and then reveal, this lets each look as many reveals ahead.
             length += adapter.play_randomly(state, seats, turn.rng, seats - 1, until=turn.seat)
         winners = adapter.winners(state, seats)
@@ -181,7 +182,7 @@ class _Tree:
         if untried := [name for name in names if name not in node.children or not node.children[name].visits]:
             node.children[name := self.turn.rng.choice(untried)] = _Node()
             return name
-        values, exploration = {}, self.search.exploration
+        values, exploration = {}, self.exploration
         for n, name in enumerate(names):
             child = node.children[name]
             child.available += 1

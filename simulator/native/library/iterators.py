@@ -35,21 +35,24 @@ def _odometer(pools: list[Any]) -> Any:
             places[turning] += 1
 
 
-stands_for(itertools.combinations)(lambda iterable, r: _rising(tuple(iterable), _size(r), 1))
-stands_for(itertools.combinations_with_replacement)(lambda iterable, r: _rising(tuple(iterable), _size(r), 0))
+stands_for(itertools.combinations)(lambda iterable, r: iter(choices(iterable, r, 1)))
+stands_for(itertools.combinations_with_replacement)(lambda iterable, r: iter(choices(iterable, r, 0)))
 
 
-def _rising(pool: Any, size: int, gap: int) -> Any:
-    """Each choice of so many places in the pool, where each is at least `gap` after the one before."""
-    places = [n * gap for n in range(size)]
-    turning = -1 if size and places[-1] >= len(pool) else 0
-    while turning >= 0:
-        yield tuple(pool[place] for place in places)
-        turning = size - 1
-        while turning >= 0 and places[turning] == len(pool) - 1 - (size - 1 - turning) * gap:
-            turning -= 1
-        for n in range(turning, size if turning >= 0 else -1):
-            places[n] = places[n] + 1 if n == turning else places[n - 1] + gap
+def choices(items: Any, size: Any, gap: int) -> Any:
+    """Something to loop over. Few choices are made at once, and many as they are needed."""
+    pool = list(items)
+    if _size(size) <= 3 and len(pool) <= 10:
+        return iterating.choices_of(pool, size, gap)
+    return _rising(pool, size, gap)
+
+
+def _rising(pool: list[Any], size: int, gap: int) -> Any:
+    if not size:
+        yield ()
+    for place in range(len(pool) - (size - 1) * gap if size else 0):
+        for rest in choices(pool[place + gap :], size - 1, gap):
+            yield (pool[place], *rest)
 
 
 @stands_for(itertools.permutations)

@@ -211,9 +211,13 @@ def view(thing: Any, name: str) -> Any:
     return ((key, value) for key, value in given) if name == "items" else ((one, one) for one in given)
 
 
+def values_of(thing: Any) -> Any:
+    return [*thing.values()]
+
+
 def merge(table: Any, other: Any, must_be_new: bool) -> None:
     """The `**` of a display or of a call."""
-    for key in other.keys():  # noqa: SIM118
+    for key in other if type(other) is dict else other.keys():
         if must_be_new and key in table:
             heap.bail("it passes an argument twice")
         table[key] = other[key]

@@ -44,6 +44,8 @@ def or_default(given: Value, function: Value, place: int) -> Value:
 def call_few(callee: Value, a: Value, b: Value, c: Value, d: Value, e: Value) -> Value:
     """Calls anything with up to five arguments. The rest are 0."""
     count = (a != 0) + (b != 0) + (c != 0) + (d != 0) + (e != 0)
+    if takes(callee, count):
+        return run(callee, a, b, c, d, e)
     if has_layout(callee, at.METHOD) and takes(field(callee, at.CALLEE), count + 1):
         return run(field(callee, at.CALLEE), field(callee, at.RECEIVER), a, b, c, d)
     if has_layout(callee, at.HOST) and takes(field(callee, at.CALLS), count):
@@ -56,9 +58,8 @@ def call_few(callee: Value, a: Value, b: Value, c: Value, d: Value, e: Value) ->
 
 
 @inline
-def call_fresh(function: Value, arguments: Value, keywords: Value) -> Value:
-    """A pure call, whose result is the caller's own to change."""
-    result = must(call_pure(function, arguments, keywords))
+def own_copy(result: Value) -> Value:
+    """The result of a PURE call, for the caller to change as it likes."""
     return result if likely(result & 3 or head(result) & at.SHARED) else deep_copy(result, NONE)
 
 
@@ -74,7 +75,7 @@ def call(callee: Value, arguments: Value, keywords: Value) -> Value:
         return bail("it calls what is no function") if method == NONE else _call_on(method, callee, arguments, keywords)
     way = must(field(callee, at.CALLS) or ask(at.FIND_CALLS, callee, 0))
     if way == at.PURE:
-        return call_fresh(callee, arguments, keywords)
+        return own_copy(must(call_pure(callee, arguments, keywords)))
     if way == at.CACHED:
         return call_pure(callee, arguments, keywords)
     if way != at.NEW:

@@ -8,12 +8,12 @@ ignores places past its own length.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import FAILED, alike, hash_of
-from steelyard.simulator.native.runtime.heap import bail, changing, is_exactly, library, new, reserve, tag, throw
+from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, is_exactly, library, new, reserve, tag, throw
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, INDEX, LEN, MASK, NONE, ROOM, STAMP, TRUE, VALUES
 from steelyard.simulator.native.runtime.layout import Value
 from steelyard.simulator.native.runtime.lists import SPARE, copy_items
 from steelyard.simulator.native.runtime.memory import below, element, field, head, inline, item, likely, move_four, must
-from steelyard.simulator.native.runtime.memory import set_field, set_item, state_address
+from steelyard.simulator.native.runtime.memory import entry_at, set_entry, set_field, set_item, state_address
 
 
 @inline
@@ -32,14 +32,14 @@ def new_dict(like: int) -> Value:
 
 @inline
 def hashes_of(table: Value) -> int:
-    """They lie just before the INDEX, which is twice as long."""
-    return field(table, INDEX) - 4 * (field(table, MASK) + 1)
+    """They lie just before the INDEX, which has four entries for each."""
+    return field(table, INDEX) - 2 * (field(table, MASK) + 1)
 
 
 @inline
 def _place(table: Value, key: Value, hashed: int) -> Value:
     """The place of a key among the keys, or ABSENT."""
-    entry = item(field(table, INDEX), hashed & field(table, MASK))
+    entry = entry_at(field(table, INDEX), hashed & field(table, MASK))
     if likely(below(entry - 1, field(table, LEN)) and item(field(table, DATA), entry - 1) == key):
         return tag(entry - 1)
     return _search(table, key, hashed) if entry else ABSENT
@@ -47,7 +47,7 @@ def _place(table: Value, key: Value, hashed: int) -> Value:
 
 def _search(table: Value, key: Value, hashed: int) -> Value:
     probe, stamp = hashed, field(table, STAMP)
-    while entry := item(field(table, INDEX), probe & field(table, MASK)):
+    while entry := entry_at(field(table, INDEX), probe & field(table, MASK)):
         if entry <= field(table, LEN) and item(hashes_of(table), entry - 1) == hashed:
             is_it = must(alike(element(field(table, DATA), entry - 1), key)) == TRUE
             if stamp != field(table, STAMP):
@@ -85,9 +85,9 @@ def _missing(table: Value, key: Value) -> Value:
 @inline
 def _enter(table: Value, place: int, key: Value, hashed: int) -> Value:
     index, mask, probe = field(table, INDEX), field(table, MASK), hashed
-    while item(index, probe & mask):
+    while entry_at(index, probe & mask):
         probe += 1
-    set_item(index, probe & mask, place + 1)
+    set_entry(index, probe & mask, place + 1)
     set_item(field(table, DATA), place, key)
     set_item(hashes_of(table), place, hashed)
     return NONE
@@ -103,7 +103,7 @@ def rebuild(table: Value, without: int) -> Value:
     set_field(table, DATA, block)
     set_field(table, VALUES, block + 8 * room)
     set_field(table, INDEX, block + 24 * room)
-    set_field(table, MASK, 2 * room - 1)
+    set_field(table, MASK, 4 * room - 1)
     set_field(table, ROOM, room)
     for n in range(0, 2 * room, 4):
         move_four(block + 24 * room + 8 * n, state_address(at.ZEROS))
@@ -186,6 +186,14 @@ def copy(table: Value) -> Value:
     made = must(copy_as(table, head(table) & 0xFFFFFF))
     set_field(made, at.FACTORY, field(table, at.FACTORY))
     return made
+
+
+def spread(thing: Value) -> Value:
+    """`{**thing}`."""
+    if has_layout(thing, at.DICT):
+        return copy_as(thing, at.A_DICT)
+    made = new_dict(at.A_DICT)
+    return library("merge", made, thing, at.FALSE) and made
 
 
 def key_at(table: Value, place: int) -> Value:

@@ -6,10 +6,11 @@ This is how all work on text is done, and why it cannot differ from Python's.
 """
 
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.heap import ask, bail, class_of, is_constant, layout_of
+from steelyard.simulator.native.runtime.heap import ask, bail, class_of, has_layout, is_constant, kind_of, layout_of
 from steelyard.simulator.native.runtime.layout import NONE, Value
+from steelyard.simulator.native.runtime.lists import new_tuple
 from steelyard.simulator.native.runtime.memory import field, head, inline, item, must, set_item, set_state, shift_down
-from steelyard.simulator.native.runtime.memory import likely, slot, state
+from steelyard.simulator.native.runtime.memory import element, likely, set_field, slot, state
 
 _DEEPEST = 24
 
@@ -91,3 +92,46 @@ def call_pure(function: Value, arguments: Value, keywords: Value) -> Value:
                 return item(entry, 1)
         entry = item(entry, 0)
     return ask(at.REMEMBER, chain, must(ask(at.CALL, arguments, keywords)))
+
+
+@inline
+def _recent(function: Value, a: Value, b: Value, c: Value, d: Value) -> int:
+    """The entry of a small table for such a call. It holds the function, four arguments and the result."""
+    mixed = (function + a * 0x9E3779B1 + b * 0x85EBCA77 + c * 0xC2B2AE3D + d * 0x27D4EB2F) * 0x9E3779B97F4A7C15
+    return state(at.RECENT) + 64 * shift_down(mixed, 64 - at.RECENT_BITS)
+
+
+@inline
+def _holds(entry: int, function: Value, a: Value, b: Value, c: Value, d: Value) -> bool:
+    return not (item(entry, 0) ^ function | item(entry, 1) ^ a | item(entry, 2) ^ b | item(entry, 3) ^ c | item(entry, 4) ^ d)
+
+
+@inline
+def call_recent(function: Value, a: Value, b: Value, c: Value, d: Value) -> Value:
+    """`call_pure` with up to four arguments, the rest being 0. It is quickest if they are numbers and constants."""
+    entry = _recent(function, a, b, c, d)
+    return element(entry, 5) if likely(_holds(entry, function, a, b, c, d)) else _call_recent(function, a, b, c, d)
+
+
+@inline
+def _lasts(value: Value) -> bool:
+    return value & 3 or is_constant(value)
+
+
+def _call_recent(function: Value, a: Value, b: Value, c: Value, d: Value) -> Value:
+    arguments = new_tuple(at.A_TUPLE, 4)
+    set_field(arguments, at.LEN, (a != 0) + (b != 0) + (c != 0) + (d != 0))
+    for n in range(4):
+        set_item(field(arguments, at.DATA), n, a if n == 0 else b if n == 1 else c if n == 2 else d)
+    key = function
+    if a and not b and has_layout(a, at.TUPLE) and field(a, at.LEN) <= 4:  # Such as the text of a move.
+        key, count, data = function + (kind_of(a) << 52) + 1, field(a, at.LEN), field(a, at.DATA)
+        a, b, c, d = count > 0 and item(data, 0), count > 1 and item(data, 1), count > 2 and item(data, 2), count > 3 and item(data, 3)
+    entry = _recent(key, a, b, c, d)
+    if _holds(entry, key, a, b, c, d):
+        return item(entry, 5)
+    result = must(call_pure(function, arguments, NONE))
+    if _lasts(a) and _lasts(b) and _lasts(c) and _lasts(d):
+        for n in range(6):
+            set_item(entry, n, key if n == 0 else a if n == 1 else b if n == 2 else c if n == 3 else d if n == 4 else result)
+    return result

@@ -42,7 +42,7 @@ def has_layout(value: Value, layout: int) -> bool:
 @inline
 def is_exactly(value: Value, like: int) -> bool:
     """Whether a value has the layout and the class that the head `like` has."""
-    return head(value) & 0xFFFFFF == like if likely(not value & 3) else False
+    return (head(value) ^ like) & 0xFFFFFC == 0 if likely(not value & 3) else False
 
 
 @inline

@@ -9,7 +9,7 @@ The loop keeps `place` and `stamp` itself, so it makes no iterator.
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime import lists, sets
 from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, is_sequence, layout_of, library, new
-from steelyard.simulator.native.runtime.heap import is_exactly, tag, throw, tick
+from steelyard.simulator.native.runtime.heap import is_exactly, reserve, tag, throw, tick
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, Value
 from steelyard.simulator.native.runtime.memory import element, field, inline, item, jump, likely, must, set_field
 from steelyard.simulator.native.runtime.memory import set_item
@@ -42,10 +42,18 @@ def stamp_of(source: Value) -> int:
 @inline
 def step(source: Value, place: int, stamp: int) -> Value:
     if likely(is_sequence(source)):
-        return element(field(source, DATA), place) if place < field(source, LEN) else ABSENT
-    if has_layout(source, at.RANGE):
-        return tag(field(source, at.START) + place * field(source, at.STEP)) if place < field(source, LEN) else ABSENT
-    return _step(source, place, stamp)
+        return step_items(source, place, stamp)
+    return step_range(source, place, stamp) if has_layout(source, at.RANGE) else _step(source, place, stamp)
+
+
+@inline
+def step_items(items: Value, place: int, stamp: int) -> Value:
+    return element(field(items, DATA), place) if place < field(items, LEN) else ABSENT
+
+
+@inline
+def step_range(span: Value, place: int, stamp: int) -> Value:
+    return tag(field(span, at.START) + place * field(span, at.STEP)) if place < field(span, LEN) else ABSENT
 
 
 @inline
@@ -121,6 +129,8 @@ def extend(items: Value, thing: Value) -> Value:
 def list_of(thing: Value) -> Value:
     if is_sequence(thing) or has_layout(thing, at.DICT):
         return lists.copy_as(thing, at.A_LIST)
+    if has_layout(thing, at.SET):
+        return sets.listed(thing)
     made = lists.new_list(0, 8)
     return extend(made, thing) and made
 
@@ -157,6 +167,8 @@ def unpack_starred(thing: Value, before: int, behind: int) -> int:
 def update_set(members: Value, thing: Value) -> Value:
     if has_layout(thing, at.SET):
         return sets.merge(members, thing) and members
+    if is_sequence(thing):
+        return sets.add_all(members, thing)
     if is_exactly(thing, at.A_DICT):
         must(sets.expect(members, field(thing, LEN)))
     source = must(begin(thing))
@@ -176,3 +188,38 @@ def reversible(thing: Value) -> Value:
 @inline
 def step_back(source: Value, place: int) -> Value:
     return step(source, place, 0) if place >= 0 else ABSENT
+
+
+def sorted_distinct(thing: Value) -> Value:
+    """`sorted(set(thing))`, which needs no set for a short list of just numbers or just texts."""
+    if is_sequence(thing) and field(thing, LEN) < 64 and (made := lists.distinct_atoms(thing)):
+        return made
+    made = must(sets.listed(must(update_set(sets.new_set(at.A_SET), thing))))
+    return lists.sort(made, made)
+
+
+def values_of(thing: Value) -> Value:
+    """`list(thing.values())`."""
+    if not has_layout(thing, at.DICT):
+        return library("values_of", thing, 0, 0)
+    made = must(lists.new_sequence(at.A_LIST, field(thing, LEN)))
+    return lists.copy_items(field(made, DATA), field(thing, at.VALUES), field(thing, LEN)) and made
+
+
+def choices_of(pool: Value, size: int, gap: int) -> Value:
+    """A list of each choice of so many items, where each lies at least `gap` after the one before."""
+    made, places = lists.new_list(0, 12), must(reserve(size + 1))
+    turning, last = -1 if size and (size - 1) * gap >= field(pool, LEN) else 0, field(pool, LEN) - 1
+    for n in range(size):
+        set_item(places, n, n * gap)
+    while turning >= 0:
+        chosen = lists.new_tuple(at.A_TUPLE, size)
+        for n in range(size):
+            set_item(field(chosen, DATA), n, item(field(pool, DATA), item(places, n)))
+        must(lists.push(made, chosen))
+        turning = size - 1
+        while turning >= 0 and item(places, turning) == last - (size - 1 - turning) * gap:
+            turning -= 1
+        for n in range(turning, size if turning >= 0 else -1):
+            set_item(places, n, item(places, n) + 1 if n == turning else item(places, n - 1) + gap)
+    return made

@@ -94,10 +94,11 @@ MISSING, CONSTANT, BOUND, CLASS_BOUND, PROPERTY, ITEM, REFUSED = range(7)
 # The machine's own variables.
 TOP, LIMIT, FLOOR, HEAP, DIRTY, DEPTH, TICKS, POLLS, CHECKED, HALT, WHY, RAISED, WHERE, LINE, GRAVITY = range(15)
 ASK, SERIAL, CLASSES, MEMO, KEY, KEY_END, TRAIL, TRAIL_END, SHARING, STAND_IN, NONE_HASH, HOT = range(15, 27)
-GAME_POLLS, ZEROS = 27, 28  # Four words stay 0.
-LITERALS, STATE_WORDS = 32, 512
+GAME_POLLS, RECENT, ZEROS = 27, 28, 32  # Four words stay 0.
+LITERALS, STATE_WORDS = 36, 512
 LASTING, RUNAWAY, HALTED, RETRY = range(1, 5)
 """The GRAVITY of a bail, if it is more than the loss of one game."""
+RECENT_BITS = 13
 MEMO_SLOTS, KEY_WORDS, TRAIL_WORDS = 1 << 16, 1 << 22, 1 << 22
 
 # What machine code may ask of Python.

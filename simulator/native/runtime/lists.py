@@ -7,7 +7,7 @@ A tuple is the same without ROOM, so one piece of code reads both.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import alike, ordered
-from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, has_room, layout_of, new, reserve, tag, throw
+from steelyard.simulator.native.runtime.heap import bail, boolean, changing, has_layout, has_room, layout_of, new, reserve, tag, throw
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, ROOM, TRUE, Value
 from steelyard.simulator.native.runtime.memory import below, element, field, inline, item, likely, move_four, move_words
 from steelyard.simulator.native.runtime.memory import mul_overflows, must, set_field, set_head, set_item
@@ -205,11 +205,13 @@ def reverse(items: Value) -> Value:
 def sort(items: Value, keys: Value) -> Value:
     """Sorts a new list by another of the same length, or by itself. Any stable sort gives what Python's does."""
     count = field(items, LEN)
+    if count < 2:
+        return items
     pairs = must(reserve(4 * count + 1))
     for n in range(count):
         key, place = element(field(keys, DATA), n), n
         must(_has_one_order(key, 0))
-        while place % _RUN and must(ordered(at.LT, key, element(pairs, 2 * place - 2))) == TRUE:
+        while place % _RUN and must(_less(key, element(pairs, 2 * place - 2))) == TRUE:
             _move_pair(pairs, place, pairs, place - 1)
             place -= 1
         set_item(pairs, 2 * place, key)
@@ -222,6 +224,32 @@ def sort(items: Value, keys: Value) -> Value:
     for n in range(count):
         set_item(field(items, DATA), n, item(pairs, 2 * n + 1))
     return items
+
+
+@inline
+def _less(a: Value, b: Value) -> Value:
+    if has_layout(a, at.STR) and has_layout(b, at.STR) and (a == b or field(a, at.TEXT) != field(b, at.TEXT)):
+        return boolean(below(field(a, at.TEXT), field(b, at.TEXT)))
+    return ordered(at.LT, a, b)
+
+
+def distinct_atoms(items: Value) -> Value:
+    """The different items in order, if all are small whole numbers or all are texts. Otherwise 0, with no failure."""
+    made, count = new_short(at.A_LIST, field(items, LEN)), 0
+    for n in range(field(items, LEN)):
+        value, is_new = item(field(items, DATA), n), 1
+        must(value & 1 == item(field(items, DATA), 0) & 1 and (value & 1 or has_layout(value, at.STR)))
+        for other in range(count):
+            is_new &= item(made + 32, other) != value
+        set_item(made + 32, count, value)
+        count += is_new
+    ranked = new_short(at.A_LIST, count)
+    for n in range(count):  # Counting the smaller ones has no branch to guess wrong.
+        value, place = item(made + 32, n), 0
+        for other in range(count):
+            place += _less(item(made + 32, other), value) == TRUE
+        set_item(ranked + 32, place, value)
+    return ranked
 
 
 @inline
@@ -254,7 +282,7 @@ def _merge(to: int, pairs: int, start: int, middle: int, stop: int) -> Value:
     for place in range(start, stop):
         takes_right = left == middle
         if left < middle and right < stop:
-            takes_right = must(ordered(at.LT, element(pairs, 2 * right), element(pairs, 2 * left))) == TRUE
+            takes_right = must(_less(element(pairs, 2 * right), element(pairs, 2 * left))) == TRUE
         _move_pair(to, place, pairs, right if takes_right else left)
         left, right = left + 1 - takes_right, right + takes_right
     return NONE

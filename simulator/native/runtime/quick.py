@@ -12,7 +12,7 @@ from steelyard.simulator.native.runtime import operators
 from steelyard.simulator.native.runtime.heap import boolean, give_up, has_layout, is_exactly, is_sequence, kind_of
 from steelyard.simulator.native.runtime.heap import layout_of, method_of, new, tag
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, FALSE, LEN, NONE, TRUE, Value
-from steelyard.simulator.native.runtime.memory import add_overflows, below, element, fadd, fdiv, field, fless, fmul, fsub
+from steelyard.simulator.native.runtime.memory import entry_at, add_overflows, below, element, fadd, fdiv, field, fless, fmul, fsub
 from steelyard.simulator.native.runtime.memory import inline, item, likely, mul_overflows, must, set_field, set_item
 from steelyard.simulator.native.runtime.memory import set_slot, slot, state, sub_overflows, way_of
 
@@ -173,7 +173,7 @@ def _place(table: Value, key: Value) -> Value:
     """The place of a text or a whole number among a dict's keys, or ABSENT."""
     must(has_layout(table, at.DICT) and _is_simple_key(key))
     probe = _hash_of_atom(key)
-    while entry := item(field(table, at.INDEX), probe & field(table, at.MASK)):
+    while entry := entry_at(field(table, at.INDEX), probe & field(table, at.MASK)):
         if likely(entry <= field(table, LEN)):
             if likely(item(field(table, DATA), entry - 1) == key):
                 return tag(entry - 1)
@@ -263,26 +263,18 @@ def _clamped(place: int, count: int) -> int:
 
 
 @way_of(iterating.begin)
-def _begin_in_place(thing: Value) -> Value:
-    return must(not thing & 3 and layout_of(thing) <= at.SET) and thing
+def begin_sequence(thing: Value) -> Value:
+    return must(is_sequence(thing)) and thing
 
 
-@way_of(iterating.step)
-def _step_sequence(source: Value, place: int, stamp: int) -> Value:
-    must(is_sequence(source))
-    return element(field(source, DATA), place) if place < field(source, LEN) else ABSENT
+@way_of(iterating.begin)
+def begin_range(thing: Value) -> Value:
+    return must(has_layout(thing, at.RANGE)) and thing
 
 
-@way_of(iterating.step)
-def _step_range(source: Value, place: int, stamp: int) -> Value:
-    must(has_layout(source, at.RANGE))
-    return tag(field(source, at.START) + place * field(source, at.STEP)) if place < field(source, LEN) else ABSENT
-
-
-@way_of(iterating.step)
-def _step_dict(source: Value, place: int, stamp: int) -> Value:
-    must(has_layout(source, at.DICT) and field(source, at.STAMP) == stamp)
-    return element(field(source, DATA), place) if place < field(source, LEN) else ABSENT
+@way_of(iterating.begin)
+def begin_dict(thing: Value) -> Value:
+    return must(has_layout(thing, at.DICT)) and thing
 
 
 @way_of(iterating.unpack)
@@ -339,7 +331,7 @@ def _is_direct(thing: Value, row: int, count: int) -> Value:
 
 
 @way_of(objects.is_common)
-def _is_common(thing: Value, layout: int) -> Value:
+def is_the_common_one(thing: Value, layout: int) -> Value:
     return must(has_layout(thing, layout)) and TRUE
 
 

@@ -10,6 +10,7 @@ from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import FAILED, alike, hash_of
 from steelyard.simulator.native.runtime.heap import bail, boolean, changing, is_exactly, new, reserve, throw
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, FILL, LEN, NONE, SET_MASK, STAMP, TRUE, Value
+from steelyard.simulator.native.runtime.lists import new_sequence
 from steelyard.simulator.native.runtime.memory import field, inline, item, move_words, must, set_field, set_item, shift_down
 
 _NEIGHBOURS = 9
@@ -192,3 +193,20 @@ def become(members: Value, fresh: Value) -> Value:
     set_field(members, SET_MASK, field(fresh, SET_MASK))
     set_field(members, STAMP, field(members, STAMP) + 1)
     return NONE
+
+
+def listed(members: Value) -> Value:
+    made, count = must(new_sequence(at.A_LIST, field(members, LEN))), 0
+    for n in range(field(members, SET_MASK) + 1):
+        key = item(field(members, DATA), 2 * n)
+        set_item(field(made, DATA), count, key)
+        count += (key != 0) & (key != ABSENT)
+    return made
+
+
+def add_all(members: Value, items: Value) -> Value:
+    n = 0
+    while n < field(items, LEN):
+        must(add(members, item(field(items, DATA), n)))
+        n += 1
+    return members

@@ -158,6 +158,12 @@ class Body:
         fitted = self.profile.ways[self._place] if self.unit.is_hot and self.profile.ways else 0
         return learning.emit(self.out, routine, words, self.pooled(self.profile.address), self._place, fitted, "missed")
 
+    def only_way(self, routine: Any) -> Any:
+        """The one way in which the routine that was last attempted can have been done, if there is just one."""
+        is_known = self.unit.is_hot and self.profile.ways and self._place + 1 < self.profile.size
+        fitted = self.profile.ways[self._place] if is_known and self.profile.ways else 0
+        return next((way for bit, way in enumerate(memory.WAYS[routine]) if fitted == 1 << bit), None)
+
     def is_common(self, thing: str, layout: int) -> str:
         return self.out.compare("eq", self.run(objects.is_common, thing, layout), at.TRUE)
 
@@ -207,6 +213,9 @@ class Body:
                 return Known(thing)
             case ast.Name(name) if name not in self.scope:
                 return self._outside(name)
+            case ast.Attribute(base, name) if (kind := self.kind_of(base)) and kind.__module__.startswith("steelyard."):
+                held = getattr(kind, "fixed", {})
+                return Known(held[name]) if name in held else None
             case ast.Attribute(base, name) if (owner := self.known(base)) and isinstance(owner.thing, ModuleType | type):
                 found = getattr_static(owner.thing, name := self.source.mangled(name), None)
                 is_steady = not hasattr(found, "__get__") or callable(found) or isinstance(found, classmethod)
@@ -215,8 +224,10 @@ class Body:
             case ast.Subscript(base, index) if (owner := self.known(base)) and isinstance(owner.thing, type):
                 is_generic = not issubclass(owner.thing, Enum) and hasattr(owner.thing, "__class_getitem__")
                 return owner if is_generic and not isinstance(index, ast.Slice) else None
-            case ast.UnaryOp(ast.USub(), ast.Constant(int() | float() as number)):
-                return Known(-number)
+            case ast.UnaryOp(ast.USub(), inner) if (one := self.known(inner)) and type(one.thing) in (int, float):
+                return Known(-one.thing)
+            case ast.BinOp(ast.Constant(int(number)), ast.Pow(), ast.Constant(int(power))) if number.bit_length() * power < 256:
+                return Known(number**power)
             case ast.Tuple(parts):
                 things = [known.thing for part in parts if (known := self.known(part))]
                 is_steady = all(isinstance(thing, int | float | str | tuple | Enum | type | None) for thing in things)

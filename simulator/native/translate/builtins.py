@@ -17,7 +17,7 @@ from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import Body, handles
 from steelyard.simulator.native.translate.expressions import as_bool
 from steelyard.simulator.native.translate.invoking import Arguments, call_anything
-from steelyard.simulator.native.translate.loops import for_each, loop, over, range_of
+from steelyard.simulator.native.translate.loops import for_each, is_plain, loop, over, range_of
 from steelyard.simulator.native.translate.targets import empty_list
 
 Given, Named = list[ast.expr], dict[str | None, ast.expr]
@@ -61,9 +61,26 @@ def _isinstance(body: Body, given: Given, named: Named) -> str | None:
     return body.out.load(result)
 
 
+def _is_call(body: Body, node: ast.expr, *builtins: Any) -> bool:
+    return isinstance(node, ast.Call) and any(body.is_builtin(node.func, builtin) for builtin in builtins)
+
+
+def _view_of(body: Body, node: ast.expr) -> tuple[ast.expr, str] | None:
+    match node:
+        case ast.Call(ast.Attribute(base, "values" | "items" | "keys" as name), [], []) if not body.kind_of(base):
+            return base, name
+    return None
+
+
 def _listed(body: Body, node: ast.expr) -> str:
-    is_view = isinstance(node, ast.Call) and ast.unparse(node.func).endswith((".values", ".items", ".keys", "zip", "enumerate"))
-    if not (is_view or isinstance(node, ast.GeneratorExp)):
+    """A new list of an expression's items."""
+    if isinstance(node, ast.List | ast.ListComp) or _is_call(body, node, sorted, list):
+        return body.value(node)
+    if isinstance(node, ast.Tuple):
+        return body.value(ast.List(node.elts, ast.Load()))
+    if (view := _view_of(body, node)) and view[1] == "values":
+        return body.run(iterating.values_of, body.value(view[0]))
+    if not (view or isinstance(node, ast.GeneratorExp) or _is_call(body, node, zip, enumerate, map, range, reversed)):
         return body.run(iterating.list_of, body.value(node))
     made = empty_list(body)
     for_each(body, node, lambda word: body.run(lists.push, made, word))
@@ -198,6 +215,11 @@ def _sorted(body: Body, given: Given, named: Named) -> str | None:
         return None
     if not (key_of := _keying(body, named.get("key"))):
         return None
+    match given[0]:
+        case ast.SetComp(item, clauses) if not named:
+            return body.run(iterating.sorted_distinct, body.value(ast.ListComp(item, clauses)))
+        case ast.Call(function, [inner], []) if not named and body.is_builtin(function, set) and is_plain([inner]):
+            return body.run(iterating.sorted_distinct, _listed(body, inner) if isinstance(inner, ast.GeneratorExp) else body.value(inner))
     made = keys = _listed(body, given[0])
     if "key" in named:
         keys = empty_list(body)

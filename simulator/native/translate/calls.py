@@ -21,7 +21,7 @@ from steelyard.simulator.native.translate.body import VALUES, Body, Known, handl
 from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.builtins import IN_PLACE
 from steelyard.simulator.native.translate.expressions import get_attribute, spread
-from steelyard.simulator.native.translate.invoking import Arguments, call_anything, invoke, keywords_of
+from steelyard.simulator.native.translate.invoking import Arguments, call_anything, call_in_python, invoke, keywords_of
 from steelyard.simulator.native.translate.loops import for_each, is_plain
 from steelyard.simulator.native.translate.words import is_runtime
 
@@ -105,8 +105,7 @@ def _call_known(body: Body, callee: Any, node: ast.Call) -> str:
     if isinstance(way, FunctionType):
         return invoke(body, way, arguments, body.kind_of(first) if way is callee else None)
     if way in (at.PURE, at.CACHED):
-        routine = calls.call_fresh if way == at.PURE else foreign.call_pure
-        return body.run(routine, body.constant(callee), body.tuple_of(arguments.positional), keywords_of(body, arguments.named))
+        return call_in_python(body, callee, arguments, way)
     if way == at.NEW and (start := member_of(callee, "__init__")).how == at.BOUND:
         made = body.call(objects.blank, body.pooled(body.world.head(callee)), shape_of(callee).size)
         with body.out.when(body.out.compare("ne", invoke(body, start.what, arguments.after(made), callee), at.NONE)):
@@ -163,7 +162,7 @@ def _any_method(body: Body, thing: str, name: str, node: ast.Call) -> str:
         words = [thing, *arguments.positional]
         if routine:
             return body.attempt(routine, *words, *[at.NONE] * (routine.__code__.co_argcount - len(words)))
-        return body.call(calls.call_fresh, body.constant(vars(str).get(name)), body.tuple_of(words), at.NONE)
+        return call_in_python(body, vars(str)[name], Arguments(words), at.PURE)
 
     def other() -> str:
         return out.either(

@@ -17,7 +17,7 @@ from steelyard.simulator.native.runtime import comparing, dicts, foreign, heap, 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime import operators, sets
 from steelyard.simulator.native.translate.body import TESTS, VALUES, Body, handles
-from steelyard.simulator.native.translate.invoking import Arguments, invoke
+from steelyard.simulator.native.translate.invoking import Arguments, call_in_python, invoke
 from steelyard.simulator.native.translate.loops import folded_set, is_plain, to_read
 from steelyard.simulator.native.translate.targets import bounds_of, empty_list
 
@@ -206,8 +206,10 @@ def _dict(body: Body, node: ast.Dict) -> str:
     if all(isinstance(key, str | int | Enum) for key in keys) and len(set(keys)) == len(node.keys) > 0:
         words = [body.value(value) for value in node.values]
         return body.fill(body.run(dicts.with_keys_of, body.constant(dict.fromkeys(keys)), at.A_DICT), words, at.VALUES)
-    made = body.call(dicts.new_dict, at.A_DICT)
-    for key, value in zip(node.keys, node.values, strict=True):
+    pairs = list(zip(node.keys, node.values, strict=True))
+    is_copy = pairs and not pairs[0][0]
+    made = body.run(dicts.spread, body.value(pairs.pop(0)[1])) if is_copy else body.call(dicts.new_dict, at.A_DICT)
+    for key, value in pairs:
         if key:
             body.run(items.put_item, made, body.value(key), body.value(value))
         else:
@@ -221,7 +223,7 @@ def _formatter(template: str) -> Any:
 
 
 def _format(body: Body, template: str, words: list[str]) -> str:
-    return body.run(foreign.call_pure, body.constant(_formatter(template)), body.tuple_of(words), at.NONE)
+    return call_in_python(body, _formatter(template), Arguments(words), at.CACHED)
 
 
 @handles(VALUES, ast.JoinedStr)

@@ -34,7 +34,7 @@ def translate(world: World, source: Source) -> Unit:
     out, words = body.out, _GIVEN[:count]
     if source.receiver:
         first = "%a" if count <= at.REGISTERS else body.call(memory.item, "%a", 0)
-        like, other = body.pooled(world.head(source.receiver) & 0xFFFFFF), out.label()
+        like, other = body.pooled(world.head(source.receiver)), out.label()
         out.unless(out.compare("ne", first, 0), other, LIKELY)
         out.branch(body.holds(heap.is_exactly, first, like), fits := out.label(), other, LIKELY)
         out.place(other)

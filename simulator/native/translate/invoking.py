@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from types import FunctionType, MappingProxyType
 from typing import Any, NamedTuple
 
-from steelyard.simulator.native.runtime import calls, dicts, heap, memory
+from steelyard.simulator.native.runtime import calls, dicts, foreign, heap, memory
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import Body
 from steelyard.simulator.native.translate.builder import LIKELY
-from steelyard.simulator.native.translate.sources import Source
+from steelyard.simulator.native.translate.sources import Source, owner_of
+from steelyard.simulator.native.shapes import shape_of
 
 _SMALL, _DEEPEST, _MOST_COPIES = 90, 5, 16
 """Limits on private copies: in nodes of syntax, in frames, and in a unit. Each one is compiled anew."""
@@ -54,6 +55,16 @@ def call_anything(body: Body, callee: str, arguments: Arguments) -> str:
     )
 
 
+def call_in_python(body: Body, function: Any, arguments: Arguments, way: int) -> str:
+    """A PURE or CACHED call."""
+    if arguments.named or len(arguments.positional) > 4:
+        given = body.tuple_of(arguments.positional), keywords_of(body, arguments.named)
+        result = body.run(foreign.call_pure, body.constant(function), *given)
+    else:
+        result = body.run(foreign.call_recent, body.constant(function), *arguments.padded[:4])
+    return body.run(calls.own_copy, result) if way == at.PURE else result
+
+
 def defaults_of(function: FunctionType, source: Source) -> dict[str, Any]:
     return dict(zip(source.positional[::-1], (function.__defaults__ or ())[::-1], strict=False)) | (function.__kwdefaults__ or {})
 
@@ -61,6 +72,13 @@ def defaults_of(function: FunctionType, source: Source) -> dict[str, Any]:
 def invoke(body: Body, function: FunctionType, arguments: Arguments, receiver: type | None = None) -> str:
     """Calls a known function. `receiver` is the class of the first argument, if that is known too."""
     source, unit = body.world.source(function, receiver), body.unit
+    if source and not receiver and arguments.positional and (owner := owner_of(function)) and shape_of(owner).layout == at.OBJECT:
+        return body.out.either(
+            body.holds(heap.is_exactly, arguments.positional[0], body.pooled(body.world.head(owner))),
+            lambda: invoke(body, function, arguments, owner),
+            lambda: call_anything(body, body.pooled(body.world.function(function, None)), arguments),
+            LIKELY,
+        )
     if not source or (words := _bind(body, function, source, arguments)) is None:
         return call_anything(body, body.pooled(body.world.function(function, receiver)), arguments)
     has_room = unit.is_hot and body.frames < _DEEPEST and len(unit.copies) < _MOST_COPIES

@@ -6,19 +6,25 @@
 """
 
 import ast
+import itertools
 from collections.abc import Callable
 from typing import Any
 
-from steelyard.simulator.native.runtime import dicts, heap, iterating, lists, memory, operators, sets
+from steelyard.simulator.native.runtime import dicts, heap, iterating, lists, memory, objects, operators, quick, sets
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.items import put_item
 from steelyard.simulator.native.translate.body import STATEMENTS, VALUES, Body, Exits, Item, handles
 from steelyard.simulator.native.translate.builder import LIKELY
+from steelyard.simulator.native.library.iterators import choices
+from steelyard.simulator.native.translate.invoking import Arguments, invoke
 from steelyard.simulator.native.translate.sources import codes_in
 from steelyard.simulator.native.translate.targets import assign, empty_list
 
 Cursor = Callable[[str], Item]
 """Emits the code that takes the next item, or goes to the given label if there is none."""
+
+
+_STEPS = {quick.begin_sequence: iterating.step_items, quick.begin_range: iterating.step_range, quick.begin_dict: iterating.step_keys}
 
 
 def is_plain(arguments: list[ast.expr]) -> bool:
@@ -56,6 +62,10 @@ def cursor(body: Body, node: ast.expr) -> Cursor:
             return _zipping(body, [cursor(body, one) for one in given], strict.thing)
         if body.is_builtin(callee, reversed) and len(given) == 1 and not named:
             return _reversing(body, body.run(iterating.reversible, body.value(given[0])))
+        if body.is_builtin(callee, map) and len(given) == 2 and not named and body.known(given[0]):
+            return _mapping(body, given[0], cursor(body, given[1]))
+        if body.is_builtin(callee, itertools.combinations) and len(given) == 2 and not named:
+            return over(body, invoke(body, choices, Arguments([*map(body.value, given), body.constant(1)])))
         is_view = isinstance(callee, ast.Attribute) and callee.attr in ("keys", "values", "items")
         if is_view and isinstance(callee, ast.Attribute) and not (given or named or body.kind_of(callee.value)):
             return _viewing(body, body.value(callee.value), callee.attr)
@@ -70,12 +80,12 @@ def range_of(body: Body, bounds: list[ast.expr]) -> str:
 def over(body: Body, thing: str) -> Cursor:
     out = body.out
     source, place = body.kept(begun := body.run(iterating.begin, thing)), body.kept(0)
-    stamp = body.kept(body.call(iterating.stamp_of, begun))
+    step, stamp = _STEPS.get(body.only_way(iterating.begin)), body.kept(body.call(iterating.stamp_of, begun))
 
     def take(done: str) -> Item:
-        word = body.run(iterating.step, now := out.load(source), index := out.load(place), out.load(stamp))
+        word = body.run(step or iterating.step, now := out.load(source), index := out.load(place), out.load(stamp))
         out.unless(out.compare("ne", word, at.ABSENT), done)
-        out.store(place, body.call(iterating.after, now, index))
+        out.store(place, out.compute(f"add i64 {index}, 1") if step else body.call(iterating.after, now, index))
         return word
 
     return take
@@ -101,6 +111,16 @@ def _enumerating(body: Body, inner: Cursor, start: ast.expr) -> Cursor:
         item, now = inner(done), body.out.load(number)
         body.out.store(number, body.run(operators.operate, at.ADD, now, body.constant(1)))
         return [now, item]
+
+    return take
+
+
+def _mapping(body: Body, function: ast.expr, inner: Cursor) -> Cursor:
+    def take(done: str) -> Item:
+        word = body.whole(inner(done))
+        with body.inner_scope():
+            body.declare(".item", word)
+            return body.value(ast.Call(function, [ast.Name(".item", ast.Load())], []))
 
     return take
 
@@ -145,12 +165,13 @@ def _viewing(body: Body, thing: str, view: str) -> Cursor:
     viewed = out.either(
         is_dict, lambda: thing, lambda: body.run(heap.library, body.constant("view"), thing, body.constant(view), 0), LIKELY
     )
+    is_sure = body.only_way(objects.is_common) is quick.is_the_common_one
     source, place, stamp = body.kept(viewed), body.kept(0), body.kept(body.call(iterating.stamp_of, viewed))
 
     def take(done: str) -> Item:
         table, index = out.load(source), out.load(place)
         key, value, other, taken = out.box(), out.box(), out.label(), out.label()
-        out.unless(body.is_common(table, at.DICT), other, LIKELY)
+        out.unless("true" if is_sure else body.holds(heap.has_layout, table, at.DICT), other, LIKELY)
         out.store(key, word := body.run(iterating.step_keys, table, index, out.load(stamp)))
         out.unless(out.compare("ne", word, at.ABSENT), done)
         out.store(value, body.call(memory.element, body.call(memory.field, table, at.VALUES), index))

@@ -172,3 +172,10 @@ def _spans(node: Any, code: CodeType) -> bool:
     start, end = (node.body.lineno, node.body.col_offset), (node.body.end_lineno, node.body.end_col_offset)
     places = [((line, left), (last, right)) for line, last, left, right in code.co_positions() if right]
     return bool(places) and all(start <= first and last <= end for first, last in places)
+
+
+def owner_of(function: FunctionType) -> type | None:
+    """The class that a function is a method of, if it is plainly one."""
+    outer, _, name = function.__qualname__.partition(".")
+    kind = function.__globals__.get(outer)
+    return kind if isinstance(kind, type) and vars(kind).get(name) is function else None
