@@ -159,7 +159,7 @@ class Constants:
     def _sequence(self, items: Any, head: int) -> int:
         made = self._new(items, [head, len(items), data := self.space.reserve(len(items)), len(items)])
         self.space.write(data, words := [self.word(item) for item in items])
-        if head & 0xFC == at.TUPLE:
+        if head & 0xFF == at.TUPLE:
             self.space.put(made, 0, head | self._steadiness(words))
         return made
 
@@ -169,7 +169,7 @@ class Constants:
             hashed = [_Hashed(self._hash(part)) for part in key]
             return hash(tuple(hashed) if isinstance(key, tuple) else frozenset(hashed))
         word, kind = self.word(key), type(key)
-        if word & 3 or self.space.get(word) & 0xFC not in (at.OBJECT, at.FUNCTION):
+        if word & 3 or self.space.get(word) & 0xFF not in (at.OBJECT, at.FUNCTION):
             return hash(key)
         if kind.__hash__ is not object.__hash__:
             # An object's own hash may rest on the identities of its parts, which machine code numbers otherwise.

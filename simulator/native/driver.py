@@ -6,7 +6,7 @@
 from typing import Any, NamedTuple
 
 from steelyard.simulator.halt import Halt
-from steelyard.simulator.native.runtime import chance, heap, results
+from steelyard.simulator.native.runtime import heap, results
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
@@ -30,7 +30,6 @@ class Table(NamedTuple):
     components: dict[Any, int]
     rules: list[tuple[dict[str, Any], tuple[int, ...]]]
     """Each line-up's rules, with what it adds to a game's course."""
-    nobody_draws: list[None]
     # The addresses of arrays of 64-bit numbers:
     progress: int
     starts: int
@@ -55,7 +54,7 @@ def play_games(table: Table, stop: int, keeps_log: bool) -> Any:
 
 
 def _play(table: Table, row: int, log: Any) -> None:
-    adapter, players, halt, limit, counters, endings, components, lineups, drawn, progress, starts, rows, courses, width, _ = table
+    adapter, players, halt, limit, counters, endings, components, lineups, progress, starts, rows, courses, width, _ = table
     seats, picks = len(players), list[int]()
     start = row * (SEAT_KEYS + seats)
     dice = results.stream_from(at.A_CHANCE_RNG, starts, start + DEAL)
@@ -63,10 +62,9 @@ def _play(table: Table, row: int, log: Any) -> None:
     index, deal, (rules, tail) = results.read(starts, start + INDEX), dice.counter, lineups[results.read(starts, start + RULES)]
 
     def choose(state: Any, seat: int, moves: list[Any]) -> Any:
-        if (player := players[seat]).choose is None:
-            return chance.below_n(streams[seat], len(moves))
-        return player.pick(Turn(adapter, state, seat, seats, moves, streams[seat], halt, index, len(picks)))
+        return players[seat].pick(Turn(adapter, state, seat, seats, moves, streams[seat], halt, index, len(picks)))
 
+    drawn = [None if player.choose else stream for player, stream in zip(players, streams, strict=True)]
     adapter.play_on(state := adapter.new(rules, dice), dice, picks, limit, choose, drawn, log)
     if not picks:
         heap.bail("the game is over before its first move")

@@ -58,7 +58,6 @@ def _play(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: int, halt
         {name: number for number, name in enumerate(game.endings)},
         {id_: number for number, (_, id_) in enumerate(game.components(setup.rules))},
         rules,
-        [None] * seats,
         *(array.ctypes.data for array in (progress, starts, rows, courses)),
         widths[-1],
         _ROOM,

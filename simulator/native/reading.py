@@ -51,7 +51,7 @@ class Reader:
     def _object(self, address: int) -> Any:
         space = self._space
         head, first, second, *_ = space.read(address, 3)
-        layout, kind = head & 0xFC, self._constants.kinds[head >> 8 & 0xFFFF]
+        layout, kind = head & 0xFF, self._constants.kinds[head >> 8 & 0xFFFF]
         if layout == at.LIST:
             return self._values(address)
         if layout == at.TUPLE:

@@ -64,7 +64,7 @@ def _is_generated(function: FunctionType) -> bool:
 def shape_of(kind: type) -> Shape:
     if kind in at.KINDS:
         like = at.HEADS.get(kind, 0)
-        return Shape(like & 0xFC, like & ~0xFFFFFC)
+        return Shape(like & 0xFF, like & ~0xFFFFFF)
     written = _written(kind)
     if issubclass(kind, Enum):
         is_mixed = issubclass(kind, int | str | float)
@@ -73,7 +73,7 @@ def shape_of(kind: type) -> Shape:
             return Shape(at.HOST, at.SHARED)
         layout = at.OBJECT if is_odd or (is_mixed and issubclass(kind, Flag)) else at.MIXED if is_mixed else at.ENUM
         names = ["", " ", "name", "value", *(name for member in kind.__members__.values() for name in vars(member))]
-        return _with_slots(layout, at.SHARED | at.LAZY, names)
+        return _with_slots(layout, at.SHARED | at.LAZY | at.ALWAYS_TRUE * (not is_mixed and not issubclass(kind, Flag) and not written & _CONTAINING), names)
     if issubclass(kind, tuple) and getattr(kind, "_fields", None) and not written & (_COMPARISONS | _CONTAINING | _COPYING | {"__init__"}):
         return Shape(at.TUPLE)
     is_plain = all(base in _NEUTRAL or is_ordinary(base) for base in kind.__mro__) and kind is not object
@@ -82,7 +82,10 @@ def shape_of(kind: type) -> Shape:
         return Shape(at.HOST, at.SHARED)
     is_uncopied = written & _COPYING or kind.__module__.startswith(_LIBRARY)
     names = [name for base in reversed(METHODS.get(kind, kind).__mro__) if base not in _NEUTRAL for name in _attributes(base)]
-    return _with_slots(at.OBJECT, at.UNCOPIED if is_uncopied else 0, names)
+    is_true = not any(name in vars(base) for base in kind.__mro__ for name in ("__bool__", "__len__"))
+    is_itself = all(getattr(kind, name) is getattr(object, name) for name in ("__eq__", "__ne__", "__hash__"))
+    flags = at.UNCOPIED * bool(is_uncopied) | at.ALWAYS_TRUE * is_true | at.BY_IDENTITY * is_itself
+    return _with_slots(at.OBJECT, flags, names)
 
 
 def _with_slots(layout: int, flags: int, names: list[str]) -> Shape:

@@ -62,13 +62,14 @@ class Adapter:
         picks: list[int],
         limit: int,
         choose: Callable[[Any, int, list[Any]], int | None],
-        drawn: Sequence[list[int] | None],
+        drawn: Sequence[Any],
         log: list[tuple[str, int, list[int]]] | None = None,
     ) -> Any:
         """Plays up to `limit` moves, and adds the index of each to `picks`. It gives `winners()` if it saw the end.
 
-        `drawn` has an entry for each seat. While that holds 32-bit words, they pick the seat's moves at random.
-        Otherwise `choose(state, seat, moves)` gives an index, or None to stop. `log` gets each move, seat and scores.
+        `drawn` has an entry for each seat. If that is a stream, or while it is a list of 32-bit words, it picks the
+        seat's moves at random. Otherwise `choose(state, seat, moves)` gives an index, or None to stop.
+        `log` gets each move, seat and scores.
 
         Each pick of a simultaneous turn counts as a move. The state learns of none of them until all are in.
         """
@@ -86,10 +87,10 @@ class Adapter:
                 moves = self._moves(state, seat) if self._always_asks_seat else self._moves(state)
             if type(moves) is not list or not moves:
                 moves = self._listed(moves, seat if at_once else None)
-            if words := drawn[seat]:
-                pick: int | None = words.pop() * len(moves) >> 32
-            else:
+            if not (luck := drawn[seat]):
                 pick = choose(state, seat, moves)
+            else:
+                pick = luck.pop() * len(moves) >> 32 if type(luck) is list else luck._randbelow(len(moves))
             if pick is None:
                 break
             text = "" if log is None else str(moves[pick])
@@ -115,11 +116,8 @@ class Adapter:
 
     def play_randomly(self, state: Any, seats: int, rng: Stream, limit: int, until: int | None = None) -> int:
         """Plays up to `limit` random moves, stops early when the seat `until` is to move, and gives their number."""
-
-        def choose(state: Any, seat: int, moves: list[Any]) -> int | None:
-            return None if seat == until else rng._randbelow(len(moves))
-
-        self.play_on(state, rng, picks := list[int](), limit, choose, [None] * seats)
+        drawn = [None if seat == until else rng for seat in range(seats)]
+        self.play_on(state, rng, picks := list[int](), limit, lambda *_: None, drawn)
         return len(picks)
 
     def movers(self, state: Any, seats: int) -> tuple[list[int], bool]:

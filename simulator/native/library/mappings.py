@@ -174,7 +174,9 @@ class _Counter:
         _count(_count(self, items), more)
 
     def elements(self: Any) -> Any:
-        return (key for key, count in self.items() for _ in range(count))
+        for key, count in self.items():
+            for _ in range(count):
+                yield key
 
     def most_common(self: Any, n: Any = None) -> Any:
         return sorted(self.items(), key=lambda pair: pair[1], reverse=True)[: n if n is None else max(n, 0)]

@@ -25,7 +25,7 @@ FAILED = -1
 def truth(value: Value) -> Value:
     if value & 3:
         return boolean(value != FALSE and value > NONE or value < 0)  # noqa: RUF021
-    if likely(head(value) & 0xFC <= at.STR):
+    if likely(head(value) & 0xFF <= at.STR):
         return boolean(field(value, at.LEN))
     return _truth(value)
 
@@ -33,7 +33,7 @@ def truth(value: Value) -> Value:
 def _truth(thing: Value) -> Value:
     if layout_of(thing) == at.FLOAT:
         return boolean(field(thing, at.BITS) << 1)
-    return TRUE if layout_of(thing) < at.HOST else library("truth", thing, 0, 0)
+    return TRUE if layout_of(thing) < at.HOST or head(thing) & at.ALWAYS_TRUE else library("truth", thing, 0, 0)
 
 
 @inline
@@ -57,7 +57,17 @@ def alike(a: Value, b: Value) -> Value:
     return TRUE if a == b else equal(a, b)
 
 
+@inline
+def is_atom(value: Value) -> bool:
+    """Whether a value is equal to another atom only if they are the same word."""
+    if value & 3:
+        return value & 1 or value == NONE
+    return head(value) & 0xFF == at.STR or head(value) & 0xFF == at.ENUM or head(value) & at.BY_IDENTITY
+
+
 def _equal(a: Value, b: Value) -> Value:
+    if is_atom(a) and is_atom(b):
+        return boolean(a == b)
     if has_layout(a, at.OBJECT) or has_layout(b, at.OBJECT):
         method = method_of(a, must(row_of("__eq__")))
         if method and kind_of(a) == kind_of(b) and field(method, at.ARITY) & 4:
@@ -89,7 +99,7 @@ def _first_difference(a: Value, b: Value) -> Value:
     while n < field(a, at.LEN) and n < field(b, at.LEN):
         x, y = element(field(a, at.DATA), n), element(field(b, at.DATA), n)
         if x != y:
-            if x & y & 1 or (has_layout(x, at.STR) and has_layout(y, at.STR)):
+            if is_atom(x) and is_atom(y):
                 return tag(n)
             if must(ascend(2, descend(2) and _equal(x, y))) == FALSE:
                 return tag(n)
@@ -187,6 +197,8 @@ def _hash(value: Value) -> int:
         return (shift_down(low_of(value), 61) + (low_of(value) & _PRIME)) % _PRIME
     if layout == at.FLOAT and is_integral(value) and rounded(value, 0) != ABSENT:
         return hash_of(rounded(value, 0))
+    if head(value) & at.BY_IDENTITY:
+        return serial_of(value)
     if layout == at.HOST and field(value, at.HASH):
         return field(value, at.HASH)
     if is_exactly(value, at.A_FROZENSET):

@@ -2,7 +2,7 @@
 
     twin = deep_copy(game, stream)    the twin's `rng` is `stream`
 
-While it runs, the head of each object that has been copied holds the address of its copy, so what was one object
+While it runs, the head of each object that has been copied tells where its copy is, so what was one object
 stays one. The trail lists those heads, to put them back.
 """
 
@@ -41,20 +41,20 @@ def _forward(thing: Value, made: Value) -> Value:
     set_item(end, 0, thing)
     set_item(end, 1, head(thing))
     set_state(at.TRAIL_END, end + 16)
-    set_head(thing, made | 1)
+    set_head(thing, made - state(at.HEAP) << 29 | 1)
     return made
 
 
 def _copy(thing: Value, depth: int) -> Value:
     like = head(thing)
     if like & 1:
-        return like - 1
+        return state(at.HEAP) + (like >> 29)
     if like & at.FROZEN and state(at.SHARING):
         return thing
     if like & at.UNCOPIED or depth > _DEEPEST:
         return bail("it copies a generator, a very deep structure, or an object that says how it is to be copied")
     like &= ~at.FROZEN
-    layout = like & 0xFC
+    layout = like & 0xFF
     if layout <= at.TUPLE:
         count, data = field(thing, LEN), field(thing, DATA)
         if layout == at.TUPLE and _are_shared(data, count):

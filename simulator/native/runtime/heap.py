@@ -9,7 +9,7 @@ constants: whatever came from Python, such as the designer's globals.
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.layout import FALSE, NONE, TRUE, Value
 from steelyard.simulator.native.runtime.memory import aligned, byte, field, head, inline, item, jump, likely, must, set_field
-from steelyard.simulator.native.runtime.memory import set_head, set_state, state
+from steelyard.simulator.native.runtime.memory import promise, set_head, set_state, state
 
 _TICKS = 4096
 _MOST_POLLS = 1 << 18
@@ -31,23 +31,30 @@ def boolean(holds: int) -> Value:
 
 @inline
 def layout_of(value: Value) -> int:
-    return head(value) & 0xFC if likely(not value & 3) else 0
+    return head(value) & 0xFF if likely(not value & 3) else 0
 
 
 @inline
 def has_layout(value: Value, layout: int) -> bool:
-    return head(value) & 0xFC == layout if likely(not value & 3) else False
+    return head(value) & 0xFF == layout if likely(not value & 3) else False
 
 
 @inline
 def is_exactly(value: Value, like: int) -> bool:
     """Whether a value has the layout and the class that the head `like` has."""
-    return (head(value) ^ like) & 0xFFFFFC == 0 if likely(not value & 3) else False
+    return (head(value) ^ like) & 0xFFFFFF == 0 if likely(not value & 3) else False
+
+
+@inline
+def known_as(constant: Value, layout: int) -> Value:
+    """Tells LLVM a constant's layout, so that it drops the tests for it."""
+    promise(head(aligned(constant)) & 0xFF == layout)
+    return aligned(constant)
 
 
 @inline
 def is_sequence(value: Value) -> bool:
-    return head(value) & 0xFC <= at.TUPLE if likely(not value & 3) else False
+    return head(value) & 0xFF <= at.TUPLE if likely(not value & 3) else False
 
 
 @inline

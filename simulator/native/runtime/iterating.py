@@ -117,7 +117,7 @@ def advance(source: Value) -> Value:
 
 def extend(items: Value, thing: Value) -> Value:
     if is_sequence(thing):
-        return lists.splice(items, field(items, LEN), field(items, LEN), thing)
+        return changing(items) and lists.push_all(items, thing)
     source = must(begin(thing))
     place, stamp = 0, stamp_of(source)
     while (value := must(step(source, place, stamp))) != ABSENT:

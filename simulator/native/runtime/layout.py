@@ -25,8 +25,10 @@ ABSENT = 14
 LIST, TUPLE, RANGE, DICT, SET, STR, FLOAT, WIDE, FUNCTION, METHOD = range(4, 44, 4)
 CELL, GENERATOR, ITERATOR, STREAM, HOST, ENUM, MIXED, OBJECT = range(44, 76, 4)
 """WIDE is a whole number of up to 128 bits. MIXED is an enum that is also a number or a text. HOST stays in Python."""
-SHARED = 2
+SHARED = 1 << 27
 """A flag: a deep copy has this very object."""
+ALWAYS_TRUE, BY_IDENTITY = 1 << 28, 1 << 29
+"""Flags: the class has no `__bool__` or `__len__`; it has no `__eq__`, `__ne__` or `__hash__`."""
 FROZEN = 1 << 24
 """A flag: a constant whose copy only `is` could tell from it."""
 UNCOPIED = 1 << 25

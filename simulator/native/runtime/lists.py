@@ -6,8 +6,8 @@ A tuple is the same without ROOM, so one piece of code reads both.
 """
 
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.comparing import alike, ordered
-from steelyard.simulator.native.runtime.heap import bail, boolean, changing, has_layout, has_room, layout_of, new, reserve, tag, throw
+from steelyard.simulator.native.runtime.comparing import alike, is_atom, ordered
+from steelyard.simulator.native.runtime.heap import allocate, bail, boolean, changing, has_layout, has_room, layout_of, new, reserve, tag, throw
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, ROOM, TRUE, Value
 from steelyard.simulator.native.runtime.memory import below, element, field, inline, item, likely, move_four, move_words
 from steelyard.simulator.native.runtime.memory import mul_overflows, must, set_field, set_head, set_item
@@ -81,7 +81,7 @@ def freeze(items: Value) -> Value:
 @inline
 def as_class(items: Value, kind: Value) -> Value:
     """Turns a list or a tuple that nothing else holds into a named tuple."""
-    if not likely(has_layout(kind, at.HOST) and field(kind, at.BLANK) & 0xFC == at.TUPLE):
+    if not likely(has_layout(kind, at.HOST) and field(kind, at.BLANK) & 0xFF == at.TUPLE):
         return bail("it makes a tuple of a class that only Python can")
     set_head(items, field(kind, at.BLANK))
     return items
@@ -104,6 +104,16 @@ def push(items: Value, value: Value) -> Value:
         must(make_room(items, count + 1))
     set_item(field(items, DATA), count, value)
     set_field(items, LEN, count + 1)
+    return NONE
+
+
+def push_all(items: Value, others: Value) -> Value:
+    count = field(items, LEN) + field(others, LEN)
+    if count > field(items, ROOM):
+        must(make_room(items, count))
+    for n in range(field(others, LEN)):
+        set_item(field(items, DATA), field(items, LEN) + n, item(field(others, DATA), n))
+    set_field(items, LEN, count)
     return NONE
 
 
@@ -174,11 +184,16 @@ def repeat(items: Value, times: int) -> Value:
     return made
 
 
+@inline
+def _is_match(held: Value, value: Value) -> Value:
+    return boolean(held == value) if likely(is_atom(held) and is_atom(value)) else alike(held, value)
+
+
 def find(items: Value, value: Value) -> Value:
     """The index of the first item that is equal to the value, or -1."""
     n = 0
     while n < field(items, LEN):
-        if must(alike(element(field(items, DATA), n), value)) == TRUE:
+        if must(_is_match(element(field(items, DATA), n), value)) == TRUE:
             return tag(n)
         n += 1
     return tag(-1)
@@ -187,7 +202,7 @@ def find(items: Value, value: Value) -> Value:
 def count_of(items: Value, value: Value) -> Value:
     n, count = 0, 0
     while n < field(items, LEN):
-        count += must(alike(element(field(items, DATA), n), value)) == TRUE
+        count += must(_is_match(element(field(items, DATA), n), value)) == TRUE
         n += 1
     return tag(count)
 
@@ -243,13 +258,25 @@ def distinct_atoms(items: Value) -> Value:
             is_new &= item(made + 32, other) != value
         set_item(made + 32, count, value)
         count += is_new
-    ranked = new_short(at.A_LIST, count)
-    for n in range(count):  # Counting the smaller ones has no branch to guess wrong.
-        value, place = item(made + 32, n), 0
+    set_field(made, LEN, count)
+    return _by_rank(made) or sort(made, made)
+
+
+@inline
+def _by_rank(items: Value) -> Value:
+    """Sorts by counting the smaller ones, which has no branch to guess wrong. It gives 0 if two texts begin alike."""
+    count, total = field(items, LEN), 0
+    keys, ranked = allocate(count), new_short(at.A_LIST, count)
+    for n in range(count):
+        value = item(items + 32, n)
+        set_item(keys, n, value if value & 1 else field(value, at.TEXT) ^ 1 << 63)
+    for n in range(count):
+        place = 0
         for other in range(count):
-            place += _less(item(made + 32, other), value) == TRUE
-        set_item(ranked + 32, place, value)
-    return ranked
+            place += item(keys, other) < item(keys, n)
+        set_item(ranked + 32, place, item(items + 32, n))
+        total += place
+    return ranked if 2 * total == count * (count - 1) else 0
 
 
 @inline

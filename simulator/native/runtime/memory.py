@@ -126,6 +126,7 @@ aligned = Assembly(
     "%n = icmp sgt i64 %a, 4096; call void @llvm.assume(i1 %n); %r = and i64 %a, -8",
 )
 """Tells LLVM that a word is an address, so that it need not test whether it is a number, or 0."""
+promise = Assembly(1, "%z = icmp ne i64 %a, 0; call void @llvm.assume(i1 %z); %r = add i64 0, 0")
 must = Assembly(1, "%r = add i64 %a, 0")
 """Gives its argument. If that is 0, the calling function fails at once."""
 likely = Assembly(1, "%r = add i64 %a, 0")

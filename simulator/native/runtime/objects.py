@@ -23,7 +23,7 @@ def blank(like: int, size: int) -> Value:
 
 
 def blank_of(kind: Value) -> Value:
-    if layout_of(kind) != at.HOST or field(kind, at.BLANK) & 0xFC != at.OBJECT:
+    if layout_of(kind) != at.HOST or field(kind, at.BLANK) & 0xFF != at.OBJECT:
         return bail("it makes an instance of a class that only Python can")
     return blank(field(kind, at.BLANK), field(kind, at.SIZE))
 

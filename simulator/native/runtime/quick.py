@@ -1,6 +1,6 @@
 """The quick ways of common operations. Each gives 0, and has done nothing, if it does not fit its arguments.
 
-    board[pit]    may be `_in_sequence`, `_from_the_end` or `_in_dict`, or else is the general `items.get_item`
+    board[pit]    may be `_in_sequence`, `_from_the_end` or `_under_text`, or else is the general `items.get_item`
 
 A function first runs in a form that notes which ways fit at each place. Once it is hot, it is compiled with only those.
 `translate/learning.py` tells the rest.
@@ -13,7 +13,7 @@ from steelyard.simulator.native.runtime.heap import boolean, give_up, has_layout
 from steelyard.simulator.native.runtime.heap import layout_of, method_of, new, tag
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, FALSE, LEN, NONE, TRUE, Value
 from steelyard.simulator.native.runtime.memory import entry_at, add_overflows, below, element, fadd, fdiv, field, fless, fmul, fsub
-from steelyard.simulator.native.runtime.memory import inline, item, likely, mul_overflows, must, set_field, set_item
+from steelyard.simulator.native.runtime.memory import head, inline, item, likely, mul_overflows, must, set_field, set_item
 from steelyard.simulator.native.runtime.memory import set_slot, slot, state, sub_overflows, way_of
 
 _ONE_WORD, _INFINITY = 1 << 32, 0x7FF << 52
@@ -90,6 +90,12 @@ def _joining(operator: int, a: Value, b: Value) -> Value:
     return lists.join_short(a, b)
 
 
+@way_of(operators.operate)
+def _extending(operator: int, a: Value, b: Value) -> Value:
+    must(operator == at.ADD + operators.IN_PLACE and has_layout(a, at.LIST) and is_sequence(b) and a >= state(at.FLOOR))
+    return lists.push_all(a, b) and a
+
+
 @way_of(comparing.ordered)
 def _small_order(operator: int, a: Value, b: Value) -> Value:
     return must(a & b & 1) and comparing.holds(operator, a, b)
@@ -100,12 +106,6 @@ def _float_order(operator: int, a: Value, b: Value) -> Value:
     must(numbers.fits_float(a) and numbers.fits_float(b))
     x, y = numbers.bits_of(a), numbers.bits_of(b)
     return comparing.holds(operator, fless(y, x), fless(x, y))
-
-
-@inline
-def _is_atom(value: Value) -> bool:
-    """Whether a value is equal to another atom only if they are the same word."""
-    return value & 1 or value == NONE or has_layout(value, at.STR) or has_layout(value, at.ENUM)
 
 
 @way_of(comparing.equal)
@@ -120,7 +120,7 @@ def _equal_texts(a: Value, b: Value) -> Value:
 
 @way_of(comparing.equal)
 def _equal_atoms(a: Value, b: Value) -> Value:
-    return must(_is_atom(a) and _is_atom(b)) and boolean(a == b)
+    return must(comparing.is_atom(a) and comparing.is_atom(b)) and boolean(a == b)
 
 
 @way_of(comparing.unequal)
@@ -130,12 +130,17 @@ def _unequal_small(a: Value, b: Value) -> Value:
 
 @way_of(comparing.unequal)
 def _unequal_atoms(a: Value, b: Value) -> Value:
-    return must(_is_atom(a) and _is_atom(b)) and boolean(a != b)
+    return must(comparing.is_atom(a) and comparing.is_atom(b)) and boolean(a != b)
 
 
 @way_of(comparing.equal_text)
 def _is_the_text(a: Value, text: Value) -> Value:
     return must(layout_of(a) < at.HOST) and boolean(a == text)
+
+
+@way_of(comparing.truth)
+def _truth_of_bool(value: Value) -> Value:
+    return must(value == TRUE or value == FALSE) and value
 
 
 @way_of(comparing.truth)
@@ -146,6 +151,11 @@ def _truth_of_word(value: Value) -> Value:
 @way_of(comparing.truth)
 def _truth_of_sized(value: Value) -> Value:
     return must(not value & 3 and layout_of(value) <= at.STR) and boolean(field(value, LEN))
+
+
+@way_of(comparing.truth)
+def _truth_of_object(value: Value) -> Value:
+    return must(not value & 3 and (head(value) & at.ALWAYS_TRUE or has_layout(value, at.STREAM) or has_layout(value, at.FUNCTION))) and TRUE
 
 
 @way_of(numbers.small)
@@ -159,27 +169,39 @@ def _length(thing: Value) -> Value:
 
 
 @inline
-def _hash_of_atom(key: Value) -> int:
-    return key >> 1 if key & 1 else field(key, at.HASH)
-
-
-@inline
-def _is_simple_key(key: Value) -> bool:
-    return below(key, 1 << 60) if key & 1 else has_layout(key, at.STR)
-
-
-@inline
-def _place(table: Value, key: Value) -> Value:
+def _place(table: Value, key: Value, hashed: int) -> Value:
     """The place of a text or a whole number among a dict's keys, or ABSENT."""
-    must(has_layout(table, at.DICT) and _is_simple_key(key))
-    probe = _hash_of_atom(key)
+    must(has_layout(table, at.DICT))
+    entry = entry_at(field(table, at.INDEX), hashed & field(table, at.MASK))
+    if likely(below(entry - 1, field(table, LEN)) and item(field(table, DATA), entry - 1) == key):
+        return tag(entry - 1)
+    return _place_further(table, key, hashed) if entry else ABSENT
+
+
+def _place_further(table: Value, key: Value, hashed: int) -> Value:
+    probe = hashed
     while entry := entry_at(field(table, at.INDEX), probe & field(table, at.MASK)):
-        if likely(entry <= field(table, LEN)):
-            if likely(item(field(table, DATA), entry - 1) == key):
+        if entry <= field(table, LEN):
+            if item(field(table, DATA), entry - 1) == key:
                 return tag(entry - 1)
-            must(item(dicts.hashes_of(table), entry - 1) != _hash_of_atom(key))
+            must(item(dicts.hashes_of(table), entry - 1) != hashed)
         probe += 1
     return ABSENT
+
+
+@inline
+def _by_text(table: Value, key: Value) -> Value:
+    return must(has_layout(key, at.STR)) and _place(table, key, field(key, at.HASH))
+
+
+@inline
+def _by_number(table: Value, key: Value) -> Value:
+    return must(key & 1 and below(key, 1 << 30)) and _place(table, key, key >> 1)
+
+
+@inline
+def _by_member(table: Value, key: Value) -> Value:
+    return must(layout_of(key) == at.ENUM or layout_of(key) == at.MIXED) and _place(table, key, slot(key, at.HASH))
 
 
 @way_of(items.get_item)
@@ -194,16 +216,44 @@ def _from_the_end(thing: Value, key: Value) -> Value:
     return element(field(thing, DATA), field(thing, LEN) + (key >> 1))
 
 
+@inline
+def _value_at(table: Value, place: Value) -> Value:
+    return element(field(table, at.VALUES), place >> 1) if likely(place & 1) else must(is_exactly(table, at.A_COUNTER)) and tag(0)
+
+
+@inline
+def _value_or(table: Value, place: Value, default: Value) -> Value:
+    return element(field(table, at.VALUES), place >> 1) if place & 1 else default
+
+
 @way_of(items.get_item)
-def _in_dict(thing: Value, key: Value) -> Value:
-    place = must(_place(thing, key))
-    return element(field(thing, at.VALUES), place >> 1) if place & 1 else must(is_exactly(thing, at.A_COUNTER)) and tag(0)
+def _under_text(thing: Value, key: Value) -> Value:
+    return _value_at(thing, must(_by_text(thing, key)))
+
+
+@way_of(items.get_item)
+def _under_number(thing: Value, key: Value) -> Value:
+    return _value_at(thing, must(_by_number(thing, key)))
+
+
+@way_of(items.get_item)
+def _under_member(thing: Value, key: Value) -> Value:
+    return _value_at(thing, must(_by_member(thing, key)))
 
 
 @way_of(dicts.get)
-def _get_simple(table: Value, key: Value, default: Value) -> Value:
-    place = must(_place(table, key))
-    return element(field(table, at.VALUES), place >> 1) if place & 1 else default
+def _get_by_text(table: Value, key: Value, default: Value) -> Value:
+    return _value_or(table, must(_by_text(table, key)), default)
+
+
+@way_of(dicts.get)
+def _get_by_number(table: Value, key: Value, default: Value) -> Value:
+    return _value_or(table, must(_by_number(table, key)), default)
+
+
+@way_of(dicts.get)
+def _get_by_member(table: Value, key: Value, default: Value) -> Value:
+    return _value_or(table, must(_by_member(table, key)), default)
 
 
 @way_of(items.put_item)
@@ -213,14 +263,28 @@ def _into_list(thing: Value, key: Value, value: Value) -> Value:
     return NONE
 
 
-@way_of(items.put_item)
-def _into_dict(thing: Value, key: Value, value: Value) -> Value:
-    place = must(_place(thing, key))
-    must(thing >= state(at.FLOOR))
+@inline
+def _into_dict(table: Value, place: Value, key: Value, value: Value) -> Value:
+    must(table >= state(at.FLOOR))
     if place & 1:
-        set_item(field(thing, at.VALUES), place >> 1, value)
+        set_item(field(table, at.VALUES), place >> 1, value)
         return NONE
-    return dicts.add_key(thing, key, _hash_of_atom(key), value)
+    return dicts.add_key(table, key, key >> 1 if key & 1 else comparing.hash_of(key), value)
+
+
+@way_of(items.put_item)
+def _put_under_text(thing: Value, key: Value, value: Value) -> Value:
+    return _into_dict(thing, must(_by_text(thing, key)), key, value)
+
+
+@way_of(items.put_item)
+def _put_under_number(thing: Value, key: Value, value: Value) -> Value:
+    return _into_dict(thing, must(_by_number(thing, key)), key, value)
+
+
+@way_of(items.put_item)
+def _put_under_member(thing: Value, key: Value, value: Value) -> Value:
+    return _into_dict(thing, must(_by_member(thing, key)), key, value)
 
 
 @way_of(items.contains)
@@ -230,17 +294,27 @@ def _in_range(thing: Value, value: Value) -> Value:
 
 
 @way_of(items.contains)
-def _among_keys(thing: Value, value: Value) -> Value:
-    return boolean(must(_place(thing, value)) & 1)
+def _has_text(thing: Value, value: Value) -> Value:
+    return boolean(must(_by_text(thing, value)) & 1)
+
+
+@way_of(items.contains)
+def _has_number(thing: Value, value: Value) -> Value:
+    return boolean(must(_by_number(thing, value)) & 1)
+
+
+@way_of(items.contains)
+def _has_member(thing: Value, value: Value) -> Value:
+    return boolean(must(_by_member(thing, value)) & 1)
 
 
 @way_of(items.contains)
 def _among_atoms(thing: Value, value: Value) -> Value:
-    must(is_sequence(thing) and _is_atom(value))
+    must(is_sequence(thing) and comparing.is_atom(value))
     for n in range(field(thing, LEN)):
         if element(field(thing, DATA), n) == value:
             return TRUE
-        must(_is_atom(element(field(thing, DATA), n)))
+        must(comparing.is_atom(element(field(thing, DATA), n)))
     return FALSE
 
 

@@ -30,6 +30,7 @@ Item = str | list["Item"]
 VALUES: dict[type, Callable[["Body", Any], str]] = {}
 TESTS: dict[type, Callable[["Body", Any, str], None]] = {}
 STATEMENTS: dict[type, Callable[["Body", Any], None]] = {}
+_LAYOUTS = {str: at.STR, list: at.LIST, tuple: at.TUPLE, dict: at.DICT}
 _NAMES = {ast.Yield: "the value of a `yield`", ast.ClassDef: "a class within a function", ast.Slice: "a slice here"}
 
 
@@ -201,7 +202,10 @@ class Body:
 
     def constant(self, thing: Any) -> str:
         word = self.world.word(thing)
-        return str(word) if word & 3 else self.pooled(word)
+        if word & 3:
+            return str(word)
+        layout = _LAYOUTS.get(type(thing)) if self.unit.is_hot else None
+        return self.call(heap.known_as, self.pooled(word), layout) if layout else self.pooled(word)
 
     def row(self, name: str) -> str:
         return self.pooled(self.world.row(name))

@@ -17,8 +17,12 @@ _SELDOM = "heap._changing_old", "heap._out_of_room", "heap._poll"
 """These are seldom called, and write no word that a caller may be holding. LLVM is told that they write none."""
 
 
+READING = "quick._place_further"
+"""This one saves registers too, and only reads."""
+
+
 def convention(function: str) -> str:
-    return "preserve_mostcc" if function in _SELDOM else ""
+    return "preserve_mostcc" if function in (*_SELDOM, READING) else ""
 
 
 class Builder:

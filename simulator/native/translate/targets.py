@@ -51,4 +51,4 @@ def put_attribute(body: Body, target: ast.Attribute, thing: str, word: str) -> N
 
 
 def empty_list(body: Body) -> str:
-    return body.call(lists.new_list, 0, 6)
+    return body.call(lists.new_list, 0, 12)

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from steelyard.simulator.native import runtime
 from steelyard.simulator.native.runtime import memory
 from steelyard.simulator.native.runtime.layout import LITERALS
-from steelyard.simulator.native.translate.builder import LIKELY, UNLIKELY, Builder, convention
+from steelyard.simulator.native.translate.builder import LIKELY, READING, UNLIKELY, Builder, convention
 
 _OPERATIONS = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.FloorDiv: "sdiv", ast.Mod: "srem"}
 _OPERATIONS |= {ast.LShift: "shl", ast.RShift: "ashr", ast.BitAnd: "and", ast.BitOr: "or", ast.BitXor: "xor"}
@@ -46,6 +46,7 @@ class Routine(NamedTuple):
 def _routine(out: Builder, name: str, parameters: list[str], marks: str = "") -> Routine:
     told = f"declare {convention(name)} i64 @{name}({', '.join(['i64'] * len(parameters))}) nounwind"
     told += " cold memory(inaccessiblemem: readwrite)" if convention(name) else " cold" * (name in _COLD or name.startswith("miss."))
+    told = told.replace("cold memory(inaccessiblemem: readwrite)", "willreturn memory(read)") if name == READING else told
     marks = marks or "noinline" * bool(convention(name))
     return Routine(out.render(name, parameters, convention(name), marks), told, sorted(out.called) if marks == _INLINE else None)
 
