@@ -1,7 +1,7 @@
 """What a name means for the instances of a class, and how machine code calls each thing that can be called.
 
-    member_of(Wizard, "draw")    is BOUND to the function Wizard.draw
-    way_to_call(math.hypot)      is PURE: Python runs it, once for each set of arguments
+member_of(Wizard, "draw")    is BOUND to the function Wizard.draw
+way_to_call(math.hypot)      is PURE: Python runs it, once for each set of arguments
 """
 
 import dataclasses
@@ -11,18 +11,25 @@ import operator
 from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
-from types import BuiltinFunctionType, FunctionType, MemberDescriptorType, MethodDescriptorType, MethodType
-from types import GetSetDescriptorType, WrapperDescriptorType
+from types import (
+    BuiltinFunctionType,
+    FunctionType,
+    GetSetDescriptorType,
+    MemberDescriptorType,
+    MethodDescriptorType,
+    MethodType,
+    WrapperDescriptorType,
+)
 from typing import Any, NamedTuple
 
 from steelyard.simulator.native.generated import dataclass_method, tuple_maker
 from steelyard.simulator.native.library import builtins, iterators, mappings, modules, playing, sequences, sets
 from steelyard.simulator.native.library.marks import METHODS, NOTHING, STAND_INS, Refusal, looked_up
 from steelyard.simulator.native.library.protocols import describe
-from steelyard.simulator.origins import is_designers, is_ours
 from steelyard.simulator.native.runtime import heap, objects
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import shape_of
+from steelyard.simulator.origins import is_designers, is_ours
 
 LIBRARY = builtins, iterators, mappings, modules, playing, sequences, sets
 """Importing these registers their stand-ins."""
@@ -92,7 +99,11 @@ def _reading(kind: type, owner: Any, name: str, found: Any, slot: int) -> tuple[
         return at.ITEM, owner._fields.index(name)
     if not hasattr(type(found), "__get__"):
         return at.CONSTANT, found
-    if inspect.isfunction(found) and dataclasses.is_dataclass(owner) and inspect.unwrap(found).__code__.co_filename == "<string>":
+    if (
+        inspect.isfunction(found)
+        and dataclasses.is_dataclass(owner)
+        and inspect.unwrap(found).__code__.co_filename == "<string>"
+    ):
         found = dataclass_method(owner, name)
     if isinstance(found, _DESCRIPTORS):
         way = at.PURE if owner in _IMMUTABLE else None
@@ -151,7 +162,9 @@ def way_to_call(thing: Any) -> Any:
         return modules.partial(thing.func, *thing.args, **thing.keywords)
     if type(thing) in _GETTERS:
         return _GETTERS[type(thing)](*thing.__reduce__()[1])
-    if type(thing).__module__.startswith("numba.") and is_ours(getattr(thing, "py_func", way_to_call).__code__.co_filename):
+    if type(thing).__module__.startswith("numba.") and is_ours(
+        getattr(thing, "py_func", way_to_call).__code__.co_filename
+    ):
         return getattr(thing, "py_func", None)
     return at.CACHED if isinstance(thing, _CACHED) else None
 

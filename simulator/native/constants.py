@@ -22,9 +22,9 @@ from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import is_steelyards, shape_of
 from steelyard.simulator.native.space import Space, signed
 from steelyard.simulator.native.translate.invoking import defaults_of
+from steelyard.simulator.native.translate.sources import Source, owner_of, source_of
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.teams import Teams
-from steelyard.simulator.native.translate.sources import Source, owner_of, source_of
 
 
 class Constants:
@@ -154,7 +154,11 @@ class Constants:
     def _steadiness(self, words: list[int]) -> int:
         """The flag for something unchangeable that holds these: SHARED, FROZEN, or 0 if any of them can change."""
         heads = [self.space.get(word) for word in words if word and not word & 3]
-        return at.SHARED if all(h & at.SHARED for h in heads) else at.FROZEN * all(h & (at.SHARED | at.FROZEN) for h in heads)
+        return (
+            at.SHARED
+            if all(h & at.SHARED for h in heads)
+            else at.FROZEN * all(h & (at.SHARED | at.FROZEN) for h in heads)
+        )
 
     def _sequence(self, items: Any, head: int) -> int:
         made = self._new(items, [head, len(items), data := self.space.reserve(len(items)), len(items)])
@@ -182,7 +186,9 @@ class Constants:
         return self.space.get(word) >> 32
 
     def _dict(self, table: Any, head: int) -> int:
-        room = max(8, (4 if len(table) < 256 else 1) << len(table).bit_length())  # Keys seldom collide in a roomy index.
+        room = max(
+            8, (4 if len(table) < 256 else 1) << len(table).bit_length()
+        )  # Keys seldom collide in a roomy index.
         block, index, spare = self.space.reserve(5 * room), [0] * 4 * room, [0] * (room - len(table))
         made = self._new(table, [head, len(table), block, 0, block + 8 * room, 0, block + 24 * room, 4 * room - 1, 0])
         hashes = [self._hash(key) for key in table]
@@ -191,7 +197,9 @@ class Constants:
                 probe += 1
             index[probe % len(index)] = place
         keys, values = [self.word(key) for key in table], [self.word(value) for value in table.values()]
-        self.space.write(block, [*keys, *spare, *values, *spare, *hashes, *spare, *array("q", array("I", index).tobytes())])
+        self.space.write(
+            block, [*keys, *spare, *values, *spare, *hashes, *spare, *array("q", array("I", index).tobytes())]
+        )
         self.space.put(made, at.FACTORY, self.word(getattr(table, "default_factory", None)))
         return made
 
@@ -199,7 +207,10 @@ class Constants:
         """Copies CPython's own table, since the order and the emptied entries cannot be told otherwise."""
         fill, used, mask, table, _, finger = (ctypes.c_ssize_t * 6).from_address(id(members) + object.__basicsize__)
         made = self._new(members, [head, used, data := self.space.reserve(2 * mask + 2), fill, finger, 0, mask])
-        entries, by_address = list((ctypes.c_ssize_t * (2 * mask + 2)).from_address(table)), {id(one): one for one in members}
+        entries, by_address = (
+            list((ctypes.c_ssize_t * (2 * mask + 2)).from_address(table)),
+            {id(one): one for one in members},
+        )
         if any(self._hash(key) != hash(key) for key in members):  # Their order is that of addresses in Python.
             self.space.write(made, [self.head(at.Opaque), *[0] * 6])
             return made
@@ -220,7 +231,9 @@ class Constants:
             held = {"held": list(thing), "maxlen": thing.maxlen, "changes": 0}
         else:
             held = dict(vars(thing)) if hasattr(thing, "__dict__") else {}
-            held |= {name: getattr(thing, name) for name in shape.slots if _is_slotted(kind, name) and hasattr(thing, name)}
+            held |= {
+                name: getattr(thing, name) for name in shape.slots if _is_slotted(kind, name) and hasattr(thing, name)
+            }
         words = {shape.slots[name]: self.word(held.pop(name)) for name in shape.slots if name in held}
         for place, word in (words | ({at.EXTRA: self.word(held)} if held else {})).items():
             self.space.put(made, place, word)
@@ -238,7 +251,11 @@ def _is_slotted(kind: type, name: str) -> bool:
 
 
 def _hashable_parts(thing: Any) -> list[Any]:
-    return [] if isinstance(thing, Enum) else [part for part in attributes(thing).values() if isinstance(part, Hashable) and not isinstance(part, tuple)]
+    return (
+        []
+        if isinstance(thing, Enum)
+        else [part for part in attributes(thing).values() if isinstance(part, Hashable) and not isinstance(part, tuple)]
+    )
 
 
 def _fixed(thing: Any) -> type:

@@ -1,6 +1,6 @@
 """The loop over a chunk's games, which is itself translated. It is to machine code what `PlainGame.fill` is to Python.
 
-    play_games(table, 500, False)    plays up to row 500, and writes a row and a course for each
+play_games(table, 500, False)    plays up to row 500, and writes a row and a course for each
 """
 
 from typing import Any, NamedTuple
@@ -54,12 +54,18 @@ def play_games(table: Table, stop: int, keeps_log: bool) -> Any:
 
 
 def _play(table: Table, row: int, log: Any) -> None:
-    adapter, players, halt, limit, counters, endings, components, lineups, progress, starts, rows, courses, width, _ = table
+    adapter, players, halt, limit, counters, endings, components, lineups, progress, starts, rows, courses, width, _ = (
+        table
+    )
     seats, picks = len(players), list[int]()
     start = row * (SEAT_KEYS + seats)
     dice = results.stream_from(at.A_CHANCE_RNG, starts, start + DEAL)
     streams = [results.stream_from(at.A_SHARED_RNG, starts, start + SEAT_KEYS + seat) for seat in range(seats)]
-    index, deal, (rules, tail) = results.read(starts, start + INDEX), dice.counter, lineups[results.read(starts, start + RULES)]
+    index, deal, (rules, tail) = (
+        results.read(starts, start + INDEX),
+        dice.counter,
+        lineups[results.read(starts, start + RULES)],
+    )
 
     def choose(state: Any, seat: int, moves: list[Any]) -> Any:
         return players[seat].pick(Turn(adapter, state, seat, seats, moves, streams[seat], halt, index, len(picks)))

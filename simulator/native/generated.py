@@ -1,8 +1,8 @@
 """Text for the methods that `dataclass` and `namedtuple` generate, since Python keeps none.
 
-    @dataclass
-    class Card:          def __eq__(self, other):
-        cost: int            return (self.cost,) == (other.cost,) if type(other) is type(self) else NotImplemented
+@dataclass
+class Card:          def __eq__(self, other):
+    cost: int            return (self.cost,) == (other.cost,) if type(other) is type(self) else NotImplemented
 """
 
 import dataclasses
@@ -31,7 +31,10 @@ def _function(header: str, lines: list[str], like: Any, **names: Any) -> Any:
 
 def _header(function: Any) -> tuple[str, dict[str, inspect.Parameter]]:
     given = dict(inspect.signature(function).parameters)
-    bare = [one.replace(annotation=one.empty, default=one.empty if one.default is one.empty else None) for one in given.values()]
+    bare = [
+        one.replace(annotation=one.empty, default=one.empty if one.default is one.empty else None)
+        for one in given.values()
+    ]
     return str(inspect.Signature(bare))[1:-1], given
 
 
@@ -67,7 +70,10 @@ def _init(kind: Any, original: Any) -> Any:
     for n, one in enumerate(fields):
         value = one.name
         if one.default_factory is not dataclasses.MISSING:
-            names |= {f"_make{n}": one.default_factory, "_unset": given[one.name].default if one.init else names.get("_unset")}
+            names |= {
+                f"_make{n}": one.default_factory,
+                "_unset": given[one.name].default if one.init else names.get("_unset"),
+            }
             value = f"_make{n}() if {one.name} is _unset else {one.name}" if one.init else f"_make{n}()"
         elif not one.init:
             if one.default is dataclasses.MISSING:
@@ -76,6 +82,8 @@ def _init(kind: Any, original: Any) -> Any:
         is_frozen = kind.__dataclass_params__.frozen
         lines.append(f"_store({me}, {one.name!r}, {value})" if is_frozen else f"{me}.{one.name} = {value}")
     if hasattr(kind, "__post_init__"):
-        passed = [name for name in kind.__dataclass_fields__ if name in given and name not in {one.name for one in fields}]
+        passed = [
+            name for name in kind.__dataclass_fields__ if name in given and name not in {one.name for one in fields}
+        ]
         lines.append(f"{me}.__post_init__({', '.join(passed)})")
     return _function(header, lines or ["pass"], original, _store=object.__setattr__, **names)

@@ -31,7 +31,9 @@ def _target(optimise: bool) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     processor = {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
-    return llvm.Target.from_default_triple().create_target_machine(**processor, opt=2 * optimise, reloc="pic", codemodel="small", jit=True)
+    return llvm.Target.from_default_triple().create_target_machine(
+        **processor, opt=2 * optimise, reloc="pic", codemodel="small", jit=True
+    )
 
 
 def _compile(text: str, optimise: bool) -> bytes:
@@ -49,7 +51,9 @@ def _compile(text: str, optimise: bool) -> bytes:
 
 @cache
 def cache_files() -> SealedFiles:
-    key = hashlib.sha256(repr((llvmlite.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features(), sys.platform)).encode())
+    key = hashlib.sha256(
+        repr((llvmlite.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features(), sys.platform)).encode()
+    )
     for path in (*sorted(_HERE.glob("runtime/*.py")), *sorted(_HERE.glob("translate/*.py")), Path(__file__)):
         key.update(path.read_bytes())
     folder = Path(os.environ.get("STEELYARD_CACHE") or user_cache_path("steelyard"), f"native-{key.hexdigest()[:16]}")

@@ -18,12 +18,12 @@ from steelyard.simulator.native.library import protocols
 from steelyard.simulator.native.library.marks import NOTHING, Refusal
 from steelyard.simulator.native.linker import Linker, cache_files
 from steelyard.simulator.native.profiles import Profiles
-from steelyard.simulator.native.translate.learning import Profile
 from steelyard.simulator.native.reading import Reader
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import shape_of
 from steelyard.simulator.native.space import Space
 from steelyard.simulator.native.translate.functions import translate
+from steelyard.simulator.native.translate.learning import Profile
 
 _ASK, _CALL = (ctypes.CFUNCTYPE(*[ctypes.c_int64] * (count + 1)) for count in (6, 3))
 _HOT = 200_000
@@ -46,8 +46,14 @@ class Machine:
         """For each record of code, the profiles that its machine code was made from."""
         self._state = state = (ctypes.c_int64 * at.STATE_WORDS).from_address(self._linker.address("machine"))
         self._call, self._word = _CALL(self._linker.address("calls.call")), self._constants.word
-        state[at.HEAP], state[at.LIMIT], state[at.CLASSES] = self._space.heap, self._space.limit, self._constants.classes
-        state[at.MEMO], state[at.KEY], state[at.TRAIL] = map(self._space.table, (at.MEMO_SLOTS, at.KEY_WORDS, at.TRAIL_WORDS))
+        state[at.HEAP], state[at.LIMIT], state[at.CLASSES] = (
+            self._space.heap,
+            self._space.limit,
+            self._constants.classes,
+        )
+        state[at.MEMO], state[at.KEY], state[at.TRAIL] = map(
+            self._space.table, (at.MEMO_SLOTS, at.KEY_WORDS, at.TRAIL_WORDS)
+        )
         state[at.ASK], state[at.NONE_HASH] = ctypes.cast(self._ask, ctypes.c_void_p).value, hash(None)
         state[at.RECENT] = self._space.table(8 << at.RECENT_BITS)
         state[at.SHARING], state[at.HOT] = 1, self._hot
@@ -130,7 +136,9 @@ class Machine:
         what_word = self._constants.function(what, kind) if how in (at.BOUND, at.PROPERTY) else self._word(what)
         member = self._space.place([at.A_TUPLE, 3, self._space.place([self._word(how), what_word, self._word(setter)])])
         direct = what_word if how == at.BOUND and not slot else 0
-        self._space.write(self._constants.row(text) + 8 * number * at.ROW_WIDTH, [slot, slot * (setter is None), direct, member])
+        self._space.write(
+            self._constants.row(text) + 8 * number * at.ROW_WIDTH, [slot, slot * (setter is None), direct, member]
+        )
         return member
 
     def _find_row(self, name: int, _: int) -> int:
@@ -192,4 +200,14 @@ class Machine:
             self._space.put(chain, 0, self._space.place([self._space.get(chain), result, count, *key]))
         return result
 
-    _ANSWERS = _compile, _find_member, _find_row, _find_library, _find_calls, _find_subclass, _fetch, _pure_call, _remember
+    _ANSWERS = (
+        _compile,
+        _find_member,
+        _find_row,
+        _find_library,
+        _find_calls,
+        _find_subclass,
+        _fetch,
+        _pure_call,
+        _remember,
+    )

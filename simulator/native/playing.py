@@ -70,7 +70,9 @@ def _play(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: int, halt
         chunk.trace[first:stop] = _traces(courses, rows[first:stop, driver.COURSE_END])
         if isinstance(result, Bail):
             is_grave = result.lasting or result.runaway
-            bails |= dict.fromkeys(range(chunk.first + stop, chunk.stop if is_grave else chunk.first + stop + 1), result)
+            bails |= dict.fromkeys(
+                range(chunk.first + stop, chunk.stop if is_grave else chunk.first + stop + 1), result
+            )
             progress[driver.NOW] = len(chunk) if is_grave else stop + 1
         elif result:
             moves, movers, scores = map(list, zip(*result, strict=True))
@@ -83,7 +85,9 @@ def _play(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: int, halt
 
 def _traces(courses: Array, ends: Array) -> Array:
     words, stops, hashed = courses.data, ends.tolist(), hashlib.blake2b
-    digests = [hashed(words[start:stop], digest_size=8).digest() for start, stop in zip([0, *stops], stops, strict=False)]
+    digests = [
+        hashed(words[start:stop], digest_size=8).digest() for start, stop in zip([0, *stops], stops, strict=False)
+    ]
     return np.frombuffer(b"".join(digests), "<u8")
 
 

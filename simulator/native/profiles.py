@@ -1,6 +1,6 @@
 """Which functions are hot, and what each has met. Profiles are kept on disk, so a later run starts with fast code.
 
-    profiles.settle(least)    gives the profiles that have that much heat, and keeps what they have learned
+profiles.settle(least)    gives the profiles that have that much heat, and keeps what they have learned
 """
 
 import ast
@@ -22,7 +22,9 @@ class Profiles:
     def of(self, source: Source) -> Profile:
         if source not in self._all:
             size, written = 8 + _PLACES * source.size, ast.dump(source.node) + getattr(source.receiver, "__name__", "")
-            made = self._all[source] = Profile(self._space.table(size), size, hashlib.sha256(written.encode()).hexdigest())
+            made = self._all[source] = Profile(
+                self._space.table(size), size, hashlib.sha256(written.encode()).hexdigest()
+            )
             if self._files and (kept := self._files.load(made.name)):
                 made.ways, made.is_hot = kept
                 self._space.write(made.address, kept[0])

@@ -1,6 +1,6 @@
 """The machine's values as Python's objects: results, and the arguments of calls that Python makes.
 
-    Reader(constants).value(word)    gives ("buy", 2) for the address of that tuple
+Reader(constants).value(word)    gives ("buy", 2) for the address of that tuple
 """
 
 import struct
@@ -27,7 +27,9 @@ def _in_order(base: Any, members: list[Any]) -> Any:
         return iter(members)
 
     made = base(members)
-    return made if list(made) == members else type(base.__name__, (base,), {"__repr__": written, "__iter__": each})(made)
+    return (
+        made if list(made) == members else type(base.__name__, (base,), {"__repr__": written, "__iter__": each})(made)
+    )
 
 
 class Reader:
@@ -46,7 +48,10 @@ class Reader:
         return self._made[word]
 
     def _values(self, address: int, where: int = at.DATA) -> list[Any]:
-        return [self.value(word) for word in self._space.read(self._space.get(address, where), self._space.get(address, at.LEN))]
+        return [
+            self.value(word)
+            for word in self._space.read(self._space.get(address, where), self._space.get(address, at.LEN))
+        ]
 
     def _object(self, address: int) -> Any:
         space = self._space

@@ -19,8 +19,8 @@ from types import FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any, Generic, NamedTuple, Protocol
 
 from steelyard.simulator.native.library.marks import METHODS
-from steelyard.simulator.origins import is_designers, is_ours
 from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.origins import is_designers, is_ours
 
 _LIBRARY = f"{__package__}.library."
 _NEUTRAL = object, ABC, Generic, Protocol
@@ -51,12 +51,19 @@ def is_steelyards(kind: type) -> bool:
 def _written(kind: type) -> set[str]:
     """The names of the methods that were written for a class and its ordinary bases."""
     members = (pair for base in kind.__mro__ if is_ordinary(base) for pair in vars(base).items())
-    functions = ((name, member.__func__ if type(member) in (staticmethod, classmethod) else member) for name, member in members)
+    functions = (
+        (name, member.__func__ if type(member) in (staticmethod, classmethod) else member) for name, member in members
+    )
     return {name for name, one in functions if type(one) is FunctionType and not _is_generated(one)}
 
 
 def _is_generated(function: FunctionType) -> bool:
-    is_pythons = function.__globals__.get("__name__", "").partition("_")[0] in ("dataclasses", "collections", "enum", "namedtuple")
+    is_pythons = function.__globals__.get("__name__", "").partition("_")[0] in (
+        "dataclasses",
+        "collections",
+        "enum",
+        "namedtuple",
+    )
     return is_pythons or function.__code__.co_filename == "<string>"
 
 
@@ -73,15 +80,27 @@ def shape_of(kind: type) -> Shape:
             return Shape(at.HOST, at.SHARED)
         layout = at.OBJECT if is_odd or (is_mixed and issubclass(kind, Flag)) else at.MIXED if is_mixed else at.ENUM
         names = ["", " ", "name", "value", *(name for member in kind.__members__.values() for name in vars(member))]
-        return _with_slots(layout, at.SHARED | at.LAZY | at.ALWAYS_TRUE * (not is_mixed and not issubclass(kind, Flag) and not written & _CONTAINING), names)
-    if issubclass(kind, tuple) and getattr(kind, "_fields", None) and not written & (_COMPARISONS | _CONTAINING | _COPYING | {"__init__"}):
+        return _with_slots(
+            layout,
+            at.SHARED
+            | at.LAZY
+            | at.ALWAYS_TRUE * (not is_mixed and not issubclass(kind, Flag) and not written & _CONTAINING),
+            names,
+        )
+    if (
+        issubclass(kind, tuple)
+        and getattr(kind, "_fields", None)
+        and not written & (_COMPARISONS | _CONTAINING | _COPYING | {"__init__"})
+    ):
         return Shape(at.TUPLE)
     is_plain = all(base in _NEUTRAL or is_ordinary(base) for base in kind.__mro__) and kind is not object
     is_plain = is_plain and type(kind) in (type, ABCMeta, type(Protocol), EnumType)
     if kind not in (deque, SimpleNamespace) and (not is_plain or written & {"__getattribute__", "__del__"}):
         return Shape(at.HOST, at.SHARED)
     is_uncopied = written & _COPYING or kind.__module__.startswith(_LIBRARY)
-    names = [name for base in reversed(METHODS.get(kind, kind).__mro__) if base not in _NEUTRAL for name in _attributes(base)]
+    names = [
+        name for base in reversed(METHODS.get(kind, kind).__mro__) if base not in _NEUTRAL for name in _attributes(base)
+    ]
     is_true = not any(name in vars(base) for base in kind.__mro__ for name in ("__bool__", "__len__"))
     is_itself = all(getattr(kind, name) is getattr(object, name) for name in ("__eq__", "__ne__", "__hash__"))
     flags = at.UNCOPIED * bool(is_uncopied) | at.ALWAYS_TRUE * is_true | at.BY_IDENTITY * is_itself

@@ -70,5 +70,3 @@ class Space:
 
 def signed(word: int) -> int:
     return (word + 2**63) % 2**64 - 2**63
-
-

@@ -81,7 +81,12 @@ def play_forks(adapter: Adapter, setup: Conditions, rules_at: Callable[[int], Js
 
 
 def fill_forks(
-    adapter: Adapter, setup: Conditions, rules_at: Callable[[int], Json], chunk: Chunk, halt: Halt, run: Callable[..., Any]
+    adapter: Adapter,
+    setup: Conditions,
+    rules_at: Callable[[int], Json],
+    chunk: Chunk,
+    halt: Halt,
+    run: Callable[..., Any],
 ) -> None:
     """`run(function, *arguments)` plays each game, in Python or as machine code."""
     forks, limit = dict[int, tuple[_Deal, tuple[int, list[int], list[int]]]](), setup.rules.max_moves

@@ -6,7 +6,6 @@ Python tells an audit hook of every file that is opened. The call stack shows wh
 import hashlib
 import os
 import sys
-import sysconfig
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress

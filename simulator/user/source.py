@@ -14,9 +14,9 @@ from types import ModuleType
 from typing import Any
 
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.origins import is_designers
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.user.imports import Importer
-from steelyard.simulator.origins import is_designers
 from steelyard.simulator.user.reads import Reads
 
 

@@ -17,10 +17,14 @@ Table = list[list[float]]
 
 
 @in_python
-def own_mix(tried: list[list[Table]], counts: tuple[int, ...], chances: list[float], partners: list[int], rounds: int) -> list[float]:
+def own_mix(
+    tried: list[list[Table]], counts: tuple[int, ...], chances: list[float], partners: list[int], rounds: int
+) -> list[float]:
     """The weight of each of the first seat's moves, from the tables that were tried for each of its secrets."""
     means = [np.mean(np.array(alike, float), axis=0).T.reshape(len(counts), *counts) for alike in tried]
-    return [float(weight) for weight in _own_mix(np.ascontiguousarray(np.stack(means, axis=1)), chances, partners, rounds)]
+    return [
+        float(weight) for weight in _own_mix(np.ascontiguousarray(np.stack(means, axis=1)), chances, partners, rounds)
+    ]
 
 
 def _own_mix(worths: Array, chances: list[float], partners: list[int], rounds: int) -> list[float]:

@@ -30,7 +30,12 @@ def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:
 
 def same_move(turn: Turn, state: Any, pick: int, at_once: bool) -> Any:
     """One of the turn's moves, as a copy of the game has it. A copy may list them in another order."""
-    moves, text = turn.adapter.moves(state, turn.seat, at_once), str(turn.moves[pick])
+    return among(turn, turn.adapter.moves(state, turn.seat, at_once), pick)
+
+
+def among(turn: Turn, moves: list[Any], pick: int) -> Any:
+    """The same, given the copy's moves."""
+    text = str(turn.moves[pick])
     found = moves[pick] if pick < len(moves) and str(moves[pick]) == text else None
     return next((move for move in moves if str(move) == text), turn.moves[pick]) if found is None else found
 

@@ -11,7 +11,7 @@ from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.game import GameProfile
 from steelyard.simulator.plain.player import Turn
 from steelyard.strategies.search.compiled import Search
-from steelyard.strategies.search.proof import best_at_once, best_of, safest_moves, same_move, sampler
+from steelyard.strategies.search.proof import among, best_at_once, best_of, safest_moves, sampler
 from steelyard.strategies.search.rewards import cut_off_reward
 from steelyard.strategies.search.simultaneous import mixed_strategy
 
@@ -128,10 +128,9 @@ class _Tree:
                 path, length = [], 0
             picks, names = {}, []
             for seat in movers:
+                moves = adapter.moves(state, seat, at_once)
                 if allowed and node is root and seat == learner == turn.seat:
-                    moves = [same_move(turn, state, pick, at_once) for pick in allowed]
-                else:
-                    moves = adapter.moves(state, seat, at_once)
+                    moves = [among(turn, moves, pick) for pick in allowed]
                 options, parent = {str(move): move for move in moves}, node.child(seat) if at_once else node
                 if hides and seat != learner:
                     name = self._as_learned(parent, list(options))
@@ -152,9 +151,9 @@ class _Tree:
     def _play_out(self, state: Any, path: _Path, length: int) -> list[float]:
         """Plays on at random, and rewards each node of the path for how the game ends, or stands at the horizon."""
         turn, adapter, seats, teams = self.turn, self.turn.adapter, self.turn.seats, self.teams
-        length += adapter.play_randomly(state, seats, turn.rng, self.horizon if adapter.has_scores else 1000)
+        length += adapter.play_randomly(state, seats, turn.rng, self.horizon if adapter.has_scores else 1000, None)
         if self.profile.hides:  # Where seats choose in turn and then reveal, this lets each look as many reveals ahead.
-            length += adapter.play_randomly(state, seats, turn.rng, seats - 1, until=turn.seat)
+            length += adapter.play_randomly(state, seats, turn.rng, seats - 1, turn.seat)
         winners = adapter.winners(state, seats)
         if winners:
             parts = [teams.payoff(mask_of(winners), first) for first in teams.firsts]

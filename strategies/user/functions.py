@@ -15,8 +15,8 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.user.imports import package_of
 from steelyard.simulator.origins import is_designers
+from steelyard.simulator.user.imports import package_of
 from steelyard.simulator.user.reads import Reads
 
 _first_seen: dict[int, tuple[ModuleSpec | None, Reads]] = {}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from differential.programs import source_of
 from steelyard.simulator.native.bail import Bail
+from steelyard.simulator.native.machine import Machine
 
 AGREED, RAISED, BAILED, DIFFERED = "agreed", "raised in both", "bailed", "differed"
 _numbers = itertools.count()
@@ -19,6 +20,21 @@ class Verdict(NamedTuple):
     kind: str
     detail: str = ""
     """Why it bailed, or how it differed."""
+
+
+class Optimising:
+    """A machine that answers with optimised code, if that agrees with its plain code. The two are compiled apart."""
+
+    def __init__(self):
+        self.machine = Machine(caches=False)
+
+    def call(self, function, *arguments):
+        plain = self.machine.call(function, *arguments)
+        self.machine.optimise()
+        optimised = self.machine.call(function, *arguments)
+        if repr(plain) != repr(optimised) and not (isinstance(plain, Bail) and isinstance(optimised, Bail)):
+            raise AssertionError(f"Plain code gave {plain!r}, and optimised code {optimised!r}")
+        return optimised
 
 
 def compare(machine, function, *arguments):

@@ -12,7 +12,7 @@ import time
 from collections import Counter
 from multiprocessing.pool import ThreadPool
 
-from differential.compare import AGREED, BAILED, DIFFERED, RAISED, compare_pack, smallest_difference
+from differential.compare import AGREED, BAILED, DIFFERED, RAISED, Optimising, compare_pack, smallest_difference
 from differential.programs import INPUTS, PACK, source_of, write_pack
 from steelyard.simulator.native.machine import Machine
 
@@ -28,7 +28,7 @@ def pack_of(seed, number):
 
 def work(pipe, seed, numbers, optimise):
     """Sends each pack's verdicts, and the first difference in it."""
-    machine = Machine(optimise=optimise)
+    machine = Optimising() if optimise else Machine(caches=False)
     for number in numbers:
         pack = pack_of(seed, number)
         verdicts = compare_pack(machine, pack)
@@ -84,7 +84,7 @@ def main():
     if options.programs < 1:
         parser.error("--programs must be at least 1")
 
-    Machine(optimise=False)  # If no machine can be made, that is one error, and not a crash for each pack.
+    Machine(caches=False)  # If no machine can be made, that is one error, and not a crash for each pack.
     done, lost, began = 0, 0, time.perf_counter()
     calls, reasons, differences = Counter(), Counter(), []
     with ThreadPool(options.workers) as pool:

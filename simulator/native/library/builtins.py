@@ -1,6 +1,6 @@
 """The built-in functions, and the methods that every object has.
 
-    sorted(*piles, key=chosen)    comes here, since `translate/builtins.py` takes only the usual forms
+sorted(*piles, key=chosen)    comes here, since `translate/builtins.py` takes only the usual forms
 """
 
 import sys
@@ -10,7 +10,6 @@ from typing import Any
 from steelyard.simulator.native.library.marks import NOTHING, Refusal, looked_up, methods_of, stands_for
 from steelyard.simulator.native.runtime import comparing, heap, iterating, lists, numbers, objects, sets
 from steelyard.simulator.native.runtime import layout as at
-
 
 _SUMS_CAREFULLY = sys.version_info >= (3, 12)
 """From then on, Python's sum of floats makes up for rounding."""
@@ -52,7 +51,9 @@ for _builtin, _stand_in in {
     hash: lambda thing: comparing.hash_value(thing),
     id: lambda thing: heap.bail("it uses id()"),
     repr: lambda thing: _converted(repr, "__repr__", thing),
-    frozenset: lambda items=(): items if type(items) is frozenset else iterating.update_set(sets.new_set(at.A_FROZENSET), items),
+    frozenset: lambda items=(): (
+        items if type(items) is frozenset else iterating.update_set(sets.new_set(at.A_FROZENSET), items)
+    ),
     reversed: lambda items: _backwards(iterating.reversible(items)),
     enumerate: lambda iterable, start=0: _numbered(iter(iterable), start),
     filter: lambda test, items: (item for item in items if (item if test is None else test(item))),
@@ -236,7 +237,9 @@ def attributes_of(thing: Any) -> dict[str, Any]:
 
 
 def _attributes_in_python(thing: Any) -> Any:
-    return {name: getattr(thing, name, None) for name in getattr(thing, "__slots__", ())} | getattr(thing, "__dict__", {})
+    return {name: getattr(thing, name, None) for name in getattr(thing, "__slots__", ())} | getattr(
+        thing, "__dict__", {}
+    )
 
 
 class _Attributes:

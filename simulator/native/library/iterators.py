@@ -1,6 +1,6 @@
 """The module `itertools`.
 
-    combinations(dice, 2)    is a generator, which reads `dice` when it is made, as the original does
+combinations(dice, 2)    is a generator, which reads `dice` when it is made, as the original does
 """
 
 import itertools

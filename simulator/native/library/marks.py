@@ -1,7 +1,7 @@
 """How a function says what machine code is to do with it.
 
-    @stands_for(math.prod)
-    def prod(items, start=1): ...    machine code calls this wherever the game calls math.prod
+@stands_for(math.prod)
+def prod(items, start=1): ...    machine code calls this wherever the game calls math.prod
 """
 
 from collections.abc import Callable

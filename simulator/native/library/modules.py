@@ -1,6 +1,6 @@
 """What games use of `math`, `copy`, `dataclasses`, `functools`, `operator`, `heapq` and `bisect`.
 
-    math.sqrt(x)    is one instruction; `math.hypot` has no stand-in, so Python works it out
+math.sqrt(x)    is one instruction; `math.hypot` has no stand-in, so Python works it out
 """
 
 import bisect
@@ -48,7 +48,18 @@ for _way, _original in enumerate((math.trunc, math.floor, math.ceil)):
     _rounding(_original, _way)
 for _way, _original in enumerate((math.sqrt, math.log, math.exp), 1):
     _real(_original, _way)
-for _name in ("mean", "fmean", "median", "median_low", "median_high", "mode", "pstdev", "stdev", "pvariance", "variance"):
+for _name in (
+    "mean",
+    "fmean",
+    "median",
+    "median_low",
+    "median_high",
+    "mode",
+    "pstdev",
+    "stdev",
+    "pvariance",
+    "variance",
+):
     _of_a_list(getattr(statistics, _name))
 _of_a_list(math.fsum)
 
@@ -70,7 +81,11 @@ def _copy(x: Any) -> Any:
     if isinstance(x, list | dict | set | deque):
         return x.copy()
     if heap.layout_of(x) != at.OBJECT:
-        return x if heap.layout_of(x) not in (at.GENERATOR, at.ITERATOR, at.STREAM, at.HOST) else heap.bail("it copies an rng or a generator")
+        return (
+            x
+            if heap.layout_of(x) not in (at.GENERATOR, at.ITERATOR, at.STREAM, at.HOST)
+            else heap.bail("it copies an rng or a generator")
+        )
     return x.__copy__() if hasattr(x, "__copy__") else objects.shallow_copy(x)
 
 
@@ -235,7 +250,9 @@ def _heapify(items: Any) -> None:
         _sink(items, top)
 
 
-stands_for(heapq.heappushpop)(lambda items, item: _heapreplace(items, item) if _heap(items) and items[0] < item else item)
+stands_for(heapq.heappushpop)(
+    lambda items, item: _heapreplace(items, item) if _heap(items) and items[0] < item else item
+)
 stands_for(heapq.nsmallest)(lambda n, iterable, key=None: sorted(iterable, key=key)[:n] if n > 0 else [])
 stands_for(heapq.nlargest)(lambda n, iterable, key=None: sorted(iterable, key=key, reverse=True)[:n] if n > 0 else [])
 

@@ -33,7 +33,9 @@ def _calculate(name: str, *operands: Any) -> Any:
     a, b = operands[0], operands[-1]
     if name in ("__pow__", "__lshift__") and isinstance(a, int | Fraction) and abs(b) > _MOST_BITS:
         raise Refusal("it makes a whole number of over 128 bits")
-    if name == "__mul__" and any(isinstance(x, str | bytes) and len(x) * y > _LONGEST_TEXT for x, y in ((a, b), (b, a))):
+    if name == "__mul__" and any(
+        isinstance(x, str | bytes) and len(x) * y > _LONGEST_TEXT for x, y in ((a, b), (b, a))
+    ):
         raise Refusal("it makes a very long text")
     result = getattr(operator, name)(*operands)
     if isinstance(result, Fraction) and max(map(int.bit_length, result.as_integer_ratio())) > _MOST_BITS:
@@ -155,7 +157,7 @@ def truth(thing: Any) -> Any:
 
 
 def length(thing: Any) -> Any:
-    count = _ask(len, thing) if _is_pythons(thing) else _method(thing, "__len__")(thing)
+    count = _method(thing, "__len__")(thing) if heap.layout_of(thing) == at.OBJECT else _ask(len, thing)
     return count if type(count) is int and count >= 0 else heap.bail("its __len__ gives no count")
 
 
@@ -243,8 +245,16 @@ def get_item(thing: Any, key: Any) -> Any:
     return _ask(operator.getitem, thing, key) if _is_pythons(thing) else _method(thing, "__getitem__")(thing, key)
 
 
+def get_letter(text: str, place: int) -> Any:
+    return str.__getitem__(text, place)
+
+
 def put_item(thing: Any, key: Any, value: Any) -> Any:
-    return heap.changing(thing) if heap.layout_of(thing) == at.HOST else _method(thing, "__setitem__")(thing, key, value) and None
+    return (
+        heap.changing(thing)
+        if heap.layout_of(thing) == at.HOST
+        else _method(thing, "__setitem__")(thing, key, value) and None
+    )
 
 
 def delete_item(thing: Any, key: Any) -> None:
@@ -298,7 +308,6 @@ def no_attribute(thing: Any, name: str) -> Any:
     if heap.layout_of(thing) == at.HOST or (method := objects.special(thing, "__getattr__")) is None:
         raise AttributeError
     return method(thing, name)
-
 
 
 def shown(thing: Any) -> Any:

@@ -1,6 +1,6 @@
 """The methods of lists, tuples, ranges and deques.
 
-    hand.remove(card)    finds the first equal card, and closes the gap
+hand.remove(card)    finds the first equal card, and closes the gap
 """
 
 from collections import deque
@@ -16,7 +16,9 @@ def _index(items: Any, value: Any, start: Any = NOTHING, stop: Any = NOTHING) ->
     if start is NOTHING:
         place = lists.find(items, value)
     else:
-        picked = lists.slice_range(len(items), numbers.small(start), None if stop is NOTHING else numbers.small(stop), None)
+        picked = lists.slice_range(
+            len(items), numbers.small(start), None if stop is NOTHING else numbers.small(stop), None
+        )
         place = next((place for place in picked if comparing.alike(items[place], value)), -1)
     if place < 0:
         raise ValueError

@@ -1,6 +1,6 @@
 """The methods of sets and frozensets.
 
-    small & large    loops over the smaller set, as CPython does, since that decides the result's order
+small & large    loops over the smaller set, as CPython does, since that decides the result's order
 """
 
 from typing import Any

@@ -9,7 +9,18 @@ from steelyard.simulator.native.runtime import dicts, lists
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.copying import deep_copy
 from steelyard.simulator.native.runtime.foreign import call_pure
-from steelyard.simulator.native.runtime.heap import ascend, ask, bail, descend, has_layout, layout_of, method_of, new, run, tag
+from steelyard.simulator.native.runtime.heap import (
+    ascend,
+    ask,
+    bail,
+    descend,
+    has_layout,
+    layout_of,
+    method_of,
+    new,
+    run,
+    tag,
+)
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, Value
 from steelyard.simulator.native.runtime.memory import field, head, inline, item, likely, must, set_field, set_item
 from steelyard.simulator.native.runtime.objects import blank_of, special
@@ -98,6 +109,8 @@ def _bind_and_run(function: Value, arguments: Value, keywords: Value) -> Value:
     names, positional, stars = field(code, at.NAMES), field(code, at.POSITIONAL), field(code, at.STARS)
     named, given = field(names, LEN), field(arguments, LEN)
     total = named + (stars & 1) + (stars >> 1)
+    if given == total and total == positional and total > at.REGISTERS and keywords == NONE:
+        return run(function, field(arguments, DATA), 0, 0, 0, 0)
     bound = field(must(lists.new_sequence(at.A_TUPLE, total + at.REGISTERS)), DATA)
     for n in range(total + at.REGISTERS):
         set_item(bound, n, item(field(arguments, DATA), n) if n < given and n < positional else 0)

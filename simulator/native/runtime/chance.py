@@ -1,13 +1,25 @@
 """The `rng`. It draws just what `simulator/stream.py` does.
 
-    below_n(rng, 6)    steps the counter, scrambles it, and scales the top 32 bits to 0..5
+below_n(rng, 6)    steps the counter, scrambles it, and scales the top 32 bits to 0..5
 """
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, is_sequence, library, new, tag
 from steelyard.simulator.native.runtime.layout import COUNTER, DATA, LEN, NONE, Value
-from steelyard.simulator.native.runtime.memory import below, element, field, fmul, inline, item, likely, must, set_field
-from steelyard.simulator.native.runtime.memory import set_item, shift_down, to_float
+from steelyard.simulator.native.runtime.memory import (
+    below,
+    element,
+    field,
+    fmul,
+    inline,
+    item,
+    likely,
+    must,
+    set_field,
+    set_item,
+    shift_down,
+    to_float,
+)
 from steelyard.simulator.native.runtime.numbers import boxed, high_of, is_whole, low_of, whole
 
 _STEP, _FIRST, _SECOND = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB

@@ -7,13 +7,51 @@ the order of a set rests on them.
 """
 
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.heap import ascend, bail, boolean, descend, give_up, has_layout, is_exactly
-from steelyard.simulator.native.runtime.heap import is_sequence, kind_of, layout_of, library, method_of, row_of, run, tag
+from steelyard.simulator.native.runtime.heap import (
+    ascend,
+    bail,
+    boolean,
+    descend,
+    give_up,
+    has_layout,
+    is_exactly,
+    is_sequence,
+    kind_of,
+    layout_of,
+    library,
+    method_of,
+    row_of,
+    run,
+    tag,
+)
 from steelyard.simulator.native.runtime.layout import ABSENT, FALSE, NONE, TRUE, Value
-from steelyard.simulator.native.runtime.memory import below, element, field, head, inline, item, likely, must, set_head
-from steelyard.simulator.native.runtime.memory import set_state, shift_down, slot, state
-from steelyard.simulator.native.runtime.numbers import UNORDERED, high_of, is_integral, is_number, is_whole, low_of
-from steelyard.simulator.native.runtime.numbers import plain, rounded, sign_between, whole
+from steelyard.simulator.native.runtime.memory import (
+    below,
+    element,
+    field,
+    head,
+    inline,
+    item,
+    likely,
+    must,
+    set_head,
+    set_state,
+    shift_down,
+    slot,
+    state,
+)
+from steelyard.simulator.native.runtime.numbers import (
+    UNORDERED,
+    high_of,
+    is_integral,
+    is_number,
+    is_whole,
+    low_of,
+    plain,
+    rounded,
+    sign_between,
+    whole,
+)
 
 _PRIME = (1 << 61) - 1
 _XX1, _XX2, _XX5 = 11400714785074694791, 14029467366897019727, 2870177450012600261

@@ -11,8 +11,22 @@ from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.chance import new_stream
 from steelyard.simulator.native.runtime.heap import bail, new, reserve
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, Value
-from steelyard.simulator.native.runtime.memory import element, field, head, inline, item, likely, must, set_field
-from steelyard.simulator.native.runtime.memory import set_head, set_item, set_slot, set_state, slot, state
+from steelyard.simulator.native.runtime.memory import (
+    element,
+    field,
+    head,
+    inline,
+    item,
+    likely,
+    must,
+    set_field,
+    set_head,
+    set_item,
+    set_slot,
+    set_state,
+    slot,
+    state,
+)
 
 _DEEPEST = 150
 

@@ -8,12 +8,48 @@ ignores places past its own length.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import FAILED, alike, hash_of
-from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, is_exactly, library, new, reserve, tag, throw
-from steelyard.simulator.native.runtime.layout import ABSENT, DATA, INDEX, LEN, MASK, NONE, ROOM, STAMP, TRUE, VALUES
-from steelyard.simulator.native.runtime.layout import Value
+from steelyard.simulator.native.runtime.heap import (
+    allocate,
+    bail,
+    changing,
+    has_layout,
+    is_exactly,
+    library,
+    new,
+    reserve,
+    tag,
+    throw,
+)
+from steelyard.simulator.native.runtime.layout import (
+    ABSENT,
+    DATA,
+    INDEX,
+    LEN,
+    MASK,
+    NONE,
+    ROOM,
+    STAMP,
+    TRUE,
+    VALUES,
+    Value,
+)
 from steelyard.simulator.native.runtime.lists import SPARE, copy_items
-from steelyard.simulator.native.runtime.memory import below, element, field, head, inline, item, likely, move_four, must
-from steelyard.simulator.native.runtime.memory import entry_at, set_entry, set_field, set_item, state_address
+from steelyard.simulator.native.runtime.memory import (
+    below,
+    element,
+    entry_at,
+    field,
+    head,
+    inline,
+    item,
+    likely,
+    move_four,
+    must,
+    set_entry,
+    set_field,
+    set_item,
+    state_address,
+)
 
 
 @inline
@@ -93,13 +129,8 @@ def _enter(table: Value, place: int, key: Value, hashed: int) -> Value:
     return NONE
 
 
-def rebuild(table: Value, without: int) -> Value:
-    """Gives a dict keys of its own, with room for more. It leaves out the entry at one place, unless that is -1."""
-    count, keys, values, hashes = field(table, LEN), field(table, DATA), field(table, VALUES), hashes_of(table)
-    room = 8
-    while room <= count:
-        room *= 2
-    block = must(reserve(5 * room))
+@inline
+def _lay_out(table: Value, block: int, room: int) -> int:
     set_field(table, DATA, block)
     set_field(table, VALUES, block + 8 * room)
     set_field(table, INDEX, block + 24 * room)
@@ -107,6 +138,16 @@ def rebuild(table: Value, without: int) -> Value:
     set_field(table, ROOM, room)
     for n in range(0, 2 * room, 4):
         move_four(block + 24 * room + 8 * n, state_address(at.ZEROS))
+    return block
+
+
+def rebuild(table: Value, without: int) -> Value:
+    """Gives a dict keys of its own, with room for more. It leaves out the entry at one place, unless that is -1."""
+    count, keys, values, hashes = field(table, LEN), field(table, DATA), field(table, VALUES), hashes_of(table)
+    room = 8
+    while room <= count:
+        room *= 2
+    block = _lay_out(table, must(reserve(5 * room)), room)
     place = 0
     for n in range(count):
         if n != without:
@@ -132,7 +173,7 @@ def add_key(table: Value, key: Value, hashed: int, value: Value) -> Value:
     """Adds a key that is known to be new."""
     count = field(table, LEN)
     if count >= field(table, ROOM):
-        must(rebuild(table, -1))
+        must(rebuild(table, -1) if count else _lay_out(table, allocate(40), 8))
     _enter(table, count, key, hashed)
     set_field(table, LEN, count + 1)
     set_field(table, STAMP, field(table, STAMP) + 1)

@@ -9,8 +9,21 @@ from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.heap import ask, bail, class_of, has_layout, is_constant, kind_of, layout_of
 from steelyard.simulator.native.runtime.layout import NONE, Value
 from steelyard.simulator.native.runtime.lists import new_tuple
-from steelyard.simulator.native.runtime.memory import field, head, inline, item, must, set_item, set_state, shift_down
-from steelyard.simulator.native.runtime.memory import element, likely, set_field, slot, state
+from steelyard.simulator.native.runtime.memory import (
+    element,
+    field,
+    head,
+    inline,
+    item,
+    likely,
+    must,
+    set_field,
+    set_item,
+    set_state,
+    shift_down,
+    slot,
+    state,
+)
 
 _DEEPEST = 24
 
@@ -103,7 +116,9 @@ def _recent(function: Value, a: Value, b: Value, c: Value, d: Value) -> int:
 
 @inline
 def _holds(entry: int, function: Value, a: Value, b: Value, c: Value, d: Value) -> bool:
-    return not (item(entry, 0) ^ function | item(entry, 1) ^ a | item(entry, 2) ^ b | item(entry, 3) ^ c | item(entry, 4) ^ d)
+    return not (
+        item(entry, 0) ^ function | item(entry, 1) ^ a | item(entry, 2) ^ b | item(entry, 3) ^ c | item(entry, 4) ^ d
+    )
 
 
 @inline
@@ -126,12 +141,19 @@ def _call_recent(function: Value, a: Value, b: Value, c: Value, d: Value) -> Val
     key = function
     if a and not b and has_layout(a, at.TUPLE) and field(a, at.LEN) <= 4:  # Such as the text of a move.
         key, count, data = function + (kind_of(a) << 52) + 1, field(a, at.LEN), field(a, at.DATA)
-        a, b, c, d = count > 0 and item(data, 0), count > 1 and item(data, 1), count > 2 and item(data, 2), count > 3 and item(data, 3)
+        a, b, c, d = (
+            count > 0 and item(data, 0),
+            count > 1 and item(data, 1),
+            count > 2 and item(data, 2),
+            count > 3 and item(data, 3),
+        )
     entry = _recent(key, a, b, c, d)
     if _holds(entry, key, a, b, c, d):
         return item(entry, 5)
     result = must(call_pure(function, arguments, NONE))
     if _lasts(a) and _lasts(b) and _lasts(c) and _lasts(d):
         for n in range(6):
-            set_item(entry, n, key if n == 0 else a if n == 1 else b if n == 2 else c if n == 3 else d if n == 4 else result)
+            set_item(
+                entry, n, key if n == 0 else a if n == 1 else b if n == 2 else c if n == 3 else d if n == 4 else result
+            )
     return result

@@ -8,8 +8,22 @@ constants: whatever came from Python, such as the designer's globals.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.layout import FALSE, NONE, TRUE, Value
-from steelyard.simulator.native.runtime.memory import aligned, byte, field, head, inline, item, jump, likely, must, set_field
-from steelyard.simulator.native.runtime.memory import promise, set_head, set_state, state
+from steelyard.simulator.native.runtime.memory import (
+    aligned,
+    byte,
+    field,
+    head,
+    inline,
+    item,
+    jump,
+    likely,
+    must,
+    promise,
+    set_field,
+    set_head,
+    set_state,
+    state,
+)
 
 _TICKS = 4096
 _MOST_POLLS = 1 << 18

@@ -1,15 +1,23 @@
 """Subscripts, slices, `in` and `len`.
 
-    get_item(hand, -1)    reads the list in place; for an object of the designer's it calls `__getitem__`
+get_item(hand, -1)    reads the list in place; for an object of the designer's it calls `__getitem__`
 """
 
 from steelyard.simulator.native.runtime import dicts, lists, sets
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import FAILED, hash_of
-from steelyard.simulator.native.runtime.heap import boolean, changing, has_layout, is_sequence, layout_of, library, tag
-from steelyard.simulator.native.runtime.heap import throw
+from steelyard.simulator.native.runtime.heap import (
+    boolean,
+    changing,
+    has_layout,
+    is_sequence,
+    layout_of,
+    library,
+    tag,
+    throw,
+)
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, Value
-from steelyard.simulator.native.runtime.memory import below, element, field, inline, likely, must, set_item, state
+from steelyard.simulator.native.runtime.memory import below, element, field, inline, likely, must, set_item
 from steelyard.simulator.native.runtime.numbers import small
 
 
@@ -35,6 +43,8 @@ def get_item(thing: Value, key: Value) -> Value:
         return element(field(thing, DATA), must(_index(thing, key)) >> 1)
     if has_layout(thing, at.RANGE):
         return tag(field(thing, at.START) + (must(_index(thing, key)) >> 1) * field(thing, at.STEP))
+    if has_layout(thing, at.STR) and key & 1:
+        return library("get_letter", thing, key, 0)
     return library("get_item", thing, key, 0)
 
 

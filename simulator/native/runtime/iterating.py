@@ -8,11 +8,32 @@ The loop keeps `place` and `stamp` itself, so it makes no iterator.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime import lists, sets
-from steelyard.simulator.native.runtime.heap import bail, changing, has_layout, is_sequence, layout_of, library, new
-from steelyard.simulator.native.runtime.heap import is_exactly, reserve, tag, throw, tick
+from steelyard.simulator.native.runtime.heap import (
+    bail,
+    changing,
+    has_layout,
+    is_exactly,
+    is_sequence,
+    layout_of,
+    library,
+    new,
+    reserve,
+    tag,
+    throw,
+    tick,
+)
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, Value
-from steelyard.simulator.native.runtime.memory import element, field, inline, item, jump, likely, must, set_field
-from steelyard.simulator.native.runtime.memory import set_item
+from steelyard.simulator.native.runtime.memory import (
+    element,
+    field,
+    inline,
+    item,
+    jump,
+    likely,
+    must,
+    set_field,
+    set_item,
+)
 
 RUNNING, FINISHED = -1, -2
 """A generator's PLACE, when it is not waiting at a `yield`."""
@@ -118,6 +139,12 @@ def advance(source: Value) -> Value:
 def extend(items: Value, thing: Value) -> Value:
     if is_sequence(thing):
         return changing(items) and lists.push_all(items, thing)
+    if has_layout(thing, at.RANGE):
+        must(changing(items) and lists.make_room(items, field(items, LEN) + field(thing, LEN)))
+        for n in range(field(thing, LEN)):
+            set_item(field(items, DATA), field(items, LEN) + n, step_range(thing, n, 0))
+        set_field(items, LEN, field(items, LEN) + field(thing, LEN))
+        return NONE
     source = must(begin(thing))
     place, stamp = 0, stamp_of(source)
     while (value := must(step(source, place, stamp))) != ABSENT:

@@ -7,10 +7,36 @@ A tuple is the same without ROOM, so one piece of code reads both.
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import alike, is_atom, ordered
-from steelyard.simulator.native.runtime.heap import allocate, bail, boolean, changing, has_layout, has_room, layout_of, new, reserve, tag, throw
+from steelyard.simulator.native.runtime.heap import (
+    allocate,
+    bail,
+    boolean,
+    changing,
+    has_layout,
+    has_room,
+    layout_of,
+    new,
+    reserve,
+    tag,
+    throw,
+)
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, ROOM, TRUE, Value
-from steelyard.simulator.native.runtime.memory import below, element, field, inline, item, likely, move_four, move_words
-from steelyard.simulator.native.runtime.memory import mul_overflows, must, set_field, set_head, set_item
+from steelyard.simulator.native.runtime.memory import (
+    below,
+    element,
+    field,
+    inline,
+    item,
+    likely,
+    move_four,
+    move_words,
+    mul_overflows,
+    must,
+    set_field,
+    set_head,
+    set_item,
+    state,
+)
 from steelyard.simulator.native.runtime.numbers import small
 
 SPARE = 4
@@ -118,6 +144,25 @@ def push_all(items: Value, others: Value) -> Value:
 
 
 @inline
+def push_if(items: Value, value: Value, answer: Value) -> Value:
+    """Appends if the answer is TRUE, with no branch on it. The processor would often guess that one wrong."""
+    count = field(items, LEN)
+    if not likely(count < field(items, ROOM)):
+        must(make_room(items, count + 1))
+    set_item(field(items, DATA), count, value)
+    set_field(items, LEN, count + (answer == TRUE))
+    return NONE
+
+
+@inline
+def try_push_if(items: Value, value: Value, answer: Value) -> Value:
+    """The same for `if test: items.append(value)`, where either may be unset. It is FALSE if it has done nothing."""
+    if likely(items and value and has_layout(items, at.LIST) and items >= state(at.FLOOR)):
+        return push_if(items, value, answer)
+    return at.FALSE
+
+
+@inline
 def append(items: Value, value: Value) -> Value:
     must(changing(items))
     return push(items, value)
@@ -222,6 +267,8 @@ def sort(items: Value, keys: Value) -> Value:
     count = field(items, LEN)
     if count < 2:
         return items
+    if items == keys and count <= _RUN:
+        return _sort_few(items, field(items, DATA), count)
     pairs = must(reserve(4 * count + 1))
     for n in range(count):
         key, place = element(field(keys, DATA), n), n
@@ -242,9 +289,25 @@ def sort(items: Value, keys: Value) -> Value:
 
 
 @inline
+def _sort_few(items: Value, data: int, count: int) -> Value:
+    for n in range(count):
+        key, place = element(data, n), n
+        must(_has_one_order(key, 0))
+        while place and must(_less(key, element(data, place - 1))) == TRUE:
+            set_item(data, place, item(data, place - 1))
+            place -= 1
+        set_item(data, place, key)
+    return items
+
+
+@inline
 def _less(a: Value, b: Value) -> Value:
     if has_layout(a, at.STR) and has_layout(b, at.STR) and (a == b or field(a, at.TEXT) != field(b, at.TEXT)):
         return boolean(below(field(a, at.TEXT), field(b, at.TEXT)))
+    if has_layout(a, at.TUPLE) and has_layout(b, at.TUPLE) and field(a, LEN) and field(b, LEN):
+        x, y = item(field(a, DATA), 0), item(field(b, DATA), 0)
+        if x & y & 1 and x != y:
+            return boolean(x < y)
     return ordered(at.LT, a, b)
 
 

@@ -73,7 +73,9 @@ def _overflows(name: str) -> Assembly:
 
 
 def _on_floats(arguments: int, operation: str, result: str = "bitcast double") -> Assembly:
-    casts = "".join(f"%{to} = bitcast i64 %{of} to double; " for of, to in list(zip("ab", "xy", strict=True))[:arguments])
+    casts = "".join(
+        f"%{to} = bitcast i64 %{of} to double; " for of, to in list(zip("ab", "xy", strict=True))[:arguments]
+    )
     return Assembly(arguments, f"{casts}%z = {operation}; %r = {result} %z to i64")
 
 
@@ -87,8 +89,14 @@ element = Assembly(2, f"{item.body}, !range !5")
 """An item that is a value, and so is neither 0 nor ABSENT."""
 fixed = Assembly(2, f"{_at('%a', '%b')}; %r = load i64, ptr %q, !invariant.load !2, !range !1")
 """A word that is not 0 and never changes."""
-entry_at = Assembly(2, "%p = inttoptr i64 %a to ptr; %q = getelementptr i32, ptr %p, i64 %b; %v = load i32, ptr %q, !tbaa !22; %r = zext i32 %v to i64")
-set_entry = Assembly(3, "%p = inttoptr i64 %a to ptr; %q = getelementptr i32, ptr %p, i64 %b; %v = trunc i64 %c to i32; store i32 %v, ptr %q, !tbaa !22; %r = add i64 0, 0")
+entry_at = Assembly(
+    2,
+    "%p = inttoptr i64 %a to ptr; %q = getelementptr i32, ptr %p, i64 %b; %v = load i32, ptr %q, !tbaa !22; %r = zext i32 %v to i64",
+)
+set_entry = Assembly(
+    3,
+    "%p = inttoptr i64 %a to ptr; %q = getelementptr i32, ptr %p, i64 %b; %v = trunc i64 %c to i32; store i32 %v, ptr %q, !tbaa !22; %r = add i64 0, 0",
+)
 """The entries of a dict's index have 32 bits."""
 byte = Assembly(1, "%p = inttoptr i64 %a to ptr; %v = load volatile i8, ptr %p; %r = zext i8 %v to i64")
 move_words = Assembly(

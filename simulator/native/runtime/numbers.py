@@ -8,10 +8,32 @@ A case that is rare or delicate gives ABSENT, and the caller has Python work it 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.heap import bail, has_layout, layout_of, new, tag, throw
 from steelyard.simulator.native.runtime.layout import ABSENT, FALSE, TRUE, Value
-from steelyard.simulator.native.runtime.memory import below, count_ones, fadd, fdiv, fequal, fexp, ffloor, field, fless
-from steelyard.simulator.native.runtime.memory import flog, fmul, fpow, frint, from_float, fsqrt, fsub, inline
-from steelyard.simulator.native.runtime.memory import leading_zeros, likely, mul_overflows, set_field, shift_down, slot
-from steelyard.simulator.native.runtime.memory import to_float
+from steelyard.simulator.native.runtime.memory import (
+    below,
+    count_ones,
+    fadd,
+    fdiv,
+    fequal,
+    fexp,
+    ffloor,
+    field,
+    fless,
+    flog,
+    fmul,
+    fpow,
+    frint,
+    from_float,
+    fsqrt,
+    fsub,
+    inline,
+    leading_zeros,
+    likely,
+    mul_overflows,
+    set_field,
+    shift_down,
+    slot,
+    to_float,
+)
 
 _INFINITY, _MAGNITUDE = 0x7FF << 52, (1 << 63) - 1
 _EXACT = 1 << 53
@@ -132,7 +154,9 @@ def _on_wholes(operator: int, a: Value, b: Value) -> Value:
             return whole(high >> (n - 64 if n < 127 else 63), high >> 63)
         return whole(shift_down(low, n) | high << 1 << 63 - n, high >> n)
     if operator == at.LSHIFT and n >= 0 and _length(low ^ high >> 63, high ^ high >> 63) + n < 128:
-        return whole(0, low << n - 64) if n >= 64 else whole(low << n, high << n | shift_down(shift_down(low, 1), 63 - n))
+        return (
+            whole(0, low << n - 64) if n >= 64 else whole(low << n, high << n | shift_down(shift_down(low, 1), 63 - n))
+        )
     if not a & 1:
         return ABSENT
     if operator == at.MUL and not mul_overflows(low, n):

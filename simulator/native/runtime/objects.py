@@ -7,11 +7,36 @@ Python fills in a row's entry the first time that it is needed. A method knows t
 
 from steelyard.simulator.native.runtime import dicts
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.heap import ask, bail, boolean, changing, has_layout, class_of, is_constant, kind_of, layout_of
-from steelyard.simulator.native.runtime.heap import library, member_of, new, row_of, run
+from steelyard.simulator.native.runtime.heap import (
+    ask,
+    bail,
+    boolean,
+    changing,
+    class_of,
+    has_layout,
+    is_constant,
+    kind_of,
+    layout_of,
+    library,
+    member_of,
+    new,
+    row_of,
+    run,
+)
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, NONE, ROW_WIDTH, Value
-from steelyard.simulator.native.runtime.memory import element, field, head, inline, item, likely, must, set_field
-from steelyard.simulator.native.runtime.memory import set_slot, slot, state
+from steelyard.simulator.native.runtime.memory import (
+    element,
+    field,
+    head,
+    inline,
+    item,
+    likely,
+    must,
+    set_field,
+    set_slot,
+    slot,
+    state,
+)
 
 
 @inline
@@ -52,6 +77,13 @@ def get_attribute(thing: Value, row: int) -> Value:
 
 
 def _get(thing: Value, row: int) -> Value:
+    member = item(row, kind_of(thing) * ROW_WIDTH + at.MEMBER)
+    if (
+        member
+        and item(field(member, DATA), 0) >> 1 == at.PROPERTY
+        and not item(row, kind_of(thing) * ROW_WIDTH + at.READ)
+    ):
+        return run(item(field(member, DATA), 1), thing, 0, 0, 0, 0)
     value = _find(thing, row)
     return library("no_attribute", thing, item(row, 0), 0) if value == ABSENT else value
 

@@ -1,6 +1,6 @@
 """The binary operators. The commonest cases also have a way in `quick.py`.
 
-    operate(ADD, [1], [2])    joins the lists; for objects of the designer's it has the library call `__add__`
+operate(ADD, [1], [2])    joins the lists; for objects of the designer's it has the library call `__add__`
 """
 
 from steelyard.simulator.native.runtime import layout as at
@@ -8,8 +8,7 @@ from steelyard.simulator.native.runtime import lists
 from steelyard.simulator.native.runtime.heap import boolean, has_layout, is_exactly, kind_of, layout_of, library, tag
 from steelyard.simulator.native.runtime.iterating import extend
 from steelyard.simulator.native.runtime.layout import ABSENT, Value
-from steelyard.simulator.native.runtime.memory import add_overflows, below, inline, likely, mul_overflows
-from steelyard.simulator.native.runtime.memory import sub_overflows
+from steelyard.simulator.native.runtime.memory import inline, likely
 from steelyard.simulator.native.runtime.numbers import calculate, is_number, plain
 
 _LEAST = 1 - 2**63

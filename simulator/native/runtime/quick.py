@@ -6,15 +6,56 @@ A function first runs in a form that notes which ways fit at each place. Once it
 `translate/learning.py` tells the rest.
 """
 
-from steelyard.simulator.native.runtime import calls, comparing, dicts, items, iterating, lists, numbers, objects
+from steelyard.simulator.native.runtime import (
+    calls,
+    comparing,
+    dicts,
+    items,
+    iterating,
+    lists,
+    numbers,
+    objects,
+    operators,
+)
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime import operators
-from steelyard.simulator.native.runtime.heap import boolean, give_up, has_layout, is_exactly, is_sequence, kind_of
-from steelyard.simulator.native.runtime.heap import layout_of, method_of, new, tag
+from steelyard.simulator.native.runtime.heap import (
+    boolean,
+    give_up,
+    has_layout,
+    is_exactly,
+    is_sequence,
+    kind_of,
+    layout_of,
+    method_of,
+    new,
+    tag,
+)
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, FALSE, LEN, NONE, TRUE, Value
-from steelyard.simulator.native.runtime.memory import entry_at, add_overflows, below, element, fadd, fdiv, field, fless, fmul, fsub
-from steelyard.simulator.native.runtime.memory import head, inline, item, likely, mul_overflows, must, set_field, set_item
-from steelyard.simulator.native.runtime.memory import set_slot, slot, state, sub_overflows, way_of
+from steelyard.simulator.native.runtime.memory import (
+    add_overflows,
+    below,
+    element,
+    entry_at,
+    fadd,
+    fdiv,
+    field,
+    fless,
+    fmul,
+    fsub,
+    head,
+    inline,
+    item,
+    likely,
+    mul_overflows,
+    must,
+    set_field,
+    set_item,
+    set_slot,
+    slot,
+    state,
+    sub_overflows,
+    way_of,
+)
 
 _ONE_WORD, _INFINITY = 1 << 32, 0x7FF << 52
 
@@ -75,9 +116,13 @@ def _on_bools(operator: int, a: Value, b: Value) -> Value:
 @way_of(operators.operate)
 def _on_floats(operator: int, a: Value, b: Value) -> Value:
     bare = operator & operators.IN_PLACE - 1
-    must(bare <= at.TRUEDIV and (bare == at.TRUEDIV or not a & b & 1) and numbers.fits_float(a) and numbers.fits_float(b))
+    must(
+        bare <= at.TRUEDIV and (bare == at.TRUEDIV or not a & b & 1) and numbers.fits_float(a) and numbers.fits_float(b)
+    )
     x, y = numbers.bits_of(a), numbers.bits_of(b)
-    bits = fadd(x, y) if bare == at.ADD else fsub(x, y) if bare == at.SUB else fmul(x, y) if bare == at.MUL else fdiv(x, y)
+    bits = (
+        fadd(x, y) if bare == at.ADD else fsub(x, y) if bare == at.SUB else fmul(x, y) if bare == at.MUL else fdiv(x, y)
+    )
     must(bits & _INFINITY != _INFINITY)
     number = new(at.A_FLOAT, 2)
     set_field(number, at.BITS, bits)
@@ -86,7 +131,9 @@ def _on_floats(operator: int, a: Value, b: Value) -> Value:
 
 @way_of(operators.operate)
 def _joining(operator: int, a: Value, b: Value) -> Value:
-    must(operator == at.ADD and has_layout(a, at.LIST) and has_layout(b, at.LIST) and field(a, LEN) + field(b, LEN) < 512)
+    must(
+        operator == at.ADD and has_layout(a, at.LIST) and has_layout(b, at.LIST) and field(a, LEN) + field(b, LEN) < 512
+    )
     return lists.join_short(a, b)
 
 
@@ -155,7 +202,13 @@ def _truth_of_sized(value: Value) -> Value:
 
 @way_of(comparing.truth)
 def _truth_of_object(value: Value) -> Value:
-    return must(not value & 3 and (head(value) & at.ALWAYS_TRUE or has_layout(value, at.STREAM) or has_layout(value, at.FUNCTION))) and TRUE
+    return (
+        must(
+            not value & 3
+            and (head(value) & at.ALWAYS_TRUE or has_layout(value, at.STREAM) or has_layout(value, at.FUNCTION))
+        )
+        and TRUE
+    )
 
 
 @way_of(numbers.small)
@@ -218,7 +271,11 @@ def _from_the_end(thing: Value, key: Value) -> Value:
 
 @inline
 def _value_at(table: Value, place: Value) -> Value:
-    return element(field(table, at.VALUES), place >> 1) if likely(place & 1) else must(is_exactly(table, at.A_COUNTER)) and tag(0)
+    return (
+        element(field(table, at.VALUES), place >> 1)
+        if likely(place & 1)
+        else must(is_exactly(table, at.A_COUNTER)) and tag(0)
+    )
 
 
 @inline
@@ -323,7 +380,10 @@ def _short_slice(thing: Value, lower: Value, upper: Value, stride: Value) -> Val
     must(is_sequence(thing) and stride == NONE and field(thing, LEN) < 512)
     must((lower & 1 or lower == NONE) and (upper & 1 or upper == NONE))
     count = field(thing, LEN)
-    start, stop = 0 if lower == NONE else _clamped(lower >> 1, count), count if upper == NONE else _clamped(upper >> 1, count)
+    start, stop = (
+        0 if lower == NONE else _clamped(lower >> 1, count),
+        count if upper == NONE else _clamped(upper >> 1, count),
+    )
     count = stop - start if stop > start else 0
     made = lists.new_short(lists.like_of(thing), count)
     lists.copy_items(made + 32, field(thing, DATA) + 8 * start, count)

@@ -1,6 +1,6 @@
 """Words that pass between machine code and NumPy's arrays, by their addresses.
 
-    write(table, 3, 17)    is `table[3] = 17` for an array of 64-bit numbers
+write(table, 3, 17)    is `table[3] = 17` for an array of 64-bit numbers
 """
 
 from steelyard.simulator.native.runtime.chance import new_stream

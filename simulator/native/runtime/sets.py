@@ -11,7 +11,16 @@ from steelyard.simulator.native.runtime.comparing import FAILED, alike, hash_of
 from steelyard.simulator.native.runtime.heap import bail, boolean, changing, is_exactly, new, reserve, throw
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, FILL, LEN, NONE, SET_MASK, STAMP, TRUE, Value
 from steelyard.simulator.native.runtime.lists import new_sequence
-from steelyard.simulator.native.runtime.memory import field, inline, item, move_words, must, set_field, set_item, shift_down
+from steelyard.simulator.native.runtime.memory import (
+    field,
+    inline,
+    item,
+    move_words,
+    must,
+    set_field,
+    set_item,
+    shift_down,
+)
 
 _NEIGHBOURS = 9
 """How many of the following entries are tried, before a jump."""

@@ -128,6 +128,11 @@ class Body:
         else:
             self.out.unless(self.is_true(self.value(node)), otherwise)
 
+    def answer(self, node: ast.expr) -> str:
+        """The truth of an expression as TRUE or FALSE, with no branch on it if it is one comparison."""
+        is_bool = isinstance(node, ast.Compare)
+        return self.value(node) if is_bool else self.run(comparing.truth, self.value(node))
+
     def block(self, statements: Sequence[ast.stmt]) -> None:
         for node in statements:
             self.line = node.lineno
@@ -220,17 +225,25 @@ class Body:
             case ast.Attribute(base, name) if (kind := self.kind_of(base)) and kind.__module__.startswith("steelyard."):
                 held = getattr(kind, "fixed", {})
                 return Known(held[name]) if name in held else None
-            case ast.Attribute(base, name) if (owner := self.known(base)) and isinstance(owner.thing, ModuleType | type):
+            case ast.Attribute(base, name) if (owner := self.known(base)) and isinstance(
+                owner.thing, ModuleType | type
+            ):
                 found = getattr_static(owner.thing, name := self.source.mangled(name), None)
                 is_steady = not hasattr(found, "__get__") or callable(found) or isinstance(found, classmethod)
                 is_member = issubclass(type(owner.thing), type(Enum)) and name in owner.thing.__members__
-                return Known(getattr(owner.thing, name)) if (is_steady or is_member) and hasattr(owner.thing, name) else None
+                return (
+                    Known(getattr(owner.thing, name))
+                    if (is_steady or is_member) and hasattr(owner.thing, name)
+                    else None
+                )
             case ast.Subscript(base, index) if (owner := self.known(base)) and isinstance(owner.thing, type):
                 is_generic = not issubclass(owner.thing, Enum) and hasattr(owner.thing, "__class_getitem__")
                 return owner if is_generic and not isinstance(index, ast.Slice) else None
             case ast.UnaryOp(ast.USub(), inner) if (one := self.known(inner)) and type(one.thing) in (int, float):
                 return Known(-one.thing)
-            case ast.BinOp(ast.Constant(int(number)), ast.Pow(), ast.Constant(int(power))) if number.bit_length() * power < 256:
+            case ast.BinOp(ast.Constant(int(number)), ast.Pow(), ast.Constant(int(power))) if (
+                number.bit_length() * power < 256
+            ):
                 return Known(number**power)
             case ast.Tuple(parts):
                 things = [known.thing for part in parts if (known := self.known(part))]
@@ -262,9 +275,11 @@ class Body:
         variable = self.scope[name] = Variable(box := self.kept())
         made = self.out.name()
         self.out.emit(
-            lambda: f"{made} = call i64 @heap.new_cell(i64 {first})\nstore i64 {made}, ptr {box}"
-            if variable.is_cell
-            else f"store i64 {first}, ptr {box}"
+            lambda: (
+                f"{made} = call i64 @heap.new_cell(i64 {first})\nstore i64 {made}, ptr {box}"
+                if variable.is_cell
+                else f"store i64 {first}, ptr {box}"
+            )
         )
         return variable
 
@@ -276,12 +291,16 @@ class Body:
         yield
         self.scope, self.frames = self.scope.parents, self.frames - 1
 
-    def load(self, name: str) -> str:
+    def held(self, name: str) -> str:
+        """A variable's word, which is 0 if it is not set."""
         variable, word = self.scope[name], self.out.name()
         held = self.out.load(variable.box)
         content = f"call i64 @memory.field(i64 {held}, i64 {at.CONTENT})"
         self.out.emit(lambda: f"{word} = {content if variable.is_cell else f'add i64 {held}, 0'}")
-        self.out.unless(self.out.compare("ne", word, 0), "unbound", LIKELY)
+        return word
+
+    def load(self, name: str) -> str:
+        self.out.unless(self.out.compare("ne", word := self.held(name), 0), "unbound", LIKELY)
         return word
 
     def store(self, name: str, word: str) -> None:

@@ -1,9 +1,9 @@
 """Writing one function in LLVM's language, in which every value here is a 64-bit word.
 
-    with out.when(out.compare("eq", x, "2")):     %t1 = icmp eq i64 %x, 2
-        out.leave("6")                            br i1 %t1, label %b2, label %b3
-                                                  b2: ret i64 6
-                                                  b3:
+with out.when(out.compare("eq", x, "2")):     %t1 = icmp eq i64 %x, 2
+    out.leave("6")                            br i1 %t1, label %b2, label %b3
+                                              b2: ret i64 6
+                                              b3:
 """
 
 from collections.abc import Callable, Iterator
@@ -53,7 +53,9 @@ class Builder:
 
     def call(self, function: str, *words: object) -> str:
         self.called.add(function)
-        return self.compute(f"call {convention(function)} i64 @{function}({', '.join(f'i64 {word}' for word in words)})")
+        return self.compute(
+            f"call {convention(function)} i64 @{function}({', '.join(f'i64 {word}' for word in words)})"
+        )
 
     def compare(self, relation: str, a: object, b: object) -> str:
         return self.compute(f"icmp {relation} i64 {a}, {b}")

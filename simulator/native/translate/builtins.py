@@ -34,7 +34,9 @@ IN_PLACE[type], IN_PLACE[iter] = partial(_of_one, heap.type_of), partial(_of_one
 
 def _is_inert(body: Body, *nodes: ast.expr) -> bool:
     """Whether these can be computed ahead of the arguments before them."""
-    return all(body.known(node) or isinstance(node, ast.Name | ast.Lambda) or ast.unparse(node) == "[]" for node in nodes)
+    return all(
+        body.known(node) or isinstance(node, ast.Name | ast.Lambda) or ast.unparse(node) == "[]" for node in nodes
+    )
 
 
 @handles(IN_PLACE, bool)
@@ -219,7 +221,10 @@ def _sorted(body: Body, given: Given, named: Named) -> str | None:
         case ast.SetComp(item, clauses) if not named:
             return body.run(iterating.sorted_distinct, body.value(ast.ListComp(item, clauses)))
         case ast.Call(function, [inner], []) if not named and body.is_builtin(function, set) and is_plain([inner]):
-            return body.run(iterating.sorted_distinct, _listed(body, inner) if isinstance(inner, ast.GeneratorExp) else body.value(inner))
+            return body.run(
+                iterating.sorted_distinct,
+                _listed(body, inner) if isinstance(inner, ast.GeneratorExp) else body.value(inner),
+            )
     made = keys = _listed(body, given[0])
     if "key" in named:
         keys = empty_list(body)

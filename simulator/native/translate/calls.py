@@ -1,9 +1,9 @@
 """Calls, by what is known of the callee.
 
-    Card("Hut", 2)       a known class: makes a blank object, and calls its `__init__`
-    self.draw(5)         a method of a known class: a direct call
-    hand.append(card)    a common method: appends in place if `hand` is a list
-    player.draw(5)       any other method: looked up in the row of "draw"
+Card("Hut", 2)       a known class: makes a blank object, and calls its `__init__`
+self.draw(5)         a method of a known class: a direct call
+hand.append(card)    a common method: appends in place if `hand` is a list
+player.draw(5)       any other method: looked up in the row of "draw"
 """
 
 import ast
@@ -13,12 +13,10 @@ from types import FunctionType, MethodType
 from typing import Any
 
 from steelyard.simulator.native.classes import from_super, member_of, way_to_call
-from steelyard.simulator.native.shapes import shape_of
-from steelyard.simulator.native.library.marks import NOTHING
-from steelyard.simulator.native.runtime import calls, chance, dicts, foreign, heap, iterating, lists, objects, sets
+from steelyard.simulator.native.runtime import calls, chance, dicts, heap, iterating, lists, objects, sets
 from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.shapes import shape_of
 from steelyard.simulator.native.translate.body import VALUES, Body, Known, handles
-from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.builtins import IN_PLACE
 from steelyard.simulator.native.translate.expressions import get_attribute, spread
 from steelyard.simulator.native.translate.invoking import Arguments, call_anything, call_in_python, invoke, keywords_of
@@ -100,7 +98,11 @@ def _call_known(body: Body, callee: Any, node: ast.Call) -> str:
         if isinstance(name.thing, str) and (slot := member_of(kind, name.thing).slot):
             return body.run(objects.put_slot, body.value(first), slot, body.value(node.args[2]))
     arguments, way = _arguments(body, node), way_to_call(callee)
-    if isinstance(callee, MethodType) and isinstance(callee.__self__, type) and isinstance(way_to_call(callee.__func__), FunctionType):
+    if (
+        isinstance(callee, MethodType)
+        and isinstance(callee.__self__, type)
+        and isinstance(way_to_call(callee.__func__), FunctionType)
+    ):
         return invoke(body, way_to_call(callee.__func__), arguments.after(body.constant(callee.__self__)))
     if isinstance(way, FunctionType):
         return invoke(body, way, arguments, body.kind_of(first) if way is callee else None)

@@ -13,15 +13,37 @@ from typing import Any
 
 from steelyard.simulator.native.classes import member_of
 from steelyard.simulator.native.library.marks import NOTHING
-from steelyard.simulator.native.runtime import comparing, dicts, foreign, heap, items, iterating, lists, objects
+from steelyard.simulator.native.runtime import (
+    comparing,
+    dicts,
+    heap,
+    items,
+    iterating,
+    lists,
+    objects,
+    operators,
+    sets,
+)
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime import operators, sets
 from steelyard.simulator.native.translate.body import TESTS, VALUES, Body, handles
 from steelyard.simulator.native.translate.invoking import Arguments, call_in_python, invoke
 from steelyard.simulator.native.translate.loops import folded_set, is_plain, to_read
 from steelyard.simulator.native.translate.targets import bounds_of, empty_list
 
-_SIGNS = ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow, ast.LShift, ast.RShift, ast.BitAnd, ast.BitOr, ast.BitXor
+_SIGNS = (
+    ast.Add,
+    ast.Sub,
+    ast.Mult,
+    ast.Div,
+    ast.FloorDiv,
+    ast.Mod,
+    ast.Pow,
+    ast.LShift,
+    ast.RShift,
+    ast.BitAnd,
+    ast.BitOr,
+    ast.BitXor,
+)
 _BINARY: dict[type, int] = {sign: number for number, sign in enumerate(_SIGNS, at.ADD)}
 _UNARY = {ast.USub: operators.negative, ast.UAdd: operators.positive, ast.Invert: operators.inverse}
 _ORDERS = {ast.Lt: at.LT, ast.LtE: at.LE, ast.Gt: at.GT, ast.GtE: at.GE}
@@ -67,6 +89,14 @@ def _not(body: Body, node: ast.UnaryOp, otherwise: str) -> None:
 
 
 @handles(VALUES, ast.Compare)
+def _comparison(body: Body, node: ast.Compare) -> str:
+    if len(node.ops) > 1:
+        return as_bool(body, node)
+    [relation], [right], a = node.ops, node.comparators, body.value(node.left)
+    b = to_read(body, right) if isinstance(relation, ast.In | ast.NotIn) else body.value(right)
+    return body.boolean(relates(body, relation, a, b, node.left, right))
+
+
 def as_bool(body: Body, node: ast.expr) -> str:
     result, rest = body.out.box(at.FALSE), body.out.label()
     body.require(node, rest)
@@ -234,7 +264,11 @@ def _text(body: Body, node: ast.JoinedStr) -> str:
             template += ast.literal_eval(part).replace("{", "{{").replace("}", "}}")
             continue
         word, field = body.value(part.value), "" if part.conversion < 0 else f"!{chr(part.conversion)}"
-        given = [word, body.value(part.format_spec)] if part.format_spec else [word if field else body.run(objects.shown, word)]
+        given = (
+            [word, body.value(part.format_spec)]
+            if part.format_spec
+            else [word if field else body.run(objects.shown, word)]
+        )
         field = "{" + field + ":{}" * bool(part.format_spec) + "}"
         # A later call might change this value, so then it is written now.
         if any(isinstance(later, ast.Call) for other in node.values[place + 1 :] for later in ast.walk(other)):

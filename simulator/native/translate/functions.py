@@ -1,8 +1,8 @@
 """Whole functions: their entry, closures and generators.
 
-    def neighbours(cell):       The call only makes a generator, which holds the arguments. Each `next` loads the
-        for step in STEPS:      saved variables, jumps to where it left off, and saves them again at the next `yield`.
-            yield cell + step
+def neighbours(cell):       The call only makes a generator, which holds the arguments. Each `next` loads the
+    for step in STEPS:      saved variables, jumps to where it left off, and saves them again at the next `yield`.
+        yield cell + step
 """
 
 import ast
@@ -182,7 +182,9 @@ def _generator(body: Body, node: ast.GeneratorExp) -> str:
     for clause in reversed(node.generators):
         for test in reversed(clause.ifs):
             inner = ast.If(test, [inner], [])
-        inner = ast.For(clause.target, ast.Name(".0", ast.Load()) if clause is node.generators[0] else clause.iter, [inner], [])
+        inner = ast.For(
+            clause.target, ast.Name(".0", ast.Load()) if clause is node.generators[0] else clause.iter, [inner], []
+        )
     shared = [one.target.id for one in ast.walk(node) if isinstance(one, ast.NamedExpr)]
     parameters = ast.arguments([], [ast.arg(".0")], None, [], [], None, [])
     definition: Any = ast.FunctionDef("<genexpr>", parameters, [ast.Nonlocal(shared), inner], [])  # type: ignore[call-overload]

@@ -1,7 +1,7 @@
 """Calling a function whose arguments have been computed.
 
-    self.pits(me)    `pits` is small, so a private copy of it is compiled along, and LLVM may inline it
-    key(move)        `key` could be anything: a function that takes one argument is run, and all else goes to `calls`
+self.pits(me)    `pits` is small, so a private copy of it is compiled along, and LLVM may inline it
+key(move)        `key` could be anything: a function that takes one argument is run, and all else goes to `calls`
 """
 
 from collections.abc import Mapping
@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 from steelyard.simulator.native.runtime import calls, dicts, foreign, heap, memory
 from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.shapes import shape_of
 from steelyard.simulator.native.translate.body import Body
 from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.sources import Source, owner_of
-from steelyard.simulator.native.shapes import shape_of
 
 _SMALL, _DEEPEST, _MOST_COPIES = 90, 5, 16
 """Limits on private copies: in nodes of syntax, in frames, and in a unit. Each one is compiled anew."""
@@ -66,13 +66,21 @@ def call_in_python(body: Body, function: Any, arguments: Arguments, way: int) ->
 
 
 def defaults_of(function: FunctionType, source: Source) -> dict[str, Any]:
-    return dict(zip(source.positional[::-1], (function.__defaults__ or ())[::-1], strict=False)) | (function.__kwdefaults__ or {})
+    return dict(zip(source.positional[::-1], (function.__defaults__ or ())[::-1], strict=False)) | (
+        function.__kwdefaults__ or {}
+    )
 
 
 def invoke(body: Body, function: FunctionType, arguments: Arguments, receiver: type | None = None) -> str:
     """Calls a known function. `receiver` is the class of the first argument, if that is known too."""
     source, unit = body.world.source(function, receiver), body.unit
-    if source and not receiver and arguments.positional and (owner := owner_of(function)) and shape_of(owner).layout == at.OBJECT:
+    if (
+        source
+        and not receiver
+        and arguments.positional
+        and (owner := owner_of(function))
+        and shape_of(owner).layout == at.OBJECT
+    ):
         return body.out.either(
             body.holds(heap.is_exactly, arguments.positional[0], body.pooled(body.world.head(owner))),
             lambda: invoke(body, function, arguments, owner),
@@ -98,7 +106,11 @@ def _bind(body: Body, function: FunctionType, source: Source, arguments: Argumen
     count, defaults = len(source.positional), defaults_of(function, source)
     given = dict(zip(source.positional, arguments.positional, strict=False))
     may_name = source.named[max(len(given), len(source.node.args.posonlyargs)) :]
-    if source.stars & 2 or (len(arguments.positional) > count and not source.stars) or arguments.named.keys() - may_name:
+    if (
+        source.stars & 2
+        or (len(arguments.positional) > count and not source.stars)
+        or arguments.named.keys() - may_name
+    ):
         return None
     given |= arguments.named
     if set(source.named) - given.keys() - defaults.keys():

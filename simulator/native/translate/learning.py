@@ -26,7 +26,9 @@ class Profile:
     is_hot: bool = False
 
 
-def emit(out: Builder, routine: Any, words: tuple[object, ...], profile: str, place: int, fitted: int, miss: str) -> str:
+def emit(
+    out: Builder, routine: Any, words: tuple[object, ...], profile: str, place: int, fitted: int, miss: str
+) -> str:
     """Emits a routine in the ways that have `fitted`. `miss` is the label that gives the game up."""
     name, ways = symbol(routine), WAYS[routine]
     if not fitted:
@@ -44,5 +46,3 @@ def emit(out: Builder, routine: Any, words: tuple[object, ...], profile: str, pl
         out.jump(miss)
     out.place(done)
     return out.load(result)
-
-

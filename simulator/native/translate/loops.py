@@ -10,12 +10,12 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
+from steelyard.simulator.native.library.iterators import choices
 from steelyard.simulator.native.runtime import dicts, heap, iterating, lists, memory, objects, operators, quick, sets
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.items import put_item
 from steelyard.simulator.native.translate.body import STATEMENTS, VALUES, Body, Exits, Item, handles
 from steelyard.simulator.native.translate.builder import LIKELY
-from steelyard.simulator.native.library.iterators import choices
 from steelyard.simulator.native.translate.invoking import Arguments, invoke
 from steelyard.simulator.native.translate.sources import codes_in
 from steelyard.simulator.native.translate.targets import assign, empty_list
@@ -24,7 +24,11 @@ Cursor = Callable[[str], Item]
 """Emits the code that takes the next item, or goes to the given label if there is none."""
 
 
-_STEPS = {quick.begin_sequence: iterating.step_items, quick.begin_range: iterating.step_range, quick.begin_dict: iterating.step_keys}
+_STEPS = {
+    quick.begin_sequence: iterating.step_items,
+    quick.begin_range: iterating.step_range,
+    quick.begin_dict: iterating.step_keys,
+}
 
 
 def is_plain(arguments: list[ast.expr]) -> bool:
@@ -163,7 +167,10 @@ def _viewing(body: Body, thing: str, view: str) -> Cursor:
     """Anything but a dict has its own method called, and gives an iterator."""
     out, is_dict = body.out, body.is_common(thing, at.DICT)
     viewed = out.either(
-        is_dict, lambda: thing, lambda: body.run(heap.library, body.constant("view"), thing, body.constant(view), 0), LIKELY
+        is_dict,
+        lambda: thing,
+        lambda: body.run(heap.library, body.constant("view"), thing, body.constant(view), 0),
+        LIKELY,
     )
     is_sure = body.only_way(objects.is_common) is quick.is_the_common_one
     source, place, stamp = body.kept(viewed), body.kept(0), body.kept(body.call(iterating.stamp_of, viewed))
@@ -235,7 +242,18 @@ def for_each(body: Body, node: ast.expr, use: Callable[[str], object]) -> None:
 
 @handles(VALUES, ast.ListComp)
 def _list(body: Body, node: ast.ListComp) -> str:
-    made = empty_list(body)
+    made, (*outer, last) = empty_list(body), node.generators
+    is_loop_variable = isinstance(node.elt, ast.Name) and node.elt.id in (
+        getattr(one, "id", 0) for one in ast.walk(last.target)
+    )
+    if is_loop_variable and last.ifs and not isinstance(last.ifs[-1], ast.BoolOp):
+
+        def keep() -> None:
+            answer = body.answer(last.ifs[-1])
+            body.run(lists.push_if, made, body.value(node.elt), answer)
+
+        comprehend(body, [*outer, ast.comprehension(last.target, last.iter, last.ifs[:-1], 0)], keep)
+        return made
     comprehend(body, node.generators, lambda: body.run(lists.push, made, body.value(node.elt)))
     return made
 

@@ -1,6 +1,6 @@
 """The `match` statement.
 
-    case ("buy", name):    is a sequence of two, whose first item equals "buy"; `name` is bound once all of it fits
+case ("buy", name):    is a sequence of two, whose first item equals "buy"; `name` is bound once all of it fits
 """
 
 import ast
@@ -66,7 +66,9 @@ def _fit(body: Body, pattern: ast.pattern, subject: str, otherwise: str, bound: 
             out.jump(otherwise)
             out.place(fits)
         case ast.MatchSequence(parts):
-            listed = out.either(body.holds(heap.is_sequence, subject), lambda: subject, lambda: ask("as_sequence", 0, 0))
+            listed = out.either(
+                body.holds(heap.is_sequence, subject), lambda: subject, lambda: ask("as_sequence", 0, 0)
+            )
             star = [place for place, part in enumerate(parts) if isinstance(part, ast.MatchStar)]
             count = body.call(memory.field, listed, at.LEN)
             out.unless(out.compare("sge" if star else "eq", count, len(parts) - len(star)), otherwise)

@@ -15,8 +15,8 @@ from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
 from typing import Any
 
-from steelyard.simulator.origins import is_designers
 from steelyard.simulator.native.runtime.layout import REGISTERS
+from steelyard.simulator.origins import is_designers
 
 Definition = ast.FunctionDef | ast.Lambda
 COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
@@ -81,7 +81,9 @@ class Source:
     @cached_property
     def assigned(self) -> list[str]:
         names = [name for node in self.own_nodes if (name := _bound_by(node))]
-        return [name for name in dict.fromkeys(names) if name not in self.declared(ast.Global) | self.declared(ast.Nonlocal)]
+        return [
+            name for name in dict.fromkeys(names) if name not in self.declared(ast.Global) | self.declared(ast.Nonlocal)
+        ]
 
     @cached_property
     def is_designers(self) -> bool:

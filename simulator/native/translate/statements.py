@@ -1,7 +1,7 @@
 """The simple statements, `if`, and exceptions.
 
-    try: hand.remove(card)        a failure jumps to the handler, which asks what was raised
-    except ValueError: ...        a bail is no exception, so it goes on out of the function
+try: hand.remove(card)        a failure jumps to the handler, which asks what was raised
+except ValueError: ...        a bail is no exception, so it goes on out of the function
 """
 
 import ast
@@ -10,13 +10,12 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from steelyard.simulator.native.runtime import heap, items
+from steelyard.simulator.native.runtime import heap, items, lists
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import STATEMENTS, Body, Item, handles
 from steelyard.simulator.native.translate.expressions import get_attribute, operate
 from steelyard.simulator.native.translate.loops import is_plain
 from steelyard.simulator.native.translate.targets import assign, bounds_of, put_attribute
-
 
 
 @handles(STATEMENTS, ast.Pass, ast.Global, ast.Nonlocal)
@@ -73,7 +72,13 @@ def _delete(body: Body, node: ast.Delete) -> None:
                 body.value(target)
                 body.store(name, "0")
             case ast.Subscript(base, ast.Slice() as part):
-                body.run(heap.library, body.constant("delete_slice"), body.value(base), body.tuple_of(bounds_of(body, part)), 0)
+                body.run(
+                    heap.library,
+                    body.constant("delete_slice"),
+                    body.value(base),
+                    body.tuple_of(bounds_of(body, part)),
+                    0,
+                )
             case ast.Subscript(base, index):
                 body.run(heap.library, body.constant("delete_item"), body.value(base), body.value(index), 0)
             case _:
@@ -97,7 +102,17 @@ def _import(body: Body, node: ast.Import | ast.ImportFrom) -> None:
 @handles(STATEMENTS, ast.If)
 def _if(body: Body, node: ast.If) -> None:
     other, rest = body.out.label(), body.out.label()
-    body.require(node.test, other)
+    match node:
+        case ast.If(
+            ast.Compare(), [ast.Expr(ast.Call(ast.Attribute(ast.Name(name), "append"), [ast.Name(item)], []))], []
+        ):
+            answer = body.answer(node.test)
+            if name in body.scope and item in body.scope:
+                pushed = body.run(lists.try_push_if, body.held(name), body.held(item), answer)
+                body.out.unless(body.out.compare("eq", pushed, at.FALSE), rest)
+            body.out.unless(body.out.compare("eq", answer, at.TRUE), other)
+        case _:
+            body.require(node.test, other)
     body.block(node.body)
     body.out.jump(rest)
     body.out.place(other)
@@ -193,7 +208,9 @@ def _catch(body: Body, node: ast.Try) -> None:
     for handler in node.handlers:
         other = out.label()
         if handler.type:
-            caught = body.run(heap.library, body.constant("catches"), body.value(handler.type), out.load(body.caught), 0)
+            caught = body.run(
+                heap.library, body.constant("catches"), body.value(handler.type), out.load(body.caught), 0
+            )
             out.unless(body.is_true(caught), other)
         if handler.name:
             body.store(handler.name, "0")

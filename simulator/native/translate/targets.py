@@ -1,6 +1,6 @@
 """Storing into a target.
 
-    (row, column), *rest = cells    unpacks `cells`, unpacks its first item, and stores three variables
+(row, column), *rest = cells    unpacks `cells`, unpacks its first item, and stores three variables
 """
 
 import ast
@@ -19,7 +19,13 @@ def assign(body: Body, target: ast.expr, item: Item) -> None:
             put_attribute(body, target, body.value(base), body.whole(item))
         case ast.Subscript(base, ast.Slice() as bounds):
             thing = body.value(base)
-            body.run(heap.library, body.constant("put_slice"), thing, body.tuple_of(bounds_of(body, bounds)), body.whole(item))
+            body.run(
+                heap.library,
+                body.constant("put_slice"),
+                thing,
+                body.tuple_of(bounds_of(body, bounds)),
+                body.whole(item),
+            )
         case ast.Subscript(base, index):
             body.run(items.put_item, body.value(base), body.value(index), body.whole(item))
         case ast.Tuple(parts) | ast.List(parts):

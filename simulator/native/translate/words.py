@@ -45,10 +45,18 @@ class Routine(NamedTuple):
 
 def _routine(out: Builder, name: str, parameters: list[str], marks: str = "") -> Routine:
     told = f"declare {convention(name)} i64 @{name}({', '.join(['i64'] * len(parameters))}) nounwind"
-    told += " cold memory(inaccessiblemem: readwrite)" if convention(name) else " cold" * (name in _COLD or name.startswith("miss."))
-    told = told.replace("cold memory(inaccessiblemem: readwrite)", "willreturn memory(read)") if name == READING else told
+    told += (
+        " cold memory(inaccessiblemem: readwrite)"
+        if convention(name)
+        else " cold" * (name in _COLD or name.startswith("miss."))
+    )
+    told = (
+        told.replace("cold memory(inaccessiblemem: readwrite)", "willreturn memory(read)") if name == READING else told
+    )
     marks = marks or "noinline" * bool(convention(name))
-    return Routine(out.render(name, parameters, convention(name), marks), told, sorted(out.called) if marks == _INLINE else None)
+    return Routine(
+        out.render(name, parameters, convention(name), marks), told, sorted(out.called) if marks == _INLINE else None
+    )
 
 
 @dataclass
@@ -118,7 +126,9 @@ class _Words:
     def routine(self, node: ast.FunctionDef) -> Routine:
         out, function, names = self.out, getattr(self.module, node.name), [one.arg for one in node.args.args]
         stored = [one.id for one in ast.walk(node) if isinstance(one, ast.Name) and isinstance(one.ctx, ast.Store)]
-        self.variables = {name: out.box(f"%a.{name}" if name in names else None) for name in dict.fromkeys(names + stored)}
+        self.variables = {
+            name: out.box(f"%a.{name}" if name in names else None) for name in dict.fromkeys(names + stored)
+        }
         self.block(node.body[1:] if ast.get_docstring(node) else node.body)
         out.place(self.failure)
         out.leave(0)

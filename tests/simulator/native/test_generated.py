@@ -7,17 +7,25 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import Phase, given, settings
 
-from differential.compare import AGREED, BAILED, DIFFERED, RAISED, compare, compare_pack, smallest_difference
+from differential.compare import (
+    AGREED,
+    BAILED,
+    DIFFERED,
+    RAISED,
+    Optimising,
+    compare,
+    compare_pack,
+    smallest_difference,
+)
 from differential.programs import Program, packs, write_pack
 from steelyard.simulator.native.bail import Bail
-from steelyard.simulator.native.machine import Machine
 
 ALWAYS_BAILS = SimpleNamespace(call=lambda *_: Bail("it always does"))
 
 
 @pytest.mark.slow
 def test_generated_programs_agree_and_few_bail():
-    machine, seen = Machine(), []
+    machine, seen = Optimising(), []
 
     @settings(max_examples=40, phases=[Phase.generate], database=None)
     @given(packs())

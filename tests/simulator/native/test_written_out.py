@@ -5,7 +5,7 @@ import inspect
 import pytest
 
 from differential import everyday_containers, everyday_language, everyday_library, tricky
-from differential.compare import AGREED, DIFFERED, compare, loaded
+from differential.compare import AGREED, DIFFERED, Optimising, compare, loaded
 from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.native.machine import Machine
 
@@ -21,7 +21,7 @@ def cases_in(*modules):
 
 @pytest.fixture(scope="module")
 def machine():
-    return Machine()
+    return Optimising()
 
 
 @pytest.mark.slow
