@@ -4,13 +4,10 @@ member_of(Wizard, "draw")    is BOUND to the function Wizard.draw
 way_to_call(math.hypot)      is PURE: Python runs it, once for each set of arguments
 """
 
-import dataclasses
 import functools
 import inspect
 import operator
-from decimal import Decimal
 from enum import Enum
-from fractions import Fraction
 from types import (
     BuiltinFunctionType,
     FunctionType,
@@ -24,7 +21,7 @@ from typing import Any, NamedTuple
 
 from steelyard.simulator.native.generated import dataclass_method, tuple_maker
 from steelyard.simulator.native.library import builtins, iterators, mappings, modules, playing, sequences, sets
-from steelyard.simulator.native.library.marks import METHODS, NOTHING, STAND_INS, Refusal, looked_up
+from steelyard.simulator.native.library.marks import METHODS, NOTHING, NUMBERS_IN_PYTHON, STAND_INS, Refusal, looked_up
 from steelyard.simulator.native.library.protocols import describe
 from steelyard.simulator.native.runtime import heap, objects
 from steelyard.simulator.native.runtime import layout as at
@@ -35,7 +32,7 @@ LIBRARY = builtins, iterators, mappings, modules, playing, sequences, sets
 """Importing these registers their stand-ins."""
 _TRANSLATED = "random", "collections", "functools"
 """The standard modules whose Python is translated too."""
-_PURE = ord, chr, bin, hex, oct, format, ascii, issubclass, Fraction, Decimal
+_PURE = ord, chr, bin, hex, oct, format, ascii, issubclass, *NUMBERS_IN_PYTHON
 _IMMUTABLE = int, float, str, bytes
 _DESCRIPTORS = MethodDescriptorType, WrapperDescriptorType
 _GETTERS = {operator.itemgetter: modules.itemgetter, operator.attrgetter: modules.attrgetter}
@@ -101,7 +98,7 @@ def _reading(kind: type, owner: Any, name: str, found: Any, slot: int) -> tuple[
         return at.CONSTANT, found
     if (
         inspect.isfunction(found)
-        and dataclasses.is_dataclass(owner)
+        and hasattr(owner, "__dataclass_fields__")
         and inspect.unwrap(found).__code__.co_filename == "<string>"
     ):
         found = dataclass_method(owner, name)
@@ -154,10 +151,14 @@ def way_to_call(thing: Any) -> Any:
     if isinstance(thing, _DESCRIPTORS):
         return at.PURE if thing.__objclass__ in _IMMUTABLE and thing is not str.join else _unbound(thing)
     if isinstance(thing, BuiltinFunctionType):
-        is_pure = thing.__module__ == "math" or isinstance(thing.__self__, _IMMUTABLE) or thing == str.maketrans
+        is_pure = (
+            thing.__module__ == "math"
+            or isinstance(thing.__self__, _IMMUTABLE + NUMBERS_IN_PYTHON)
+            or thing == str.maketrans
+        )
         return at.PURE if is_pure else None
     if isinstance(thing, MethodType):
-        return at.PURE if isinstance(thing.__self__, Fraction | Decimal) else None
+        return at.PURE if isinstance(thing.__self__, NUMBERS_IN_PYTHON) else None
     if type(thing) is functools.partial:
         return modules.partial(thing.func, *thing.args, **thing.keywords)
     if type(thing) in _GETTERS:

@@ -12,11 +12,11 @@ from collections import deque
 from collections.abc import Hashable
 from enum import Enum
 from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType
-from typing import Any
+from typing import Any, cast
 
 from steelyard.simulator.contents import attributes
 from steelyard.simulator.native.classes import member_of, way_to_call
-from steelyard.simulator.native.library.marks import NOTHING, Refusal
+from steelyard.simulator.native.library.marks import NOTHING, NUMBERS_IN_PYTHON, Refusal
 from steelyard.simulator.native.profiles import Profiles
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import is_steelyards, shape_of
@@ -36,6 +36,7 @@ class Constants:
         self.sources = dict[int, Source]()
         """What each record of code is to be compiled from, by its address."""
         self._words, self._texts = dict[int, int](), dict[str, int]()
+        self._numbers_in_python = dict[object, int]()
         self._numbers = {kind: number for number, kind in enumerate(self.kinds)}
         self._codes, self._functions = dict[Source, int](), dict[tuple[Any, Any], int]()
         self._found, self._identities = dict[tuple[Any, Any], Source | None](), 0
@@ -88,7 +89,7 @@ class Constants:
     def word(self, thing: Any) -> int:
         kind = type(thing)
         if kind is int and -(2**62) <= thing < 2**62:
-            return 2 * thing + 1
+            return 2 * int(thing) + 1
         if kind is str:
             return self._texts.get(thing) or self._text(thing)
         if thing is None or kind is bool or thing is NOTHING:
@@ -116,6 +117,10 @@ class Constants:
             return self._new(thing, [at.A_WIDE, signed(thing), thing >> 64])
         if kind is range and max(map(abs, (thing.start, thing.stop, thing.step))) < 2**60:
             return self._new(thing, [at.A_RANGE, len(thing), thing.start, thing.step, thing.stop])
+        if kind in NUMBERS_IN_PYTHON:  # One word for each value, so that what Python works out is found again.
+            return self._numbers_in_python.get(key := (kind, repr(thing))) or self._numbers_in_python.setdefault(
+                key, self._host(thing)
+            )
         if kind in (MethodType, BuiltinFunctionType):
             return self._method(thing)
         if kind is MappingProxyType:
@@ -172,7 +177,7 @@ class Constants:
         if isinstance(key, tuple | frozenset):
             hashed = [_Hashed(self._hash(part)) for part in key]
             return hash(tuple(hashed) if isinstance(key, tuple) else frozenset(hashed))
-        word, kind = self.word(key), type(key)
+        word, kind = self.word(key), cast(Any, type(key))
         if word & 3 or self.space.get(word) & 0xFF not in (at.OBJECT, at.FUNCTION):
             return hash(key)
         if kind.__hash__ is not object.__hash__:
@@ -223,7 +228,7 @@ class Constants:
         shape, head = shape_of(kind), self.head(kind) | (at.LAZY | at.SHARED) * is_steelyards(kind)
         made = self._new(thing, [head, *[0] * (shape.size - 1)])
         if shape.layout != at.OBJECT:
-            plain = next((cast(thing) for base, cast in _MIXINS.items() if isinstance(thing, base)), None)
+            plain = next((bare(thing) for base, bare in _MIXINS.items() if isinstance(thing, base)), None)
             self.space.write(made + 8 * at.HASH, [hash(thing), self.word(plain)])
         if head & at.LAZY:
             return made

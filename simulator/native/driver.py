@@ -42,7 +42,7 @@ class Table(NamedTuple):
 
 
 def play_games(table: Table, stop: int, keeps_log: bool) -> Any:
-    """Plays from the row NOW, until `stop` or until `courses` is full. It gives the log of the last, if it keeps one."""
+    """Plays from the row NOW, until `stop` or until `courses` is full. It gives the last game's log, if kept."""
     log = None
     for row in range(results.read(table.progress, NOW), stop):
         if results.read(table.progress, USED) > table.room:

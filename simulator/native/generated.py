@@ -65,7 +65,7 @@ def dataclass_method(kind: Any, name: str) -> Any:
 
 
 def _init(kind: Any, original: Any) -> Any:
-    (header, given), fields, lines, names = _header(original), dataclasses.fields(kind), [], {}
+    (header, given), fields, lines, names = _header(original), dataclasses.fields(kind), [], dict[str, Any]()
     me = next(iter(given))
     for n, one in enumerate(fields):
         value = one.name

@@ -54,7 +54,7 @@ class Machine:
         state[at.MEMO], state[at.KEY], state[at.TRAIL] = map(
             self._space.table, (at.MEMO_SLOTS, at.KEY_WORDS, at.TRAIL_WORDS)
         )
-        state[at.ASK], state[at.NONE_HASH] = ctypes.cast(self._ask, ctypes.c_void_p).value, hash(None)
+        state[at.ASK], state[at.NONE_HASH] = ctypes.cast(self._ask, ctypes.c_void_p).value or 0, hash(None)
         state[at.RECENT] = self._space.table(8 << at.RECENT_BITS)
         state[at.SHARING], state[at.HOT] = 1, self._hot
         for place, text in enumerate(self._linker.runtime.literals, at.LITERALS):

@@ -35,7 +35,8 @@ def play_natively(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: i
 def _starts(game: PlainGame, setup: Conditions, chunk: Chunk) -> tuple[Array, list[Any]]:
     """`Table.starts` and `Table.rules`."""
     deals, rules_at = chunk.index // setup.repeats, game.arguments(setup)
-    numbers, rules = np.zeros(len(chunk), np.uint64), [(rules_at(0), ())]
+    numbers: Array = np.zeros(len(chunk), np.uint64)
+    rules: list[Any] = [(rules_at(0), ())]
     if game.factions:
         names, numbers = np.unique([rules_at(deal)["factions"] for deal in deals.tolist()], return_inverse=True)
         rules = [(rules_at(0) | {"factions": name}, (zlib.crc32(name.encode()),)) for name in names.tolist()]
@@ -58,7 +59,10 @@ def _play(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: int, halt
         {name: number for number, name in enumerate(game.endings)},
         {id_: number for number, (_, id_) in enumerate(game.components(setup.rules))},
         rules,
-        *(array.ctypes.data for array in (progress, starts, rows, courses)),
+        progress.ctypes.data,
+        starts.ctypes.data,
+        rows.ctypes.data,
+        courses.ctypes.data,
         widths[-1],
         _ROOM,
     )

@@ -67,8 +67,12 @@ def _is_generated(function: FunctionType) -> bool:
     return is_pythons or function.__code__.co_filename == "<string>"
 
 
+def shape_of(kind: Any) -> Shape:
+    return _shape_of(kind)
+
+
 @lru_cache(maxsize=4096)
-def shape_of(kind: type) -> Shape:
+def _shape_of(kind: type) -> Shape:
     if kind in at.KINDS:
         like = at.HEADS.get(kind, 0)
         return Shape(like & 0xFF, like & ~0xFFFFFF)

@@ -7,7 +7,7 @@ import sys
 from types import MethodType, SimpleNamespace
 from typing import Any
 
-from steelyard.simulator.native.library.marks import NOTHING, Refusal, looked_up, methods_of, stands_for
+from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, Refusal, looked_up, methods_of, stands_for
 from steelyard.simulator.native.runtime import comparing, heap, iterating, lists, numbers, objects, sets
 from steelyard.simulator.native.runtime import layout as at
 
@@ -37,7 +37,7 @@ def _converted(function: Any, name: str, thing: Any) -> Any:
 
 
 # Each of these calls is translated in place. The stand-in is for when the function is passed as a value.
-for _builtin, _stand_in in {
+_AS_VALUES: dict[Any, Any] = {
     len: lambda thing: len(thing),
     abs: lambda thing: abs(thing),
     type: lambda thing: type(thing),
@@ -61,8 +61,8 @@ for _builtin, _stand_in in {
     object.__setattr__: lambda thing, name, value: objects.put_plainly(thing, name, value),
     object.__new__: lambda kind: objects.blank_of(kind),
     vars: lambda thing: thing.__dict__,
-}.items():
-    stands_for(_builtin)(_stand_in)
+}
+STAND_INS.update(_AS_VALUES)
 
 
 @stands_for(str)
@@ -228,7 +228,7 @@ def _map(function: Any, items: Any, *more: Any) -> Any:
     return (function(item) for item in items)
 
 
-def attributes_of(thing: Any) -> dict[str, Any]:
+def attributes_of(thing: Any) -> Any:
     """An object's own attributes, though not in the order in which they were set."""
     if not _is_object(thing) or objects.is_outside(thing):
         return _python(_attributes_in_python, thing)

@@ -4,6 +4,7 @@ combinations(dice, 2)    is a generator, which reads `dice` when it is made, as 
 """
 
 import itertools
+from collections.abc import Callable
 from typing import Any
 
 from steelyard.simulator.native.library.marks import NOTHING, stands_for
@@ -91,7 +92,7 @@ def _repeat(object: Any, times: Any = 1 << 59) -> Any:
     return (object for _ in range(times))
 
 
-def _of_an_iterator(original: Any, place: int = 0) -> Any:
+def _of_an_iterator(original: Any, place: int = 0) -> Callable[[Any], Any]:
     """Registers a generator, whose argument at this place must be an iterator from the moment of the call."""
 
     def register(generator: Any) -> Any:

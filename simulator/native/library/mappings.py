@@ -113,7 +113,7 @@ class _Dict:
     def __reversed__(self: Any) -> Any:
         return reversed(list(self))
 
-    def __or__(self, other: Any) -> Any:
+    def __or__(self: Any, other: Any) -> Any:
         if not isinstance(other, dict):
             return NotImplemented
         return _take_in(dicts.copy_as(self, at.A_DICT) if type(self) is Counter else dicts.copy(self), other)

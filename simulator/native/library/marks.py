@@ -5,6 +5,8 @@ def prod(items, start=1): ...    machine code calls this wherever the game calls
 """
 
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any, TypeVar
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -14,6 +16,8 @@ NOTHING: Any = object()
 
 It must never be put in a list or yielded, since it would end a loop.
 """
+NUMBERS_IN_PYTHON = Fraction, Decimal, complex
+"""Python does all sums with these, once for each pair of values."""
 STAND_INS: dict[Any, Any] = {}
 METHODS: dict[type, type] = {}
 

@@ -14,7 +14,7 @@ import statistics
 from collections import deque
 from typing import Any
 
-from steelyard.simulator.native.library.marks import NOTHING, in_python, looked_up, stands_for
+from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, in_python, looked_up, stands_for
 from steelyard.simulator.native.runtime import copying, heap, numbers, objects
 from steelyard.simulator.native.runtime import layout as at
 
@@ -180,7 +180,7 @@ def methodcaller(name: str, /, *given: Any, **named: Any) -> Any:
     return lambda thing: getattr(thing, name)(*given, **named)
 
 
-for _name, _stand_in in {
+_OPERATORS = {
     "add": lambda a, b: a + b,
     "sub": lambda a, b: a - b,
     "mul": lambda a, b: a * b,
@@ -203,8 +203,8 @@ for _name, _stand_in in {
     "not_": lambda a: not a,
     "truth": lambda a: bool(a),
     "index": lambda a: a if type(a) is int else numbers.small(a),
-}.items():
-    stands_for(getattr(operator, _name))(_stand_in)
+}
+STAND_INS.update({getattr(operator, name): stand_in for name, stand_in in _OPERATORS.items()})
 
 
 def _heap(items: Any) -> Any:

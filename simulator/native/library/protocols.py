@@ -13,7 +13,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from steelyard.simulator.native.library.marks import NOTHING, Refusal, looked_up
+from steelyard.simulator.native.library.marks import NOTHING, NUMBERS_IN_PYTHON, Refusal, looked_up
 from steelyard.simulator.native.runtime import comparing, dicts, heap, iterating, lists, numbers, objects
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.plain.rng import SharedRng
@@ -46,7 +46,10 @@ def _calculate(name: str, *operands: Any) -> Any:
 @looked_up
 def _ask(function: Any, *arguments: Any) -> Any:
     """Has Python read something of an object that stays in Python. Only what cannot change may be read."""
-    if not isinstance(arguments[0], str | bytes | float | int | EnumType | Fraction | Decimal) and function is not hash:
+    if (
+        not isinstance(arguments[0], str | bytes | float | int | EnumType | Fraction | Decimal | complex)
+        and function is not hash
+    ):
         raise Refusal(f"it uses {describe(arguments[0])}")
     return function(*arguments)
 
@@ -64,7 +67,7 @@ def describe(thing: Any) -> str:
 def _is_scalar(thing: Any) -> bool:
     """Whether Python can do all that this value does, from its content alone."""
     layout = heap.layout_of(numbers.plain(thing))
-    return not layout or at.STR <= layout <= at.WIDE or (layout == at.HOST and isinstance(thing, Fraction | Decimal))
+    return not layout or at.STR <= layout <= at.WIDE or (layout == at.HOST and isinstance(thing, NUMBERS_IN_PYTHON))
 
 
 @looked_up
@@ -299,7 +302,10 @@ def host_attribute(thing: Any, name: str) -> Any:
 
 @looked_up
 def _attribute(thing: Any, name: str) -> Any:
-    if not isinstance(thing, type | type(operator) | Fraction | Decimal) and type(thing).__module__ != "dataclasses":
+    if (
+        not isinstance(thing, type | type(operator) | Fraction | Decimal | complex)
+        and type(thing).__module__ != "dataclasses"
+    ):
         raise Refusal(f"it uses {describe(thing)}")
     return getattr(thing, name, NOTHING)
 

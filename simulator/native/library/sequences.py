@@ -91,7 +91,7 @@ class _List:
     def __delitem__(self, place: Any) -> None:
         lists.pop_at(self, place)
 
-    def __imul__(self: Any, count: Any) -> Any:
+    def __imul__(self: Any, count: Any) -> Any:  # type: ignore[misc]
         self[:] = self * numbers.small(count)
         return self
 

@@ -91,7 +91,7 @@ class _Frozen:
     __eq__ = _operator(lambda a, b: len(a) == len(b) and _within(a, b))
     symmetric_difference = _symmetric
 
-    def copy(self) -> Any:
+    def copy(self: Any) -> Any:
         return _like(self, self) if type(self) is set else self
 
     def union(self, *others: Any) -> Any:

@@ -21,7 +21,8 @@ PRELUDE = "\n".join(
         "declare double @pow(double, double) nobuiltin",
         "declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)\ndeclare i64 @llvm.ctpop.i64(i64)",
         "declare i64 @llvm.ctlz.i64(i64, i1)\ndeclare void @llvm.assume(i1)",
-        '!0 = !{!"memory"}\n!1 = !{i64 1, i64 0}\n!5 = !{i64 1, i64 14, i64 15, i64 0}\n!2 = !{}\n!3 = !{!"branch_weights", i32 1000, i32 1}',
+        '!0 = !{!"memory"}\n!1 = !{i64 1, i64 0}\n!5 = !{i64 1, i64 14, i64 15, i64 0}',
+        '!2 = !{}\n!3 = !{!"branch_weights", i32 1000, i32 1}',
         '!4 = !{!"branch_weights", i32 1, i32 1000}',
         *(f'!1{n} = !{{!"{area}", !0}}\n!2{n} = !{{!1{n}, !1{n}, i64 0}}' for n, area in enumerate(_AREAS)),
     ]
@@ -57,8 +58,8 @@ def way_of(general: Any) -> Callable[[F], F]:
     return register
 
 
-def _at(base: str, index: str) -> str:
-    return f"%p = inttoptr i64 {base} to ptr; %q = getelementptr i64, ptr %p, i64 {index}"
+def _at(base: str, index: str, unit: str = "i64") -> str:
+    return f"%p = inttoptr i64 {base} to ptr; %q = getelementptr {unit}, ptr %p, i64 {index}"
 
 
 def _area(name: str, arguments: int, place: str) -> tuple[Assembly, Assembly]:
@@ -91,11 +92,11 @@ fixed = Assembly(2, f"{_at('%a', '%b')}; %r = load i64, ptr %q, !invariant.load 
 """A word that is not 0 and never changes."""
 entry_at = Assembly(
     2,
-    "%p = inttoptr i64 %a to ptr; %q = getelementptr i32, ptr %p, i64 %b; %v = load i32, ptr %q, !tbaa !22; %r = zext i32 %v to i64",
+    f"{_at('%a', '%b', 'i32')}; %v = load i32, ptr %q, !tbaa !22; %r = zext i32 %v to i64",
 )
 set_entry = Assembly(
     3,
-    "%p = inttoptr i64 %a to ptr; %q = getelementptr i32, ptr %p, i64 %b; %v = trunc i64 %c to i32; store i32 %v, ptr %q, !tbaa !22; %r = add i64 0, 0",
+    f"{_at('%a', '%b', 'i32')}; %v = trunc i64 %c to i32; store i32 %v, ptr %q, !tbaa !22; %r = add i64 0, 0",
 )
 """The entries of a dict's index have 32 bits."""
 byte = Assembly(1, "%p = inttoptr i64 %a to ptr; %v = load volatile i8, ptr %p; %r = zext i8 %v to i64")

@@ -30,7 +30,7 @@ Item = str | list["Item"]
 VALUES: dict[type, Callable[["Body", Any], str]] = {}
 TESTS: dict[type, Callable[["Body", Any, str], None]] = {}
 STATEMENTS: dict[type, Callable[["Body", Any], None]] = {}
-_LAYOUTS = {str: at.STR, list: at.LIST, tuple: at.TUPLE, dict: at.DICT}
+_LAYOUTS: dict[type, int] = {str: at.STR, list: at.LIST, tuple: at.TUPLE, dict: at.DICT}
 _NAMES = {ast.Yield: "the value of a `yield`", ast.ClassDef: "a class within a function", ast.Slice: "a slice here"}
 
 
@@ -230,7 +230,9 @@ class Body:
             ):
                 found = getattr_static(owner.thing, name := self.source.mangled(name), None)
                 is_steady = not hasattr(found, "__get__") or callable(found) or isinstance(found, classmethod)
-                is_member = issubclass(type(owner.thing), type(Enum)) and name in owner.thing.__members__
+                is_member = issubclass(type(owner.thing), type(Enum)) and name in getattr(
+                    owner.thing, "__members__", ()
+                )
                 return (
                     Known(getattr(owner.thing, name))
                     if (is_steady or is_member) and hasattr(owner.thing, name)
@@ -262,7 +264,7 @@ class Body:
             except ValueError:
                 return None
         name = self.source.mangled(name)
-        return next((Known(names[name]) for names in (home.__globals__, home.__builtins__) if name in names), None)
+        return next((Known(names[name]) for names in (home.__globals__, self.source.builtins) if name in names), None)
 
     def is_builtin(self, node: ast.expr, builtin: Any) -> bool:
         return bool((known := self.known(node)) and known.thing is builtin)

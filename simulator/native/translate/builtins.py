@@ -20,7 +20,8 @@ from steelyard.simulator.native.translate.invoking import Arguments, call_anythi
 from steelyard.simulator.native.translate.loops import for_each, is_plain, loop, over, range_of
 from steelyard.simulator.native.translate.targets import empty_list
 
-Given, Named = list[ast.expr], dict[str | None, ast.expr]
+Given = list[ast.expr]
+Named = dict[str | None, ast.expr]
 IN_PLACE: dict[Any, Callable[[Body, Given, Named], str | None]] = {}
 
 

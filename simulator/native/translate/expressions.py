@@ -258,7 +258,7 @@ def _format(body: Body, template: str, words: list[str]) -> str:
 
 @handles(VALUES, ast.JoinedStr)
 def _text(body: Body, node: ast.JoinedStr) -> str:
-    template, words = "", []
+    template, words = "", list[str]()
     for place, part in enumerate(node.values):
         if not isinstance(part, ast.FormattedValue):
             template += ast.literal_eval(part).replace("{", "{{").replace("}", "}}")

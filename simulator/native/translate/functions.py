@@ -187,6 +187,6 @@ def _generator(body: Body, node: ast.GeneratorExp) -> str:
         )
     shared = [one.target.id for one in ast.walk(node) if isinstance(one, ast.NamedExpr)]
     parameters = ast.arguments([], [ast.arg(".0")], None, [], [], None, [])
-    definition: Any = ast.FunctionDef("<genexpr>", parameters, [ast.Nonlocal(shared), inner], [])  # type: ignore[call-overload]
+    definition: Any = ast.FunctionDef("<genexpr>", parameters, [ast.Nonlocal(shared), inner], [])
     made = _closure(body, ast.fix_missing_locations(ast.copy_location(definition, node)), node)
     return body.run(heap.run, made, *Arguments([first]).padded)

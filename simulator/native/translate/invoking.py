@@ -71,7 +71,7 @@ def defaults_of(function: FunctionType, source: Source) -> dict[str, Any]:
     )
 
 
-def invoke(body: Body, function: FunctionType, arguments: Arguments, receiver: type | None = None) -> str:
+def invoke(body: Body, function: Any, arguments: Arguments, receiver: type | None = None) -> str:
     """Calls a known function. `receiver` is the class of the first argument, if that is known too."""
     source, unit = body.world.source(function, receiver), body.unit
     if (

@@ -18,7 +18,7 @@ from steelyard.simulator.native.translate.words import symbol
 @dataclass(eq=False)
 class Profile:
     address: int
-    """Of its words: the heat, and then for each place a bit for each way that has fitted. The last is the general one."""
+    """Of its words: the heat, and then for each place a bit for each way that has fitted, or the general one."""
     size: int
     name: str
     ways: list[int] | None = None

@@ -89,6 +89,10 @@ class Source:
     def is_designers(self) -> bool:
         return is_designers(self.home.__code__.co_filename)
 
+    @property
+    def builtins(self) -> Any:
+        return self.home.__builtins__  # type: ignore[attr-defined]
+
     @cached_property
     def size(self) -> int:
         return sum(isinstance(node, ast.expr | ast.stmt) for one in self.statements for node in ast.walk(one))
@@ -145,7 +149,7 @@ def _read(path: str, text: str) -> tuple[dict[tuple[int, str], list[Definition]]
         codes = set(codes_in(compile(tree, path, "exec", dont_inherit=True))) if is_designers(path) else None
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
-            found[min(one.lineno for one in (node, *node.decorator_list)), node.name].append(node)
+            found[min([node.lineno, *(one.lineno for one in node.decorator_list)]), node.name].append(node)
         elif isinstance(node, ast.Lambda):
             found[node.lineno, "<lambda>"].append(node)
     return found, codes

@@ -6,6 +6,7 @@ except ValueError: ...        a bail is no exception, so it goes on out of the f
 
 import ast
 import contextlib
+import inspect
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -90,12 +91,12 @@ def _import(body: Body, node: ast.Import | ast.ImportFrom) -> None:
     """Only Python's own modules, which hold the same whenever they are imported."""
     for one in node.names:
         module = (node.module or ".") if isinstance(node, ast.ImportFrom) else one.name
-        if module not in sys.stdlib_module_names or getattr(node, "level", 0):
+        if module not in sys.stdlib_module_names or getattr(node, "level", None):
             body.refuse(f"it imports {module} inside a function, and not at the top of the file")
         elif isinstance(node, ast.Import):
-            body.store(one.asname or one.name, body.constant(body.source.home.__builtins__["__import__"](module)))
+            body.store(one.asname or one.name, body.constant(body.source.builtins["__import__"](module)))
         else:
-            found = body.constant(body.source.home.__builtins__["__import__"](module))
+            found = body.constant(body.source.builtins["__import__"](module))
             body.store(one.asname or one.name, get_attribute(body, ast.Attribute(ast.Constant(None), one.name), found))
 
 
@@ -157,9 +158,9 @@ def _raise(body: Body, node: ast.Raise) -> None:
         body.fail(heap.throw, body.out.load(body.caught)) if body.caught else body.refuse("it raises an exception")
         return
     known = body.known(node.exc.func if isinstance(node.exc, ast.Call) else node.exc)
-    kind = known and known.thing
+    kind: Any = known and known.thing
     is_class = isinstance(kind, type) and issubclass(kind, Exception)
-    if not is_class or hasattr(kind.__init__, "__code__") or getattr(node.exc, "keywords", None):
+    if not is_class or inspect.isfunction(kind.__init__) or getattr(node.exc, "keywords", None):
         body.refuse("it raises an exception")
         return
     for given in getattr(node.exc, "args", []) if body.source.is_designers else []:
