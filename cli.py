@@ -52,6 +52,12 @@ _repeated(
     "Look for one change that suits all of these, and the best for each. A --target may list a rate for each.",
 )
 _whole("max-changes", "N", "Options changed at once. [default: all of --vary, or 2]")
+_FLAGS["no-engine"] = click.option(
+    "--engine",
+    type=click.Choice(["auto", "native", "python"]),
+    expose_value=False,
+    help="Has no effect here: Python steps through a plain game.",
+)
 _RULES = "players rule rules"
 _PLAYING = f"{_RULES} strategy games seed workers engine cluster out"
 
@@ -208,7 +214,7 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
             print_table(listing())
 
 
-@command(f"{_RULES} seed")
+@command(f"{_RULES} seed no-engine")
 @click.argument("file")
 @click.option("--suggest", metavar="SPEC", help="Ask a strategy for the next move of each game still running.")
 def replay(as_json: bool, file: str, **given: Any) -> int:
@@ -225,7 +231,7 @@ def replay(as_json: bool, file: str, **given: Any) -> int:
     return int(records.agreed < records.played)
 
 
-@command()
+@command("no-engine")
 @click.argument("folder", metavar="DIR")
 @click.argument("index", type=int)
 @click.option("--html", metavar="FILE", is_flag=False, flag_value="", help="Write a viewer. [default: game-INDEX.html]")
@@ -235,7 +241,7 @@ def show(as_json: bool, html: str | None = None, **given: Any) -> None:
     _say(f"The game is at {playback.page}") if playback.page and not as_json else _print(playback, as_json)
 
 
-@command("rule rules")
+@command("rule rules no-engine")
 @click.argument("game")
 @click.argument("depth", type=int)
 @click.option("--position", help="Start here instead of at the opening.")
@@ -254,7 +260,7 @@ def report(as_json: bool, **given: Any) -> None:
     _print_json({"path": str(path)}) if as_json else _say(f"The report is at {path}")
 
 
-@command(f"{_RULES} seed")
+@command(f"{_RULES} seed no-engine")
 @click.argument("game")
 @click.option("--games", metavar="N", help="Games to try. [default: 100]")
 @click.option("--out", metavar="DIR", default=".", help="Where to write a game that shows a fault. [default: here]")

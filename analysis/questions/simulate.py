@@ -61,7 +61,8 @@ def simulate(
             lambda: runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
         )
         if out and run.games >= read_sample(out)["games"]:
-            write_json(out / SAMPLE_FILE, look_into(setup, run) | {"games": run.games, "alpha": run.alpha})
+            facts = {name: getattr(run, name) for name in ("games", "alpha", "engine", "interpreted")}
+            write_json(out / SAMPLE_FILE, look_into(setup, run) | facts)
     return run
 
 

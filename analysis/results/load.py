@@ -39,5 +39,7 @@ def _load_run(store: Store) -> Run:
     gap = f"Games are missing after the first {tally.games:,}, so later ones are left out. Run its command again."
     notes = (gap,) * store.goes_on_after(tally.games)
     kept = read_sample(store.folder)
-    alpha = kept["alpha"] if kept["games"] == tally.games else 0.05
-    return Run(metadata, tally, alpha=alpha, sample=Chunk.join(sample) if sample else None, notes=notes)
+    run = Run(metadata, tally, sample=Chunk.join(sample) if sample else None, notes=notes)
+    if kept["games"] == tally.games:
+        run.alpha, run.engine, tally.interpreted = kept["alpha"], kept["engine"], kept["interpreted"]
+    return run

@@ -37,8 +37,8 @@ class Run:
     sample: Chunk | None = None
     """The first games, with their moves, if those were logged."""
     notes: tuple[str, ...] = ()
-    engine: str = "native"
-    """`python` if Python played all of a plain game's run. Like `seconds`, it is not kept in a run's folder."""
+    engine: str | None = None
+    """`python` if Python played all of a plain game's run, and else `native`. It is None if a folder does not say."""
 
     def __dir__(self) -> list[str]:
         """The attributes that users may rely on. Those that only questions use are left out, to stay free to change."""

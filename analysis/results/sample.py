@@ -41,8 +41,8 @@ def look_into(setup: Setup, run: Run) -> Json:
 
 
 def read_sample(folder: Path) -> Json:
-    """Reads what `simulate` kept of its longest run: what `look_into` gave, and that run's `games` and `alpha`."""
-    blank = {"examples": [], "places": {}, "surveyed": 0, "games": 0, "alpha": 0.05}
+    """Reads what `simulate` kept of its longest run: what `look_into` gave, and its `games`, `alpha` and engine."""
+    blank = {"examples": [], "places": {}, "surveyed": 0, "games": 0, "alpha": 0.05, "engine": None, "interpreted": 0}
     try:
         return blank | dict(read_json(folder / SAMPLE_FILE))
     except (InputError, TypeError, ValueError):

@@ -117,10 +117,10 @@ class Constants:
             return self._new(thing, [at.A_WIDE, signed(thing), thing >> 64])
         if kind is range and max(map(abs, (thing.start, thing.stop, thing.step))) < 2**60:
             return self._new(thing, [at.A_RANGE, len(thing), thing.start, thing.step, thing.stop])
-        if kind in NUMBERS_IN_PYTHON:  # One word for each value, so that what Python works out is found again.
-            return self._numbers_in_python.get(key := (kind, repr(thing))) or self._numbers_in_python.setdefault(
-                key, self._host(thing)
-            )
+        if kind in (int, *NUMBERS_IN_PYTHON):  # One word for each value, so what Python works out is found again.
+            return self._numbers_in_python.get(
+                key := (kind, thing if kind is int else repr(thing))
+            ) or self._numbers_in_python.setdefault(key, self._host(thing))
         if kind in (MethodType, BuiltinFunctionType):
             return self._method(thing)
         if kind is MappingProxyType:

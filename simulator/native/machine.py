@@ -15,7 +15,7 @@ from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.native.classes import member_of, way_to_call
 from steelyard.simulator.native.constants import Constants
 from steelyard.simulator.native.library import protocols
-from steelyard.simulator.native.library.marks import NOTHING, Refusal
+from steelyard.simulator.native.library.marks import NOTHING, Refusal, Runaway
 from steelyard.simulator.native.linker import Linker, cache_files
 from steelyard.simulator.native.profiles import Profiles
 from steelyard.simulator.native.reading import Reader
@@ -26,10 +26,12 @@ from steelyard.simulator.native.translate.functions import translate
 from steelyard.simulator.native.translate.learning import Profile
 
 _ASK, _CALL = (ctypes.CFUNCTYPE(*[ctypes.c_int64] * (count + 1)) for count in (6, 3))
-_HOT = 200_000
-"""After so many operations, a millisecond or two, a function is optimised."""
+_HOT = 1_000_000
+"""After so many operations a function is optimised. They take a tenth of the time that optimising does."""
 _LONGEST_KEY = 1024
 """A pure call with more words of arguments than this is not remembered."""
+_WINDOW, _PATIENCE, _TICKS_FOR_A_CALL = 10_000, 10, 40
+"""A new pure call takes Python as long as 40 passes of a loop would. So many windows in a row may have more."""
 _EXACT = ValueError, LookupError, ZeroDivisionError, AttributeError, OverflowError
 """What a pure call raises just as it would in Python."""
 
@@ -37,6 +39,7 @@ _EXACT = ValueError, LookupError, ZeroDivisionError, AttributeError, OverflowErr
 class Machine:
     def __init__(self, hot: int = _HOT, *, caches: bool = True) -> None:
         self._hot, self._files, self._fault = hot, cache_files() if caches else None, list[BaseException]()
+        self._asked = self._windows = 0
         self._start()
 
     def _start(self) -> None:
@@ -121,8 +124,10 @@ class Machine:
         self._state[where] = word
         return 0
 
-    def _refuse(self, why: str) -> int:
-        return self._fail(at.WHY, self._word(why))
+    def _refuse(self, why: str, gravity: int = 0) -> int:
+        self._fail(at.WHY, self._word(why))
+        self._state[at.GRAVITY] = gravity
+        return 0
 
     def _compile(self, code: int, _: int) -> int:
         unit = translate(self._constants, self._constants.sources[code])
@@ -179,6 +184,8 @@ class Machine:
         return word
 
     def _pure_call(self, arguments: int, keywords: int) -> int:
+        if self._is_churning():
+            return self._refuse("it keeps making texts or vast numbers that it has never made before")
         reader = Reader(self._constants)
         function = reader.value(self._space.get(self._state[at.KEY]))
         try:
@@ -186,13 +193,29 @@ class Machine:
             if reader.met_identity and isinstance(function, type(functools.cache(len))):
                 raise Refusal("it passes an object without an __eq__ to a cached function")
             result = function(*given, **named)
-            if (type(result) is int and result.bit_length() > 127) or (type(result) is float and result != result):
-                raise Refusal("it makes a whole number of over 128 bits, or a float that is not a number")
+            protocols.check_size(result)
+            if type(result) is float and result != result:
+                raise Refusal("it makes a float that is not a number")
+        except Runaway as runaway:
+            return self._refuse(str(runaway), at.RUNAWAY)
         except _EXACT as error:
             return self._fail(at.RAISED, self._word(type(error)))
         except Exception as error:
             return self._refuse(str(error) if isinstance(error, Refusal) else f"it raises {type(error).__name__}")
         return self._word(result)
+
+    def _is_churning(self) -> bool:
+        """Whether Python is asked so often that it would be quicker if it played alone."""
+        if self._windows < _PATIENCE:
+            self._asked += 1
+            if self._asked % _WINDOW == 0:
+                ticks, self._state[at.ALL_POLLS] = self._state[at.ALL_POLLS] * at.TICKS_IN_A_POLL, 0
+                self._windows = self._windows + 1 if ticks < _TICKS_FOR_A_CALL * _WINDOW else 0
+        return self._windows == _PATIENCE
+
+    def forgive(self) -> None:
+        """Forgets that Python was asked too often, since another game is to be played."""
+        self._asked = self._windows = 0
 
     def _remember(self, chain: int, result: int) -> int:
         if (count := self._state[at.KEY_END] - self._state[at.KEY] >> 3) <= _LONGEST_KEY:

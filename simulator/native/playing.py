@@ -22,13 +22,16 @@ _ROOM, _BATCH = 1 << 17, 4096
 """The words of courses after which they are hashed, and the most games between two looks at a machine's wear."""
 _LONGEST_GAME = 1 << 27
 """No more moves than this fit in the heap."""
-_machine, _lock = cache(Machine), threading.Lock()
-"""A process has one machine, so that steelyard's own functions are translated only once."""
+_machine, _lock, _last = cache(Machine), threading.Lock(), list[object]()
+"""A process has one machine, so that steelyard's own functions are translated only once. `_last` is its game."""
 
 
 def play_natively(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: int, halt: Halt) -> dict[int, Bail]:
     """Fills a blank chunk's rows and move logs. It gives the games that it left for Python, by index."""
     with _lock:
+        if _last != [game.adapter]:
+            _last[:] = [game.adapter]
+            _machine().forgive()
         return _play_forks(game, setup, chunk, halt) if setup.forked else _play(game, setup, chunk, log_first, halt)
 
 

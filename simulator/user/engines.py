@@ -3,7 +3,6 @@
 Python is the definition. So it also plays a few games that machine code finished, and those must be the same.
 """
 
-import os
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -15,16 +14,16 @@ import numpy as np
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import CompilerFault, InputError, NeedsPython
 from steelyard.simulator.halt import Halt, Halted
-from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.user.class_game import ClassGame
+from steelyard.simulator.user.runaways import AT_RANDOM, cause_of
 from steelyard.simulator.user.source import Source
 
+_ANYWAY = "If that is meant, use --engine python."
 _RANDOM_GAMES, _ROUNDS = 32, 12
 _ONE_IN, _ONE_IN_SEARCHES = 1021, 2039
 """How seldom Python checks a game of a run. They are primes, so that the checks go round all line-ups and repeats."""
-_AT_RANDOM = PlainPlayer(name="random", identity={}, cost=0, choose=None)
 
 _lasting: WeakKeyDictionary[Source, str] = WeakKeyDictionary()
 """The files whose games change what outlives them, each with the cause. Machine code would not see those changes."""
@@ -66,7 +65,7 @@ def rehearse(game: ClassGame, setup: Conditions, seconds: float, log_first: int,
     seats = len(setup.strategies)
     if not any(cast(PlainPlayer, player).choose for player in setup.strategies):
         return _whole_games(game, setup, seconds, log_first, halt)
-    causes = _whole_games(game, replace(setup, strategies=(_AT_RANDOM,) * seats), seconds / 2, log_first, halt)
+    causes = _whole_games(game, replace(setup, strategies=(AT_RANDOM,) * seats), seconds / 2, log_first, halt)
     if all(causes):
         return causes
     # Nothing tells how slow a player is, so each game may be twice as long as the last, until the time is used.
@@ -107,21 +106,16 @@ def _natively(
         if isinstance(error, Halted | InputError) or setup.engine == "native":
             raise
         raise CompilerFault(f"Compiling {game.spec} failed, with {type(error).__name__}: {error}.") from None
-    causes = {bail: _cause(game, bail) for bail in dict.fromkeys(bails[index] for index in sorted(bails))}
+    causes = {bail: cause_of(game, bail) for bail in dict.fromkeys(bails[index] for index in sorted(bails))}
     for bail, cause in causes.items():
         if bail.runaway:
-            raise InputError(f"{game.spec} cannot be played, because {cause}.")
+            raise InputError(f"{game.spec} cannot be played, because {cause}.\n{_ANYWAY}")
         if bail.lasting:
             # What a strategy keeps in a file of its own does not touch the game's other players.
             if bail.path not in {player.code.path for player in setup.strategies if player.code} - {game.code.path}:
                 _lasting[game.code] = cause
             raise NeedsPython(cause)
     return chunk, {index: causes[bail] for index, bail in bails.items()}
-
-
-def _cause(game: ClassGame, bail: Bail) -> str:
-    place = os.path.basename(bail.path or game.code.path) + f", line {bail.line}" * bool(bail.line)
-    return f"{' '.join(bail.why.split())} ({place})"
 
 
 def _in_python(game: ClassGame, setup: Conditions, indices: Sequence[int], log_first: int, halt: Halt) -> Chunk:

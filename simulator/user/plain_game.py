@@ -21,6 +21,7 @@ from steelyard.simulator.user.checks.set_order import study_set_order
 from steelyard.simulator.user.checks.sharing import carried_over, changed_by_player, faulty_copies
 from steelyard.simulator.user.class_game import ClassGame, read_class
 from steelyard.simulator.user.contract import GameFile
+from steelyard.simulator.user.runaways import stopping_runaways
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -41,6 +42,10 @@ class UserPlainGame(ClassGame):
 
     def vet(self, setup: Conditions) -> list[str]:
         """Runs the checks on loading. It raises for a fault that would affect these players, and gives any warnings."""
+        with stopping_runaways(self, setup.rules):
+            return self._vet(setup)
+
+    def _vet(self, setup: Conditions) -> list[str]:
         players, rules = cast(tuple[PlainPlayer, ...], setup.strategies), setup.rules
         head = f"{self.spec} cannot be measured."
         if fault := self.profile.flaw or mistaken_picks(self, rules) or carried_over(self, rules):
@@ -91,6 +96,7 @@ class UserPlainGame(ClassGame):
 
 
 def plain_game(kind: Any, file: GameFile) -> UserPlainGame:
-    profile = default_profile(game := read_class(kind, file))
+    with stopping_runaways(game := read_class(kind, file), game.options()):
+        profile = default_profile(game)
     game.adapter.copies_itself &= not profile.keeps_dice  # The game's own `copy` would keep the real dice.
     return UserPlainGame(**vars(replace(game, profile=profile, has_deal=profile.chance is not Chance.NONE)))

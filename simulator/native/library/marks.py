@@ -54,3 +54,7 @@ def looked_up(function: F) -> F:
 
 class Refusal(Exception):
     """Python will not do what machine code asked of it. The message says why, as `Bail.why` does."""
+
+
+class Runaway(Refusal):
+    """Nor should Python play this game."""

@@ -14,7 +14,7 @@ import statistics
 from collections import deque
 from typing import Any
 
-from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, in_python, looked_up, stands_for
+from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, Runaway, in_python, looked_up, stands_for
 from steelyard.simulator.native.runtime import copying, heap, numbers, objects
 from steelyard.simulator.native.runtime import layout as at
 
@@ -62,6 +62,16 @@ for _name in (
 ):
     _of_a_list(getattr(statistics, _name))
 _of_a_list(math.fsum)
+
+
+@in_python
+def _factorial(n: Any) -> Any:
+    if n > 250_000:
+        raise Runaway("it makes a number of over a million digits")
+    return math.factorial(n)
+
+
+stands_for(math.factorial)(lambda n: _factorial(n))
 
 
 @stands_for(math.isfinite)

@@ -13,7 +13,7 @@ from fractions import Fraction
 from random import Random
 from typing import Any
 
-from steelyard.simulator.native.library.marks import NOTHING, NUMBERS_IN_PYTHON, Refusal, looked_up
+from steelyard.simulator.native.library.marks import NOTHING, NUMBERS_IN_PYTHON, Refusal, Runaway, looked_up
 from steelyard.simulator.native.runtime import comparing, dicts, heap, iterating, lists, numbers, objects
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.plain.rng import SharedRng
@@ -24,23 +24,31 @@ _REFLECTED = (*(f"__r{name}__" for name in at.OPERATORS[: at.LT]), "__gt__", "__
 _IN_PLACE = tuple(f"__i{name}__" for name in at.OPERATORS)
 _UNARY = {name: f"__{name}__" for name in ("neg", "pos", "invert", "abs")}
 _DRAWS = {name: getattr(Stream, name) for name in ("_randbelow", "randrange", "choice", "shuffle")}
-_LONGEST_TEXT, _MOST_BITS = 1 << 20, 1 << 12
+_LONGEST_TEXT, _MOST_BITS = 10_000_000, 6_700_000
 
 
 @looked_up
 def _calculate(name: str, *operands: Any) -> Any:
     """Has Python apply an operator, unless the result would be vast."""
     a, b = operands[0], operands[-1]
-    if name in ("__pow__", "__lshift__") and isinstance(a, int | Fraction) and abs(b) > _MOST_BITS:
-        raise Refusal("it makes a whole number of over 128 bits")
-    if name == "__mul__" and any(
-        isinstance(x, str | bytes) and len(x) * y > _LONGEST_TEXT for x, y in ((a, b), (b, a))
-    ):
-        raise Refusal("it makes a very long text")
-    result = getattr(operator, name)(*operands)
-    if isinstance(result, Fraction) and max(map(int.bit_length, result.as_integer_ratio())) > _MOST_BITS:
-        raise Refusal("it makes a vast fraction")
-    return result
+    if isinstance(a, set) or isinstance(b, set):
+        raise Refusal("it uses a constant set of objects that have no __eq__")
+    if name == "__pow__" and isinstance(a, int | Fraction) and isinstance(b, int) and abs(a) not in (0, 1):
+        check_size(a, abs(b) if b > 0 or isinstance(a, Fraction) else 1)
+    if name == "__lshift__" and a and isinstance(b, int):
+        check_size(1, b)
+    for text, times in ((a, b), (b, a)) if name == "__mul__" else ():
+        if isinstance(text, str | bytes) and isinstance(times, int):
+            check_size(text, times)
+    return getattr(operator, name)(*operands)
+
+
+def check_size(thing: Any, times: int = 1) -> None:
+    """Refuses a number or a text that has run away. Python would go on until deaf to Ctrl-C, or out of memory."""
+    if isinstance(thing, int | Fraction) and max(map(int.bit_length, thing.as_integer_ratio())) * times > _MOST_BITS:
+        raise Runaway("it makes a number of over a million digits")
+    if isinstance(thing, str | bytes) and len(thing) * times > _LONGEST_TEXT:
+        raise Runaway("it makes a text of over ten million letters")
 
 
 @looked_up
@@ -67,7 +75,11 @@ def describe(thing: Any) -> str:
 def _is_scalar(thing: Any) -> bool:
     """Whether Python can do all that this value does, from its content alone."""
     layout = heap.layout_of(numbers.plain(thing))
-    return not layout or at.STR <= layout <= at.WIDE or (layout == at.HOST and isinstance(thing, NUMBERS_IN_PYTHON))
+    return not layout or at.STR <= layout <= at.WIDE or (layout == at.HOST and _is_number_in_python(thing))
+
+
+def _is_number_in_python(thing: Any) -> bool:
+    return heap.kind_of(thing) == at.OPAQUE_KIND or isinstance(thing, NUMBERS_IN_PYTHON)
 
 
 @looked_up

@@ -17,6 +17,7 @@ from steelyard.simulator.native.runtime.heap import (
     library,
     new,
     reserve,
+    reserve_more,
     tag,
     throw,
 )
@@ -147,7 +148,7 @@ def rebuild(table: Value, without: int) -> Value:
     room = 8
     while room <= count:
         room *= 2
-    block = _lay_out(table, must(reserve(5 * room)), room)
+    block = _lay_out(table, must(reserve_more(5 * room)), room)
     place = 0
     for n in range(count):
         if n != without:

@@ -25,10 +25,9 @@ from steelyard.simulator.native.runtime.memory import (
     state,
 )
 
-_TICKS = 4096
 _MOST_POLLS = 1 << 18
-"""With `_TICKS`, a thousand million passes of loops for one decision. Python would need minutes."""
-_MOST_BYTES = 1 << 29
+"""A thousand million passes of loops, for one decision or one game at random. Python would need minutes."""
+_MOST_BYTES, _LARGE = 1 << 29, 100_000
 _DEEPEST = 800
 """Python raises RecursionError at 1,000 frames, of which steelyard itself takes some."""
 
@@ -115,9 +114,17 @@ def reserve(words: int) -> int:
 
 
 def _out_of_room(words: int, top: int) -> Value:
-    if words + ((top - state(at.CHECKED)) >> 3) > _MOST_BYTES >> 3:
-        return give_up("it takes over 500 MB for one move, as a list that grows without end does", at.RUNAWAY)
+    # The heap also holds all that the game has dropped. So it is a runaway only if something has grown very large.
+    if words + ((top - state(at.CHECKED)) >> 3) > _MOST_BYTES >> 3 and (words > _LARGE or state(at.GREW) > _LARGE):
+        return give_up("a list, a dict or a set grows without end, to over 500 MB", at.RUNAWAY)
     return bail("it needs more memory than machine code has")
+
+
+@inline
+def reserve_more(words: int) -> int:
+    """`reserve` for a list, a dict or a set that has grown."""
+    set_state(at.GREW, words if words > state(at.GREW) else state(at.GREW))
+    return reserve(words)
 
 
 @inline
@@ -218,23 +225,25 @@ def tick() -> Value:
     set_state(at.TICKS, left)
     if likely(left >= 0):
         return NONE
-    set_state(at.TICKS, _TICKS)
+    set_state(at.TICKS, at.TICKS_IN_A_POLL)
     return _poll(state(at.TOP))
 
 
 def _poll(top: int) -> Value:
     set_state(at.GAME_POLLS, state(at.GAME_POLLS) + 1)
+    set_state(at.ALL_POLLS, state(at.ALL_POLLS) + 1)
     set_state(at.POLLS, state(at.POLLS) + 1)
     if byte(state(at.HALT)):
         return give_up("it was halted", at.HALTED)
     if state(at.POLLS) > _MOST_POLLS:
-        return give_up("it loops a thousand million times for one move, as an endless loop does", at.RUNAWAY)
+        return give_up("it loops a thousand million times without moving on, as an endless loop does", at.RUNAWAY)
     return NONE if top < state(at.LIMIT) else _out_of_room(0, top)
 
 
 def check_in() -> Value:
     """Says that play has moved on, so that the work until now was no runaway."""
     set_state(at.POLLS, 0)
+    set_state(at.GREW, 0)
     set_state(at.CHECKED, state(at.TOP))
     return NONE
 

@@ -17,6 +17,7 @@ from steelyard.simulator.native.runtime.heap import (
     layout_of,
     new,
     reserve,
+    reserve_more,
     tag,
     throw,
 )
@@ -115,7 +116,7 @@ def as_class(items: Value, kind: Value) -> Value:
 
 def make_room(items: Value, count: int) -> Value:
     if count > field(items, ROOM):
-        data = must(reserve(2 * count + SPARE))
+        data = must(reserve_more(2 * count + SPARE))
         copy_items(data, field(items, DATA), field(items, LEN))
         set_field(items, DATA, data)
         set_field(items, ROOM, 2 * count + SPARE)

@@ -8,7 +8,7 @@ CPython's rules. An entry holds 0 if it was never used, and ABSENT if its member
 
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.comparing import FAILED, alike, hash_of
-from steelyard.simulator.native.runtime.heap import bail, boolean, changing, is_exactly, new, reserve, throw
+from steelyard.simulator.native.runtime.heap import bail, boolean, changing, is_exactly, new, reserve_more, throw
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, FILL, LEN, NONE, SET_MASK, STAMP, TRUE, Value
 from steelyard.simulator.native.runtime.lists import new_sequence
 from steelyard.simulator.native.runtime.memory import (
@@ -84,7 +84,7 @@ def _resize(members: Value, least: int) -> Value:
         size *= 2
     if size == 8 and mask == 7 and field(members, FILL) == field(members, LEN):
         return NONE
-    fresh = must(reserve(2 * size))
+    fresh = must(reserve_more(2 * size))
     for n in range(2 * size):
         set_item(fresh, n, 0)
     set_field(members, DATA, fresh)
