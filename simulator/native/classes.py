@@ -19,9 +19,17 @@ from types import (
 )
 from typing import Any, NamedTuple
 
-from steelyard.simulator.native.generated import dataclass_method, tuple_maker
+from steelyard.simulator.native.generated import dataclass_method, dataclass_owner, list_maker, tuple_maker
 from steelyard.simulator.native.library import builtins, iterators, mappings, modules, playing, sequences, sets
-from steelyard.simulator.native.library.marks import METHODS, NOTHING, NUMBERS_IN_PYTHON, STAND_INS, Refusal, looked_up
+from steelyard.simulator.native.library.marks import (
+    GIVES,
+    METHODS,
+    NOTHING,
+    NUMBERS_IN_PYTHON,
+    STAND_INS,
+    Refusal,
+    looked_up,
+)
 from steelyard.simulator.native.library.protocols import describe
 from steelyard.simulator.native.runtime import heap, objects
 from steelyard.simulator.native.runtime import layout as at
@@ -36,6 +44,7 @@ _PURE = ord, chr, bin, hex, oct, format, ascii, issubclass, *NUMBERS_IN_PYTHON
 _IMMUTABLE = int, float, str, bytes
 _DESCRIPTORS = MethodDescriptorType, WrapperDescriptorType
 _GETTERS = {operator.itemgetter: modules.itemgetter, operator.attrgetter: modules.attrgetter}
+_STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 _CACHED = type(functools.cache(len))
 
 
@@ -58,9 +67,15 @@ def member_of(kind: type, name: str, after: type | None = None) -> Member:
         found = builtins.SYNONYMS[name]
     if isinstance(found, property):
         getter = way_to_call(found.fget)
-        if not isinstance(getter, FunctionType):
+        if not isinstance(getter, FunctionType) or (
+            hasattr(kind, "__getattr__") and kind.__module__ != builtins.__name__
+        ):
             return Member(at.REFUSED, f"it uses the property {name}", "it sets that property")
-        return Member(at.PROPERTY, getter, _setting(kind) or found.fset or f"it sets {name}, which has no setter")
+        return Member(
+            at.PROPERTY,
+            _taking(getter, 1),
+            _setting(kind) or (found.fset and _taking(found.fset, 2)) or f"it sets {name}, which has no setter",
+        )
     slot, setter = shape.slots.get(name, 0), _setting(kind)
     if not (kind.__dictoffset__ or isinstance(found, MemberDescriptorType) or (slot and kind in METHODS)):
         setter = f"it sets {name}, which {kind.__name__} has no slot for"
@@ -68,6 +83,15 @@ def member_of(kind: type, name: str, after: type | None = None) -> Member:
     if how == at.REFUSED and not shape.flags & at.LAZY:
         return Member(how, what, what)
     return Member(how, what, setter, slot)
+
+
+@functools.lru_cache(maxsize=4096)
+def _taking(function: Any, count: int) -> Any:
+    """A function of just so many parameters, since the runtime calls a getter or a setter without binding any."""
+    code = getattr(function, "__code__", None)
+    if code and (code.co_argcount, code.co_kwonlyargcount) == (count, 0) and not code.co_flags & _STARS:
+        return function
+    return (lambda thing: function(thing)) if count == 1 else lambda thing, value: function(thing, value)
 
 
 def _held(base: type, name: str) -> Any:
@@ -84,6 +108,8 @@ def _setting(kind: type) -> str | None:
 
 
 def _reading(kind: type, owner: Any, name: str, found: Any, slot: int) -> tuple[int, Any]:
+    if found is NOTHING and kind in (FunctionType, MethodType) and not name.startswith("__"):
+        return at.REFUSED, "it reads an attribute of a function"
     if found is NOTHING or (slot and isinstance(found, MemberDescriptorType | GetSetDescriptorType)):
         return at.MISSING, None
     if isinstance(found, functools.cached_property) and slot:
@@ -94,7 +120,7 @@ def _reading(kind: type, owner: Any, name: str, found: Any, slot: int) -> tuple[
         return at.CLASS_BOUND, found.__func__
     if type(found).__name__ == "_tuplegetter":
         return at.ITEM, owner._fields.index(name)
-    if not hasattr(type(found), "__get__"):
+    if not any(hasattr(type(found), part) for part in ("__get__", "__set__", "__delete__")):
         return at.CONSTANT, found
     if (
         inspect.isfunction(found)
@@ -115,7 +141,7 @@ def _reading(kind: type, owner: Any, name: str, found: Any, slot: int) -> tuple[
 def _remembering(compute: Any, name: str) -> Any:
     def cached(thing: Any) -> Any:
         value = compute(thing)
-        if not objects.is_outside(thing):
+        if not objects.is_outside(thing) or not isinstance(value, int | float | str | tuple | frozenset | Enum | None):
             objects.put_plainly(thing, name, value)
         return value
 
@@ -124,14 +150,21 @@ def _remembering(compute: Any, name: str) -> Any:
 
 @looked_up
 def _inherited(kind: type, below: type, name: str) -> Any:
-    if not issubclass(kind, below) or (member := member_of(kind, name, below)).how != at.BOUND:
+    member = member_of(kind, name, below)
+    if not issubclass(kind, below) or member.how not in (at.CONSTANT, at.BOUND, at.CLASS_BOUND, at.PROPERTY):
         raise Refusal(f"it uses super().{name}")
-    return member.what
+    return member.how, member.what
 
 
 def from_super(thing: Any, below: type, name: str) -> Any:
-    """What `super().name` is translated to, where the class of `self` is not known."""
-    return objects.bind(_inherited(type(thing), below, name), thing)
+    """What `super().name` is translated to, unless it is a method and the class of `self` is known."""
+    is_class = isinstance(thing, type)
+    how, what = _inherited(kind := thing if is_class else type(thing), below, name)
+    if how == at.PROPERTY:
+        return heap.bail("it reads a property of a class") if is_class else what(thing)
+    if how == at.CONSTANT or (how == at.BOUND and is_class):
+        return what
+    return objects.bind(what, kind if how == at.CLASS_BOUND else thing)
 
 
 def way_to_call(thing: Any) -> Any:
@@ -143,8 +176,10 @@ def way_to_call(thing: Any) -> Any:
             return at.PURE
     if isinstance(thing, FunctionType):
         path, module = thing.__code__.co_filename, thing.__globals__.get("__name__")
-        if module == "enum" or "gives" in vars(thing):
-            return at.PURE if vars(thing).get("gives") == "copies" else at.CACHED
+        if module == "enum" or GIVES in vars(thing):
+            return at.PURE if vars(thing).get(GIVES) == "copies" else at.CACHED
+        if kind := dataclass_owner(thing):
+            return dataclass_method(kind, thing.__name__)
         return thing if is_designers(path) or is_ours(path) or module in _TRANSLATED else None
     if isinstance(thing, type):
         return _way_to_make(thing)
@@ -175,6 +210,8 @@ def _way_to_make(kind: Any) -> Any:
         return at.CACHED
     if (layout := shape_of(kind).layout) == at.TUPLE:
         return tuple_maker(kind)
+    if layout == at.LIST:
+        return list_maker(kind)
     is_simple = layout == at.OBJECT and not inspect.isabstract(kind) and not inspect.isfunction(kind.__new__)
     return at.NEW if is_simple else None
 

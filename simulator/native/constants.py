@@ -9,12 +9,11 @@ import ctypes
 import struct
 from array import array
 from collections import deque
-from collections.abc import Hashable
 from enum import Enum
-from types import BuiltinFunctionType, FunctionType, MappingProxyType, MethodType
-from typing import Any, cast
+from inspect import ismemberdescriptor
+from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
+from typing import Any
 
-from steelyard.simulator.contents import attributes
 from steelyard.simulator.native.classes import member_of, way_to_call
 from steelyard.simulator.native.library.marks import NOTHING, NUMBERS_IN_PYTHON, Refusal
 from steelyard.simulator.native.profiles import Profiles
@@ -23,6 +22,7 @@ from steelyard.simulator.native.shapes import is_steelyards, shape_of
 from steelyard.simulator.native.space import Space, signed
 from steelyard.simulator.native.translate.invoking import defaults_of
 from steelyard.simulator.native.translate.sources import Source, owner_of, source_of
+from steelyard.simulator.native.watch import Watch
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.teams import Teams
 
@@ -39,7 +39,7 @@ class Constants:
         self._numbers_in_python = dict[object, int]()
         self._numbers = {kind: number for number, kind in enumerate(self.kinds)}
         self._codes, self._functions = dict[Source, int](), dict[tuple[Any, Any], int]()
-        self._found, self._identities = dict[tuple[Any, Any], Source | None](), 0
+        self._found, self.watch = dict[tuple[Any, Any], Source | None](), Watch()
         for number, kind in enumerate(at.KINDS[1:], 1):
             space.put(self.classes, number, self.word(kind))
 
@@ -66,6 +66,7 @@ class Constants:
         if key not in self._found:
             is_fit = isinstance(function, FunctionType) and way_to_call(function) is function
             self._found[key] = source_of(*key) if is_fit else None
+            self.watch.add(function)
         return self._found[key]
 
     def code(self, source: Source) -> int:
@@ -80,7 +81,9 @@ class Constants:
         if not (source := self.source(function, receiver)):
             return self._words.get(id(function)) or self._host(function)
         if (key := (function, receiver)) not in self._functions:
-            made = self._functions[key] = self.space.place([at.A_FUNCTION, self.code(source), source.arity, 0])
+            made = self._functions[key] = self.space.place(
+                [at.A_FUNCTION | self._identity(function), self.code(source), source.arity, 0]
+            )
             self.things[made], given = function, defaults_of(function, source)
             defaults = [self.word(given[name]) if name in given else 0 for name in source.named]
             self.space.put(made, at.DEFAULTS, self.space.place([at.A_TUPLE, len(defaults), self.space.place(defaults)]))
@@ -106,6 +109,7 @@ class Constants:
     def _new(self, thing: Any, words: list[int]) -> int:
         made = self._words[id(thing)] = self.space.place(words)
         self.things[made] = thing
+        self.watch.add(thing)
         return made
 
     def _object(self, thing: Any, kind: type) -> int:
@@ -118,13 +122,11 @@ class Constants:
         if kind is range and max(map(abs, (thing.start, thing.stop, thing.step))) < 2**60:
             return self._new(thing, [at.A_RANGE, len(thing), thing.start, thing.step, thing.stop])
         if kind in (int, *NUMBERS_IN_PYTHON):  # One word for each value, so what Python works out is found again.
-            return self._numbers_in_python.get(
-                key := (kind, thing if kind is int else repr(thing))
-            ) or self._numbers_in_python.setdefault(key, self._host(thing))
+            if (key := (kind, thing if kind is int else repr(thing))) not in self._numbers_in_python:
+                self._numbers_in_python[key] = self._host(thing)
+            return self._numbers_in_python[key]
         if kind in (MethodType, BuiltinFunctionType):
             return self._method(thing)
-        if kind is MappingProxyType:
-            return self._dict(thing, at.A_DICT | at.UNCOPIED)
         layout = shape_of(kind).layout
         if layout in (at.LIST, at.TUPLE):
             return self._sequence(thing, self.head(kind))
@@ -136,9 +138,11 @@ class Constants:
         made, kind = self._new(thing, [0] * 7), type(thing)
         self.space.put(made, 0, at.HOST | at.SHARED)
         self.space.put(made, 0, self.head(kind if shape_of(kind).layout == at.HOST else at.Opaque))
+        if not (callable(thing) or isinstance(thing, (ModuleType, int, float, bytes, Enum, *NUMBERS_IN_PYTHON))):
+            self.space.put(made, 0, self.space.get(made) & ~at.SHARED | at.UNCOPIED)
         if isinstance(thing, type):
             self.space.put(made, at.HASH, hash(thing))
-            if (shape := shape_of(thing)).layout in (at.OBJECT, at.TUPLE):
+            if (shape := shape_of(thing)).layout in (at.OBJECT, at.TUPLE, at.LIST):
                 self.space.write(made + 8 * at.BLANK, [self.head(thing), shape.size, self.word(tuple(shape.slots))])
         return made
 
@@ -172,31 +176,16 @@ class Constants:
             self.space.put(made, 0, head | self._steadiness(words))
         return made
 
-    def _hash(self, key: Any) -> int:
-        """The hash that machine code computes, which is Python's unless the key goes by its identity."""
-        if isinstance(key, tuple | frozenset):
-            hashed = [_Hashed(self._hash(part)) for part in key]
-            return hash(tuple(hashed) if isinstance(key, tuple) else frozenset(hashed))
-        word, kind = self.word(key), cast(Any, type(key))
-        if word & 3 or self.space.get(word) & 0xFF not in (at.OBJECT, at.FUNCTION):
-            return hash(key)
-        if kind.__hash__ is not object.__hash__:
-            # An object's own hash may rest on the identities of its parts, which machine code numbers otherwise.
-            if any(self._hash(part) != hash(part) for part in _hashable_parts(key)):
-                raise Refusal("it has a constant dict or set whose keys hold objects without an __eq__")
-            return hash(key)
-        if not self.space.get(word) >> 32:
-            self._identities += 1
-            self.space.put(word, 0, self.space.get(word) | 2**30 + self._identities << 32)
-        return self.space.get(word) >> 32
+    def _identity(self, thing: Any) -> int:
+        """The top half of a head. It tells where Python's own hash of the thing's identity is kept."""
+        return at.FROM_PYTHON + (self.space.heap - self.space.place([object.__hash__(thing)]) >> 3) << 32
 
     def _dict(self, table: Any, head: int) -> int:
-        room = max(
-            8, (4 if len(table) < 256 else 1) << len(table).bit_length()
-        )  # Keys seldom collide in a roomy index.
+        # Keys seldom collide in a roomy index.
+        room = max(8, (4 if len(table) < 256 else 1) << len(table).bit_length())
         block, index, spare = self.space.reserve(5 * room), [0] * 4 * room, [0] * (room - len(table))
         made = self._new(table, [head, len(table), block, 0, block + 8 * room, 0, block + 24 * room, 4 * room - 1, 0])
-        hashes = [self._hash(key) for key in table]
+        hashes = [hash(key) for key in table]
         for place, probe in enumerate(hashes, 1):
             while index[probe % len(index)]:
                 probe += 1
@@ -216,9 +205,6 @@ class Constants:
             list((ctypes.c_ssize_t * (2 * mask + 2)).from_address(table)),
             {id(one): one for one in members},
         )
-        if any(self._hash(key) != hash(key) for key in members):  # Their order is that of addresses in Python.
-            self.space.write(made, [self.head(at.Opaque), *[0] * 6])
-            return made
         entries[::2] = [self.word(by_address[key]) if key in by_address else key and at.ABSENT for key in entries[::2]]
         self.space.write(data, entries)
         return made
@@ -226,19 +212,15 @@ class Constants:
     def _instance(self, thing: Any, kind: type) -> int:
         kind = _fixed(thing) if kind in (Adapter, Teams) else kind
         shape, head = shape_of(kind), self.head(kind) | (at.LAZY | at.SHARED) * is_steelyards(kind)
-        made = self._new(thing, [head, *[0] * (shape.size - 1)])
+        held = {} if head & at.LAZY else _attributes(thing)
+        if any(member_of(kind, name).how > at.CONSTANT for name in held.keys() - shape.slots.keys()):
+            return self._host(thing)  # An attribute of its own hides a method.
+        made = self._new(thing, [head | self._identity(thing), *[0] * (shape.size - 1)])
         if shape.layout != at.OBJECT:
             plain = next((bare(thing) for base, bare in _MIXINS.items() if isinstance(thing, base)), None)
             self.space.write(made + 8 * at.HASH, [hash(thing), self.word(plain)])
         if head & at.LAZY:
             return made
-        if isinstance(thing, deque):
-            held = {"held": list(thing), "maxlen": thing.maxlen, "changes": 0}
-        else:
-            held = dict(vars(thing)) if hasattr(thing, "__dict__") else {}
-            held |= {
-                name: getattr(thing, name) for name in shape.slots if _is_slotted(kind, name) and hasattr(thing, name)
-            }
         words = {shape.slots[name]: self.word(held.pop(name)) for name in shape.slots if name in held}
         for place, word in (words | ({at.EXTRA: self.word(held)} if held else {})).items():
             self.space.put(made, place, word)
@@ -251,16 +233,11 @@ class Constants:
 _MIXINS: dict[type, Any] = {int: int.__int__, str: str.__str__, float: float.__float__}
 
 
-def _is_slotted(kind: type, name: str) -> bool:
-    return type(getattr(kind, name, None)).__name__ == "member_descriptor"
-
-
-def _hashable_parts(thing: Any) -> list[Any]:
-    return (
-        []
-        if isinstance(thing, Enum)
-        else [part for part in attributes(thing).values() if isinstance(part, Hashable) and not isinstance(part, tuple)]
-    )
+def _attributes(thing: Any) -> dict[str, Any]:
+    if isinstance(thing, deque):
+        return {"held": list(thing), "maxlen": thing.maxlen, "changes": 0}
+    slotted = [name for name in shape_of(type(thing)).slots if ismemberdescriptor(getattr(type(thing), name, None))]
+    return getattr(thing, "__dict__", {}) | {name: getattr(thing, name) for name in slotted if hasattr(thing, name)}
 
 
 def _fixed(thing: Any) -> type:
@@ -268,11 +245,3 @@ def _fixed(thing: Any) -> type:
     held = {name: getattr(thing, name) for name in shape_of(type(thing)).slots}
     name = repr([getattr(one, "__qualname__", None) or one is True for one in held.values()])
     return type(name, (type(thing),), {"__module__": __name__, "fixed": held})
-
-
-class _Hashed:
-    def __init__(self, hashed: int) -> None:
-        self._hashed = hashed
-
-    def __hash__(self) -> int:
-        return self._hashed

@@ -12,8 +12,9 @@ import linecache
 from functools import lru_cache
 from typing import Any
 
-from steelyard.simulator.native.library.builtins import repr_in_python
+from steelyard.simulator.native.library.builtins import python as in_python
 from steelyard.simulator.native.runtime import comparing, lists
+from steelyard.simulator.native.runtime import layout as at
 
 _SIGNS = {"__lt__": "<", "__le__": "<=", "__gt__": ">", "__ge__": ">="}
 
@@ -40,8 +41,25 @@ def _header(function: Any) -> tuple[str, dict[str, inspect.Parameter]]:
 
 @lru_cache(maxsize=1024)
 def tuple_maker(kind: Any) -> Any:
-    made = f"return _lists.as_class(({', '.join(kind._fields)},), _kind)"
+    made = f"return _lists.as_class(({', '.join(kind._fields)},), _kind, {at.TUPLE})"
     return _function(_header(kind.__new__)[0].partition(", ")[2], [made], kind.__new__, _lists=lists, _kind=kind)
+
+
+@lru_cache(maxsize=1024)
+def list_maker(kind: Any) -> Any:
+    def make(*given: Any, **named: Any) -> Any:
+        (made := lists.as_class([], kind, at.LIST)).__init__(*given, **named)
+        return made
+
+    return make
+
+
+def dataclass_owner(function: Any) -> Any:
+    """The dataclass for which a function was generated, if it was."""
+    if inspect.unwrap(function).__code__.co_filename != "<string>":
+        return None
+    kind = function.__globals__.get(function.__qualname__.partition(".")[0])
+    return kind if hasattr(kind, "__dataclass_fields__") and vars(kind).get(function.__name__) is function else None
 
 
 @lru_cache(maxsize=1024)
@@ -59,7 +77,7 @@ def dataclass_method(kind: Any, name: str) -> Any:
     elif name in _SIGNS:
         same = _SIGNS[name].join(f"({''.join(f'{side}.{name}, ' for name in compared)})" for side in ("self", "other"))
     else:
-        return repr_in_python if name == "__repr__" else None
+        return (lambda thing: in_python(original, thing)) if name == "__repr__" else None
     line = f"return ({same}) if type(other) is type(self) else NotImplemented"
     return _function("self, other", [line], original, alike=comparing.alike)
 
@@ -76,7 +94,7 @@ def _init(kind: Any, original: Any) -> Any:
             }
             value = f"_make{n}() if {one.name} is _unset else {one.name}" if one.init else f"_make{n}()"
         elif not one.init:
-            if one.default is dataclasses.MISSING:
+            if one.default is dataclasses.MISSING or not inspect.ismemberdescriptor(vars(kind).get(one.name)):
                 continue
             names[value := f"_default{n}"] = one.default
         is_frozen = kind.__dataclass_params__.frozen

@@ -138,6 +138,8 @@ class Machine:
     def _find_member(self, name: int, number: int) -> int:
         kind, text = self._constants.kinds[number], self._constants.things[name]
         how, what, setter, slot = member_of(kind, text)
+        if how == at.PROPERTY and not all(self._constants.source(one, None) for one in (what, setter) if callable(one)):
+            how, what, setter = at.REFUSED, *[f"the text of the property {text} cannot be found"] * 2
         what_word = self._constants.function(what, kind) if how in (at.BOUND, at.PROPERTY) else self._word(what)
         member = self._space.place([at.A_TUPLE, 3, self._space.place([self._word(how), what_word, self._word(setter)])])
         direct = what_word if how == at.BOUND and not slot else 0
@@ -190,8 +192,8 @@ class Machine:
         function = reader.value(self._space.get(self._state[at.KEY]))
         try:
             given, named = reader.value(arguments), reader.value(keywords) or {}
-            if reader.met_identity and isinstance(function, type(functools.cache(len))):
-                raise Refusal("it passes an object without an __eq__ to a cached function")
+            if reader.met_object and isinstance(function, type(functools.cache(len))):
+                raise Refusal("it passes an object that is not a constant to a cached function")
             result = function(*given, **named)
             protocols.check_size(result)
             if type(result) is float and result != result:
@@ -202,7 +204,9 @@ class Machine:
             return self._fail(at.RAISED, self._word(type(error)))
         except Exception as error:
             return self._refuse(str(error) if isinstance(error, Refusal) else f"it raises {type(error).__name__}")
-        return self._word(result)
+        self._constants.watch.is_on = way_to_call(function) == at.CACHED
+        word, self._constants.watch.is_on = self._word(result), True
+        return word
 
     def _is_churning(self) -> bool:
         """Whether Python is asked so often that it would be quicker if it played alone."""
@@ -212,6 +216,11 @@ class Machine:
                 ticks, self._state[at.ALL_POLLS] = self._state[at.ALL_POLLS] * at.TICKS_IN_A_POLL, 0
                 self._windows = self._windows + 1 if ticks < _TICKS_FOR_A_CALL * _WINDOW else 0
         return self._windows == _PATIENCE
+
+    def refresh(self) -> None:
+        """Starts afresh if Python has changed a global, or anything else that machine code has read."""
+        if self._constants.watch.has_changed():
+            self._start()
 
     def forgive(self) -> None:
         """Forgets that Python was asked too often, since another game is to be played."""

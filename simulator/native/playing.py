@@ -29,6 +29,7 @@ _machine, _lock, _last = cache(Machine), threading.Lock(), list[object]()
 def play_natively(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: int, halt: Halt) -> dict[int, Bail]:
     """Fills a blank chunk's rows and move logs. It gives the games that it left for Python, by index."""
     with _lock:
+        _machine().refresh()
         if _last != [game.adapter]:
             _last[:] = [game.adapter]
             _machine().forgive()

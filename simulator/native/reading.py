@@ -35,8 +35,8 @@ def _in_order(base: Any, members: list[Any]) -> Any:
 class Reader:
     def __init__(self, constants: Constants) -> None:
         self._constants, self._space, self._made = constants, constants.space, dict[int, Any]()
-        self.met_identity = False
-        """Whether it has made an object that is equal only to itself, and so is not the one that the game has."""
+        self.met_object = False
+        """Whether it has made an object of the designer's, which is only a copy of the one that the game has."""
 
     def value(self, word: int) -> Any:
         if word & 3:
@@ -58,7 +58,8 @@ class Reader:
         head, first, second, *_ = space.read(address, 3)
         layout, kind = head & 0xFF, self._constants.kinds[head >> 8 & 0xFFFF]
         if layout == at.LIST:
-            return self._values(address)
+            list.extend(made := list.__new__(kind), self._values(address))
+            return made
         if layout == at.TUPLE:
             return tuple.__new__(kind, self._values(address))
         if layout == at.FLOAT:
@@ -82,7 +83,7 @@ class Reader:
         held = {name: self.value(word) for name, word in zip(shape_of(kind).slots, slots, strict=True) if word}
         if kind is deque:
             return deque(held["held"], held["maxlen"])
-        made, self.met_identity = kind.__new__(kind), self.met_identity or kind.__eq__ is object.__eq__
+        made, self.met_object = kind.__new__(kind), True
         for name, value in (held | (self.value(extra) if extra else {})).items():
             object.__setattr__(made, name, value)
         return made

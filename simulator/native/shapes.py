@@ -24,10 +24,12 @@ from steelyard.simulator.origins import is_designers, is_ours
 
 _LIBRARY = f"{__package__}.library."
 _NEUTRAL = object, ABC, Generic, Protocol
-_COMPARISONS = {"__eq__", "__ne__", "__hash__", "__lt__", "__le__", "__gt__", "__ge__"}
+_ORDERS = {"__lt__", "__le__", "__gt__", "__ge__"}
+_COMPARISONS = {"__eq__", "__ne__", "__hash__", *_ORDERS}
 _CONTAINING = {"__len__", "__getitem__", "__iter__", "__contains__", "__bool__", "__reversed__"}
 _ARITHMETIC = {f"__{side}{name}__" for name in at.OPERATORS for side in ("", "r", "i")} | {"__neg__", "__abs__"}
 _COPYING = {"__deepcopy__", "__getstate__", "__setstate__", "__reduce__", "__reduce_ex__", "__getnewargs__", "__new__"}
+_COPYING.add("__getattr__")  # Python asks a blank copy for `__setstate__`, through this.
 
 
 class Shape(NamedTuple):
@@ -91,17 +93,22 @@ def _shape_of(kind: type) -> Shape:
             | at.ALWAYS_TRUE * (not is_mixed and not issubclass(kind, Flag) and not written & _CONTAINING),
             names,
         )
-    if (
-        issubclass(kind, tuple)
-        and getattr(kind, "_fields", None)
-        and not written & (_COMPARISONS | _CONTAINING | _COPYING | {"__init__"})
+    if issubclass(kind, tuple) and getattr(kind, "_fields", None):
+        is_odd = written & (_COMPARISONS - _ORDERS | _CONTAINING | _COPYING | {"__init__"})
+        return Shape(at.HOST, at.SHARED) if is_odd else Shape(at.TUPLE, at.OWN_ORDER * bool(written & _ORDERS))
+    if issubclass(kind, list) and not written & (
+        {*dir(list), *_COPYING, *_CONTAINING} - {"__init__", "__str__", "__repr__"}
     ):
-        return Shape(at.TUPLE)
+        return (
+            Shape(at.LIST)
+            if all(base in (list, *_NEUTRAL) or is_ordinary(base) for base in kind.__mro__)
+            else Shape(at.HOST, at.SHARED)
+        )
     is_plain = all(base in _NEUTRAL or is_ordinary(base) for base in kind.__mro__) and kind is not object
     is_plain = is_plain and type(kind) in (type, ABCMeta, type(Protocol), EnumType)
     if kind not in (deque, SimpleNamespace) and (not is_plain or written & {"__getattribute__", "__del__"}):
         return Shape(at.HOST, at.SHARED)
-    is_uncopied = written & _COPYING or kind.__module__.startswith(_LIBRARY)
+    is_uncopied = written & _COPYING or (kind.__module__.startswith(_LIBRARY) and kind.__name__ != "Partial")
     names = [
         name for base in reversed(METHODS.get(kind, kind).__mro__) if base not in _NEUTRAL for name in _attributes(base)
     ]

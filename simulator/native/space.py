@@ -12,7 +12,7 @@ from array import array
 from steelyard.simulator.native.library.marks import Refusal
 
 _MB = 1 << 20
-_TABLES, _CONSTANTS, _HEAP, _SLACK = 256 * _MB, 128 * _MB, 768 * _MB, 128 * _MB
+_TABLES, _CONSTANTS, _HEAP, _SLACK = 256 * _MB, 128 * _MB, 768 * _MB, 256 * _MB
 _WORN = 12 * _MB
 """Games that keep making new texts would fill the constants. A machine that has gained so many is replaced."""
 

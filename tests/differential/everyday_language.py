@@ -668,3 +668,61 @@ def string_enums():
 def flags():
     traits = _Trait.FLYING | _Trait.TOUGH
     return _Trait.FLYING in traits, bool(traits & _Trait.SWIFT), traits.value
+
+
+class _Pile(list):
+    def __init__(self, cards):
+        super().__init__(sorted(cards))
+
+    def top(self):
+        return self[-1]
+
+
+def a_class_of_lists():
+    pile = _Pile([3, 1, 2])
+    pile.append(9)
+    return pile.top(), len(pile), pile[:2], type(pile) is _Pile, isinstance(pile, list), str(pile)
+
+
+class _Phases:
+    cost = property(lambda self: 1)
+
+    def draw(self):
+        return "draw"
+
+    def buy(self):
+        return "buy"
+
+    @classmethod
+    def named(cls):
+        return cls.__name__
+
+
+class _Later(_Phases):
+    @property
+    def cost(self):
+        return super().cost + 1
+
+    @classmethod
+    def named(cls):
+        return super().named().lower()
+
+
+def a_method_as_the_phase():
+    game = _Later()
+    game.phase = game.draw
+    return game.phase == game.draw, game.phase == game.buy, game.phase == _Later().draw, game.phase()
+
+
+def super_in_a_property_and_a_class_method():
+    return _Later().cost, _Later.named()
+
+
+def complex_numbers_as_squares():
+    squares = {complex(x, 1) + 1j for x in range(3)}
+    return complex(1, 2) in squares, abs(3 + 4j), (2 + 1j).real, sorted(int(square.real) for square in squares)
+
+
+def a_board_of_over_128_bits():
+    board = 1 << 200 | 1 << 3
+    return board >> 200, board & 15, board > 0, bool(board & 1 << 199)

@@ -16,7 +16,7 @@ _SUMS_CAREFULLY = sys.version_info >= (3, 12)
 
 
 @looked_up
-def _python(function: Any, *arguments: Any) -> Any:
+def python(function: Any, *arguments: Any) -> Any:
     result = function(*arguments)
     if isinstance(result, str) and " at 0x" in result:
         raise Refusal("it turns an object without a __repr__ into text")
@@ -30,7 +30,7 @@ def _is_object(thing: Any) -> bool:
 def _converted(function: Any, name: str, thing: Any) -> Any:
     """What an object's own method makes of it. Python converts any other value."""
     if not _is_object(thing):
-        return _python(function, thing)
+        return python(function, thing)
     method = objects.special(thing, name)
     result = None if method is None else method(thing)
     return result if type(result) is (str if function is repr else function) else heap.bail(f"it needs a fit {name}")
@@ -74,13 +74,13 @@ def _str(thing: Any = "") -> Any:
 
 @looked_up
 def _text(thing: Any) -> Any:
-    return _python(str, thing)
+    return python(str, thing)
 
 
 @stands_for(int)
 def _int(thing: Any = 0, base: Any = NOTHING) -> Any:
     if base is not NOTHING:
-        return _python(int, thing, base)
+        return python(int, thing, base)
     number = numbers.plain(thing)
     if type(number) is int:
         return number
@@ -96,17 +96,17 @@ def _float(thing: Any = 0.0) -> Any:
 def _round(number: Any, ndigits: Any = None) -> Any:
     if ndigits is None and (whole := number if type(number) is int else numbers.rounded(number, 3)) is not NOTHING:
         return whole
-    return _python(round, number, ndigits)
+    return python(round, number, ndigits)
 
 
 @stands_for(divmod)
 def _divmod(a: Any, b: Any) -> Any:
-    return (a // b, a % b) if type(a) is int and type(b) is int else _python(divmod, a, b)
+    return (a // b, a % b) if type(a) is int and type(b) is int else python(divmod, a, b)
 
 
 @stands_for(pow)
 def _pow(base: Any, exp: Any, mod: Any = None) -> Any:
-    return base**exp if mod is None else _python(pow, base, exp, mod)
+    return base**exp if mod is None else python(pow, base, exp, mod)
 
 
 @stands_for(range)
@@ -117,7 +117,7 @@ def _range(first: Any, stop: Any = NOTHING, step: Any = 1) -> Any:
 @stands_for(callable)
 def _callable(thing: Any) -> Any:
     if heap.layout_of(thing) == at.HOST:
-        return _python(callable, thing)
+        return python(callable, thing)
     return at.FUNCTION <= heap.layout_of(thing) <= at.METHOD or (_is_object(thing) and hasattr(thing, "__call__"))  # noqa: B004
 
 
@@ -160,7 +160,7 @@ def _sum(items: Any, /, start: Any = 0) -> Any:
     if type(start) is str:
         heap.bail("it sums texts")
     if _SUMS_CAREFULLY and float in map(type, [start, *(items := list(items))]):
-        return _python(sum, items, start)
+        return python(sum, items, start)
     for item in items:
         start = start + item
     return start
@@ -190,6 +190,8 @@ def sorted_(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
 
 
 def _backwards(items: Any) -> Any:
+    if iterating.is_iterator(items):
+        return items
     count = len(items)
     return (items[place] for place in _while_there(items, count))
 
@@ -231,7 +233,7 @@ def _map(function: Any, items: Any, *more: Any) -> Any:
 def attributes_of(thing: Any) -> Any:
     """An object's own attributes, though not in the order in which they were set."""
     if not _is_object(thing) or objects.is_outside(thing):
-        return _python(_attributes_in_python, thing)
+        return python(_attributes_in_python, thing)
     found = {name: objects.own_attribute(thing, name) for name in objects.slot_names(thing)}
     return {name: value for name, value in found.items() if value is not NOTHING} | (objects.extra_of(thing) or {})
 
@@ -269,6 +271,11 @@ class _Attributes:
     def __eq__(self, other: Any) -> Any:
         return attributes_of(self.owner) == (attributes_of(other.owner) if type(other) is _Attributes else other)
 
+    def copy(self) -> Any:
+        made = _Attributes(SimpleNamespace())
+        made.update(self)
+        return made
+
     def update(self, other: Any = (), **more: Any) -> None:
         for name, value in dict(attributes_of(other.owner) if type(other) is _Attributes else other, **more).items():
             self[name] = value
@@ -289,12 +296,22 @@ class _Object:
         return heap.bail("it turns an object without a __repr__ into text")
 
 
-SYNONYMS = {"__class__": property(lambda thing: type(thing)), "__dict__": property(lambda thing: _Attributes(thing))}
+def _take_attributes(thing: Any, given: Any) -> None:
+    """`twin.__dict__ = self.__dict__.copy()`. Without the copy, two objects would share their attributes."""
+    if type(given) is not _Attributes or type(given.owner) is not SimpleNamespace or attributes_of(thing):
+        heap.bail("it sets a __dict__")
+    _Attributes(thing).update(given)
+
+
+SYNONYMS = {
+    "__class__": property(lambda thing: type(thing)),
+    "__dict__": property(lambda thing: _Attributes(thing), _take_attributes),
+}
 """The members that every object has, but that a class cannot hold for it."""
 
 
 def repr_in_python(thing: Any) -> Any:
-    return _python(repr, thing)
+    return python(repr, thing)
 
 
 @methods_of(SimpleNamespace)
@@ -312,7 +329,10 @@ class _Namespace:
 @methods_of(MethodType)
 class _Method:
     def __eq__(self, other: Any) -> Any:
-        return heap.bail("it compares methods")
+        return type(other) is MethodType and objects.is_same_method(self, other)
+
+    def __hash__(self) -> Any:
+        return heap.bail("it uses a method as a key")
 
 
 @methods_of(int)

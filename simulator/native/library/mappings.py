@@ -6,16 +6,22 @@ The rest of `Counter` is Python already, and is translated from the standard lib
 """
 
 from collections import Counter, OrderedDict, defaultdict
+from collections.abc import Collection, Set
+from types import MappingProxyType
 from typing import Any
 
 from steelyard.simulator.native.library.builtins import repr_in_python
 from steelyard.simulator.native.library.marks import NOTHING, methods_of, stands_for
-from steelyard.simulator.native.runtime import comparing, dicts, heap
+from steelyard.simulator.native.runtime import comparing, dicts, heap, iterating
 from steelyard.simulator.native.runtime import layout as at
 
 
+def _is_dict(thing: Any) -> bool:
+    return heap.layout_of(thing) == at.DICT
+
+
 def _take_in(table: Any, other: Any) -> Any:
-    if isinstance(other, dict):
+    if _is_dict(other):
         for key, value in other.items():
             table[key] = value
     elif heap.layout_of(other) >= at.HOST and hasattr(other, "keys"):
@@ -29,7 +35,7 @@ def _take_in(table: Any, other: Any) -> Any:
 
 @stands_for(dict)
 def _dict(other: Any = (), /, **more: Any) -> Any:
-    made = dicts.copy_as(other, at.A_DICT) if isinstance(other, dict) else _take_in({}, other)
+    made = dicts.copy_as(other, at.A_DICT) if _is_dict(other) else _take_in({}, other)
     return _take_in(made, more) if more else made
 
 
@@ -52,13 +58,21 @@ def _ordered(other: Any = (), /, **more: Any) -> Any:
 
 
 def _same_items(table: Any, other: Any) -> Any:
-    if not isinstance(other, dict):
+    if not _is_dict(other):
         return NotImplemented
     return len(table) == len(other) and all(_has_item(other, key, value) for key, value in table.items())
 
 
 def _has_item(table: Any, key: Any, value: Any) -> Any:
     return (held := dicts.get(table, key, NOTHING)) is not NOTHING and comparing.alike(value, held)
+
+
+def _backwards(table: Any, count: int, stamp: int) -> Any:
+    for place in range(count - 1, -2, -1):
+        if iterating.stamp_of(table) != stamp:
+            heap.bail("it changes a dict while looping over it")
+        if place >= 0:
+            yield dicts.key_at(table, place)
 
 
 @methods_of(dict)
@@ -111,10 +125,10 @@ class _Dict:
         self.pop(key)
 
     def __reversed__(self: Any) -> Any:
-        return reversed(list(self))
+        return _backwards(self, len(self), iterating.stamp_of(self))
 
     def __or__(self: Any, other: Any) -> Any:
-        if not isinstance(other, dict):
+        if not _is_dict(other):
             return NotImplemented
         return _take_in(dicts.copy_as(self, at.A_DICT) if type(self) is Counter else dicts.copy(self), other)
 
@@ -125,6 +139,18 @@ class _Dict:
         return _take_in(self, other)
 
 
+@methods_of(MappingProxyType)
+class _Proxy:
+    __eq__, __reversed__, get, keys, values, items = (
+        _same_items,
+        _Dict.__reversed__,
+        _Dict.get,
+        _Dict.keys,
+        _Dict.values,
+        _Dict.items,
+    )
+
+
 @methods_of(defaultdict)
 class _DefaultDict:
     copy, __or__ = _Dict.copy, _Dict.__or__
@@ -133,6 +159,9 @@ class _DefaultDict:
 
 @methods_of(OrderedDict)
 class _OrderedDict(_Dict):
+    def __ror__(self, other: Any) -> Any:
+        return _take_in(_ordered(other), self) if _is_dict(other) else NotImplemented
+
     def __eq__(self: Any, other: Any) -> Any:
         return list(self.items()) == list(other.items()) if type(other) is OrderedDict else _same_items(self, other)
 
@@ -155,9 +184,9 @@ def _counter(items: Any = None, /, **more: Any) -> Any:
 
 
 def _count(counts: Any, items: Any) -> Any:
-    if isinstance(items, dict) and not counts:
+    if _is_dict(items) and not counts:
         return _take_in(counts, items)
-    if isinstance(items, dict):
+    if _is_dict(items):
         for key, count in items.items():
             counts[key] = count + counts[key]
     elif items is not None:
@@ -197,12 +226,15 @@ class _Values:
         return (table[key] for key in table)
 
     def __reversed__(self) -> Any:
-        return reversed(list(self))
+        return (self.table[key] for key in reversed(self.table))
 
 
 class _Keys(_Values):
     def __iter__(self) -> Any:
         return iter(self.table)
+
+    def __reversed__(self) -> Any:
+        return reversed(self.table)
 
     def __contains__(self, key: Any) -> bool:
         return key in self.table
@@ -264,5 +296,12 @@ class _Items(_Keys):
         table = self.table
         return ((key, table[key]) for key in table)
 
+    def __reversed__(self) -> Any:
+        return ((key, self.table[key]) for key in reversed(self.table))
+
     def __contains__(self, pair: Any) -> Any:
         return isinstance(pair, tuple) and len(pair) == 2 and _has_item(self.table, pair[0], pair[1])
+
+
+Collection.register(_Values)
+Set.register(_Keys)

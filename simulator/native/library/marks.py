@@ -18,6 +18,7 @@ It must never be put in a list or yielded, since it would end a loop.
 """
 NUMBERS_IN_PYTHON = Fraction, Decimal, complex
 """Python does all sums with these, once for each pair of values."""
+GIVES = "_steelyard_gives"
 STAND_INS: dict[Any, Any] = {}
 METHODS: dict[type, type] = {}
 
@@ -42,13 +43,13 @@ def methods_of(*originals: type) -> Callable[[type], type]:
 
 def in_python(function: F) -> F:
     """Marks a pure function that Python runs, once for each set of arguments. Each caller gets a copy of the result."""
-    vars(function)["gives"] = "copies"
+    vars(function)[GIVES] = "copies"
     return function
 
 
 def looked_up(function: F) -> F:
     """The same, but all callers share the result, which is a constant."""
-    vars(function)["gives"] = "constants"
+    vars(function)[GIVES] = "constants"
     return function
 
 

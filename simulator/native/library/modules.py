@@ -14,8 +14,9 @@ import statistics
 from collections import deque
 from typing import Any
 
+from steelyard.simulator.native.library import builtins
 from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, Runaway, in_python, looked_up, stands_for
-from steelyard.simulator.native.runtime import copying, heap, numbers, objects
+from steelyard.simulator.native.runtime import copying, heap, lists, numbers, objects
 from steelyard.simulator.native.runtime import layout as at
 
 
@@ -40,26 +41,19 @@ def _real(original: Any, which: int) -> None:
         return _python(original, number) if result is NOTHING else result
 
 
+def _number(item: Any) -> Any:
+    return item if isinstance(item, int | float) else heap.bail("it takes the mean of other than numbers")
+
+
 def _of_a_list(original: Any) -> None:
-    stands_for(original)(lambda items: _python(original, list(items)))
+    stands_for(original)(lambda items: _python(original, [_number(item) for item in items]))
 
 
 for _way, _original in enumerate((math.trunc, math.floor, math.ceil)):
     _rounding(_original, _way)
 for _way, _original in enumerate((math.sqrt, math.log, math.exp), 1):
     _real(_original, _way)
-for _name in (
-    "mean",
-    "fmean",
-    "median",
-    "median_low",
-    "median_high",
-    "mode",
-    "pstdev",
-    "stdev",
-    "pvariance",
-    "variance",
-):
+for _name in ("mean", "fmean", "median", "pstdev", "stdev", "pvariance", "variance"):
     _of_a_list(getattr(statistics, _name))
 _of_a_list(math.fsum)
 
@@ -89,7 +83,7 @@ def _prod(items: Any, /, *, start: Any = 1) -> Any:
 @stands_for(copy.copy)
 def _copy(x: Any) -> Any:
     if isinstance(x, list | dict | set | deque):
-        return x.copy()
+        return lists.as_class(list(x), type(x), at.LIST) if isinstance(x, list) else x.copy()
     if heap.layout_of(x) != at.OBJECT:
         return (
             x
@@ -111,7 +105,7 @@ def _fields(kind: type, only_given: bool) -> tuple[str, ...]:
 
 @stands_for(dataclasses.fields)
 def _fields_of(thing: Any) -> Any:
-    return _python(dataclasses.fields, thing if isinstance(thing, type) else type(thing))
+    return builtins.python(dataclasses.fields, thing if isinstance(thing, type) else type(thing))
 
 
 @stands_for(dataclasses.replace)
@@ -145,9 +139,21 @@ def _reduce(function: Any, items: Any, total: Any = NOTHING, /) -> Any:
     return heap.bail("it reduces nothing") if total is NOTHING else total
 
 
-@stands_for(functools.partial)
 def partial(function: Any, /, *first: Any, **fixed: Any) -> Any:
     return lambda *rest, **named: function(*first, *rest, **(fixed | named))
+
+
+class Partial:
+    """One that a game makes. Unlike a closure, it is copied with the game."""
+
+    def __init__(self, func: Any, args: Any, keywords: Any) -> None:
+        self.func, self.args, self.keywords = func, args, keywords
+
+    def __call__(self, /, *rest: Any, **named: Any) -> Any:
+        return self.func(*self.args, *rest, **(self.keywords | named))
+
+
+stands_for(functools.partial)(lambda function, /, *first, **fixed: Partial(function, first, fixed))
 
 
 class _Compared:

@@ -25,7 +25,7 @@ stands_for(Halt.check)(lambda halt: heap.check_in())
 
 @stands_for(rng.copier)
 def _copier(thing: Any, stream: Any) -> Any:
-    frozen = copying.deep_copy(thing, stream)
+    frozen = copying.snapshot(thing, stream)
     return lambda: copying.deep_copy(frozen, stream)
 
 

@@ -6,11 +6,13 @@ Whatever Python would answer with a TypeError bails.
 """
 
 import operator
-from collections import deque
+import sys
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from enum import EnumType
+from enum import EnumType, Flag
 from fractions import Fraction
 from random import Random
+from types import FunctionType, ModuleType
 from typing import Any
 
 from steelyard.simulator.native.library.marks import NOTHING, NUMBERS_IN_PYTHON, Refusal, Runaway, looked_up
@@ -24,6 +26,8 @@ _REFLECTED = (*(f"__r{name}__" for name in at.OPERATORS[: at.LT]), "__gt__", "__
 _IN_PLACE = tuple(f"__i{name}__" for name in at.OPERATORS)
 _UNARY = {name: f"__{name}__" for name in ("neg", "pos", "invert", "abs")}
 _DRAWS = {name: getattr(Stream, name) for name in ("_randbelow", "randrange", "choice", "shuffle")}
+_MERGES_FROM = 64 if sys.version_info < (3, 13) else 0
+"""From this length on, CPython sorts in another way than `sort_as_python`."""
 _LONGEST_TEXT, _MOST_BITS = 10_000_000, 6_700_000
 
 
@@ -31,8 +35,6 @@ _LONGEST_TEXT, _MOST_BITS = 10_000_000, 6_700_000
 def _calculate(name: str, *operands: Any) -> Any:
     """Has Python apply an operator, unless the result would be vast."""
     a, b = operands[0], operands[-1]
-    if isinstance(a, set) or isinstance(b, set):
-        raise Refusal("it uses a constant set of objects that have no __eq__")
     if name == "__pow__" and isinstance(a, int | Fraction) and isinstance(b, int) and abs(a) not in (0, 1):
         check_size(a, abs(b) if b > 0 or isinstance(a, Fraction) else 1)
     if name == "__lshift__" and a and isinstance(b, int):
@@ -55,7 +57,7 @@ def check_size(thing: Any, times: int = 1) -> None:
 def _ask(function: Any, *arguments: Any) -> Any:
     """Has Python read something of an object that stays in Python. Only what cannot change may be read."""
     if (
-        not isinstance(arguments[0], str | bytes | float | int | EnumType | Fraction | Decimal | complex)
+        not isinstance(arguments[0], str | bytes | float | int | Flag | EnumType | Fraction | Decimal | complex)
         and function is not hash
     ):
         raise Refusal(f"it uses {describe(arguments[0])}")
@@ -183,7 +185,7 @@ def hash_of(thing: Any) -> Any:
 
 
 def iterate(thing: Any) -> Any:
-    if _is_pythons(thing):
+    if _is_pythons(thing) or isinstance(thing, Flag):
         return _ask(tuple, thing)
     if objects.special(thing, "__iter__") is None:
         return _by_index(_method(thing, "__getitem__"), thing)
@@ -218,14 +220,19 @@ def reversible(thing: Any) -> Any:
     if _is_pythons(thing):
         return _ask(tuple, thing)
     if objects.special(thing, "__reversed__") is None:
-        return [_method(thing, "__getitem__")(thing, place) for place in range(len(thing))]
-    return list(_method(thing, "__reversed__")(thing))[::-1]
+        method = _method(thing, "__getitem__")
+        return (method(thing, place) for place in range(len(thing) - 1, -1, -1))
+    return iter(_method(thing, "__reversed__")(thing))
 
 
 def view(thing: Any, name: str) -> Any:
     """Pairs from an object's own `keys`, `values` or `items`, as a loop over a dict's would have them."""
     given = getattr(thing, name)()
-    return ((key, value) for key, value in given) if name == "items" else ((one, one) for one in given)
+    return map(_pair, given) if name == "items" else ((one, one) for one in given)
+
+
+def _pair(item: Any) -> Any:
+    return item if type(item) is tuple and len(item) == 2 else heap.bail("its own items() gives other than pairs")
 
 
 def values_of(thing: Any) -> Any:
@@ -286,7 +293,7 @@ def get_slice(thing: Any, bounds: list[Any]) -> Any:
 
 
 def _picked(items: Any, bounds: Any) -> Any:
-    if type(items) is not list:
+    if not isinstance(items, list):
         heap.bail("it changes a slice of something other than a list")
     return lists.slice_range(len(items), bounds[0], bounds[1], bounds[2])
 
@@ -315,7 +322,7 @@ def host_attribute(thing: Any, name: str) -> Any:
 @looked_up
 def _attribute(thing: Any, name: str) -> Any:
     if (
-        not isinstance(thing, type | type(operator) | Fraction | Decimal | complex)
+        not isinstance(thing, type | FunctionType | ModuleType | Fraction | Decimal | complex)
         and type(thing).__module__ != "dataclasses"
     ):
         raise Refusal(f"it uses {describe(thing)}")
@@ -347,12 +354,12 @@ _THROWN = IndexError, KeyError, ValueError, ZeroDivisionError
 
 def as_sequence(thing: Any) -> Any:
     """The subject of a sequence pattern, as a list."""
-    return list(thing) if isinstance(thing, range | deque) else NOTHING
+    return list(thing) if isinstance(thing, Sequence) and not isinstance(thing, str | bytes) else NOTHING
 
 
 def as_mapping(thing: Any, keys: tuple[Any, ...], wants_rest: bool) -> Any:
     """The values for a mapping pattern's keys, and then a dict of the rest."""
-    if not isinstance(thing, dict) or not all(key in thing for key in keys):
+    if not isinstance(thing, Mapping) or not all(key in thing for key in keys):
         return NOTHING
     return [*[thing[key] for key in keys], wants_rest and {key: thing[key] for key in thing if key not in keys}]
 
@@ -363,3 +370,28 @@ def draw_in_full(name: str, rng: Any, given: Any) -> Any:
 
 def randint(rng: Any, least: Any, most: Any) -> Any:
     return SharedRng.randint(rng, least, most)
+
+
+def sort_as_python(items: list[Any], keys: list[Any]) -> list[Any]:
+    """Compares just the pairs that CPython does, since an object's `__lt__` may be partial, or draw lots."""
+    keys, run = list(keys), 2
+    is_falling = keys[1] < keys[0]
+    while run < len(keys) and (keys[run] < keys[run - 1]) == is_falling:
+        run += 1
+    if is_falling:
+        items[:run], keys[:run] = items[:run][::-1], keys[:run][::-1]
+    for place in range(run, len(keys)):
+        low, high = 0, place
+        while low < high:
+            middle = (low + high) // 2
+            low, high = (low, middle) if keys[place] < keys[middle] else (middle + 1, high)
+        keys.insert(low, keys.pop(place))
+        items.insert(low, items.pop(place))
+    if len(keys) >= _MERGES_FROM and not all(a < b or a == b for a, b in zip(keys, keys[1:], strict=False)):  # noqa: RUF007
+        heap.bail("it sorts many objects, of which some are neither in order nor equal")
+    return items
+
+
+def pattern_attribute(thing: Any, name: str) -> Any:
+    """An attribute that a class pattern has not found."""
+    return getattr(thing, name) if hasattr(thing, name) else NOTHING

@@ -42,15 +42,24 @@ class _Tuple:
     def __getitem__(self: Any, place: Any) -> Any:
         return self[place]
 
+    def __lt__(self: Any, other: Any) -> Any:
+        return tuple(self) < tuple(other) if isinstance(other, tuple) else NotImplemented
+
+    def __gt__(self: Any, other: Any) -> Any:
+        return tuple(self) > tuple(other) if isinstance(other, tuple) else NotImplemented
+
 
 @stands_for(tuple.__new__)
 def _new_tuple(kind: Any, items: Any = ()) -> Any:
-    return lists.as_class(list(items), kind)
+    return lists.as_class(list(items), kind, at.TUPLE)
 
 
 @methods_of(list)
 class _List:
     index, count, __getitem__, __mul__, __rmul__ = _index, _Tuple.count, _Tuple.__getitem__, _times, _times
+
+    def __init__(self: Any, items: Any = ()) -> None:
+        self[:] = items
 
     def append(self, item: Any) -> Any:
         return lists.append(self, item)
@@ -195,10 +204,10 @@ class _Deque:
         del self._changed()[place]
 
     def __iter__(self) -> Any:
-        return self._items(self.changes)
+        return self._items(self.held, self.changes)
 
-    def _items(self, changes: int) -> Any:
-        for item in self.held:
+    def _items(self, items: Any, changes: int) -> Any:
+        for item in items:
             if changes != self.changes:
                 break
             yield item
@@ -206,7 +215,7 @@ class _Deque:
             heap.bail("it changes a deque while looping over it")
 
     def __reversed__(self) -> Any:
-        return reversed(self.held)
+        return self._items(reversed(self.held), self.changes)
 
     def __eq__(self, other: Any) -> Any:
         return self.held == other.held if type(other) is type(self) else NotImplemented

@@ -108,7 +108,7 @@ def _equal(a: Value, b: Value) -> Value:
         return boolean(a == b)
     if has_layout(a, at.OBJECT) or has_layout(b, at.OBJECT):
         method = method_of(a, must(row_of("__eq__")))
-        if method and kind_of(a) == kind_of(b) and field(method, at.ARITY) & 4:
+        if method and has_layout(method, at.FUNCTION) and kind_of(a) == kind_of(b) and field(method, at.ARITY) & 4:
             answer = must(run(method, a, b, 0, 0, 0))
             if answer == TRUE or answer == FALSE:
                 return answer
@@ -118,7 +118,7 @@ def _equal(a: Value, b: Value) -> Value:
             return FALSE if layout_of(b) != at.HOST else library("equal", a, b, 0)
         return boolean(must(_first_difference(a, b)) == ABSENT)
     a, b = plain(a), plain(b)
-    if a == b:
+    if a == b and not has_layout(a, at.HOST):
         return TRUE
     if is_number(a) and is_number(b):
         sign = sign_between(a, b)
@@ -172,7 +172,7 @@ def _ordered(operator: int, first: Value, second: Value) -> Value:
         return holds(operator, field(a, at.LEN), field(b, at.LEN))
     if is_number(a) and is_number(b) and (sign := sign_between(a, b)) != UNORDERED:
         return holds(operator, sign, 0)
-    if is_sequence(a) and layout_of(a) == layout_of(b):
+    if is_sequence(a) and layout_of(a) == layout_of(b) and not (head(a) | head(b)) & at.OWN_ORDER:
         place = must(_first_difference(a, b))
         if place == ABSENT:
             return holds(operator, field(a, at.LEN), field(b, at.LEN))
@@ -273,7 +273,8 @@ def serial_of(thing: Value) -> int:
     if not shift_down(head(thing), 32):
         set_state(at.SERIAL, state(at.SERIAL) % 0x3FFFFFFF + 1)
         set_head(thing, head(thing) | state(at.SERIAL) << 32)
-    return shift_down(head(thing), 32)
+    serial = shift_down(head(thing), 32)
+    return item(state(at.HEAP), at.FROM_PYTHON - serial) if serial & at.FROM_PYTHON else serial
 
 
 @inline

@@ -12,6 +12,7 @@ from steelyard.simulator.native.runtime.heap import (
     bail,
     changing,
     has_layout,
+    has_room,
     is_exactly,
     is_sequence,
     layout_of,
@@ -128,10 +129,10 @@ def advance(source: Value) -> Value:
         set_field(source, at.AT, FINISHED if value == ABSENT else after(field(source, at.SOURCE), place))
         return value
     if place == RUNNING:
-        return bail("a generator asks for its own next item")
+        return bail("a generator is used while it runs, or after it has failed")
     set_field(source, at.PLACE, RUNNING)
     value = jump(field(source, at.RESUME), field(source, at.OWNER), source, place, 0, 0, 0)
-    if not value or value == ABSENT:
+    if value == ABSENT:
         set_field(source, at.PLACE, FINISHED)
     return value or library("escape", 0, 0, 0)
 
@@ -208,18 +209,18 @@ def update_set(members: Value, thing: Value) -> Value:
 
 @inline
 def reversible(thing: Value) -> Value:
-    """Something with the same items, that can be read from its end."""
+    """A sequence to read from its end, or else an iterator that goes backwards itself."""
     return thing if likely(is_sequence(thing) or has_layout(thing, at.RANGE)) else library("reversible", thing, 0, 0)
 
 
 @inline
 def step_back(source: Value, place: int) -> Value:
-    return step(source, place, 0) if place >= 0 else ABSENT
+    return step(source, place, 0) if place >= 0 or is_iterator(source) else ABSENT
 
 
 def sorted_distinct(thing: Value) -> Value:
     """`sorted(set(thing))`, which needs no set for a short list of just numbers or just texts."""
-    if is_sequence(thing) and field(thing, LEN) < 64 and (made := lists.distinct_atoms(thing)):
+    if must(has_room(0)) and is_sequence(thing) and field(thing, LEN) < 64 and (made := lists.distinct_atoms(thing)):
         return made
     made = must(sets.listed(must(update_set(sets.new_set(at.A_SET), thing))))
     return lists.sort(made, made)

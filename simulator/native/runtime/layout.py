@@ -9,7 +9,7 @@ No value is 0. A function gives 0 if it failed, and a variable or attribute hold
 
 from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator
-from types import CellType, FunctionType, GeneratorType, MethodType, NoneType
+from types import CellType, FunctionType, GeneratorType, MappingProxyType, MethodType, NoneType
 from typing import Any, TypeAlias
 
 from steelyard.simulator.plain.rng import ChanceRng, SharedRng
@@ -29,6 +29,10 @@ SHARED = 1 << 27
 """A flag: a deep copy has this very object."""
 ALWAYS_TRUE, BY_IDENTITY = 1 << 28, 1 << 29
 """Flags: the class has no `__bool__` or `__len__`; it has no `__eq__`, `__ne__` or `__hash__`."""
+OWN_ORDER = 1 << 30
+"""A flag: a named tuple with a `__lt__` or the like."""
+FROM_PYTHON = 1 << 30
+"""In an identity hash: the rest says how many words below the heap the true hash lies."""
 FROZEN = 1 << 24
 """A flag: a constant whose copy only `is` could tell from it."""
 UNCOPIED = 1 << 25
@@ -42,7 +46,18 @@ class Opaque:
 
 
 KINDS: list[Any] = [None, int, bool, NoneType, Opaque, float, str, list, tuple, range, dict, Counter, defaultdict, set]
-KINDS += [OrderedDict, frozenset, FunctionType, MethodType, CellType, GeneratorType, Iterator, SharedRng, ChanceRng]
+KINDS += [
+    OrderedDict,
+    MappingProxyType,
+    frozenset,
+    FunctionType,
+    MethodType,
+    CellType,
+    GeneratorType,
+    Iterator,
+    SharedRng,
+    ChanceRng,
+]
 MOST_KINDS = 1024
 INT_KIND, BOOL_KIND, NONE_KIND, OPAQUE_KIND = range(1, 5)
 
@@ -56,6 +71,7 @@ def _head(layout: int, kind: Any) -> int:
 
 A_LIST, A_TUPLE, A_RANGE = _head(LIST, list), _head(TUPLE, tuple), _head(RANGE | SHARED, range)
 A_DICT, A_COUNTER, A_DEFAULTDICT = _head(DICT, dict), _head(DICT, Counter), _head(DICT, defaultdict)
+_head(DICT | UNCOPIED, MappingProxyType)
 AN_ORDERED_DICT = _head(DICT, OrderedDict)
 A_SET, A_FROZENSET, A_STR = _head(SET, set), _head(SET, frozenset), _head(STR | SHARED, str)
 A_FLOAT, A_WIDE = _head(FLOAT | SHARED, float), _head(WIDE | SHARED, int)
@@ -97,8 +113,8 @@ MISSING, CONSTANT, BOUND, CLASS_BOUND, PROPERTY, ITEM, REFUSED = range(7)
 TOP, LIMIT, FLOOR, HEAP, DIRTY, DEPTH, TICKS, POLLS, CHECKED, HALT, WHY, RAISED, WHERE, LINE, GRAVITY = range(15)
 ASK, SERIAL, CLASSES, MEMO, KEY, KEY_END, TRAIL, TRAIL_END, SHARING, STAND_IN, NONE_HASH, HOT = range(15, 27)
 TICKS_IN_A_POLL = 4096
-GAME_POLLS, RECENT, ALL_POLLS, GREW, ZEROS = 27, 28, 29, 30, 32  # Four words stay 0.
-LITERALS, STATE_WORDS = 36, 512
+GAME_POLLS, RECENT, ALL_POLLS, GREW, KEEPS_ORDER, UNSURE, ZEROS = range(27, 34)  # Four words stay 0.
+LITERALS, STATE_WORDS = 37, 512
 LASTING, RUNAWAY, HALTED, RETRY = range(1, 5)
 """The GRAVITY of a bail, if it is more than the loss of one game."""
 RECENT_BITS = 13

@@ -15,17 +15,20 @@ from steelyard.simulator.native.runtime.heap import (
     has_layout,
     has_room,
     layout_of,
+    library,
     new,
     reserve,
     reserve_more,
     tag,
     throw,
+    tick,
 )
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, ROOM, TRUE, Value
 from steelyard.simulator.native.runtime.memory import (
     below,
     element,
     field,
+    head,
     inline,
     item,
     likely,
@@ -106,9 +109,9 @@ def freeze(items: Value) -> Value:
 
 
 @inline
-def as_class(items: Value, kind: Value) -> Value:
-    """Turns a list or a tuple that nothing else holds into a named tuple."""
-    if not likely(has_layout(kind, at.HOST) and field(kind, at.BLANK) & 0xFF == at.TUPLE):
+def as_class(items: Value, kind: Value, layout: int) -> Value:
+    """Turns a list or a tuple that nothing else holds into a named tuple, or a list of the designer's class."""
+    if not likely(has_layout(kind, at.HOST) and field(kind, at.BLANK) & 0xFF == layout):
         return bail("it makes a tuple of a class that only Python can")
     set_head(items, field(kind, at.BLANK))
     return items
@@ -264,16 +267,18 @@ def reverse(items: Value) -> Value:
 
 
 def sort(items: Value, keys: Value) -> Value:
-    """Sorts a new list by another of the same length, or by itself. Any stable sort gives what Python's does."""
+    """Sorts a new list by another, or by itself. For numbers and texts, any stable sort agrees with Python's."""
     count = field(items, LEN)
     if count < 2:
         return items
+    for n in range(count):
+        if must(_has_one_order(element(field(keys, DATA), n), 0)) != TRUE:
+            return library("sort_as_python", items, keys, 0)
     if items == keys and count <= _RUN:
         return _sort_few(items, field(items, DATA), count)
     pairs = must(reserve(4 * count + 1))
     for n in range(count):
         key, place = element(field(keys, DATA), n), n
-        must(_has_one_order(key, 0))
         while place % _RUN and must(_less(key, element(pairs, 2 * place - 2))) == TRUE:
             _move_pair(pairs, place, pairs, place - 1)
             place -= 1
@@ -293,7 +298,6 @@ def sort(items: Value, keys: Value) -> Value:
 def _sort_few(items: Value, data: int, count: int) -> Value:
     for n in range(count):
         key, place = element(data, n), n
-        must(_has_one_order(key, 0))
         while place and must(_less(key, element(data, place - 1))) == TRUE:
             set_item(data, place, item(data, place - 1))
             place -= 1
@@ -345,15 +349,20 @@ def _by_rank(items: Value) -> Value:
 
 @inline
 def _has_one_order(key: Value, depth: int) -> Value:
-    return NONE if likely(not layout_of(key) or layout_of(key) > at.SET) else _holds_no_set(key, depth)
+    """Whether a key is made of numbers and texts alone, so that any two are either in order or equal."""
+    layout = layout_of(key)
+    if likely(not layout or layout == at.STR or layout == at.FLOAT or layout == at.MIXED):
+        return TRUE
+    return _all_have_one_order(key, depth)
 
 
-def _holds_no_set(key: Value, depth: int) -> Value:
-    if has_layout(key, at.SET) or depth > 20:
-        return bail("it sorts sets, which have no one order")
-    for n in range(field(key, LEN) if layout_of(key) <= at.TUPLE else 0):
-        must(_has_one_order(element(field(key, DATA), n), depth + 1))
-    return NONE
+def _all_have_one_order(key: Value, depth: int) -> Value:
+    if layout_of(key) > at.TUPLE or head(key) & at.OWN_ORDER or depth > 3:
+        return boolean(has_layout(key, at.WIDE))
+    for n in range(field(key, LEN)):
+        if must(tick() and _has_one_order(element(field(key, DATA), n), depth + 1)) != TRUE:
+            return at.FALSE
+    return TRUE
 
 
 @inline

@@ -7,6 +7,7 @@ Python fills in a row's entry the first time that it is needed. A method knows t
 
 from steelyard.simulator.native.runtime import dicts
 from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.runtime.comparing import serial_of
 from steelyard.simulator.native.runtime.heap import (
     ask,
     bail,
@@ -96,7 +97,7 @@ def find_attribute(thing: Value, name: Value) -> Value:
 
 
 def _find(thing: Value, row: int) -> Value:
-    if layout_of(thing) == at.HOST:
+    if layout_of(thing) == at.HOST or (layout_of(thing) == at.FUNCTION and is_constant(thing)):
         return library("host_attribute", thing, item(row, 0), 0)
     member = field(must(member_of(thing, row)), DATA)
     how, what, place = item(member, 0) >> 1, item(member, 1), item(row, kind_of(thing) * ROW_WIDTH + at.READ)
@@ -219,3 +220,12 @@ def shallow_copy(thing: Value) -> Value:
 def shown(thing: Value) -> Value:
     """What to put in an f-string for a value. An object's own `__str__` runs here, and not in Python."""
     return library("shown", thing, 0, 0) if layout_of(thing) == at.OBJECT else thing
+
+
+def is_same_method(a: Value, b: Value) -> bool:
+    """A function may have been compiled for several classes, but each form has the hash of its identity."""
+    first, second = field(a, at.CALLEE), field(b, at.CALLEE)
+    is_same = first == second or (
+        head(first) >> 32 and layout_of(first) == at.FUNCTION and serial_of(first) == serial_of(second)
+    )
+    return is_same and field(a, at.RECEIVER) == field(b, at.RECEIVER)

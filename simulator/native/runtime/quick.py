@@ -134,7 +134,7 @@ def _joining(operator: int, a: Value, b: Value) -> Value:
     must(
         operator == at.ADD and has_layout(a, at.LIST) and has_layout(b, at.LIST) and field(a, LEN) + field(b, LEN) < 512
     )
-    return lists.join_short(a, b)
+    return must(state(at.TOP) < state(at.LIMIT)) and lists.join_short(a, b)
 
 
 @way_of(operators.operate)
@@ -377,7 +377,7 @@ def _among_atoms(thing: Value, value: Value) -> Value:
 
 @way_of(items.get_slice)
 def _short_slice(thing: Value, lower: Value, upper: Value, stride: Value) -> Value:
-    must(is_sequence(thing) and stride == NONE and field(thing, LEN) < 512)
+    must(is_sequence(thing) and stride == NONE and field(thing, LEN) < 512 and state(at.TOP) < state(at.LIMIT))
     must((lower & 1 or lower == NONE) and (upper & 1 or upper == NONE))
     count = field(thing, LEN)
     start, stop = (

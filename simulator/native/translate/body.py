@@ -52,6 +52,8 @@ class World(Protocol):
 
     @property
     def profiles(self) -> Profiles: ...
+    @property
+    def watch(self) -> Any: ...
     def word(self, thing: Any) -> int: ...
     def row(self, name: str) -> int: ...
     def code(self, source: Source) -> int: ...
@@ -114,7 +116,7 @@ class Body:
         self.resumes = list[str]()
         """In a generator, the label after each `yield`."""
         self.profile, self._place = self.world.profiles.of(source), 0
-        unit.frames = max(unit.frames, frames)
+        self.count_frames(0)
 
     def value(self, node: ast.expr) -> str:
         if known := self.known(node):
@@ -140,6 +142,10 @@ class Body:
 
     def _unknown(self, node: ast.AST) -> str:
         return self.refuse(f"it uses {_NAMES.get(type(node)) or '`' + ast.unparse(node).splitlines()[0] + '`'}")
+
+    def count_frames(self, more: int) -> None:
+        """Python may have a frame of C between any two of its own, and counts those too."""
+        self.unit.frames = max(self.unit.frames, 2 * self.frames - 1 + more)
 
     def is_true(self, word: str) -> str:
         return self.out.compare("eq", self.run(comparing.truth, word), at.TRUE)
@@ -228,6 +234,7 @@ class Body:
             case ast.Attribute(base, name) if (owner := self.known(base)) and isinstance(
                 owner.thing, ModuleType | type
             ):
+                self.world.watch.add(owner.thing)
                 found = getattr_static(owner.thing, name := self.source.mangled(name), None)
                 is_steady = not hasattr(found, "__get__") or callable(found) or isinstance(found, classmethod)
                 is_member = issubclass(type(owner.thing), type(Enum)) and name in getattr(
@@ -289,7 +296,7 @@ class Body:
     def inner_scope(self) -> Iterator[None]:
         """The scope of a comprehension or a lambda that is translated in place."""
         self.scope, self.frames = self.scope.new_child(), self.frames + 1
-        self.unit.frames = max(self.unit.frames, self.frames)
+        self.count_frames(0)
         yield
         self.scope, self.frames = self.scope.parents, self.frames - 1
 

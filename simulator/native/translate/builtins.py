@@ -144,7 +144,8 @@ IN_PLACE[any], IN_PLACE[all] = partial(_searching, at.TRUE), partial(_searching,
 def _next(body: Body, given: Given, named: Named) -> str | None:
     if named or not 1 <= len(given) <= 2 or not isinstance(given[0], ast.GeneratorExp):
         return None
-    if any(isinstance(node, ast.Call | ast.NamedExpr) for default in given[1:] for node in ast.walk(default)):
+    early = [] if _is_inert(body, *given[1:]) else [*given[1:], given[0].generators[0].iter]
+    if any(isinstance(node, ast.Call | ast.NamedExpr) for one in early for node in ast.walk(one)):
         return None
     out, found = body.out, body.out.label()
     result = out.box(body.value(given[1]) if given[1:] else 0)

@@ -74,8 +74,13 @@ def _gathered(body: Body, node: ast.Call, callee: str) -> str:
     return body.run(calls.call, callee, positional, named)
 
 
+@handles(VALUES, ast.Attribute)
+def _attribute(body: Body, node: ast.Attribute) -> str:
+    return _from_super(body, node) or get_attribute(body, node, body.value(node.value))
+
+
 def _from_super(body: Body, callee: ast.Attribute) -> str | None:
-    """The bound method that `super().name` is."""
+    """What `super().name` is, or None if this is another attribute."""
     if not (isinstance(inner := callee.value, ast.Call) and body.is_builtin(inner.func, super)):
         return None
     if body.source.is_nested or not body.source.positional or len(inner.args) not in (0, 2):
@@ -109,6 +114,7 @@ def _call_known(body: Body, callee: Any, node: ast.Call) -> str:
     if way in (at.PURE, at.CACHED):
         return call_in_python(body, callee, arguments, way)
     if way == at.NEW and (start := member_of(callee, "__init__")).how == at.BOUND:
+        body.count_frames(1)
         made = body.call(objects.blank, body.pooled(body.world.head(callee)), shape_of(callee).size)
         with body.out.when(body.out.compare("ne", invoke(body, start.what, arguments.after(made), callee), at.NONE)):
             body.refuse("its __init__ returns something")

@@ -173,11 +173,6 @@ def relates(body: Body, relation: ast.cmpop, a: str, b: str, *sides: ast.expr) -
     return body.out.compare("ne" if isinstance(relation, ast.IsNot | ast.NotIn) else "eq", answer, wanted)
 
 
-@handles(VALUES, ast.Attribute)
-def _attribute(body: Body, node: ast.Attribute) -> str:
-    return get_attribute(body, node, body.value(node.value))
-
-
 def get_attribute(body: Body, node: ast.Attribute, thing: str) -> str:
     name, kind = body.source.mangled(node.attr), body.kind_of(node.value)
     if kind and (member := member_of(kind, name)).slot:

@@ -94,7 +94,7 @@ def invoke(body: Body, function: Any, arguments: Arguments, receiver: type | Non
     if source not in unit.copies and has_room and is_fit and body.world.profiles.has_run(source):
         unit.define(unit, source, f"f{len(unit.copies)}", body.frames + 1)
     if name := unit.copies.get(source):
-        unit.frames = max(unit.frames, body.frames + 1)
+        body.count_frames(1)
         return body.checked(body.out.call(name, "%pool", 0, *words))
     if len(words) > at.REGISTERS:
         words = [body.call(memory.field, body.tuple_of(words), at.DATA)]

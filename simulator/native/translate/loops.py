@@ -37,10 +37,20 @@ def is_plain(arguments: list[ast.expr]) -> bool:
 
 def folded_set(body: Body, node: ast.Set) -> frozenset[Any] | None:
     """The frozenset that Python's compiler made of a set of literals. Its order is not that of adding them in turn."""
-    things = [known.thing for part in node.elts if (known := body.known(part))]
-    if len(things) < len(node.elts) or any(isinstance(part, ast.Name | ast.Attribute) for part in ast.walk(node)):
+    if any(isinstance(part, ast.Name | ast.Attribute | ast.Call | ast.Starred) for part in ast.walk(node)):
         return None
-    written = sorted(map(repr, frozenset(things)))
+    # Compiling the display alone tells whether Python folds it.
+    # Equal ones in a file are merged, so the function's own is used.
+    alone = [
+        one
+        for one in compile(
+            ast.Expression(ast.Compare(node, [ast.In()], [node], lineno=1, col_offset=0)), "", "eval"
+        ).co_consts
+        if isinstance(one, frozenset)
+    ]
+    if not alone:
+        return None
+    written = sorted(map(repr, alone[0]))
     made = (one for code in codes_in(body.source.home.__code__) for one in code.co_consts if isinstance(one, frozenset))
     return next((one for one in made if sorted(map(repr, one)) == written), None)
 
@@ -66,8 +76,8 @@ def cursor(body: Body, node: ast.expr) -> Cursor:
             return _zipping(body, [cursor(body, one) for one in given], strict.thing)
         if body.is_builtin(callee, reversed) and len(given) == 1 and not named:
             return _reversing(body, body.run(iterating.reversible, body.value(given[0])))
-        if body.is_builtin(callee, map) and len(given) == 2 and not named and body.known(given[0]):
-            return _mapping(body, given[0], cursor(body, given[1]))
+        if body.is_builtin(callee, map) and len(given) == 2 and not named and (function := body.known(given[0])):
+            return _mapping(body, function.thing, cursor(body, given[1]))
         if body.is_builtin(callee, itertools.combinations) and len(given) == 2 and not named:
             return over(body, invoke(body, choices, Arguments([*map(body.value, given), body.constant(1)])))
         is_view = isinstance(callee, ast.Attribute) and callee.attr in ("keys", "values", "items")
@@ -119,12 +129,12 @@ def _enumerating(body: Body, inner: Cursor, start: ast.expr) -> Cursor:
     return take
 
 
-def _mapping(body: Body, function: ast.expr, inner: Cursor) -> Cursor:
+def _mapping(body: Body, function: Any, inner: Cursor) -> Cursor:
     def take(done: str) -> Item:
         word = body.whole(inner(done))
         with body.inner_scope():
             body.declare(".item", word)
-            return body.value(ast.Call(function, [ast.Name(".item", ast.Load())], []))
+            return body.value(ast.Call(ast.Constant(function), [ast.Name(".item", ast.Load())], []))
 
     return take
 
@@ -227,7 +237,8 @@ def comprehend(body: Body, clauses: list[ast.comprehension], use: Callable[[], o
 
 def for_each(body: Body, node: ast.expr, use: Callable[[str], object]) -> None:
     """Emits a loop over the items of an expression. A generator expression becomes that loop."""
-    if not isinstance(node, ast.GeneratorExp):
+    # A true generator turns the StopIteration of a `next` into another error.
+    if not isinstance(node, ast.GeneratorExp) or any(getattr(one, "id", None) == "next" for one in ast.walk(node)):
         loop(body, cursor(body, node), lambda item: use(body.whole(item)))
         return
     outer = body.scope

@@ -46,6 +46,10 @@ def _fit(body: Body, pattern: ast.pattern, subject: str, otherwise: str, bound: 
     def ask(name: str, *words: object) -> str:
         return present(body.run(heap.library, body.constant(name), subject, *words))
 
+    def attribute(name: str) -> str:
+        word = body.run(objects.find_attribute, subject, name)
+        return out.either(out.compare("ne", word, at.ABSENT), lambda: word, lambda: ask("pattern_attribute", name, 0))
+
     match pattern:
         case ast.MatchValue(value):
             out.unless(relates(body, ast.Eq(), subject, body.value(value), value), otherwise)
@@ -93,6 +97,6 @@ def _fit(body: Body, pattern: ast.pattern, subject: str, otherwise: str, bound: 
                 return
             out.unless(body.is_true(body.run(objects.is_instance, subject, body.constant(kind))), otherwise)
             asked = [name and body.constant(name) for name in (*leading, *names)]
-            words = [present(body.run(objects.find_attribute, subject, name)) if name else subject for name in asked]
+            words = [attribute(name) if name else subject for name in asked]
             for part, word in zip((*positional, *parts), words, strict=True):
                 _fit(body, part, word, otherwise, bound)

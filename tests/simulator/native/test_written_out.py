@@ -4,7 +4,7 @@ import inspect
 
 import pytest
 
-from differential import everyday_containers, everyday_language, everyday_library, tricky
+from differential import everyday_containers, everyday_language, everyday_library, subtle, tricky
 from differential.compare import AGREED, DIFFERED, Optimising, compare, loaded
 from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.native.machine import Machine
@@ -32,7 +32,7 @@ def test_everyday_python_runs_natively(machine, case):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", cases_in(tricky))
+@pytest.mark.parametrize("case", cases_in(tricky, subtle))
 def test_tricky_python_agrees_or_bails(machine, case):
     verdict = compare(machine, case)
     assert verdict.kind != DIFFERED, verdict.detail
@@ -60,7 +60,7 @@ def test_a_change_that_outlives_the_call_is_kept_or_bails(source):
             assert answer == expected
 
 
-@pytest.mark.parametrize("case", cases_in(tricky))
+@pytest.mark.parametrize("case", cases_in(tricky, subtle))
 def test_a_tricky_case_raises_in_cpython_only_if_its_name_says_so(case):
     """One that raised by a slip would agree with any bail."""
     try:

@@ -1,0 +1,55 @@
+"""Noticing that Python has changed what machine code took as constant.
+
+game.COST = 2    in a notebook, between two runs; `has_changed` then says so, and the machine starts afresh
+"""
+
+import operator
+from collections import deque
+from collections.abc import Mapping
+from contextlib import suppress
+from types import FunctionType, ModuleType
+from typing import Any
+
+from steelyard.simulator.native.shapes import is_ordinary, is_steelyards
+from steelyard.simulator.native.translate.sources import codes_in
+from steelyard.simulator.origins import is_designers
+
+
+def _parts(thing: Any) -> list[Any]:
+    if isinstance(thing, Mapping):
+        return [*thing, *thing.values()]
+    if isinstance(thing, list | set | deque):
+        return list(thing)
+    parts = [part for name, part in getattr(thing, "__dict__", {}).items() if not name.startswith("__")]
+    if isinstance(thing, FunctionType):
+        parts += [thing.__globals__.get(name) for code in codes_in(thing.__code__) for name in code.co_names]
+        with suppress(ValueError):  # A cell may be empty.
+            parts += [thing.__code__, thing.__defaults__, *(cell.cell_contents for cell in thing.__closure__ or ())]
+    return parts + [getattr(thing, name, None) for name in getattr(type(thing), "__slots__", ())]
+
+
+class Watch:
+    def __init__(self) -> None:
+        self._seen = dict[int, tuple[Any, list[Any]]]()
+        self.is_on = True
+        """False while Python's answers are laid out, which nothing else holds."""
+
+    def add(self, thing: Any) -> None:
+        if self.is_on and id(thing) not in self._seen and _may_change(thing):
+            self._seen[id(thing)] = thing, _parts(thing)
+            for base in thing.__mro__ if isinstance(thing, type) else ():
+                self.add(base)
+
+    def has_changed(self) -> bool:
+        pairs = ((_parts(thing), then) for thing, then in self._seen.values())
+        return any(len(now) != len(then) or not all(map(operator.is_, now, then)) for now, then in pairs)
+
+
+def _may_change(thing: Any) -> bool:
+    if isinstance(thing, FunctionType):
+        return is_designers(thing.__code__.co_filename)
+    if isinstance(thing, ModuleType):
+        return is_designers(getattr(thing, "__file__", None) or "<frozen ")
+    kind = thing if isinstance(thing, type) else type(thing)
+    is_container = isinstance(thing, list | dict | set | deque)
+    return is_container or (is_ordinary(kind) and not is_steelyards(kind))
