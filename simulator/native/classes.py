@@ -68,7 +68,7 @@ def member_of(kind: type, name: str, after: type | None = None) -> Member:
     if isinstance(found, property):
         getter = way_to_call(found.fget)
         if not isinstance(getter, FunctionType) or (
-            hasattr(kind, "__getattr__") and kind.__module__ != builtins.__name__
+            any("__getattr__" in vars(base) for base in bases) and kind.__module__ != builtins.__name__
         ):
             return Member(at.REFUSED, f"it uses the property {name}", "it sets that property")
         return Member(

@@ -670,7 +670,7 @@ def flags():
     return _Trait.FLYING in traits, bool(traits & _Trait.SWIFT), traits.value
 
 
-class _Pile(list):
+class _Stack(list):
     def __init__(self, cards):
         super().__init__(sorted(cards))
 
@@ -679,12 +679,12 @@ class _Pile(list):
 
 
 def a_class_of_lists():
-    pile = _Pile([3, 1, 2])
+    pile = _Stack([3, 1, 2])
     pile.append(9)
-    return pile.top(), len(pile), pile[:2], type(pile) is _Pile, isinstance(pile, list), str(pile)
+    return pile.top(), len(pile), pile[:2], type(pile) is _Stack, isinstance(pile, list), str(pile)
 
 
-class _Phases:
+class _Steps:
     cost = property(lambda self: 1)
 
     def draw(self):
@@ -698,7 +698,7 @@ class _Phases:
         return cls.__name__
 
 
-class _Later(_Phases):
+class _Later(_Steps):
     @property
     def cost(self):
         return super().cost + 1

@@ -66,7 +66,9 @@ def python(game, **asked):
 
 
 def files(folder):
-    return {path.relative_to(folder): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+    """All that a folder holds, but for its note of which engine played."""
+    held = {str(path.relative_to(folder)): path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+    return held | {"sample.json": json.loads(held["sample.json"]) | {"engine": None, "interpreted": None}}
 
 
 def thinks(setup):

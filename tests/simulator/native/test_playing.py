@@ -165,7 +165,8 @@ def test_an_edit_compiles_only_the_function_that_it_changed(monkeypatch, tmp_pat
 
 def test_optimised_code_that_meets_a_new_type_learns_it():
     with loaded("def double(x):\n    return x + x\n") as module:
-        assert (made := Machine(caches=False)).call(module.double, 2) == 4
+        made = Machine(caches=False)
+        assert made.call(module.double, 2) == 4
         made.optimise()
         assert [made.call(module.double, x) for x in (3, 0.25, "a", 2**61, (1,), True)] == [
             6,
@@ -181,8 +182,7 @@ def test_a_game_that_keeps_making_new_texts_goes_to_python(race, monkeypatch, ca
     monkeypatch.setattr(machine, "_WINDOW", 100)
     path = race("self.log = f'{rng.random()}'", odds=1)
     ours, theirs = both(path, games=3000)
-    assert ours.digest == theirs.digest
-    assert ours.interpreted > 2000
+    assert (ours.engine, ours.digest) == ("python", theirs.digest)
     assert "keeps making texts" in capsys.readouterr().err
 
 
@@ -199,7 +199,7 @@ def test_a_worn_machine_is_replaced_without_changing_a_game(example, monkeypatch
 def test_forked_games_are_the_same(example, capsys):
     given = {"games": 400, "strategy": "heuristic,scores=1", "workers": 1}
     ours, theirs = (steelyard.luck(str(example("pig")), engine=engine, **given) for engine in ("native", "python"))
-    assert ours.to_dict()["tables"] == theirs.to_dict()["tables"]
+    assert ours.to_dict() == theirs.to_dict()
     assert "Python plays" not in capsys.readouterr().err
 
 
