@@ -1,6 +1,8 @@
 """Hosting a user's strategy at a plain Python game."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
 
 from steelyard.simulator.errors import InputError, counted
 from steelyard.simulator.plain.player import PlainPlayer, Turn
@@ -10,10 +12,20 @@ from steelyard.strategies.user.decorators import kind_of
 from steelyard.strategies.user.strategy import UserStrategy
 
 
+@dataclass(frozen=True, kw_only=True)
+class _Hosted(PlainPlayer):
+    made_from: tuple[UserStrategy, float]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker makes `choose` again, since the function that it holds cannot be imported there by name."""
+        return host, self.made_from
+
+
 def host(strategy: UserStrategy, random_cost: float) -> Player:
     if kind_of(strategy.function) == "batched":
         raise InputError(f"{strategy.label} is a batch strategy, which needs a compiled game.")
-    return PlainPlayer(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=_asking(strategy))
+    ask, made_from = _asking(strategy), (strategy, random_cost)
+    return _Hosted(**strategy.as_player(), cost=10 * random_cost, noise=strategy.noise, choose=ask, made_from=made_from)
 
 
 def _asking(strategy: UserStrategy) -> Callable[[Turn], int]:

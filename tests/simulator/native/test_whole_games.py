@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import steelyard
+from steelyard.analysis.running import runner
 from steelyard.simulator.errors import GameCrash
 
 pytestmark = pytest.mark.slow
@@ -55,3 +56,13 @@ def test_a_game_runs_natively_and_gives_pythons_digest(path, strategy, games):
     assert python["engine"] == "python"
     assert (native["engine"], native["interpreted"]) == ("native", 0)
     assert native["digest"] == python["digest"]
+
+
+@pytest.mark.parametrize("cluster", [None, "local"])
+def test_workers_play_a_bot_from_another_file_natively(tmp_path, monkeypatch, cluster):
+    (bot := tmp_path / "bot.py").write_text("def nth(view, moves, rng, n=0):\n    return moves[n % len(moves)]\n")
+    asked = {"games": 300, "strategy": f"{bot}:nth,n=1,noise=0.3"}
+    monkeypatch.setattr(runner, "_WORTH_PROCESSES", 0)
+    native = steelyard.simulate(pig := str(ROOT / "examples" / "pig.py"), workers=2, cluster=cluster, **asked)
+    assert (native.engine, native.interpreted) == ("native", 0)
+    assert native.digest == steelyard.simulate(pig, workers=1, engine="python", **asked).digest
