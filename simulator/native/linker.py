@@ -74,26 +74,27 @@ def _runtime() -> tuple[Runtime, bytes]:
 class Linker:
     def __init__(self, files: SealedFiles | None) -> None:
         self.runtime, code = _runtime()
-        self._files, self._loaded = files, dict[str, int]()
-        self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target(optimise=False), use_lmm=True)
-        self._add(code)
+        self._files, self._libraries = files, dict[str, Any]()
+        """Each is unloaded once nothing holds it."""
+        # LLVM's older linker, MCJIT, aborts the process if code lands more than 2 GB from what it calls.
+        self._jit = llvm.create_lljit_compiler(_target(optimise=False), use_jit_link=True)
+        library = llvm.JITLibraryBuilder().export_symbol("machine").export_symbol("calls.call")
+        made = self._link("runtime", code, library)
+        self.state, self.call = made["machine"], made["calls.call"]
+        """The addresses of the machine's state, and of the routine that calls any function."""
 
-    def _add(self, code: bytes) -> None:
-        self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
-        self._engine.finalize_object()
-
-    def address(self, name: str) -> int:
-        return int(self._engine.get_global_value_address(name))
+    def _link(self, name: str, code: bytes, library: Any) -> Any:
+        self._libraries[name] = library.add_object_img(code).add_current_process().link(self._jit, name)
+        return self._libraries[name]
 
     def load(self, unit: Unit) -> int:
         text = "\n".join(unit.texts)
         name = f"{ENTRY}.{hashlib.sha256(text.encode()).hexdigest()[:32]}"
-        if name not in self._loaded:
+        if name not in self._libraries:
             if not (code := self._files and self._files.load(name)):
                 module = self.runtime.around(text.replace(f"@{ENTRY}(", f"@{name}("), unit.called, unit.is_hot)
                 code = _compile(module, unit.is_hot)
                 if self._files:
                     self._files.save(name, code)
-            self._add(code)
-            self._loaded[name] = self.address(name)
-        return self._loaded[name]
+            self._link(name, code, llvm.JITLibraryBuilder().add_jit_library("runtime").export_symbol(name))
+        return int(self._libraries[name][name])

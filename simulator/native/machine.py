@@ -47,8 +47,8 @@ class Machine:
         self._constants, self._ask = Constants(self._space, Profiles(self._space, self._files)), _ASK(self._answer)
         self._compiled = dict[int, set[Profile]]()
         """For each record of code, the profiles that its machine code was made from."""
-        self._state = state = (ctypes.c_int64 * at.STATE_WORDS).from_address(self._linker.address("machine"))
-        self._call, self._word = _CALL(self._linker.address("calls.call")), self._constants.word
+        self._state = state = (ctypes.c_int64 * at.STATE_WORDS).from_address(self._linker.state)
+        self._call, self._word = _CALL(self._linker.call), self._constants.word
         state[at.HEAP], state[at.LIMIT], state[at.CLASSES] = (
             self._space.heap,
             self._space.limit,

@@ -1,11 +1,13 @@
 """The real compiler, as a designer meets it: runaways, edits, the cache, and games that suit Python better."""
 
+import mmap
 import os
 import signal
 import subprocess
 import sys
 import threading
 import time
+from contextlib import ExitStack
 
 import pytest
 
@@ -212,3 +214,12 @@ def test_a_kept_run_says_which_engine_played_it(race, tmp_path):
         assert (again.engine, again.interpreted) == (engine, run.interpreted)
         os.remove(tmp_path / engine / "sample.json")
         assert steelyard.load(tmp_path / engine).engine is None
+
+
+def test_code_that_is_loaded_far_from_the_runtime_can_call_it():
+    """A short call reaches only 2 GB. The small mappings fill the gaps that are near the runtime."""
+    made = Machine()
+    with loaded("def total():\n    return sum([2, 5])\n") as module, ExitStack() as held:
+        for size in (1 << 30,) * 4 + (1 << 22,) * 100 + (1 << 16,) * 500 + (1 << 12,) * 2000:
+            held.enter_context(mmap.mmap(-1, size, access=mmap.ACCESS_COPY))
+        assert made.call(module.total) == 7
