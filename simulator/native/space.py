@@ -55,7 +55,8 @@ class Space:
         """The same, for a table of which little will be touched."""
         if self._next_table + 8 * count >= self._first:
             raise Refusal("it uses thousands of names of attributes")
-        address, self._next_table = self._next_table, self._next_table + 64 * -(-count // 8)
+        # Tables that began a whole number of pages apart would compete for the same few lines of the processor's cache.
+        address, self._next_table = self._next_table, self._next_table + 64 * (count // 8 + 11)
         return address
 
     @property
