@@ -41,7 +41,9 @@ def command(path, games, strategy, *more):
 
 @cache
 def compile_for(game, player):
-    speed(str(path_of(game)), 1, strategy=spec_of(game, player), engine="native")
+    """Plays other games than the timed ones, so that what is hot has been optimised, even with an empty cache."""
+    games = 5 * NATIVE_TIMES * GAMES[game][player]
+    speed(str(path_of(game)), games, strategy=spec_of(game, player), engine="native", seed=99)
 
 
 def native_speed(game, player, unit):
@@ -96,7 +98,8 @@ def fresh_process(path, games):
 
 @cache
 def fill_cache(game):
-    fresh_process(path_of(game), 1)
+    """Optimising takes some 40 MB, once. Both sides of a row must be past it."""
+    fresh_process(path_of(game), 10 * NATIVE_TIMES * GAMES[game]["random"])
 
 
 def after_an_edit(game):

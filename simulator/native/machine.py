@@ -8,6 +8,7 @@ or to make a pure call, and then goes on with the answer.
 
 import ctypes
 import functools
+from contextlib import nullcontext
 from typing import Any
 
 from steelyard.simulator.halt import Halt, Halted
@@ -89,7 +90,9 @@ class Machine:
         state[at.DEPTH] = state[at.POLLS] = state[at.GAME_POLLS] = state[at.GRAVITY] = 0
         state[at.HALT] = halt.flag.ctypes.data
         try:
-            result = self._call(self._word(function), self._word(arguments), at.NONE)
+            with self._constants.watch.paused():
+                given = self._word(arguments)
+            result = self._call(self._word(function), given, at.NONE)
             if self._fault:
                 raise self._fault.pop()
             if result:
@@ -204,9 +207,8 @@ class Machine:
             return self._fail(at.RAISED, self._word(type(error)))
         except Exception as error:
             return self._refuse(str(error) if isinstance(error, Refusal) else f"it raises {type(error).__name__}")
-        self._constants.watch.is_on = way_to_call(function) == at.CACHED
-        word, self._constants.watch.is_on = self._word(result), True
-        return word
+        with nullcontext() if way_to_call(function) == at.CACHED else self._constants.watch.paused():
+            return self._word(result)
 
     def _is_churning(self) -> bool:
         """Whether Python is asked so often that it would be quicker if it played alone."""

@@ -5,14 +5,20 @@ game.COST = 2    in a notebook, between two runs; `has_changed` then says so, an
 
 import operator
 from collections import deque
-from collections.abc import Mapping
-from contextlib import suppress
-from types import FunctionType, ModuleType
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from functools import lru_cache
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 from steelyard.simulator.native.shapes import is_ordinary, is_steelyards
 from steelyard.simulator.native.translate.sources import codes_in
 from steelyard.simulator.origins import is_designers
+
+
+@lru_cache(maxsize=4096)
+def _names_in(code: CodeType) -> set[str]:
+    return {name for inner in codes_in(code) for name in inner.co_names}
 
 
 def _parts(thing: Any) -> list[Any]:
@@ -22,7 +28,7 @@ def _parts(thing: Any) -> list[Any]:
         return list(thing)
     parts = [part for name, part in getattr(thing, "__dict__", {}).items() if not name.startswith("__")]
     if isinstance(thing, FunctionType):
-        parts += [thing.__globals__.get(name) for code in codes_in(thing.__code__) for name in code.co_names]
+        parts += map(thing.__globals__.get, _names_in(thing.__code__))
         with suppress(ValueError):  # A cell may be empty.
             parts += [thing.__code__, thing.__defaults__, *(cell.cell_contents for cell in thing.__closure__ or ())]
     return parts + [getattr(thing, name, None) for name in getattr(type(thing), "__slots__", ())]
@@ -31,11 +37,19 @@ def _parts(thing: Any) -> list[Any]:
 class Watch:
     def __init__(self) -> None:
         self._seen = dict[int, tuple[Any, list[Any]]]()
-        self.is_on = True
-        """False while Python's answers are laid out, which nothing else holds."""
+        self._is_on = True
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """For laying out what is used once, or what nothing else holds. Classes are watched all the same."""
+        self._is_on = False
+        try:
+            yield
+        finally:
+            self._is_on = True
 
     def add(self, thing: Any) -> None:
-        if self.is_on and id(thing) not in self._seen and _may_change(thing):
+        if (self._is_on or isinstance(thing, type)) and id(thing) not in self._seen and _may_change(thing):
             self._seen[id(thing)] = thing, _parts(thing)
             for base in thing.__mro__ if isinstance(thing, type) else ():
                 self.add(base)

@@ -164,6 +164,9 @@ class Adapter:
         return None if (winners := self._winners(state)) is None else self._read_winners(winners, seats)
 
     def _read_winners(self, winners: Any, seats: int) -> list[int]:
+        is_one = type(winners) is list and len(winners) == 1 and type(winners[0]) is int
+        if is_one and 0 <= winners[0] < seats and not self.teams(seats).together:
+            return [winners[0]]
         listed = isinstance(winners, list | tuple | set | range)
         # True equals 1, so [True, False] would pass for a shared win.
         found = {*winners} if listed and _NOT_SEATS.isdisjoint(map(type, winners)) else {-1}

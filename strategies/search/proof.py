@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from steelyard.simulator.plain.player import Turn
 from steelyard.simulator.plain.rng import SharedRng
 from steelyard.simulator.stream import Stream
 
+T = TypeVar("T")
 _TRIES = 40
 """How often a move that rests on dice, hidden cards or others' picks must end the game alike, to count as sure."""
 
@@ -18,8 +19,12 @@ class _GiveUp(Exception):
 
 def best_of(turn: Turn, values: dict[int, float]) -> int:
     """The key with the highest value. Ties are broken at random."""
-    top = max(values.values())
-    return turn.rng.choice([pick for pick, value in values.items() if value >= top - 1e-9])
+    return best_among(turn, list(values), list(values.values()))
+
+
+def best_among(turn: Turn, things: list[T], values: list[float]) -> T:
+    least = max(values) - 1e-9
+    return turn.rng.choice([thing for thing, value in zip(things, values, strict=False) if value >= least])
 
 
 def sampler(turn: Turn, rng: Stream) -> Callable[[], Any]:

@@ -11,7 +11,7 @@ from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.game import GameProfile
 from steelyard.simulator.plain.player import Turn
 from steelyard.strategies.search.compiled import Search
-from steelyard.strategies.search.proof import among, best_at_once, best_of, safest_moves, sampler
+from steelyard.strategies.search.proof import among, best_among, best_at_once, best_of, safest_moves, sampler
 from steelyard.strategies.search.rewards import cut_off_reward
 from steelyard.strategies.search.simultaneous import mixed_strategy
 
@@ -48,6 +48,8 @@ class _Node:
         return self.children.get(key) or self.children.setdefault(key, _Node())
 
 
+_UNTRIED = _Node()
+"""It stands for any node that is not in the tree, and is only read."""
 _Path = list[tuple[_Node, int]]
 """The nodes that a playout is to update, each with the seat whose reward it gets."""
 
@@ -78,8 +80,9 @@ class _Tree:
     def __init__(self, turn: Turn, search: PlainSearch, profile: GameProfile) -> None:
         self.turn, self.profile, self.teams = turn, profile, turn.teams
         self.horizon, self.exploration = search.horizon, search.exploration
+        self.is_cooperative, self.team_count = self.teams.is_cooperative, len(self.teams)
         self.sample, self._after_picks = sampler(turn, turn.rng), _Node()
-        self.score = self._scores(self.sample())[0] if self.teams.is_cooperative else 0
+        self.score = self._scores(self.sample())[0] if self.is_cooperative else 0
         """The score at this decision, in a game with one team."""
 
     def _scores(self, state: Any) -> list[float]:
@@ -88,7 +91,7 @@ class _Tree:
     def _leads(self, state: Any) -> list[float]:
         """Each team's lead over the mean. One that has no rival is measured by its gain since the decision."""
         scores = self._scores(state)
-        usual = self.score if self.teams.is_cooperative else sum(scores) / len(scores)
+        usual = self.score if self.is_cooperative else sum(scores) / len(scores)
         return [(score - usual) / (2 * self.profile.score_spread) for score in scores]
 
     def playout(self, root: _Node, allowed: list[int]) -> None:
@@ -106,7 +109,7 @@ class _Tree:
         rewards = self._play_out(state, *self._walk(state, self._after_picks.child(key), None))
         if not (goes_on and adapter.has_scores):
             return rewards
-        part, even = _SCORE_TRIES / (_SCORE_TRIES + tries), 1 / max(2, len(self.teams))
+        part, even = _SCORE_TRIES / (_SCORE_TRIES + tries), 1 / max(2, self.team_count)
         return [part * (even + lead) + (1 - part) * won for lead, won in zip(self._leads(state), rewards, strict=True)]
 
     def _walk(self, state: Any, root: _Node, allowed: list[int] | None) -> tuple[_Path, int]:
@@ -158,12 +161,12 @@ class _Tree:
         if winners:
             parts = [teams.payoff(mask_of(winners), first) for first in teams.firsts]
             rewards = [part - _DELAY * length if part else _DELAY * length for part in parts]
-        elif teams.is_cooperative:
+        elif self.is_cooperative:
             hope = cut_off_reward(self._leads(state)[0], 2)
             rewards = [_NEAR + (1 - 2 * _NEAR) * hope if winners is None else _NEAR * hope]
         else:
-            leads = self._leads(state) if winners is None else [0] * len(teams)
-            rewards = [cut_off_reward(lead, len(teams)) for lead in leads]
+            leads = self._leads(state) if winners is None else [0] * self.team_count
+            rewards = [cut_off_reward(lead, self.team_count) for lead in leads]
         for node, seat in path:
             node.visits += 1
             node.reward += rewards[teams.numbers[seat]]
@@ -171,19 +174,20 @@ class _Tree:
 
     def _as_learned(self, node: _Node, names: list[str]) -> str:
         """Picks a move of a node at random, strongly favouring the best so far, since few playouts can mislead."""
-        children = [node.children.get(name) or _Node() for name in names]
-        hopes = [(child.reward + 1 / max(2, len(self.teams))) / (child.visits + 1) for child in children]
+        children = [node.children.get(name, _UNTRIED) for name in names]
+        hopes = [(child.reward + 1 / max(2, self.team_count)) / (child.visits + 1) for child in children]
         weights = [(child.visits + 1) * hope**4 for child, hope in zip(children, hopes, strict=True)]
         return self.turn.rng.choices(names, weights)[0]
 
     def _descend(self, node: _Node, names: list[str]) -> str:
         # A move has no visit yet if the playout that added it went on as another seat's.
-        if untried := [name for name in names if name not in node.children or not node.children[name].visits]:
+        children = [node.children.get(name, _UNTRIED) for name in names]
+        if untried := [name for name, child in zip(names, children, strict=False) if not child.visits]:
             node.children[name := self.turn.rng.choice(untried)] = _Node()
             return name
-        values, exploration = {}, self.exploration
-        for n, name in enumerate(names):
-            child = node.children[name]
+        values, exploration = [], self.exploration
+        for child in children:
             child.available += 1
-            values[n] = child.reward / child.visits + exploration * math.sqrt(math.log(child.available) / child.visits)
-        return names[best_of(self.turn, values)]
+            bonus = exploration * math.sqrt(math.log(child.available) / child.visits)
+            values.append(child.reward / child.visits + bonus)
+        return best_among(self.turn, names, values)

@@ -358,3 +358,17 @@ def ordered_dicts():
     market = OrderedDict(a=1, b=2, c=3)
     market.move_to_end("a")
     return market.popitem(last=False), list(market.items())
+
+
+def sorting_short_lists_of_numbers_and_small_tuples():
+    numbers = [0, 5, -1, 5, 2**57 - 1, -(2**57), 2**57, -(2**57) - 1, 2**61, True, 1]
+    tuples = [(), (0,), (0, 0), (1,), (0, 8191), (0, 8192), (0, -1), (0, 0, 0, 1), (0, 0, 0, 1, 0), (True,), (0, 0.5)]
+    triples = [[a, b, c] for keys in (numbers, tuples) for a in keys for b in keys for c in keys]
+    stable = [sorted(range(3), key=lambda n: keys[n], reverse=way) for keys in triples for way in (False, True)]
+    return [sorted(keys) for keys in triples], [sorted(keys[:2]) for keys in triples], stable
+
+
+def sums_of_floats_round_as_this_python_does():
+    parts = [0.1, 1e11, -1e11, 3, True, 1e-9, -0.0, 1e100]
+    rows = [[a, b, c, 0.7] for a in parts for b in parts for c in parts]
+    return [(sum(row), sum(x for x in row), sum(row, 0.3), sum(row, 2), sum(row, True)) for row in rows], sum([-0.0])

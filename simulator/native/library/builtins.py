@@ -11,7 +11,7 @@ from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, Refusal
 from steelyard.simulator.native.runtime import comparing, heap, iterating, lists, numbers, objects, sets
 from steelyard.simulator.native.runtime import layout as at
 
-_SUMS_CAREFULLY = sys.version_info >= (3, 12)
+_SUMS_CAREFULLY, _WHOLES_TOO = sys.version_info >= (3, 12), sys.version_info >= (3, 14)
 """From then on, Python's sum of floats makes up for rounding."""
 
 
@@ -160,10 +160,25 @@ def _sum(items: Any, /, start: Any = 0) -> Any:
     if type(start) is str:
         heap.bail("it sums texts")
     if _SUMS_CAREFULLY and float in map(type, [start, *(items := list(items))]):
-        return python(sum, items, start)
+        return _sum_carefully(items, start)
     for item in items:
         start = start + item
     return start
+
+
+def _sum_carefully(items: Any, start: Any) -> Any:
+    """Neumaier's sum, as Python has had since 3.12. It keeps what each addition of two floats rounds away."""
+    total, lost = start, 0.0
+    for place, item in enumerate([start, *items]):
+        is_whole = type(item) is int or type(item) is bool
+        is_usual = (is_whole or type(item) is float) and -1e12 < item < 1e12 and type(start) is not bool
+        if not is_usual or (is_whole and type(total) is float and _WHOLES_TOO):
+            return python(sum, items, start)
+        if place:
+            before, total = total, total + item
+            if type(before) is float and not is_whole:
+                lost += before - total + item if abs(before) >= abs(item) else item - total + before
+    return total + lost if lost else total
 
 
 def _extreme(beats: int, given: Any, key: Any, default: Any) -> Any:

@@ -234,8 +234,23 @@ def values_of(thing: Value) -> Value:
     return lists.copy_items(field(made, DATA), field(thing, at.VALUES), field(thing, LEN)) and made
 
 
+@inline
+def _pairs_of(data: int, count: int, gap: int) -> Value:
+    made, used = must(lists.new_sequence(at.A_LIST, count * count)), 0
+    for first in range(count):
+        for second in range(first + gap, count):
+            set_item(made + 32, used, pair := lists.new_tuple(at.A_TUPLE, 2))
+            set_item(pair + 24, 0, item(data, first))
+            set_item(pair + 24, 1, item(data, second))
+            used += 1
+    set_field(made, LEN, used)
+    return made
+
+
 def choices_of(pool: Value, size: int, gap: int) -> Value:
     """A list of each choice of so many items, where each lies at least `gap` after the one before."""
+    if size == 2:
+        return _pairs_of(field(pool, DATA), field(pool, LEN), gap)
     made, places = lists.new_list(0, 12), must(reserve(size + 1))
     turning, last = -1 if size and (size - 1) * gap >= field(pool, LEN) else 0, field(pool, LEN) - 1
     for n in range(size):

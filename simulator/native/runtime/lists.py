@@ -14,6 +14,7 @@ from steelyard.simulator.native.runtime.heap import (
     changing,
     has_layout,
     has_room,
+    is_exactly,
     layout_of,
     library,
     new,
@@ -271,6 +272,8 @@ def sort(items: Value, keys: Value) -> Value:
     count = field(items, LEN)
     if count < 2:
         return items
+    if count <= _RUN and _sort_packed(items, keys, count):
+        return items
     for n in range(count):
         if must(_has_one_order(element(field(keys, DATA), n), 0)) != TRUE:
             return library("sort_as_python", items, keys, 0)
@@ -292,6 +295,36 @@ def sort(items: Value, keys: Value) -> Value:
     for n in range(count):
         set_item(field(items, DATA), n, item(pairs, 2 * n + 1))
     return items
+
+
+@inline
+def _sort_packed(items: Value, keys: Value, count: int) -> Value:
+    """Sorts by counting the smaller keys, if each fits in a word. Otherwise it gives 0, and has done nothing."""
+    words, first = allocate(2 * count), item(field(keys, DATA), 0)
+    for n in range(count):
+        key = element(field(keys, DATA), n)
+        must(key & 1 == first & 1 and (below(key + (1 << 58), 1 << 59) or not key & 1))
+        set_item(words, n, (key if key & 1 else must(_packed(key))) << 4 | n)
+        set_item(words, count + n, item(field(items, DATA), n))
+    for n in range(count):
+        place = 0
+        for other in range(count):
+            place += item(words, other) < item(words, n)
+        set_item(field(items, DATA), place, item(words, count + n))
+    return items
+
+
+@inline
+def _packed(key: Value) -> int:
+    """A number that is in order as this tuple of up to four small counts is, or 0 for any other key."""
+    must(is_exactly(key, at.A_TUPLE) and field(key, LEN) <= 4)
+    word, odd = 1, 0
+    for n in range(4):
+        is_there = -(n < field(key, LEN))
+        part = item(field(key, DATA), n & is_there)
+        odd |= (part & ~0x3FFE ^ 1) & is_there
+        word = word << 14 | part & is_there
+    return 0 if odd else word
 
 
 @inline
@@ -435,10 +468,21 @@ def slice_of(items: Value, lower: Value, upper: Value, stride: Value) -> Value:
     return made
 
 
+@inline
 def sort_either_way(items: Value, keys: Value, backwards: bool) -> Value:
-    """Equal items keep their order even when sorting backwards."""
-    if not backwards:
-        return sort(items, keys)
+    if backwards:
+        return _sort_backwards(items, keys)
+    data = field(items, DATA)
+    if items == keys and field(items, LEN) == 2 and item(data, 0) & item(data, 1) & 1:
+        a, b = item(data, 0), item(data, 1)
+        set_item(data, 0, _least(a, b))
+        set_item(data, 1, a ^ b ^ _least(a, b))
+        return items
+    return sort(items, keys)
+
+
+def _sort_backwards(items: Value, keys: Value) -> Value:
+    """Equal items keep their order even so."""
     must(reverse(items) and (keys == items or reverse(keys)))
     return sort(items, keys) and reverse(items) and items
 

@@ -15,6 +15,7 @@ from typing import Any
 from steelyard.simulator.native.runtime import comparing, heap, items, iterating, lists, objects, operators, sets
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import Body, handles
+from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.expressions import as_bool
 from steelyard.simulator.native.translate.invoking import Arguments, call_anything
 from steelyard.simulator.native.translate.loops import for_each, is_plain, loop, over, range_of
@@ -115,14 +116,32 @@ def _set(body: Body, given: Given, named: Named) -> str | None:
 
 @handles(IN_PLACE, sum)
 def _sum(body: Body, given: Given, named: Named) -> str | None:
-    # From 3.12, Python's sum of floats makes up for rounding.
-    if named or not 1 <= len(given) <= 2 or not _is_inert(body, *given[1:]) or sys.version_info >= (3, 12):
+    """Whole numbers are added on the way. From the first other item on, the rest are left to the stand-in."""
+    known = body.known(given[1] if given[1:] else ast.Constant(0))
+    if named or not 1 <= len(given) <= 2 or not known or type(known.thing) is not int:
         return None
-    out, start = body.out, given[1] if given[1:] else ast.Constant(0)
-    if not (known := body.known(start)) or isinstance(known.thing, str):
-        return None
-    total = out.box(body.value(start))
-    for_each(body, given[0], lambda word: out.store(total, body.run(operators.operate, at.ADD, out.load(total), word)))
+    out = body.out
+    total, rest = out.box(body.constant(known.thing)), out.box(0)
+
+    def add(word: str) -> None:
+        other, added = out.label(), out.label()
+        out.unless(out.compare("eq", out.load(rest), 0), other, LIKELY)
+        out.unless(out.compare("ne", out.compute(f"and i64 {word}, 3"), 0), other, LIKELY)
+        add_plainly(word)
+        out.jump(added)
+        out.place(other)
+        with out.when(out.compare("eq", out.load(rest), 0)):
+            out.store(rest, empty_list(body))
+        body.run(lists.push, out.load(rest), word)
+        out.place(added)
+
+    def add_plainly(word: str) -> None:
+        out.store(total, body.run(operators.operate, at.ADD, out.load(total), word))
+
+    # From 3.12, Python's sum of floats makes up for rounding. Before that, all items are added on the way.
+    for_each(body, given[0], add if sys.version_info >= (3, 12) else add_plainly)
+    with out.when(out.compare("ne", out.load(rest), 0)):
+        out.store(total, call_anything(body, body.constant(sum), Arguments([out.load(rest), out.load(total)])))
     return out.load(total)
 
 
