@@ -7,6 +7,7 @@ import threading
 import time
 from concurrent.futures import BrokenExecutor
 
+import psutil  # noqa: F401  # Without it, loky needs pgrep to end its workers, and hangs where there is none.
 from loky import ProcessPoolExecutor
 
 from steelyard.simulator.chunk import Chunk

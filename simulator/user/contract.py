@@ -117,7 +117,7 @@ def read_options(parameters: Sequence[inspect.Parameter], file: GameFile, **fiel
     meaning = "After this many moves the game ends as unfinished."
     fields.setdefault("max_moves", (int, Field(10_000, ge=1, le=1_000_000, description=meaning)))
     model: type[Options] = create_model("Rules", __base__=UserOptions, **fields)
-    setattr(model, "_load", file.load)  # noqa: B010
+    setattr(model, "_load", staticmethod(file.load))  # noqa: B010
     return model
 
 
