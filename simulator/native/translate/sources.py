@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from types import CodeType, FunctionType
-from typing import Any
+from typing import Any, cast
 
 from steelyard.simulator.native.runtime.layout import REGISTERS
 from steelyard.simulator.origins import is_designers
@@ -91,7 +91,7 @@ class Source:
 
     @property
     def builtins(self) -> Any:
-        return self.home.__builtins__  # type: ignore[attr-defined]
+        return cast(Any, self.home).__builtins__
 
     @cached_property
     def size(self) -> int:
