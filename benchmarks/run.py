@@ -203,7 +203,7 @@ ROWS = [
     Row("two workers in C / one", "games/s", two_yardsticks, lambda: yardstick("coraxis", "games"), None),
     against_peer(TICTACTOE, "random", 1_000_000, "random", "tic_tac_toe"),
     against_peer(TICTACTOE, "mcts,playouts=200", 300, "mcts", "tic_tac_toe"),
-    against_peer(f"{EXAMPLES}/pig.py", "random", 2_000, "random", "pig(winscore=40)"),
+    against_peer(f"{EXAMPLES}/pig.py", "random", 100_000, "random", "pig(winscore=40)"),
     against_peer("corvus", "random", 10_000, "random", "breakthrough"),
     against_peer("corvus", "mcts,playouts=200,horizon=2000", 1, "mcts", "breakthrough"),
     against_peer("coraxis", "random", 50_000, "random", "go_fish"),
