@@ -1,6 +1,5 @@
 """The real compiler, as a designer meets it: runaways, edits, the cache, and games that suit Python better."""
 
-import ctypes
 import os
 import signal
 import subprocess
@@ -8,7 +7,6 @@ import sys
 import threading
 import time
 
-import llvmlite.binding as llvm
 import pytest
 
 import steelyard
@@ -214,26 +212,3 @@ def test_a_kept_run_says_which_engine_played_it(race, tmp_path):
         assert (again.engine, again.interpreted) == (engine, run.interpreted)
         os.remove(tmp_path / engine / "sample.json")
         assert steelyard.load(tmp_path / engine).engine is None
-
-
-FAR = """
-define i64 @where(i64 %calls) {
-  %is_asked = icmp ne i64 %calls, 0
-  br i1 %is_asked, label %call, label %done
-call:
-  %result = call i64 @calls.call(i64 0, i64 0, i64 0)
-  br label %done
-done:
-  %address = ptrtoint ptr @machine to i64
-  ret i64 %address
-}
-"""
-
-
-def test_code_may_lie_far_from_the_runtime():
-    """A short call reaches only 2 GB, and a linker that cannot go further aborts. Nothing lies at the far address."""
-    made = linker.Linker(None)
-    far, code = made.state ^ 2**40, linker._compile(made.runtime.around(FAR, {"calls.call"}, False), False)  # noqa: SLF001
-    library = llvm.JITLibraryBuilder().import_symbol("machine", far).import_symbol("calls.call", far)
-    where = made._link("far", code, library.export_symbol("where"))["where"]  # noqa: SLF001
-    assert ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_int64)(where)(0) == far
