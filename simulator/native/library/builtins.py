@@ -8,7 +8,7 @@ from types import MethodType, SimpleNamespace
 from typing import Any
 
 from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, Refusal, looked_up, methods_of, stands_for
-from steelyard.simulator.native.runtime import comparing, heap, iterating, lists, numbers, objects, sets
+from steelyard.simulator.native.runtime import comparing, heap, iterating, lists, numbers, objects, sets, sorting
 from steelyard.simulator.native.runtime import layout as at
 
 _SUMS_CAREFULLY, _WHOLES_TOO = sys.version_info >= (3, 12), sys.version_info >= (3, 14)
@@ -201,7 +201,7 @@ stands_for(max)(lambda *given, key=None, default=NOTHING: _extreme(at.GT, given,
 @stands_for(sorted)
 def sorted_(items: Any, /, *, key: Any = None, reverse: Any = False) -> Any:
     made = list(items)
-    return lists.sort_either_way(made, made if key is None else [key(item) for item in made], numbers.small(reverse))
+    return sorting.sort_either_way(made, made if key is None else [key(item) for item in made], numbers.small(reverse))
 
 
 def _backwards(items: Any) -> Any:

@@ -7,7 +7,7 @@ The loop keeps `place` and `stamp` itself, so it makes no iterator.
 """
 
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime import lists, sets
+from steelyard.simulator.native.runtime import lists, sets, sorting
 from steelyard.simulator.native.runtime.heap import (
     bail,
     changing,
@@ -220,10 +220,10 @@ def step_back(source: Value, place: int) -> Value:
 
 def sorted_distinct(thing: Value) -> Value:
     """`sorted(set(thing))`, which needs no set for a short list of just numbers or just texts."""
-    if must(has_room(0)) and is_sequence(thing) and field(thing, LEN) < 64 and (made := lists.distinct_atoms(thing)):
+    if must(has_room(0)) and is_sequence(thing) and field(thing, LEN) < 64 and (made := sorting.distinct_atoms(thing)):
         return made
     made = must(sets.listed(must(update_set(sets.new_set(at.A_SET), thing))))
-    return lists.sort(made, made)
+    return sorting.sort(made, made)
 
 
 def values_of(thing: Value) -> Value:

@@ -12,7 +12,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from steelyard.simulator.native.runtime import comparing, heap, items, iterating, lists, objects, operators, sets
+from steelyard.simulator.native.runtime import (
+    comparing,
+    heap,
+    items,
+    iterating,
+    lists,
+    objects,
+    operators,
+    sets,
+    sorting,
+)
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import Body, handles
 from steelyard.simulator.native.translate.builder import LIKELY
@@ -250,4 +260,4 @@ def _sorted(body: Body, given: Given, named: Named) -> str | None:
     if "key" in named:
         keys = empty_list(body)
         loop(body, over(body, made), lambda item: body.run(lists.push, keys, key_of(body.whole(item))))
-    return body.run(lists.sort_either_way, made, keys, int(backwards.thing))
+    return body.run(sorting.sort_either_way, made, keys, int(backwards.thing))
