@@ -1,6 +1,9 @@
 import json
 import os
 import shlex
+import signal
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -55,6 +58,29 @@ def command(capsys, tmp_path, monkeypatch):
         return SimpleNamespace(code=code, out=out, err=err, json=lambda: json.loads(out))
 
     return run
+
+
+@pytest.fixture
+def start():
+    """Starts the command line as a process, which hears Ctrl-C even if this one was told to ignore it."""
+    children = []
+
+    def run(line, *more):
+        children.append(
+            subprocess.Popen(
+                [sys.executable, "-m", "steelyard.cli", *line.split(), *more],
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                text=True,
+                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            )
+        )
+        return children[-1]
+
+    yield run
+    for child in children:
+        child.kill()
+        child.wait()
 
 
 @pytest.fixture

@@ -4,8 +4,6 @@ import os
 import random
 import shutil
 import signal
-import subprocess
-import sys
 import time
 from pathlib import Path
 
@@ -21,29 +19,6 @@ from steelyard.simulator.storage.manifest import sole_writer
 CHUNK = 16_384
 SHORT = {"strategy": "random", "rules": {"max_turns": 3}}
 STORED = Path(__file__).parents[2] / "data" / "format-1"
-
-
-@pytest.fixture
-def start():
-    """Starts the command line as a process, which hears Ctrl-C even if this one was told to ignore it."""
-    children = []
-
-    def run(line):
-        children.append(
-            subprocess.Popen(
-                [sys.executable, "-m", "steelyard.cli", *line.split()],
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            )
-        )
-        return children[-1]
-
-    yield run
-    for child in children:
-        child.kill()
-        child.wait()
 
 
 def wait_until(condition, child):

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import subprocess
 import sys
 import threading
 import time
@@ -102,22 +101,12 @@ def test_a_halt_stops_a_loop():
         Machine().call(module.spin, halt=halt)
 
 
-def test_ctrl_c_stops_a_long_search(example):
-    line = [
-        "simulate",
-        str(example("tictactoe")),
-        "--strategy",
-        "mcts,playouts=5000",
-        "--games",
-        "1M",
-        "--workers",
-        "1",
-    ]
-    with subprocess.Popen([sys.executable, "-m", "steelyard.cli", *line], stderr=subprocess.PIPE, text=True) as child:
-        assert "Playing" in child.stderr.readline()
-        time.sleep(3)
-        child.send_signal(signal.SIGINT)
-        assert child.wait(60) == 130
+def test_ctrl_c_stops_a_long_search(example, start):
+    child = start("simulate --strategy mcts,playouts=5000 --games 1M --workers 1", example("tictactoe"))
+    assert "Playing" in child.stderr.readline()
+    time.sleep(3)
+    child.send_signal(signal.SIGINT)
+    assert child.wait(60) == 130
 
 
 def test_a_game_that_bails_now_and_then_is_the_same_and_says_where(race, capsys):
