@@ -1,10 +1,11 @@
 """Playing chunks on a Dask cluster."""
 
+import asyncio
 import hashlib
 import logging
 import pickle
 import zlib
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, wait
 from contextlib import ExitStack
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -89,15 +90,17 @@ class Cluster:
         if (key := (setup.identity, setup.engine)) not in self._parcels:
             self._parcels[key] = zlib.compress(cloudpickle.dumps(setup))
         parcel = self._parcels[key]
+        self._halt.check()
         future = self._client.submit(play, edition(), parcel, first, count, log_first, pure=False)
-        while True:
+        # Dask fetches several results in one request, and a timeout of its own would cancel that for them all.
+        gathering = self._client.gather(future, asynchronous=True)
+        fetched = asyncio.run_coroutine_threadsafe(gathering, self._client.loop.asyncio_loop)
+        while not wait([fetched], timeout=0.5).done:
             self._halt.check()
-            try:
-                return cast(Chunk, future.result(timeout=0.5))
-            except TimeoutError:
-                continue
-            except self._lost:
-                raise InputError(f"Several workers died on the games from {first:,}. They may lack memory.") from None
-            except (CancelledError, OSError):
-                advice = "What --out keeps is safe: run the command again."
-                raise InputError(f"The cluster's scheduler was lost. {advice}") from None
+        try:
+            return cast(Chunk, fetched.result())
+        except self._lost:
+            raise InputError(f"Several workers died on the games from {first:,}. They may lack memory.") from None
+        except (CancelledError, OSError):
+            advice = "What --out keeps is safe: run the command again."
+            raise InputError(f"The cluster's scheduler was lost. {advice}") from None

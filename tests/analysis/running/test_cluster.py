@@ -1,3 +1,4 @@
+import asyncio
 import socket
 import subprocess
 import sys
@@ -28,7 +29,7 @@ def dask(tmp_path_factory):
     try:
         with Client(address, timeout=120, set_as_default=False) as client:
             client.wait_for_workers(2, timeout=120)
-        yield SimpleNamespace(address=address, workers=children[1:])
+        yield SimpleNamespace(address=address, scheduler=children[0], workers=children[1:])
     finally:
         for child in children:
             child.kill()
@@ -80,6 +81,20 @@ def test_a_worker_with_another_version_is_refused(dask, monkeypatch):
         steelyard.simulate("coraxis", games=1, cluster=dask.address)
 
 
+def test_results_that_are_slow_to_arrive_change_nothing(dask, monkeypatch):
+    fetch, delays = Client._gather_remote, [1.5]  # noqa: SLF001
+
+    async def slowly(*arguments):
+        await asyncio.sleep(delays.pop() if delays else 0)
+        return await fetch(*arguments)
+
+    monkeypatch.setattr(Client, "_gather_remote", slowly)
+    asked = {"games": 4 * 16_384, "strategy": "random"}
+    run = steelyard.simulate("coraxis", cluster=dask.address, **asked)
+    assert not delays
+    assert run.digest == steelyard.simulate("coraxis", **asked).digest
+
+
 def test_a_worker_killed_part_way_changes_nothing(dask, tmp_path):
     kept_at_the_kill = []
 
@@ -96,6 +111,20 @@ def test_a_worker_killed_part_way_changes_nothing(dask, tmp_path):
     run = steelyard.simulate("coraxis", cluster=dask.address, out=tmp_path, **asked)
     assert kept_at_the_kill[0] < 12
     assert run.digest == steelyard.simulate("coraxis", **asked).digest
+
+
+def test_a_lost_scheduler_is_named(dask, monkeypatch):
+    """This ends the cluster, so it is the last test to use it."""
+    submit = Client.submit
+
+    def and_lose_it(*arguments, **named):
+        future = submit(*arguments, **named)
+        dask.scheduler.kill()
+        return future
+
+    monkeypatch.setattr(Client, "submit", and_lose_it)
+    with pytest.raises(steelyard.InputError, match="scheduler was lost"):
+        steelyard.simulate("coraxis", games=1000, cluster=dask.address)
 
 
 def test_a_local_cluster_gives_the_same_digest():
