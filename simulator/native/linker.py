@@ -23,6 +23,7 @@ from steelyard.simulator.compiled.cache import SealedFiles
 from steelyard.simulator.native.translate.body import Unit
 from steelyard.simulator.native.translate.functions import ENTRY
 from steelyard.simulator.native.translate.words import Runtime, translate_runtime
+from steelyard.simulator import lanes
 
 _HERE = Path(__file__).parent
 
@@ -54,7 +55,8 @@ def cache_files() -> SealedFiles:
     key = hashlib.sha256(
         repr((llvmlite.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features(), sys.platform)).encode()
     )
-    for path in (*sorted(_HERE.glob("runtime/*.py")), *sorted(_HERE.glob("translate/*.py")), Path(__file__)):
+    sources = *sorted(_HERE.glob("runtime/*.py")), *sorted(_HERE.glob("translate/*.py"))
+    for path in (*sources, Path(lanes.__file__), Path(__file__)):
         key.update(path.read_bytes())
     folder = Path(os.environ.get("STEELYARD_CACHE") or user_cache_path("steelyard"), f"native-{key.hexdigest()[:16]}")
     with suppress(OSError):  # Without a cache, each start compiles again.

@@ -125,6 +125,13 @@ class Adapter:
         given = self._seat(state)
         return ([given], False) if type(given) is int and 0 <= given < seats else self._read_seats(given, seats)
 
+    def first_mover(self, state: Any, seats: int) -> int:
+        """The seat to move, or -1 if the turn is simultaneous."""
+        if type(given := self._seat(state)) is int and 0 <= given < seats:
+            return given
+        movers, at_once = self._read_seats(given, seats)
+        return -1 if at_once else movers[0]
+
     def _read_seats(self, given: Any, seats: int) -> tuple[list[int], bool]:
         at_once = isinstance(given, _SEVERAL) and getattr(given, "ndim", 1) == 1
         listed = list(given) if at_once else [given]
@@ -218,6 +225,10 @@ class Adapter:
     def copier(self, state: Any, rng: Stream) -> Callable[[], Any]:
         """A function that makes fresh copies of a state, whose later chance comes from `rng`."""
         return state.copy if self.copies_itself else copier(state, rng)
+
+    def copy(self, state: Any, rng: Stream) -> Any:
+        """One such copy."""
+        return state.copy() if self.copies_itself else copy_of(state, rng)
 
     def resample_hidden(self, state: Any, seat: int, rng: Stream) -> Any:
         """Deals again, in place, all that a seat cannot see, if the class can. It gives the state."""

@@ -11,9 +11,10 @@ from steelyard.simulator import contents
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.native.library.builtins import attributes_of
 from steelyard.simulator.native.library.marks import methods_of, stands_for
-from steelyard.simulator.native.runtime import chance, copying, heap
+from steelyard.simulator.native.runtime import chance, copying, heap, lanes, results
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.plain import player, rng
+from steelyard.simulator.lanes import Layer, Tape
 from steelyard.simulator.stream import Stream
 
 stands_for(rng.SharedRng)(lambda counter=0: chance.set_counter(chance.new_stream(at.A_SHARED_RNG, 0), counter))
@@ -21,6 +22,10 @@ stands_for(rng.ChanceRng)(lambda counter=0: chance.set_counter(chance.new_stream
 stands_for(rng.key_of)(lambda seed, index, owner: chance.key_of(seed, index, owner))
 stands_for(rng.copy_of)(lambda thing, stream: copying.deep_copy(thing, stream))
 stands_for(Halt.check)(lambda halt: heap.check_in())
+stands_for(Layer.hidden)(lambda layer, features: lanes.hidden(layer.index_at, layer.rows_at, features))
+stands_for(Layer.match)(lambda layer, hidden, features: lanes.match(layer.index_at, layer.rows_at, hidden, features))
+stands_for(Tape.read)(lambda tape, place: results.read(tape.address, place))
+stands_for(Tape.write)(lambda tape, place, numbers: results.write_all(tape.address, place, numbers))
 
 
 @stands_for(rng.copier)

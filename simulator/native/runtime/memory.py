@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from steelyard.simulator.native.runtime.layout import STATE_WORDS
+from steelyard.simulator.lanes import KEYS, LANES, MOST_HIDDEN, SCATTER, SUM_SHIFT
 
 F = TypeVar("F", bound=Callable[..., Any])
 _AREAS = "head", "field", "item", "slot", "state"
@@ -21,6 +22,7 @@ PRELUDE = "\n".join(
         "declare double @pow(double, double) nobuiltin",
         "declare void @llvm.memmove.p0.p0.i64(ptr, ptr, i64, i1)\ndeclare i64 @llvm.ctpop.i64(i64)",
         "declare i64 @llvm.ctlz.i64(i64, i1)\ndeclare void @llvm.assume(i1)",
+        f"declare i32 @llvm.vector.reduce.add.v{LANES}i32(<{LANES} x i32>)",
         '!0 = !{!"memory"}\n!1 = !{i64 1, i64 0}\n!5 = !{i64 1, i64 14, i64 15, i64 0}',
         '!2 = !{}\n!3 = !{!"branch_weights", i32 1000, i32 1}',
         '!4 = !{!"branch_weights", i32 1, i32 1000}',
@@ -128,6 +130,45 @@ flog, fexp = (_on_floats(1, f"call double @{name}(double %x)") for name in ("log
 fpow = _on_floats(2, "call double @pow(double %x, double %y)")
 to_float = Assembly(1, "%z = sitofp i64 %a to double; %r = bitcast double %z to i64")
 from_float = Assembly(1, "%x = bitcast i64 %a to double; %r = fptosi double %x to i64")
+
+_SUMS = f"<{LANES} x i32>"
+
+
+def _row(feature: str) -> str:
+    """Loads %row, the weights of a feature that is a value, given a layer's index in %a and its rows in %b."""
+    return (
+        f"%code = lshr i64 {feature}, 9; %mixed = mul i64 %code, {SCATTER}; %top = lshr i64 %mixed, 16; "
+        f"%key = and i64 %top, {KEYS - 1}; %index = inttoptr i64 %a to ptr; "
+        "%entry = getelementptr i16, ptr %index, i64 %key; %short = load i16, ptr %entry; "
+        f"%number = zext i16 %short to i64; %rows = inttoptr i64 %b to ptr; "
+        f"%at = getelementptr [{LANES} x i16], ptr %rows, i64 %number; "
+        f"%narrow = load <{LANES} x i16>, ptr %at, align 2; %row = sext <{LANES} x i16> %narrow to {_SUMS}"
+    )
+
+
+add_rows = Assembly(
+    5,
+    "br label %first; first:; br label %test; test:; %n = phi i64 [0, %first], [%next, %add]; "
+    f"%sum = phi {_SUMS} [zeroinitializer, %first], [%more, %add]; %go = icmp slt i64 %n, %d; "
+    f"br i1 %go, label %add, label %done; add:; {_at('%c', '%n')}; %word = load i64, ptr %q; {_row('%word')}; "
+    "%bare = lshr i64 %word, 1; %byte = trunc i64 %bare to i8; %signed = xor i8 %byte, -128; "
+    f"%amount = sext i8 %signed to i32; %one = insertelement {_SUMS} poison, i32 %amount, i64 0; "
+    f"%all = shufflevector {_SUMS} %one, {_SUMS} poison, {_SUMS} zeroinitializer; %part = mul {_SUMS} %row, %all; "
+    f"%more = add {_SUMS} %sum, %part; %next = add i64 %n, 1; br label %test; done:; "
+    f"%scaled = ashr {_SUMS} %sum, splat (i32 {SUM_SHIFT}); %low = icmp slt {_SUMS} %scaled, zeroinitializer; "
+    f"%raised = select <{LANES} x i1> %low, {_SUMS} zeroinitializer, {_SUMS} %scaled; "
+    f"%high = icmp sgt {_SUMS} %raised, splat (i32 {MOST_HIDDEN}); "
+    f"%cut = select <{LANES} x i1> %high, {_SUMS} splat (i32 {MOST_HIDDEN}), {_SUMS} %raised; "
+    f"%to = inttoptr i64 %e to ptr; store {_SUMS} %cut, ptr %to, align 8; %r = add i64 0, 0",
+)
+"""`Layer.hidden`. It takes the index, the rows, the address and the count of the features, and where to write."""
+dot_row = Assembly(
+    4,
+    f"{_row('%c')}; %from = inttoptr i64 %d to ptr; %lanes = load {_SUMS}, ptr %from, align 8; "
+    f"%parts = mul {_SUMS} %row, %lanes; %dot = call i32 @llvm.vector.reduce.add.v{LANES}i32({_SUMS} %parts); "
+    "%r = sext i32 %dot to i64",
+)
+"""It takes the index, the rows, a feature, and the address that `add_rows` wrote to."""
 
 aligned = Assembly(
     1,

@@ -1,0 +1,81 @@
+"""32-bit codes for words and values. Unlike Python's hashes, they are the same in every process."""
+
+import re
+import struct
+from enum import Enum
+from functools import lru_cache
+from typing import Any
+
+from steelyard.simulator.contents import attributes
+from steelyard.simulator.lanes import MIXER, TEXT_MIXER, feature
+
+_MASK, _MOST_WORDS = 0xFFFFFFFF, 8
+_WORD = re.compile(r"-?\w+")
+
+
+def mix(code: int, number: int) -> int:
+    """The code of a part of something, such as an item of a list."""
+    return (code + number + 1) * MIXER >> 5 & _MASK
+
+
+def word(code: int, number: int) -> int:
+    """The feature which says that a place holds this."""
+    return feature(code + number & _MASK)
+
+
+@lru_cache(maxsize=1 << 16)
+def text_code(text: str) -> int:
+    encoded, mixed = text.encode(errors="surrogatepass"), 0
+    for part in (*struct.unpack(f">{len(encoded) // 8 + 1}Q", encoded + bytes(8 - len(encoded) % 8)), 0):
+        mixed = (mixed ^ mixed >> 31 ^ part) * TEXT_MIXER % 2**64
+    return mixed >> 32
+
+
+def code_of(thing: Any) -> int:
+    """A code that equal things share. An object with a name is known by that alone."""
+    return code_to_depth(thing, 3)
+
+
+def by_code(items: list[Any]) -> list[Any]:
+    """The items in an order that depends only on what they are."""
+    return sorted(items, key=code_of)
+
+
+def code_to_depth(thing: Any, depth: int) -> int:
+    kind = type(thing)
+    if kind is str:
+        return text_code(thing)
+    if kind is int:
+        return int(thing & _MASK)
+    if thing is None or kind is bool:
+        return 1 if thing else 0 if kind is bool else _MASK - 8
+    if not depth:
+        return 0
+    if isinstance(thing, list | tuple):
+        code = 0
+        for part in thing:
+            code = mix(code, code_to_depth(part, depth - 1))
+        return code
+    if isinstance(thing, set | frozenset):
+        return sum(mix(0, code_to_depth(part, depth - 1)) for part in thing) & _MASK
+    if isinstance(thing, int | float) and not isinstance(thing, Enum):
+        return int(max(-1e6, min(1e6, thing)) * 16) & _MASK
+    parts = thing if isinstance(thing, dict) else None
+    if type(name := getattr(thing, "name", None) if parts is None else parts.get("name")) is str:
+        return text_code(name)
+    pairs = (attributes(thing) if parts is None else parts).items()
+    return sum(mix(code_to_depth(key, depth - 1), code_to_depth(part, depth - 1)) for key, part in pairs) & _MASK
+
+
+def words_in(text: str) -> list[str]:
+    return _WORD.findall(text)
+
+
+@lru_cache(maxsize=1 << 16)
+def move_features(text: str) -> tuple[int, ...]:
+    """What a move's text says: all of it, its first word, and each further word, by its place and by the first."""
+    verb, *others = [text_code(one) for one in words_in(text)[:_MOST_WORDS]] or [0]
+    if not others:
+        return (word(text_code(text), 0),)
+    placed = (word(mix(place, code), 0) for place, code in enumerate(others))
+    return word(text_code(text), 0), word(verb, 1), *placed, *(word(mix(verb, code), 0) for code in others)
