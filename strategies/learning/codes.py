@@ -2,15 +2,16 @@
 
 import re
 import struct
+from collections import deque
 from enum import Enum
 from functools import lru_cache
 from typing import Any
 
 from steelyard.simulator.contents import attributes
-from steelyard.simulator.lanes import MIXER, TEXT_MIXER, feature
+from steelyard.simulator.lanes import MIXER, ONE, TEXT_MIXER, feature
 
 _MASK, _MOST_WORDS = 0xFFFFFFFF, 8
-_WORD = re.compile(r"-?\w+")
+_WORD = re.compile(r"""-?[0-9]{1,9}|[^\W0-9]+|[^\w\s,()\[\]'"=:-]""")
 
 
 def mix(code: int, number: int) -> int:
@@ -18,9 +19,9 @@ def mix(code: int, number: int) -> int:
     return (code + number + 1) * MIXER >> 5 & _MASK
 
 
-def word(code: int, number: int) -> int:
+def word(code: int, number: int, amount: int = ONE) -> int:
     """The feature which says that a place holds this."""
-    return feature(code + number & _MASK)
+    return feature(code + number & _MASK, amount)
 
 
 @lru_cache(maxsize=1 << 16)
@@ -51,7 +52,7 @@ def code_to_depth(thing: Any, depth: int) -> int:
         return 1 if thing else 0 if kind is bool else _MASK - 8
     if not depth:
         return 0
-    if isinstance(thing, list | tuple):
+    if isinstance(thing, list | tuple | deque):
         code = 0
         for part in thing:
             code = mix(code, code_to_depth(part, depth - 1))
@@ -63,19 +64,31 @@ def code_to_depth(thing: Any, depth: int) -> int:
     parts = thing if isinstance(thing, dict) else None
     if type(name := getattr(thing, "name", None) if parts is None else parts.get("name")) is str:
         return text_code(name)
-    pairs = (attributes(thing) if parts is None else parts).items()
+    pairs = [pair for pair in (attributes(thing) if parts is None else parts).items() if pair[1] is not None]
     return sum(mix(code_to_depth(key, depth - 1), code_to_depth(part, depth - 1)) for key, part in pairs) & _MASK
 
 
 def words_in(text: str) -> list[str]:
-    return _WORD.findall(text)
+    """The words, numbers and signs of a text. The card `10S` is a number and a word."""
+    return _WORD.findall(text)[:_MOST_WORDS]
+
+
+@lru_cache(maxsize=1 << 16)
+def spelling(text: str) -> tuple[int, ...]:
+    """A code for each word of a text. A number also has two for its neighbourhood, so that 7 is learned with 6."""
+    codes = []
+    for place, one in enumerate(words_in(text)):
+        codes.append(mix(place, text_code(one)))
+        if one.isascii() and one.isdigit():
+            codes += [mix(place + 100 * width, (int(one) + 1) // width) for width in (2, 4)]
+    return tuple(codes)
 
 
 @lru_cache(maxsize=1 << 16)
 def move_features(text: str) -> tuple[int, ...]:
-    """What a move's text says: all of it, its first word, and each further word, by its place and by the first."""
-    verb, *others = [text_code(one) for one in words_in(text)[:_MOST_WORDS]] or [0]
-    if not others:
-        return (word(text_code(text), 0),)
-    placed = (word(mix(place, code), 0) for place, code in enumerate(others))
-    return word(text_code(text), 0), word(verb, 1), *placed, *(word(mix(verb, code), 0) for code in others)
+    """What a move's text says: all of it, and each word. Numbers are read together with the first word, as in `bid 3`."""
+    verb, *others = words_in(text) or [""]
+    start = text_code(verb) * verb.isalpha()
+    codes = [text_code(text), *(mix(start, code) for code in spelling(text) if others or not start)]
+    codes += [text_code(one) + 1 for one in others if one.isalpha()]
+    return tuple(word(code, 0) for code in codes)

@@ -98,11 +98,11 @@ def descend(
     scratch: tuple[Array, Array, Array, Array],
 ) -> None:
     """Learns from the records at these places. `pace` has the step's size, the reward for variety, and the batch."""
-    rate, variety, batch, care = pace
+    rate, variety, batch, care, decay = pace
     sums, hidden, back, by_move = scratch
     for number in range(len(places)):
         place = places[number]
-        first, stop = place + at.FEATURES, place + at.FEATURES + tape[place + at.COUNT]
+        first, stop = place + at.FEATURES + 1, place + at.FEATURES + tape[place + at.COUNT]
         for lane in range(LANES):
             sums[lane], back[lane] = 0, 0
         for feature in tape[first:stop]:
@@ -112,7 +112,7 @@ def descend(
         for lane in range(LANES):
             sums[lane] = min(max(sums[lane] >> SUM_SHIFT, 0), MOST_HIDDEN)
             hidden[lane] = sums[lane] / (1 << HIDDEN_BITS)
-        _blame(outputs, network.WORTH, care * (targets[number] - _dot(outputs, network.WORTH, sums)), hidden, back)
+        _blame(outputs, network.WORTH, care * (targets[number] - (tape[first - 1] >> 24) / UNIT - _dot(outputs, network.WORTH, sums)), hidden, back)
         moves = tape[place + at.MOVES]
         if moves:
             _improve(tape, stop, moves, tape[place + at.PICK], advantages[number], variety, outputs, scratch)
@@ -125,8 +125,8 @@ def descend(
             for lane in range(LANES):
                 slope[lane] += share * back[lane]
         if (number + 1) % batch == 0:
-            _step(inputs, rate)
-            _step(outputs, rate)
+            _step(inputs, rate, decay)
+            _step(outputs, rate, 0.0)
 
 
 @kernel
@@ -206,18 +206,19 @@ def _normalise(scores: Array, odds: Array) -> None:
 
 
 @kernel
-def _step(layer: Weights, rate: float) -> None:
+def _step(layer: Weights, rate: float, decay: float) -> None:
     """Adam's step, for the rows that have a slope."""
     for row in range(1, layer.steps[0]):
         if layer.touched[row]:
             layer.touched[row] = False
             layer.steps[row] += 1
             slope, mean, square, exact = layer.slope[row], layer.mean[row], layer.square[row], layer.exact[row]
+            keep = f32(1 - rate * decay * (row > 1))
             share, size, rounded = f32(max(0.005, 1 / layer.steps[row])), f32(rate), layer.rows[row]
             for lane in range(LANES):
                 mean[lane] += f32(0.2) * (slope[lane] - mean[lane])
                 square[lane] += share * (slope[lane] * slope[lane] + f32(1e-12) - square[lane])
-                moved = exact[lane] + size * mean[lane] / (np.sqrt(square[lane]) + f32(DAMP))
+                moved = keep * exact[lane] + size * mean[lane] / (np.sqrt(square[lane]) + f32(DAMP))
                 exact[lane], slope[lane] = min(max(moved, f32(-_MOST_WEIGHT)), f32(_MOST_WEIGHT)), 0
             for lane in range(LANES):
                 rounded[lane] = np.int16(np.rint(exact[lane] * f32(UNIT)))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
-from steelyard.simulator.lanes import WEIGHT_BITS, Layer
+from steelyard.simulator.lanes import WEIGHT_BITS, Layer, Tape
 from steelyard.simulator.plain.player import Turn
 from steelyard.simulator.plain.rng import SharedRng
 from steelyard.simulator.stream import Stream
@@ -67,11 +67,20 @@ def lead_of(teams: Teams, scores: list[int], seat: int) -> int:
     return scores[seat] - (best or 0)
 
 
-def result_of(teams: Teams, winners: int, scores: list[int], seat: int, spread: int) -> int:
-    """What a finished game is worth to a seat: its team's part of the win, less an even share, and a little margin."""
+def win_of(teams: Teams, winners: int, seat: int) -> int:
+    """What a finished game is worth to a seat: its team's part of the win, less an even share."""
     won = teams.payoff(winners, seat) if winners else 0 if teams.is_cooperative else 1 / len(teams)
-    lead = lead_of(teams, scores, seat)
-    return int(UNIT * (won - 1 / max(2, len(teams)) + 2 * _MARGIN * lead / (abs(lead) + spread)))
+    return int(UNIT * (won - 1 / max(2, len(teams))))
+
+
+def margin_of(teams: Teams, scores: list[int], seat: int, spread: int) -> int:
+    """How far a team's score is above its rivals' mean, as a worth. It shows the way long before wins do."""
+    own, size = 0, len(teams.of[seat])
+    for member in teams.of[seat]:
+        own += scores[member]
+    rivals = len(scores) - size
+    above = UNIT * own // size - (UNIT * (sum(scores) - own) // rivals if rivals else 0)
+    return max(-2 * UNIT, min(2 * UNIT, above // (3 * spread)))
 
 
 def draw(scores: list[int], sharpness: int, rng: Stream) -> int:
@@ -94,6 +103,7 @@ class Network:
     outputs: Layer
     samples: int
     """How often it tries a move that chance follows. With 0 it does not look ahead at all."""
+    settings: Tape
 
     def __post_init__(self) -> None:
         sight = self.sight
@@ -103,28 +113,33 @@ class Network:
     def see(self, adapter: Adapter, world: Any, seat: int, seats: int) -> list[int]:
         """The features of a running game, for a seat. `world` must be one that this seat has imagined."""
         out, mover = new_features(), adapter.first_mover(world, seats)
+        out.append(128)
         out.append(BIAS)
         out.append(word(_SEAT, seat))
         out.append(word(_MOVER, -1 if mover < 0 else (mover - seat) % seats))
         self._seen.read(world.view(seat) if adapter.has_view else world, seat, out)
         if adapter.has_scores:
             self._scores.read(scores := adapter.scores(world, seats), seat, out)
+            out[0] = self._margin(adapter, scores, seat) << 24 | 128
             self._lead.read(lead_of(adapter.teams(seats), scores, seat), seat, out)
         if adapter.has_features:
             self._features.read(world.features(seat), seat, out)
         return out
 
     def judge(self, features: list[int]) -> int:
-        return self.outputs.match(self.inputs.hidden(features), _WORTH)
+        return self.outputs.match(self.inputs.hidden(features), _WORTH) + (features[0] >> 24)
+
+    def _margin(self, adapter: Adapter, scores: list[int], seat: int) -> int:
+        return margin_of(adapter.teams(len(scores)), scores, seat, self.sight.spread) * self.settings.read(0) >> 8
 
     def result(self, adapter: Adapter, state: Any, seat: int, seats: int, winners: list[int]) -> int:
-        return result_of(adapter.teams(seats), mask_of(winners), adapter.scores(state, seats), seat, self.sight.spread)
+        return win_of(adapter.teams(seats), mask_of(winners), seat) + self._margin(adapter, adapter.scores(state, seats), seat)
 
     def weigh(self, turn: Turn, world: Any, dice: SharedRng, tries_moves: bool) -> Weighing:
         """Scores the turn's moves in an imagined game. If `tries_moves`, it looks for an end even if it is blind."""
         adapter, seat, seats, outputs = turn.adapter, turn.seat, turn.seats, self.outputs
         hidden = self.inputs.hidden(features := self.see(adapter, world, seat, seats))
-        worth, scores = outputs.match(hidden, _WORTH), [outputs.match(hidden, move_features(str(m))) for m in turn.moves]
+        worth, scores = outputs.match(hidden, _WORTH) + (features[0] >> 24), [outputs.match(hidden, move_features(str(m))) for m in turn.moves]
         gains, may_end = [0] * len(scores), False
         if not (self.samples or tries_moves):
             return Weighing(features, worth, scores, gains, may_end)

@@ -12,9 +12,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from steelyard.simulator.lanes import FARTHEST, LARGEST, MOST_ITEMS, SEAT_STEP, feature
+from steelyard.simulator.lanes import FARTHEST, LARGEST, MOST_ITEMS, ONE, SEAT_STEP, feature
 from steelyard.strategies.learning.boards import read_board
-from steelyard.strategies.learning.codes import code_of, code_to_depth, mix, text_code, word
+from steelyard.strategies.learning.codes import code_of, code_to_depth, mix, spelling, text_code, word
 
 BAG, PLACES, SEATS = range(3)
 """How a list is read: as counts of what it holds; place by place; or seat by seat, from the seat that looks."""
@@ -37,7 +37,11 @@ class Reading:
     """256 times the amount that each 1 above the usual gives."""
     shift: Annotated[int, Field(ge=0, le=32)] = 0
     """Numbers that differ only in so many low bits share a feature."""
+    share: Annotated[int, Field(ge=0, le=127)] = ONE
+    """The amount of the feature for one value, or for one count of items."""
     is_bits: bool = False
+    is_spelled: bool = False
+    """Whether the words of a text are features too, as the rank and the suit of `10S` are."""
     by_seat: bool = False
     """Whether a value may mean something else to each seat, as the mark on a square does."""
     # For anything that has parts:
@@ -57,7 +61,7 @@ class Reading:
     def plan(self) -> tuple[Any, ...]:
         """The reading as `simulator/native/runtime/features.py` takes it."""
         numbers = self.usual, self.is_quiet, self.scale, self.shift, self.is_bits, self.by_seat, self.way
-        flags = self.is_counted, self.is_named, bool(self.board)
+        flags = self.is_counted, self.is_named, bool(self.board or self.is_spelled), self.share
         keys = {key: part and part.plan for key, part in self.keys.items()}
         parts = tuple((name, text_code(name), part.plan) for name, part in self.attributes.items())
         return *map(int, numbers + flags), self.each and self.each.plan, keys, parts, self, read_any, code_to_depth
@@ -98,6 +102,8 @@ def read_any(thing: Any, reading: Reading, code: int, seat: int, out: list[int])
             _read_number(thing, reading, code, seat, out)
     elif type(thing) is str:
         out.append(word(code, text_code(thing) + SEAT_STEP * seat * reading.by_seat))
+        for part in spelling(thing) if reading.is_spelled else ():
+            out.append(word(code, part))
     elif thing is not None and thing is not False:
         _read_parts(thing, reading, code, seat, out)
 
@@ -109,7 +115,7 @@ def _read_number(number: int, reading: Reading, code: int, seat: int, out: list[
         out += [word(code, bit) for bit in range(min(_BITS, number.bit_length())) if number >> bit & 1]
         return
     number = max(-LARGEST, min(LARGEST, number - reading.usual))
-    out.append(word(code, 100 + max(-FARTHEST, min(FARTHEST, number >> reading.shift))))
+    out.append(word(code, 100 + max(-FARTHEST, min(FARTHEST, number >> reading.shift)), reading.share))
     if amount := number * reading.scale >> 8:
         out.append(feature(code, max(-127, min(127, amount))))
 
@@ -138,7 +144,7 @@ def _read_parts(thing: Any, reading: Reading, code: int, seat: int, out: list[in
 
 def _count(count: int, reading: Reading, code: int, out: list[int]) -> None:
     if count and reading.is_counted:
-        out.append(word(code, -min(count, FARTHEST)))
+        out.append(word(code, -min(count, FARTHEST), reading.share))
         out.append(feature(code, min(127, count * reading.scale >> 8)))
 
 

@@ -11,10 +11,11 @@ from typing import Any
 
 from steelyard.simulator.contents import attributes, contents
 from steelyard.strategies.learning.boards import squares
-from steelyard.strategies.learning.codes import code_of
+from steelyard.strategies.learning.codes import code_of, words_in
 from steelyard.strategies.learning.seeing import BAG, PLACES, SEATS, Reading, plainer
 
 _DEEPEST, _MOST_SAMPLES, _MOST_KEYS, _MOST_NAMES, _FEW_NAMES = 7, 1500, 64, 400, 48
+H = {}
 _SCALARS = int, bool, str, type(None)
 
 
@@ -42,6 +43,8 @@ class _Survey:
             _scale(reading, numbers, within != BAG and not is_optional and len(numbers) == len(values))
             # It may be a seat's number, or the mark of one.
             reading.by_seat |= within != SEATS and len({*numbers}) > 1 and {*numbers} <= {*range(-1, self.seats)}
+        texts = {value for value in values if type(value) is str}
+        reading.is_spelled = len(texts) > 12 and 1.5 * len({*chain.from_iterable(map(words_in, texts))}) < len(texts)
         whole = [value for value in values if type(value) not in _SCALARS and not callable(value)]
         if not whole:
             return reading
@@ -55,7 +58,7 @@ class _Survey:
             is_one_thing = all(type(part) in _SCALARS for one in lists for part in one)
             reading.is_named = is_one_thing and len({*map(code_of, whole)}) <= _MOST_NAMES
         sizes = [len(one) for one in (*lists, *tables, *groups)]
-        reading.is_counted = len({*sizes}) > 1
+        reading.is_counted, reading.share = len({*sizes}) > 1, H["share"]
         reading.scale = reading.scale or 256 * 32 // max(2, *sizes, 0)
         if len(sizes) == len(values) and not reading.is_named:
             reading.board = _board(whole, self.seats)
@@ -123,7 +126,8 @@ def _scale(reading: Reading, numbers: list[int], is_always_there: bool) -> None:
         return
     reading.usual, reading.is_quiet = Counter(numbers).most_common(1)[0][0] * is_always_there, is_always_there
     spread = math.isqrt(256 * sum((number - reading.usual) ** 2 for number in numbers) // len(numbers))
-    reading.scale = 256 * 16 * 10 // max(24, spread) if high - low > 2 or high == low else 0
+    reading.scale = 256 * 16 * H["lin"] // max(24, spread) if high - low > 2 or high == low else 0
+    reading.share = H["share"] if high - low > 2 else 16
     reading.shift = ((high - low) // 40).bit_length()
 
 

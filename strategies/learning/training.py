@@ -21,11 +21,12 @@ from steelyard.simulator.stream import Streams, keys_of
 from steelyard.strategies.learning import descent, recording
 from steelyard.strategies.learning.descent import Weights
 from steelyard.strategies.learning.imagining import imagine
-from steelyard.strategies.learning.network import BIAS, TRUST, TRUST_IN_CHANCE, UNIT, WORTH, Network, Sight, lead_of, result_of
+from steelyard.strategies.learning.network import BIAS, TRUST, TRUST_IN_CHANCE, UNIT, WORTH, Network, Sight, lead_of, margin_of, win_of
 from steelyard.strategies.learning.recording import Recorder
 from steelyard.strategies.learning.survey import survey
 
-H = dict(slip=50, open=0, rate=3e-3, lam=0.8, v0=0.05, v1=0.005, batch=64, epochs=1, records=2048, care=4.0, init=0.08, trust=1.0)
+from steelyard.strategies.learning.survey import H
+H |= dict(share=6, lin=10, m0=1.0, m1=0.3, decay=0.0, slip=50, open=0, rate=3e-3, lam=0.8, v0=0.05, v1=0.005, batch=64, epochs=1, records=2048, care=4.0, init=0.08, trust=1.0)
 H |= eval(os.environ.get("H", "{}"))
 _ROWS, _TAPE = 8192, 1 << 23
 
@@ -73,7 +74,7 @@ class Trainer:
         inputs[:, 0], inputs[1, 1:] = 0, 0.2 + noise[1, 1:] * 0.2
         inputs[1, 0], outputs[2:4, 0], outputs[1] = 1, H["trust"], noise[0] * 0.02
         self.inputs, self.outputs = _weights(inputs, [BIAS]), _weights(outputs, [WORTH, TRUST, TRUST_IN_CHANCE])
-        self.network = Network(sight, Layer(*self.inputs[:2]), Layer(*self.outputs[:2]), samples)
+        self.network = Network(sight, Layer(*self.inputs[:2]), Layer(*self.outputs[:2]), samples, Tape(1))
         self.tape = Tape(_TAPE)
         me = PlainPlayer(name="learner", identity={}, cost=0, choose=Recorder(self.network, self.tape).choose)
         self.teams = teams = game.teams(setup.rules)
@@ -90,9 +91,9 @@ class Trainer:
         self.unfinished = list(game.endings).index("unfinished")
 
         @lru_cache(maxsize=1 << 14)
-        def results(winners: int, is_cut_off: int, *scores: int) -> list[float]:
-            found = [result_of(teams, winners, list(scores), seat, sight.spread) / UNIT for seat in range(len(scores))]
-            return [one - is_cut_off * 0.25 for one in found]
+        def results(winners: int, is_cut_off: int, *scores: int) -> list[tuple[int, int]]:
+            seats = range(len(scores))
+            return [(win_of(teams, winners, seat) - is_cut_off * UNIT // 4, margin_of(teams, list(scores), seat, sight.spread)) for seat in seats]
 
         self._results = results
 
@@ -101,6 +102,7 @@ class Trainer:
         count = each * len(self.setups)
         room = min(self.room, (_TAPE - recording.GAMES) // count)
         tape[: recording.GAMES] = room, self.games, int(H['slip']*(1-done)), int(H['open']*self.game.profile.moves)
+        self.network.settings.write(0, [part := int(256 * (H["m0"] + (H["m1"] - H["m0"]) * min(1, 1.3 * done)))])
         heads = recording.GAMES + room * np.arange(count)
         tape[heads], tape[heads + recording.LENGTH] = 0, 0
         chunk = Chunk.join([
@@ -109,7 +111,8 @@ class Trainer:
         ])
         self.games += count
         rows = np.column_stack([chunk.winners, chunk.end == self.unfinished, chunk.scores]).tolist()
-        results = np.array([self._results(*row) for row in rows])
+        won, margin = np.array([self._results(*row) for row in rows]).transpose(2, 0, 1)
+        results = (won + (margin * part >> 8)) / UNIT
         most = int(chunk.length.sum()) * 2
         places, targets, work = np.zeros(most, np.int64), np.zeros(most), np.zeros(3, np.int64)
         found = run(descent.returns, descent, tape, results, H["lam"], places, targets, work)
@@ -130,7 +133,7 @@ class Trainer:
         advantages = (advantages - int(chosen.sum()) / len(chosen)) / spread
         widest = int(tape[places + recording.MOVES].max())
         scratch = np.zeros(LANES, np.int32), np.zeros(LANES, np.float32), np.zeros(LANES, np.float32), np.zeros((3, widest))
-        pace = H["rate"] * (1.03 - done), H["v0"] + (H["v1"] - H["v0"]) * done, min(found, H["batch"]), H["care"]
+        pace = H["rate"] * (1.03 - done), H["v0"] + (H["v1"] - H["v0"]) * done, min(found, H["batch"]), H["care"], H["decay"]
         for _ in range(H["epochs"]):
             order = np.argsort(self.order.random(found)[0], kind="stable")
             run(descent.descend, descent, tape, places[order], targets[order], advantages[order], self.inputs, self.outputs, pace, scratch)

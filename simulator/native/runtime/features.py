@@ -8,14 +8,16 @@ A `plan` is a `Reading` as a tuple. For any other case it holds a Python functio
 from steelyard.simulator.lanes import FARTHEST, LARGEST, MIXER, MOST_ITEMS, ONE, SEAT_STEP, TEXT_MIXER
 from steelyard.simulator.native.runtime import dicts, objects
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.heap import layout_of, row_of, run, tag
+from steelyard.simulator.native.runtime.heap import class_of, layout_of, row_of, run, tag
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, TRUE, Value
 from steelyard.simulator.native.runtime.lists import new_list, push
 from steelyard.simulator.native.runtime.memory import field, head, inline, item, likely, must, set_item, shift_down, slot
 
-USUAL, QUIET, SCALE, SHIFT, BITS, BY_SEAT, WAY, COUNTED, NAMED, BOARD, EACH, KEYS, PARTS, READING, SLOW, CODE = range(16)
+USUAL, QUIET, SCALE, SHIFT, BITS, BY_SEAT, WAY, COUNTED, NAMED, BOARD, SHARE = range(11)
+EACH, KEYS, PARTS, READING, SLOW, CODE = range(11, 17)
 """The items of a plan. SLOW reads a thing in plain Python, and CODE is `code_of` in plain Python."""
 _MASK, _BAG, _SEATS = 0xFFFFFFFF, 0, 2
+_ODD = at.ALWAYS_TRUE | at.LAZY | at.UNCOPIED
 
 
 @inline
@@ -51,6 +53,13 @@ def code_of(thing: Value, depth: int, slow: Value) -> Value:
         name = must(_attribute(thing, "name"))
         if layout_of(name) == at.STR:
             return tag(text_code(name))
+    if depth and layout == at.OBJECT and head(thing) & _ODD == at.ALWAYS_TRUE and not slot(thing, at.EXTRA):
+        names, code = field(class_of(thing), at.SLOT_NAMES), 0
+        for n in range(field(names, LEN)):
+            part = slot(thing, at.SLOTS + n)
+            if part and part != NONE and layout_of(part) != at.STREAM:
+                code += _mix(text_code(item(field(names, DATA), n)), must(code_of(part, depth - 1, slow)) >> 1)
+        return tag(code & _MASK)
     if depth and layout and layout <= at.TUPLE:
         code = 0
         for n in range(field(thing, LEN)):
@@ -96,12 +105,12 @@ def _read(thing: Value, plan: int, code: int, seat: int, out: Value) -> Value:
         if thing == item(plan, USUAL) and item(plan, QUIET) != 1:
             return NONE
         number = _within((thing >> 1) - (item(plan, USUAL) >> 1), LARGEST)
-        must(_add(out, salted + 100 + _within(number >> (item(plan, SHIFT) >> 1), FARTHEST), ONE))
+        must(_add(out, salted + 100 + _within(number >> (item(plan, SHIFT) >> 1), FARTHEST), item(plan, SHARE) >> 1))
         amount = number * (item(plan, SCALE) >> 1) >> 8
         return _add(out, salted, _within(amount, 127)) if amount else NONE
     if thing & 3 == 2:
         return _add(out, salted + 1, ONE) if thing == TRUE else NONE
-    if layout_of(thing) == at.STR:
+    if layout_of(thing) == at.STR and item(plan, BOARD) == 1:
         return _add(out, salted + text_code(thing), ONE)
     return _read_parts(thing, plan, code, seat, out)
 
@@ -123,7 +132,7 @@ def _read_parts(thing: Value, plan: int, code: int, seat: int, out: Value) -> Va
         return NONE
     count, each, way = field(thing, LEN), item(plan, EACH), item(plan, WAY) >> 1
     if count and item(plan, COUNTED) != 1:
-        must(_add(out, code - _within(count, FARTHEST), ONE))
+        must(_add(out, code - _within(count, FARTHEST), item(plan, SHARE) >> 1))
         must(_add(out, code, _within(count * (item(plan, SCALE) >> 1) >> 8, 127)))
     if is_dict:
         return _read_dict(thing, plan, code, seat, out)
