@@ -22,6 +22,7 @@ if _TYPE_CHECKING:
     from steelyard.analysis.results.result import Result as Result
     from steelyard.analysis.results.run import Run as Run
     from steelyard.analysis.tools.catalogue import games as games
+    from steelyard.analysis.tools.learn import learn as learn
     from steelyard.analysis.tools.new import new as new
     from steelyard.analysis.tools.playback import perft as perft
     from steelyard.analysis.tools.replay import replay as replay
@@ -44,6 +45,7 @@ _HOMES = {name: f"analysis.questions.{name}" for name in _QUESTIONS} | {
     "batched": "strategies.user.decorators",
     "compiled": "strategies.user.decorators",
     "games": "analysis.tools.catalogue",
+    "learn": "analysis.tools.learn",
     "load": "analysis.results.load",
     "new": "analysis.tools.new",
     "perft": "analysis.tools.playback",

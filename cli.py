@@ -271,6 +271,17 @@ def verify(as_json: bool, **given: Any) -> int:
     return int(not found)
 
 
+@command(f"{_RULES} seed workers engine")
+@click.argument("game")
+@click.option("--out", metavar="FILE.json", help="Where to write the player. [default: GAME-player.json]")
+@click.option("--against", metavar="SPEC", help="Learn to beat this strategy. [default: learn by self-play]")
+@click.option("--games", metavar="N", help="Games to train on. [default: as many as suit the game]")
+@click.option("--effort", metavar="X", type=float, help="Train so many times as long as usual. [default: 1]")
+def learn(as_json: bool, **given: Any) -> None:
+    """Train a player for a plain Python game, and tell its habits. Seat it with --strategy FILE.json."""
+    _print(steelyard.learn(**given), as_json)
+
+
 @command()
 @click.argument("file", metavar="FILE.py")
 @click.option(

@@ -9,6 +9,7 @@ from typing import Any
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import fraction
 from steelyard.analysis.results.by_deal import Counted, faction_wins, seat_effect
+from steelyard.analysis.results.by_learner import training_effect
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.stats.deals import Wins
 from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most
@@ -189,8 +190,14 @@ def miss(shares: Sequence[Json]) -> float:
 
 def _decided_wins(run: Run, seat: int) -> Wins:
     """The wins of a seat's team, among the games that were not drawn."""
-    wins = Wins(float(run.tally.wins([seat], run.metadata.teams)), run.games - run.draws, run.unfinished)
-    return wins.over(seat_effect(run.tally.rotations, seat, with_draws=False)) if run.tally.rotations else wins
+    teams, tally = run.metadata.teams, run.tally
+
+    def is_no_draw(end: str, winners: int) -> bool:
+        return bool(winners) or end == "unfinished" or teams.is_cooperative
+
+    deals = seat_effect(tally.rotations, seat, with_draws=False) if tally.rotations else 1
+    training = training_effect(run.metadata, tally, lambda _, mask: teams.payoff(mask, seat), is_no_draw, _tests(run))
+    return Wins(float(tally.wins([seat], teams)), run.games - run.draws, run.unfinished).over(max(deals, training))
 
 
 def _faction_wins(run: Run) -> dict[str, Counted]:

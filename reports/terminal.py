@@ -6,6 +6,7 @@ from typing import Any
 
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.tools.catalogue import GameManual
+from steelyard.analysis.tools.learn import Training
 from steelyard.analysis.tools.playback import Playback
 from steelyard.analysis.tools.replay import Replayed
 from steelyard.reports.games import drawing_of
@@ -99,6 +100,21 @@ def _(manual: GameManual) -> None:
     print_table(facts["endings"], "Endings")
     print_table(facts["strategies"], "Strategies: choose one with --strategy [WHO=]NAME[,PARAMETER=VALUE...]")
     print_table(facts["parameters"], "Their parameters")
+
+
+@print_result.register
+def _(training: Training) -> None:
+    print(f"The player is at {training.path}. It trained on {counted(training.games, 'game')}.")
+    if found := training.against:
+        name, low, high, even = found["strategy"], found["low"], found["high"], found["even"]
+        verdict = f"It beats {name}." if low > even else f"It did not learn to beat {name}; more --effort might."
+        print(
+            f"{verdict} In {counted(found['games'], 'fresh game')}, from every seat, it takes "
+            f"{percent(found['rate'], low, high)} of the wins ({interval(low, high)}). An even share is {even:.0%}."
+            + " A draw counts as that."
+            * bool(found["draws"])
+        )
+    print("\nIts habits:" if training.habits else "\nIt shows no marked habit.", *training.habits, sep="\n  ")
 
 
 @print_result.register

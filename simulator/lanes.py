@@ -15,7 +15,8 @@ LANES = 64
 KEYS, SCATTER = 1 << 16, 0x9E3779B1
 ONE, WEIGHT_BITS = 16, 10
 """The amount of a feature that is simply there, and the binary places of a weight."""
-HIDDEN_BITS, MOST_HIDDEN = 8, 2047
+HIDDEN_BITS, MOST_HIDDEN, MOST_WEIGHT = 8, 2047, 16383
+"""The binary places of a hidden lane, and the limits within which a dot product fits in 32 bits."""
 SUM_SHIFT = 4 + WEIGHT_BITS - HIDDEN_BITS
 MIXER, TEXT_MIXER, SEAT_STEP = 0x1F3779B9, 0x9E3779B97F4A7C15, 1000
 """The multipliers that make codes: of a part, of a text, and of the seat that looks."""

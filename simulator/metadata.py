@@ -67,6 +67,12 @@ class Metadata:
         """How many games in a row share a deal, because they rotate one line-up of factions through the seats."""
         return len(self.sides) if self.factions else 1
 
+    @property
+    def learners(self) -> int:
+        """How many players that were trained apart take turns at the deals. Of several such counts, the least."""
+        built_in = [player.get("parameters", {}) for player in self.players if "source" not in player]
+        return min((count for own in built_in if (count := own.get("learners", 1)) > 1), default=1)
+
     def to_json(self) -> Json:
         stored = {key.name: value for key in fields(self) if (value := getattr(self, key.name)) is not key.default}
         given: Json = stored.pop("given")

@@ -5,6 +5,11 @@ from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol
 
 
+def learner_of(deal: Any, learners: int) -> Any:
+    """Which of several learners plays a deal, or each of an array. Each gets its share of any line-up of factions."""
+    return ((deal & 0x3FFFFFFF) * 0x9E3779B1 >> 16 & 0xFFFF) * learners >> 16
+
+
 class UserCode(Protocol):
     """The code of a designer's game or strategy: where it lies and what it has read, so that edits are noticed."""
 

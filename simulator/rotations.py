@@ -12,6 +12,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.lineups import Lineups
+from steelyard.simulator.players import learner_of
 from steelyard.simulator.teams import MAX_SEATS, Teams
 
 WHOLE = math.lcm(*range(1, MAX_SEATS + 1))
@@ -21,13 +22,17 @@ Deals = Counter[tuple[int, int, int]]
 
 
 class Rotations:
-    def __init__(self, lineups: Lineups, teams: Teams, unfinished: int) -> None:
+    def __init__(self, lineups: Lineups, teams: Teams, unfinished: int, learners: int = 1) -> None:
         """`unfinished` is the index of that ending."""
         self.lineups, self._teams, self._unfinished = lineups, teams, unfinished
         self.seats = defaultdict[tuple[int, ...], Deals](Counter)
         self.factions = defaultdict[tuple[int, ...], Deals](Counter)
         self.pairs = defaultdict[tuple[int, ...], Deals](Counter)
         """For each faction and a later one: the first one's wins, among the wins of the two on opposing teams."""
+        self.by_learner: list[Rotations] = [
+            Rotations(lineups, teams, unfinished) for _ in range(learners) if learners > 1
+        ]
+        """The same totals for each learner's deals, if there are several."""
         self._waiting = np.zeros((0, 3), np.int64)
         """The index, winners and ending of each game whose deal still lacks some rotation."""
 
@@ -37,13 +42,16 @@ class Rotations:
         _, deal, games = np.unique(rows[:, 0] // seats, return_inverse=True, return_counts=True)
         self._waiting, whole = rows[games[deal] < seats], rows[games[deal] == seats]
         if len(whole):
-            self._add_deals(*whole.reshape(-1, seats, 3).transpose(2, 0, 1))
+            self.add_deals(*whole.reshape(-1, seats, 3).transpose(2, 0, 1))
+        for number, totals in enumerate(self.by_learner):
+            if len(own := whole[learner_of(whole[:, 0] // seats, len(self.by_learner)) == number]):
+                totals.add_deals(*own.reshape(-1, seats, 3).transpose(2, 0, 1))
 
     @property
     def _size(self) -> int:
         return self.lineups.seats
 
-    def _add_deals(self, index: Array, winners: Array, end: Array) -> None:
+    def add_deals(self, index: Array, winners: Array, end: Array) -> None:
         """Adds whole deals. Each array is by deal and rotation."""
         teams, turns, lineup = self._teams, np.arange(self._size), self.lineups.table(index[:, 0])
         won = np.stack([teams.payoff(winners, seat, WHOLE) for seat in range(self._size)], axis=2).astype(np.int64)

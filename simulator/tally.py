@@ -7,6 +7,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.metadata import Metadata
+from steelyard.simulator.players import learner_of
 from steelyard.simulator.rotations import Rotations
 from steelyard.simulator.teams import Teams
 
@@ -31,12 +32,18 @@ class Tally:
         self.digest = 0
         self.rotations: Rotations | None = None
         """The totals by faction, if the run goes through line-ups of them."""
+        self.by_learner: list[Counter[tuple[int, int]]] = []
+        """The `outcomes` of each learner's games, if there are several."""
+        self.games_a_deal = 1
 
     @classmethod
     def blank(cls, metadata: Metadata) -> "Tally":
         tally = cls(len(metadata.sides), len(metadata.counters))
         if (lineups := metadata.lineups) and metadata.repeats == 1:
-            tally.rotations = Rotations(lineups, metadata.teams, list(metadata.endings).index("unfinished"))
+            unfinished = list(metadata.endings).index("unfinished")
+            tally.rotations = Rotations(lineups, metadata.teams, unfinished, metadata.learners)
+        if metadata.learners > 1:
+            tally.by_learner, tally.games_a_deal = [Counter() for _ in range(metadata.learners)], metadata.rotations
         return tally
 
     def add(self, chunk: Chunk) -> None:
@@ -45,6 +52,10 @@ class Tally:
         self.interpreted += len(chunk.interpreted)
         for key, count in histogram(chunk.end << seats | chunk.winners).items():
             self.outcomes[divmod(key, 1 << seats)] += count
+        for number, outcomes in enumerate(self.by_learner):
+            own = learner_of(chunk.index // self.games_a_deal, len(self.by_learner)) == number
+            for key, count in histogram(chunk.end[own] << seats | chunk.winners[own]).items():
+                outcomes[divmod(key, 1 << seats)] += count
         self.lengths.update(histogram(chunk.length))
         for scores, column in zip(self.scores, chunk.scores.T, strict=True):
             scores.update(histogram(column))

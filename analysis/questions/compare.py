@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
+from statistics import variance
 from typing import Any, Unpack
 
 import numpy as np
@@ -16,14 +17,16 @@ from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.deals import widened
 from steelyard.analysis.stats.intervals import Estimate, difference, mean_interval, mean_of, paired, variance_of
-from steelyard.simulator.chunk import Chunk
+from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.players import learner_of
 from steelyard.simulator.tally import histogram
 from steelyard.simulator.teams import Teams
 
 Outcome = tuple[str, int]
 """A game's ending, and a bit for each of its winners."""
+_ALL = slice(None)
 
 
 def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None, **common: Unpack[Common]) -> Result:
@@ -39,7 +42,8 @@ def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
     told = {name: as_played(changed, name, value) for name, value in change.items()}
 
     def solve(runner: Runner) -> Answer:
-        pairs = Pairs(list(config.game.endings), [setup.teams for setup in setups], max(s.rotations for s in setups))
+        rotations, learners = max(s.rotations for s in setups), max(s.describe(False).learners for s in setups)
+        pairs = Pairs(list(config.game.endings), [setup.teams for setup in setups], rotations, learners)
         for before, after in runner.together(setups, games):
             pairs.add(before, after)
         runs = [runner.result(setup) for setup in setups]
@@ -80,15 +84,26 @@ def _factions(old: Json, new: Json) -> list[Json]:
 class Pairs:
     """Counts the pairs of outcomes when the same deals are played before and after a change."""
 
-    def __init__(self, endings: list[str], teams: Sequence[Teams], rotations: int = 1) -> None:
-        """`teams` are those of each arm. `rotations` games in a row share a deal."""
+    def __init__(self, endings: list[str], teams: Sequence[Teams], rotations: int = 1, learners: int = 1) -> None:
+        """`teams` are those of each arm. `rotations` games in a row share a deal, which one of the `learners` plays."""
         self.endings, self._teams, self._rotations = endings, teams, rotations
         self._outcomes, self._lengths = Counter[int](), Counter[int]()
+        self._by_learner: list[Pairs] = [Pairs(endings, teams) for _ in range(learners) if learners > 1]
 
-    def add(self, before: Chunk, after: Chunk) -> None:
+    def add(self, before: Chunk, after: Chunk, rows: Array | slice = _ALL) -> None:
         old, new = (chunk.end.astype(np.int64) << 16 | chunk.winners for chunk in (before, after))
-        self._outcomes.update(histogram(old << 32 | new))
-        self._lengths.update(histogram(after.length - before.length))
+        self._outcomes.update(histogram((old << 32 | new)[rows]))
+        self._lengths.update(histogram((after.length - before.length)[rows]))
+        for number, pairs in enumerate(self._by_learner):
+            pairs.add(before, after, learner_of(before.index // self._rotations, len(self._by_learner)) == number)
+
+    def _across_learners(self, found: Estimate, changes: Callable[["Pairs"], Mapping[Any, int]]) -> Estimate:
+        """An estimate, widened to hold the interval that the spread of the learners' own mean changes gives."""
+        means = [mean_of(own) for own in map(changes, self._by_learner) if own]
+        if len(means) < 2:
+            return found
+        _, low, high = mean_interval(found.value, variance(means), len(means))
+        return Estimate(found.value, min(found.low, low), max(found.high, high))
 
     def _count(self, measure: Callable[[Outcome, Outcome], float]) -> Counter[float]:
         counts = Counter[float]()
@@ -104,6 +119,8 @@ class Pairs:
         # How many times the games two unpaired runs would need, for the same precision.
         saving = (variance_of(old) + variance_of(new)) / spread if spread else None
         change = widened(paired(changes), self._rotations, -1)
+        value, low, high = self._across_learners(change, lambda own: own._count(lambda a, b: after(b) - before(a)))  # noqa: SLF001
+        change = Estimate(value, max(-1, low), min(1, high))
         return {"before": mean_of(old), "after": mean_of(new), **change.named("change"), "saving": saving}
 
     def wins(self, old_seats: list[int], new_seats: list[int]) -> Json:
@@ -123,4 +140,5 @@ class Pairs:
 
     def length(self) -> Estimate:
         count, mean = self._lengths.total(), mean_of(self._lengths)
-        return mean_interval(mean, self._rotations * variance_of(self._lengths) * count / max(1, count - 1), count)
+        found = mean_interval(mean, self._rotations * variance_of(self._lengths) * count / max(1, count - 1), count)
+        return self._across_learners(found, lambda own: own._lengths)  # noqa: SLF001

@@ -3,9 +3,11 @@
 import html
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from steelyard.analysis.results.by_deal import faction_wins, seat_effect
+from steelyard.analysis.results.by_learner import training_effect
 from steelyard.analysis.results.undeclared import undeclared_teams
 from steelyard.analysis.stats.deals import Wins
 from steelyard.analysis.stats.intervals import Estimate, mean_of
@@ -22,6 +24,10 @@ def frame(rows: Any, index: str) -> "DataFrame":
     import pandas  # Slow to import, and the command line seldom needs it.
 
     return pandas.DataFrame(rows).set_index(index)
+
+
+def _ends_so(wanted: str, end: str, _: int) -> bool:
+    return end == wanted
 
 
 @dataclass(repr=False)
@@ -81,7 +87,8 @@ class Run:
     def ends(self) -> "DataFrame":
         rows = []
         for end, count in self._ends().items():
-            low, high = Wins(count, self.games).over(self.metadata.rotations).interval()
+            effect = training_effect(self.metadata, self.tally, partial(_ends_so, end))
+            low, high = Wins(count, self.games).over(max(effect, self.metadata.rotations)).interval()
             rows.append({"end": end, "games": count, "rate": count / self.games, "low": low, "high": high})
         return frame(rows, "end")
 
@@ -191,6 +198,7 @@ class Run:
         wins = self.tally.wins(seats, teams)
         if self.tally.rotations and set(seats) <= set(teams.of[seats[0]]):
             effect = seat_effect(self.tally.rotations, seats[0], with_draws=True)
+        effect = max(effect, training_effect(self.metadata, self.tally, lambda _, mask: teams.total(mask, seats)))
         low, high = Wins(float(wins), self.games, self.unfinished).over(effect).interval(self.alpha)
         count = int(wins) if wins.denominator == 1 else float(wins)
         return {"wins": count, "rate": float(wins / self.games), "low": low, "high": high}

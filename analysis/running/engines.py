@@ -36,14 +36,14 @@ class Engines:
     def __init__(self, asked: str) -> None:
         if asked not in ENGINES:
             raise InputError(f"There is no engine {brief(asked)}. {hint(str(asked), ENGINES)}")
-        self._asked = asked
+        self.asked = asked
         self._rehearsed, self._told = set[str](), set[str | None]()
 
     def choose(self, ledger: Ledger, halt: Halt) -> None:
         """Decides, before its first game, whether a run is played natively."""
-        if self._asked == "python" or not ledger.setup.game.has_engines or ledger.native or ledger.cause:
+        if self.asked == "python" or not ledger.setup.game.has_engines or ledger.native or ledger.cause:
             return
-        setup = replace(ledger.setup, engine=self._asked)
+        setup = replace(ledger.setup, engine=self.asked)
         players = repr([player.identity for player in setup.strategies])
         seconds = REHEARSAL / 30 if players in self._rehearsed else REHEARSAL
         self._rehearsed.add(players)
@@ -51,7 +51,7 @@ class Engines:
             ledger.setup, ledger.native = setup, True
             return
         ledger.cause = usual(causes)
-        if self._asked == "native":
+        if self.asked == "native":
             ledger.setup.play(0, 1, log_first=0, halt=halt)  # If the cause is a crash, that says more.
             raise _refusal(setup, ledger.cause)
 
@@ -60,7 +60,7 @@ class Engines:
         if chunk.interpreted and not ledger.cause:
             cause, tally = usual(chunk.interpreted.values()), ledger.tally
             counts = (len(chunk.interpreted), len(chunk)), (tally.interpreted, tally.games)
-            if self._asked == "native" and tally.interpreted == tally.games >= _ENOUGH:
+            if self.asked == "native" and tally.interpreted == tally.games >= _ENOUGH:
                 raise _refusal(ledger.setup, cause)
             if any(games >= _ENOUGH and left >= _NEARLY_ALL * games for left, games in counts):
                 ledger.cause, ledger.setup = cause, replace(ledger.setup, engine="python")
@@ -74,11 +74,11 @@ class Engines:
         if isinstance(need, CompilerFault):
             outcome = "So Python plays every game, and none from machine code is kept. Please report this."
             warnings.warn(f"{need} {outcome}", SteelyardWarning, stacklevel=4)
-        elif self._asked == "native":
+        elif self.asked == "native":
             raise _refusal(setup, str(need)) from None
         else:
             self._tell(str(need), tell_cost(str(need)))
-        self._asked = "python"
+        self.asked = "python"
 
     def _tell(self, topic: str | None, line: str) -> None:
         if topic not in self._told:

@@ -5,7 +5,9 @@ import signal
 import sys
 import threading
 import time
-from concurrent.futures import BrokenExecutor
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future
+from typing import Any, TypeVar
 
 import psutil  # noqa: F401  # Without it, loky needs pgrep to end its workers, and hangs where there is none.
 from loky import ProcessPoolExecutor
@@ -15,9 +17,24 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.setups import Setup
 
+T = TypeVar("T")
+
 
 def play(setup: Setup, first: int, count: int, log_first: int) -> Chunk:
     return setup.play(first, count, log_first=log_first, halt=Halt())
+
+
+def _unhalted(work: Callable[..., T], *arguments: Any) -> T:
+    return work(*arguments, Halt())
+
+
+def _result(future: "Future[T]", where: str) -> T:
+    try:
+        return future.result()
+    except BrokenExecutor:
+        raise InputError(f"A worker died {where}: it crashed, or ran out of memory.") from None
+    except InputError as error:
+        raise error from None
 
 
 def _end_with(parent: int) -> None:
@@ -52,13 +69,13 @@ class Processes:
         list(self._pool.map(setup.game.prepare, [setup] * self.workers))
 
     def play(self, setup: Setup, first: int, count: int, log_first: int) -> Chunk:
-        try:
-            chunk: Chunk = self._pool.submit(play, setup, first, count, log_first).result()
-        except BrokenExecutor:
-            raise InputError(f"A worker died near game {first}: it crashed, or ran out of memory.") from None
-        except InputError as error:
-            raise error from None
-        return chunk
+        future: Future[Chunk] = self._pool.submit(play, setup, first, count, log_first)
+        return _result(future, f"near game {first}")
+
+    def each(self, work: Callable[..., T], arguments: Sequence[tuple[Any, ...]]) -> Iterator[T]:
+        """Calls a function with each tuple of arguments and a `Halt`, side by side, and yields the results in order."""
+        for future in [self._pool.submit(_unhalted, work, *given) for given in arguments]:
+            yield _result(future, "in training")
 
     def close(self) -> None:
         self._pool.shutdown(kill_workers=True)

@@ -17,13 +17,16 @@ from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.engines import Engines
 from steelyard.analysis.running.ledger import Ledger
 from steelyard.analysis.running.progress import Progress
+from steelyard.analysis.running.schooling import School, keep_players
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import NeedsPython, SteelyardWarning
 from steelyard.simulator.halt import Halt
+from steelyard.simulator.players import Player
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import sole_writer
 from steelyard.simulator.storage.store import Store
 from steelyard.simulator.tally import Tally
+from steelyard.strategies.learning.family import Recipe
 
 if TYPE_CHECKING:
     from steelyard.analysis.running.cluster import Cluster
@@ -182,6 +185,7 @@ class Runner:
 
     def _open(self, job: Job) -> Ledger:
         ledger = self._ledger(job.setup)
+        self.teach(job.setup.strategies)
         self._start(job.setup.game.prepare, job.setup).result()
         self._start(self._engines.choose, ledger, self._halt).result()
         setup = ledger.setup
@@ -189,6 +193,7 @@ class Runner:
             store = Store.create(self._folder if self._single else self._folder / "runs" / self._name(setup), setup)
             self._start(store.refuse_if_played_otherwise, setup, self._halt).result()
             ledger.keep_in(store)
+            keep_players(setup.strategies, self._folder)
         self._spread(ledger, job.games)
         self._clock = time.perf_counter()
         return ledger
@@ -202,10 +207,25 @@ class Runner:
             self._native_seconds += max(0, games - ledger.tally.games) * setup.pace
             many = self._native_seconds > _WORTH_PROCESSES
         if setup.holds_gil and many and self.workers > 1 and not (self._processes or self._cluster):
-            from steelyard.analysis.running.processes import Processes
+            self._workers().prepare(setup)
 
-            self._processes = Processes(min(self.workers, all_cores()))
-            self._processes.prepare(setup)
+    def _workers(self) -> "Processes":
+        from steelyard.analysis.running.processes import Processes
+
+        self._processes = self._processes or Processes(min(self.workers, all_cores()))
+        return self._processes
+
+    def _school(self) -> School:
+        spread = (lambda *work: self._workers().each(*work)) if self.workers > 1 else None
+        return School(self._engines.asked, self._halt, self.progress, self._folder, spread)
+
+    def teach(self, players: Sequence[Player]) -> None:
+        """Trains whichever of these players need it."""
+        self._start(self._school().teach, players).result()
+
+    def train(self, recipe: Recipe) -> str:
+        """The text of the player file that a recipe gives."""
+        return self._start(self._school().text_of, recipe).result()
 
     def _name(self, setup: Setup) -> str:
         twins = sum(ledger.setup.key == setup.key for ledger in self._ledgers.values() if ledger.store)

@@ -1,8 +1,10 @@
-"""Rates from games that share deals, as the rotations of a line-up of factions do. The deal is the unit."""
+"""Rates from games that are not independent: they share a deal, as the rotations of factions do, or a learner."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
+
+from scipy.special import ndtri, stdtrit
 
 from steelyard.analysis.stats.intervals import Estimate, rate_interval
 
@@ -50,3 +52,18 @@ def widened(estimate: Estimate, games_a_deal: int, least: float = 0, most: float
         return estimate
     (value, low, high), times = estimate, math.sqrt(games_a_deal)
     return Estimate(value, max(least, value - times * (value - low)), min(most, value + times * (high - value)))
+
+
+def learner_effect(learners: Sequence[Sequence[float]], alpha: float = 0.05) -> float:
+    """The design effect of a rate that several learners share, given the (wins, games) of each. It is at least 1.
+
+    A few learners show their own spread only roughly, so it is raised by the square of Student's t over the normal
+    quantile at `alpha`, as Korn and Graubard do for surveys with few clusters.
+    """
+    played = [(wins, games) for wins, games in learners if games]
+    wins, games, count = sum(one[0] for one in played), sum(one[1] for one in played), len(played)
+    if count < 2 or not 0 < wins < games:
+        return 1.0
+    spread = math.fsum((won - wins / games * own) ** 2 for won, own in played) * count / (count - 1)
+    caution = stdtrit(count - 1, 1 - alpha / 2) / ndtri(1 - alpha / 2)
+    return max(1.0, float(caution**2 * spread / (wins * (1 - wins / games))))

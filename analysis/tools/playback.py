@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import MAX_GAMES, Rules, given_rules, whole
 from steelyard.analysis.results.run import frame
+from steelyard.analysis.running.schooling import teach_now
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 from steelyard.simulator.games import find_game
@@ -65,6 +66,7 @@ def _setup_again(folder: Path, metadata: Metadata) -> Setup:
     # Not vetted: a game with a fault must still open, and may be opened to find it.
     config = Config.read(metadata.game_path or metadata.game, metadata.rules, None, specs, metadata.seed)
     game, rules, strategies = config.game, config.rules, seat_players(config.game, config.rules, config.assignments)
+    teach_now(strategies, folder)
     return Setup(game=game, rules=rules, strategies=strategies, seed=metadata.seed, repeats=metadata.repeats)
 
 

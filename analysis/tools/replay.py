@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from steelyard.analysis.request.inputs import Rules, given_rules, read_seed
 from steelyard.analysis.results.run import frame
+from steelyard.analysis.running.schooling import teach_now
 from steelyard.simulator.errors import GameCrash, InputError
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import NAMES, find_game
@@ -90,6 +91,7 @@ def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed
     if suggest:
         player = make_player(game, rules, suggest)
         game.vet(Conditions(rules=rules, strategies=(player,) * len(game.sides(rules))))
+        teach_now([player])
         outcome["suggestion"] = None if outcome["end"] else match.suggest(player, seed)
     problems = [f"move {record.illegal} should be refused, and is not"] if record.illegal else []
     problems += record.disagreements(outcome, match)

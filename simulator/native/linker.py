@@ -19,11 +19,11 @@ import llvmlite
 import llvmlite.binding as llvm
 from platformdirs import user_cache_path
 
+from steelyard.simulator import lanes
 from steelyard.simulator.compiled.cache import SealedFiles
 from steelyard.simulator.native.translate.body import Unit
 from steelyard.simulator.native.translate.functions import ENTRY
 from steelyard.simulator.native.translate.words import Runtime, translate_runtime
-from steelyard.simulator import lanes
 
 _HERE = Path(__file__).parent
 

@@ -16,7 +16,7 @@ from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text, writing
 from steelyard.simulator.storage.manifest import MANIFEST, claim, edits_since, other_work, read_manifest, write_manifest
 
-SAMPLE_FILE = "sample.json"
+SAMPLE_FILE, PLAYERS = "sample.json", "players"
 
 
 class Damaged(InputError):
@@ -24,7 +24,7 @@ class Damaged(InputError):
 
 
 def belongs_to_a_run(path: Path, folder: Path, setup: Setup) -> bool:
-    path, parts = path.resolve(), (MANIFEST, "games", SAMPLE_FILE, *setup.game.files(setup.rules))
+    path, parts = path.resolve(), (MANIFEST, "games", PLAYERS, SAMPLE_FILE, *setup.game.files(setup.rules))
     return path == folder.resolve() or any(path.is_relative_to((folder / part).resolve()) for part in parts)
 
 

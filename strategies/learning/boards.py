@@ -11,14 +11,21 @@ from steelyard.strategies.learning.codes import code_of, mix
 _AMOUNT, _EDGE, _KINDS = 6, 1, 1021
 
 
+def is_a_square(key: Any) -> bool:
+    return isinstance(key, tuple) and len(key) == 2 and type(key[0]) is int and type(key[1]) is int
+
+
 def squares(board: Any, width: int) -> list[tuple[int, int, Any]]:
     """The row, the column and the content of each square that a board lists, in any of the usual ways."""
     if isinstance(board, dict):
-        return [(row, column, held) for (row, column), held in board.items()]
+        return [(key[0], key[1], held) for key, held in board.items() if is_a_square(key)]
     if isinstance(board, set | frozenset):
-        return [(row, column, True) for row, column in board]
+        return [(key[0], key[1], True) for key in board if is_a_square(key)]
+    if not isinstance(board, list):
+        return []
     if board and isinstance(board[0], list):
-        return [(row, column, held) for row, line in enumerate(board) for column, held in enumerate(line)]
+        lines = [(row, line) for row, line in enumerate(board) if isinstance(line, list)]
+        return [(row, column, held) for row, line in lines for column, held in enumerate(line)]
     return [(place // width, place % width, held) for place, held in enumerate(board)]
 
 

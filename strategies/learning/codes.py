@@ -86,9 +86,16 @@ def spelling(text: str) -> tuple[int, ...]:
 
 @lru_cache(maxsize=1 << 16)
 def move_features(text: str) -> tuple[int, ...]:
-    """What a move's text says: all of it, and each word. Numbers are read together with the first word, as in `bid 3`."""
+    """What a move's text says: all of it, and each word. A number is read with the first word, as in `bid 3`."""
     verb, *others = words_in(text) or [""]
     start = text_code(verb) * verb.isalpha()
     codes = [text_code(text), *(mix(start, code) for code in spelling(text) if others or not start)]
     codes += [text_code(one) + 1 for one in others if one.isalpha()]
     return tuple(word(code, 0) for code in codes)
+
+
+@lru_cache(maxsize=1 << 16)
+def kind_features(text: str) -> tuple[int]:
+    """One feature for the kind of a move, which is its first word. Some kinds lead to noisier positions than others."""
+    verb, *_ = words_in(text) or [""]
+    return (word(mix(text_code(verb) * verb.isalpha(), 7), 0),)

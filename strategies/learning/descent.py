@@ -8,15 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from steelyard.simulator.chunk import Array
-from steelyard.simulator.compiled.jit import kernel
 from steelyard.simulator import lanes
+from steelyard.simulator.chunk import Array
+from steelyard.simulator.compiled.jit import kernel, routine
 from steelyard.simulator.lanes import HIDDEN_BITS, LANES, MOST_HIDDEN, ONE, SUM_SHIFT
 from steelyard.strategies.learning import network
 from steelyard.strategies.learning import recording as at
 from steelyard.strategies.learning.network import TRUST, TRUST_GAIN, TRUST_IN_CHANCE, UNIT
 
-_CLIP, _MOST_WEIGHT = 0.2, 15.9
+_CLIP, _CARE, _DAMPING = 0.2, 12.0, 0.05
+"""How far a round may move a pick's odds; how much an error in worth counts; and the slope below which steps shrink."""
+_MOST_WEIGHT = (lanes.MOST_WEIGHT - 1) / UNIT
 f32 = np.float32
 _key_of = kernel(lanes.key_of)
 
@@ -65,7 +67,7 @@ def _log(number: float) -> float:
 def returns(tape: Array, results: Array, fading: float, places: Array, targets: Array, work: Array) -> int:
     """Lists the places of the records, each with the worth that the rest of its game showed, and gives their number.
 
-    `results` is by game and seat, and is used up. `work` gets the features that were read, and the moves tried.
+    `results` is by game and seat, and is used up. `work` gets three sums: of features, of moves, and of their product.
     """
     count, room = 0, tape[at.ROOM]
     for game in range(len(results)):
@@ -94,12 +96,12 @@ def descend(
     advantages: Array,
     inputs: Weights,
     outputs: Weights,
-    pace: tuple[float, float, int, float],
+    pace: tuple[float, float, int],
     scratch: tuple[Array, Array, Array, Array],
 ) -> None:
     """Learns from the records at these places. `pace` has the step's size, the reward for variety, and the batch."""
-    rate, variety, batch, care, decay = pace
-    sums, hidden, back, by_move = scratch
+    rate, variety, batch = pace
+    sums, hidden, back, _ = scratch
     for number in range(len(places)):
         place = places[number]
         first, stop = place + at.FEATURES + 1, place + at.FEATURES + tape[place + at.COUNT]
@@ -112,7 +114,13 @@ def descend(
         for lane in range(LANES):
             sums[lane] = min(max(sums[lane] >> SUM_SHIFT, 0), MOST_HIDDEN)
             hidden[lane] = sums[lane] / (1 << HIDDEN_BITS)
-        _blame(outputs, network.WORTH, care * (targets[number] - (tape[first - 1] >> 24) / UNIT - _dot(outputs, network.WORTH, sums)), hidden, back)
+        _blame(
+            outputs,
+            network.WORTH,
+            _CARE * (targets[number] - (tape[first - 1] >> 24) / UNIT - _dot(outputs, network.WORTH, sums)),
+            hidden,
+            back,
+        )
         moves = tape[place + at.MOVES]
         if moves:
             _improve(tape, stop, moves, tape[place + at.PICK], advantages[number], variety, outputs, scratch)
@@ -125,8 +133,8 @@ def descend(
             for lane in range(LANES):
                 slope[lane] += share * back[lane]
         if (number + 1) % batch == 0:
-            _step(inputs, rate, decay)
-            _step(outputs, rate, 0.0)
+            _step(inputs, rate)
+            _step(outputs, rate)
 
 
 @kernel
@@ -165,7 +173,8 @@ def _improve(
     trusts, place = (_dot(outputs, TRUST, sums), _dot(outputs, TRUST_IN_CHANCE, sums)), first
     for move in range(moves):
         gain, stop = tape[place + at.GAIN], place + at.WORDS + tape[place + at.WORD_COUNT]
-        now[move], then[move] = trusts[gain & 1] * (gain >> 1) * TRUST_GAIN / UNIT, tape[place + at.SCORE] / UNIT
+        trust = trusts[gain & 1] + (_dot(outputs, tape[place + at.KIND], sums) if gain else 0.0)
+        now[move], then[move] = trust * (gain >> 1) * TRUST_GAIN / UNIT, tape[place + at.SCORE] / UNIT
         for feature in tape[place + at.WORDS : stop]:
             now[move] += _dot(outputs, feature, sums)
         place = stop
@@ -183,6 +192,8 @@ def _improve(
         part = error * (gain >> 1) * TRUST_GAIN / UNIT
         sure, chancy = sure + part * (1 - (gain & 1)), chancy + part * (gain & 1)
         if abs(error) > 1e-4:
+            if gain:
+                _blame(outputs, tape[place + at.KIND], part, hidden, back)
             for feature in tape[place + at.WORDS : stop]:
                 _blame(outputs, feature, error, hidden, back)
         place = stop
@@ -205,23 +216,19 @@ def _normalise(scores: Array, odds: Array) -> None:
         scores[move] -= offset
 
 
-@kernel
-def _step(layer: Weights, rate: float, decay: float) -> None:
+@routine
+def _step(layer: Weights, rate: float) -> None:
     """Adam's step, for the rows that have a slope."""
     for row in range(1, layer.steps[0]):
         if layer.touched[row]:
             layer.touched[row] = False
             layer.steps[row] += 1
             slope, mean, square, exact = layer.slope[row], layer.mean[row], layer.square[row], layer.exact[row]
-            keep = f32(1 - rate * decay * (row > 1))
             share, size, rounded = f32(max(0.005, 1 / layer.steps[row])), f32(rate), layer.rows[row]
             for lane in range(LANES):
                 mean[lane] += f32(0.2) * (slope[lane] - mean[lane])
                 square[lane] += share * (slope[lane] * slope[lane] + f32(1e-12) - square[lane])
-                moved = keep * exact[lane] + size * mean[lane] / (np.sqrt(square[lane]) + f32(DAMP))
+                moved = exact[lane] + size * mean[lane] / (np.sqrt(square[lane]) + f32(_DAMPING))
                 exact[lane], slope[lane] = min(max(moved, f32(-_MOST_WEIGHT)), f32(_MOST_WEIGHT)), 0
             for lane in range(LANES):
                 rounded[lane] = np.int16(np.rint(exact[lane] * f32(UNIT)))
-
-
-DAMP = 0.05

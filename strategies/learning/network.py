@@ -6,17 +6,19 @@ worth of the position that it leads to. Training sets how far that second part i
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
+from pydantic import Field
+
+from steelyard.simulator.lanes import WEIGHT_BITS, Layer, Tape
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
-from steelyard.simulator.lanes import WEIGHT_BITS, Layer, Tape
 from steelyard.simulator.plain.player import Turn
 from steelyard.simulator.plain.rng import SharedRng
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.teams import Teams
 from steelyard.strategies.learning import stand_ins  # noqa: F401
-from steelyard.strategies.learning.codes import move_features, text_code, word
+from steelyard.strategies.learning.codes import kind_features, move_features, text_code, word
 from steelyard.strategies.learning.imagining import after
 from steelyard.strategies.learning.seeing import Reader, Reading, new_features
 
@@ -25,9 +27,8 @@ UNIT = 1 << WEIGHT_BITS
 BIAS, WORTH, TRUST, TRUST_IN_CHANCE = (word(text_code(f"<{name}>"), 0) for name in ("bias", "worth", "trust", "chance"))
 TRUST_GAIN = 8
 _SEAT, _MOVER = text_code("<seat>"), text_code("<mover>")
-_MARGIN = 0.15
-"""The most that the margin in score adds to a result. It shows the way while wins are still a matter of luck."""
 _ODDS = tuple(int(4096 * math.exp(-step / 16) + 0.5) for step in range(144))
+"""The odds of a move, by how many sixteenths its score is below the best."""
 _WORTH, _TRUST, _TRUST_IN_CHANCE = (WORTH,), (TRUST,), (TRUST_IN_CHANCE,)
 
 
@@ -39,8 +40,12 @@ class Sight:
     scores: Reading
     lead: Reading
     features: Reading
-    spread: int
+    spread: Annotated[int, Field(ge=1, le=2**32)]
     """The lead in score that counts as large."""
+    par: Annotated[int, Field(ge=-(2**32), le=2**32)]
+    """What a team without a rival measures its score against."""
+    hides: bool
+    """Whether seats keep secrets from each other."""
 
 
 class Weighing(NamedTuple):
@@ -73,14 +78,14 @@ def win_of(teams: Teams, winners: int, seat: int) -> int:
     return int(UNIT * (won - 1 / max(2, len(teams))))
 
 
-def margin_of(teams: Teams, scores: list[int], seat: int, spread: int) -> int:
+def margin_of(teams: Teams, scores: list[int], seat: int, sight: Sight) -> int:
     """How far a team's score is above its rivals' mean, as a worth. It shows the way long before wins do."""
     own, size = 0, len(teams.of[seat])
     for member in teams.of[seat]:
         own += scores[member]
     rivals = len(scores) - size
-    above = UNIT * own // size - (UNIT * (sum(scores) - own) // rivals if rivals else 0)
-    return max(-2 * UNIT, min(2 * UNIT, above // (3 * spread)))
+    above = UNIT * own // size - (UNIT * (sum(scores) - own) // rivals if rivals else UNIT * sight.par)
+    return max(-2 * UNIT, min(2 * UNIT, above // (3 * sight.spread)))
 
 
 def draw(scores: list[int], sharpness: int, rng: Stream) -> int:
@@ -103,15 +108,24 @@ class Network:
     outputs: Layer
     samples: int
     """How often it tries a move that chance follows. With 0 it does not look ahead at all."""
-    settings: Tape
+    margin: int
+    """How much the margin in score counts beside the win, in 256ths."""
 
     def __post_init__(self) -> None:
-        sight = self.sight
+        sight, self._dial = self.sight, Tape(1)
+        self.set_margin(self.margin)
         self._seen, self._features = Reader(sight.seen, "<seen>"), Reader(sight.features, "<features>")
         self._scores, self._lead = Reader(sight.scores, "<scores>"), Reader(sight.lead, "<lead>")
 
+    def set_margin(self, margin: int) -> None:
+        self.margin = margin
+        self._dial.write(0, [margin])  # Machine code reads an attribute only once, and a tape each time.
+
     def see(self, adapter: Adapter, world: Any, seat: int, seats: int) -> list[int]:
-        """The features of a running game, for a seat. `world` must be one that this seat has imagined."""
+        """The features of a running game, for a seat. `world` must be one that this seat has imagined.
+
+        The first has no amount. Its top bits hold the worth of the margin so far, to which the net adds the rest.
+        """
         out, mover = new_features(), adapter.first_mover(world, seats)
         out.append(128)
         out.append(BIAS)
@@ -130,16 +144,21 @@ class Network:
         return self.outputs.match(self.inputs.hidden(features), _WORTH) + (features[0] >> 24)
 
     def _margin(self, adapter: Adapter, scores: list[int], seat: int) -> int:
-        return margin_of(adapter.teams(len(scores)), scores, seat, self.sight.spread) * self.settings.read(0) >> 8
+        return margin_of(adapter.teams(len(scores)), scores, seat, self.sight) * self._dial.read(0) >> 8
 
     def result(self, adapter: Adapter, state: Any, seat: int, seats: int, winners: list[int]) -> int:
-        return win_of(adapter.teams(seats), mask_of(winners), seat) + self._margin(adapter, adapter.scores(state, seats), seat)
+        return win_of(adapter.teams(seats), mask_of(winners), seat) + self._margin(
+            adapter, adapter.scores(state, seats), seat
+        )
 
     def weigh(self, turn: Turn, world: Any, dice: SharedRng, tries_moves: bool) -> Weighing:
         """Scores the turn's moves in an imagined game. If `tries_moves`, it looks for an end even if it is blind."""
         adapter, seat, seats, outputs = turn.adapter, turn.seat, turn.seats, self.outputs
         hidden = self.inputs.hidden(features := self.see(adapter, world, seat, seats))
-        worth, scores = outputs.match(hidden, _WORTH) + (features[0] >> 24), [outputs.match(hidden, move_features(str(m))) for m in turn.moves]
+        worth, scores = (
+            outputs.match(hidden, _WORTH) + (features[0] >> 24),
+            [outputs.match(hidden, move_features(str(m))) for m in turn.moves],
+        )
         gains, may_end = [0] * len(scores), False
         if not (self.samples or tries_moves):
             return Weighing(features, worth, scores, gains, may_end)
@@ -157,6 +176,7 @@ class Network:
                     total += self.judge(self.see(adapter, state, seat, seats))
             if self.samples:
                 gain = total // tries - worth
-                scores[pick] += trusts[rolled] * gain * TRUST_GAIN >> WEIGHT_BITS
+                trust = trusts[rolled] + outputs.match(hidden, kind_features(str(turn.moves[pick])))
+                scores[pick] += trust * gain * TRUST_GAIN >> WEIGHT_BITS
                 gains[pick] = 2 * gain + rolled
         return Weighing(features, worth, scores, gains, may_end)

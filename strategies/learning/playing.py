@@ -1,24 +1,97 @@
-"""`Learned`: a trained net as a player."""
+"""`Learned`: trained nets as a player, which may also search over them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from steelyard.simulator.plain.player import Turn
+from steelyard.simulator.plain.rng import SharedRng
+from steelyard.simulator.players import learner_of
 from steelyard.strategies.learning.imagining import imagine, new_dice
 from steelyard.strategies.learning.network import Network, draw
-from steelyard.strategies.search.proof import best_at_once
+from steelyard.strategies.search.proof import among, best_at_once, safest_moves
+
+_FINALISTS = 4
+_GAIN = 40
+"""The score that a search adds to a move for a whole win. So a gain of 2.5% makes a move e times as likely."""
+_SHARP, _LONGEST = 2, 200
+"""What scores are multiplied by where all lies open; and the further moves after which a rollout is cut off."""
+Settings = tuple[int, int, int, int]
 
 
 @dataclass(eq=False)
 class Learned:
-    network: Network
-    sharpness: int
+    games_each: int
+    """How many games in a row share a deal, and so a net."""
+    rollouts: int
+    depth: int
+    proofs: int
+    networks: tuple[Network, ...] = ()
+    """Nets that were trained apart. They take turns, each playing whole deals."""
+    text: str = ""
+    """The player file that they were read from."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.games_each, self.rollouts, self.depth, self.proofs
 
     def choose(self, turn: Turn) -> int:
-        if len(turn.moves) == 1:
+        count, adapter = len(turn.moves), turn.adapter
+        if count == 1:
             return 0
-        dice = new_dice(turn)
-        found = self.network.weigh(turn, imagine(turn.adapter, turn.state, turn.seat, dice), dice, True)
-        if not found.may_end:
-            return draw(found.scores, self.sharpness, turn.rng)
-        picks = best_at_once(turn, list(range(len(turn.moves))))[0]
-        return picks[draw([found.scores[pick] for pick in picks], self.sharpness, turn.rng)]
+        turn.halt.check()
+        network, dice = (
+            self.networks[learner_of(turn.game_index // self.games_each, len(self.networks))],
+            new_dice(turn),
+        )
+        found = network.weigh(turn, imagine(adapter, turn.state, turn.seat, dice), dice, True)
+        # Only where others cannot foresee a move does a player gain by its doubts.
+        sharpness = 1 if adapter.first_mover(turn.state, turn.seats) < 0 or network.sight.hides else _SHARP
+        if not (found.may_end or self.proofs or self.rollouts):
+            return draw(found.scores, sharpness, turn.rng)
+        picks, wins = best_at_once(turn, list(range(count))) if found.may_end else (list(range(count)), False)
+        if not wins and len(picks) > 1:
+            picks = safest_moves(turn, picks, self.proofs)
+        scores = {pick: found.scores[pick] for pick in picks}
+        if self.rollouts and not wins and len(picks) > 1:
+            scores = self._search(turn, network, scores)
+        return list(scores)[draw(list(scores.values()), sharpness, turn.rng)]
+
+    def _search(self, turn: Turn, network: Network, priors: dict[int, int]) -> dict[int, int]:
+        """Plays on from the likeliest moves, and then from the best two. Gives new scores for those two."""
+        picks = sorted(priors, key=lambda pick: -priors[pick])[:_FINALISTS]
+        totals, rounds, scores = dict.fromkeys(picks, 0), 0, priors
+        for _ in range(2):
+            for _ in range(max(1, self.rollouts // (2 * len(picks)))):
+                dice = new_dice(turn)
+                world, key = imagine(turn.adapter, turn.state, turn.seat, dice), int(dice.random() * 1e15)
+                for pick in picks:
+                    totals[pick] += self._play_out(turn, network, world, pick, key)
+                rounds += 1
+            scores = {pick: priors[pick] // 2 + _GAIN * totals[pick] // rounds for pick in picks}
+            picks = sorted(picks, key=lambda pick: -scores[pick])[:2]
+        return scores
+
+    def _play_out(self, turn: Turn, network: Network, world: Any, pick: int, key: int) -> int:
+        """The worth of a move, after the net has played on in every seat. One `key` gives all moves the same luck."""
+        adapter, seats, dice, picks = turn.adapter, turn.seats, SharedRng(key), list[int]()
+        state, choices = adapter.copy(world, dice), 0
+
+        def choose(state: Any, seat: int, moves: list[Any]) -> int | None:
+            nonlocal choices
+            if seat == turn.seat and not choices:
+                choices = 1
+                return [str(move) for move in moves].index(str(among(turn, moves, pick)))
+            if len(moves) == 1:
+                return 0
+            if seat == turn.seat and choices > self.depth:
+                return None
+            choices += choices > 0
+            rng = SharedRng(key + 1 + len(picks))
+            inner = Turn(adapter, state, seat, seats, moves, rng, turn.halt, turn.game_index, 0)
+            return draw(network.weigh(inner, imagine(adapter, state, seat, rng), rng, False).scores, 1, rng)
+
+        turn.halt.check()
+        adapter.play_on(state, dice, picks, self.depth + _LONGEST, choose, [None] * seats)
+        if (winners := adapter.winners(state, seats)) is not None:
+            return network.result(adapter, state, turn.seat, seats, winners)
+        return network.judge(network.see(adapter, state, turn.seat, seats))

@@ -8,7 +8,7 @@ It is translated to machine code with the game, so it keeps to what compiles.
 from collections import deque
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -22,6 +22,7 @@ FLOAT_STEPS = 16
 """A float is read in steps of one over this."""
 _BITS = 128
 Small = Annotated[int, Field(ge=-(2**40), le=2**40)]
+Side = Annotated[int, Field(ge=3, le=19)]
 
 
 @dataclass
@@ -33,6 +34,8 @@ class Reading:
     """Amounts are counted from here."""
     is_quiet: bool = False
     """Whether the usual value gives no feature."""
+    is_noted: bool = False
+    """Whether it is a feature that a number is there at all, as in a box of a score sheet."""
     scale: Annotated[int, Field(ge=0, le=2**20)] = 0
     """256 times the amount that each 1 above the usual gives."""
     shift: Annotated[int, Field(ge=0, le=32)] = 0
@@ -45,23 +48,31 @@ class Reading:
     by_seat: bool = False
     """Whether a value may mean something else to each seat, as the mark on a square does."""
     # For anything that has parts:
-    way: Literal[0, 1, 2] = 0
+    way: Annotated[int, Field(ge=BAG, le=SEATS)] = BAG
     is_counted: bool = False
     """Whether the number of its items is a feature."""
+    is_dice: bool = False
+    """Whether it is a few small numbers, of which it matters how many are alike."""
     is_named: bool = False
     """Whether the whole of it is a feature, as a card is."""
-    board: tuple[Small, Small, Small, Small, Small] | None = None
+    board: tuple[Side, Side, Small, Small, Small] | None = None
     """If it is a board: its width and height, its lowest row and column, and the code of an empty square."""
     each: "Reading | None" = None
     """The reading of its items, and of any values that `keys` does not list. With None, they are passed over."""
     keys: "dict[str, Reading | None]" = field(default_factory=dict)
-    attributes: "dict[Annotated[str, Field(pattern='^_?[^_]')], Reading]" = field(default_factory=dict)
+    attributes: "dict[Annotated[str, Field(pattern='^_?([^_]|$)')], Reading]" = field(default_factory=dict)
 
     @property
     def plan(self) -> tuple[Any, ...]:
         """The reading as `simulator/native/runtime/features.py` takes it."""
         numbers = self.usual, self.is_quiet, self.scale, self.shift, self.is_bits, self.by_seat, self.way
-        flags = self.is_counted, self.is_named, bool(self.board or self.is_spelled), self.share
+        flags = (
+            self.is_counted,
+            self.is_named,
+            bool(self.board or self.is_spelled or self.is_dice),
+            self.share,
+            self.is_noted,
+        )
         keys = {key: part and part.plan for key, part in self.keys.items()}
         parts = tuple((name, text_code(name), part.plan) for name, part in self.attributes.items())
         return *map(int, numbers + flags), self.each and self.each.plan, keys, parts, self, read_any, code_to_depth
@@ -111,6 +122,8 @@ def read_any(thing: Any, reading: Reading, code: int, seat: int, out: list[int])
 def _read_number(number: int, reading: Reading, code: int, seat: int, out: list[int]) -> None:
     if reading.by_seat:
         code = code + SEAT_STEP * seat & 0xFFFFFFFF
+    if reading.is_noted:
+        out.append(word(code, 2))
     if reading.is_bits:
         out += [word(code, bit) for bit in range(min(_BITS, number.bit_length())) if number >> bit & 1]
         return
@@ -153,6 +166,8 @@ def _read_list(items: Any, reading: Reading, code: int, seat: int, out: list[int
     _count(count, reading, code, out)
     if each is None or count > MOST_ITEMS:
         return
+    if reading.is_dice:
+        _read_dice(items, code, out)
     if reading.way == BAG:
         code = mix(code, 0)
         for item in items:
@@ -162,6 +177,17 @@ def _read_list(items: Any, reading: Reading, code: int, seat: int, out: list[int
     for item in items:
         read_any(item, each, mix(code, place), seat, out)
         place = place + 1 if place + 1 < count else 0
+
+
+def _read_dice(items: Any, code: int, out: list[int]) -> None:
+    """Features such as "three sixes", and one for the pattern, such as "a pair and a triple"."""
+    pattern = 0
+    for place, face in enumerate(items):
+        if type(face) is int and items.index(face) == place:
+            alike = items.count(face)
+            out.append(word(mix(code, 1000 + alike), code_of(face)))
+            pattern += mix(0, alike)
+    out.append(word(mix(code, 1000), pattern))
 
 
 def _read_dict(table: Any, reading: Reading, code: int, seat: int, out: list[int]) -> None:

@@ -10,12 +10,14 @@ from itertools import chain
 from typing import Any
 
 from steelyard.simulator.contents import attributes, contents
-from steelyard.strategies.learning.boards import squares
+from steelyard.simulator.lanes import ONE
+from steelyard.strategies.learning.boards import is_a_square, squares
 from steelyard.strategies.learning.codes import code_of, words_in
 from steelyard.strategies.learning.seeing import BAG, PLACES, SEATS, Reading, plainer
 
 _DEEPEST, _MOST_SAMPLES, _MOST_KEYS, _MOST_NAMES, _FEW_NAMES = 7, 1500, 64, 400, 48
-H = {}
+_HINT = 6
+"""The amount of the feature for one value of a number that has many. Its size says more, and is learned sooner."""
 _SCALARS = int, bool, str, type(None)
 
 
@@ -41,6 +43,7 @@ class _Survey:
         numbers = [value for value in values if type(value) is int]
         if numbers:
             _scale(reading, numbers, within != BAG and not is_optional and len(numbers) == len(values))
+            reading.is_noted = within != BAG and not reading.is_quiet and max(numbers) - min(numbers) > 2
             # It may be a seat's number, or the mark of one.
             reading.by_seat |= within != SEATS and len({*numbers}) > 1 and {*numbers} <= {*range(-1, self.seats)}
         texts = {value for value in values if type(value) is str}
@@ -58,7 +61,7 @@ class _Survey:
             is_one_thing = all(type(part) in _SCALARS for one in lists for part in one)
             reading.is_named = is_one_thing and len({*map(code_of, whole)}) <= _MOST_NAMES
         sizes = [len(one) for one in (*lists, *tables, *groups)]
-        reading.is_counted, reading.share = len({*sizes}) > 1, H["share"]
+        reading.is_counted, reading.share = len({*sizes}) > 1, _HINT
         reading.scale = reading.scale or 256 * 32 // max(2, *sizes, 0)
         if len(sizes) == len(values) and not reading.is_named:
             reading.board = _board(whole, self.seats)
@@ -81,6 +84,8 @@ class _Survey:
         items = list(chain.from_iterable(lists))
         if reading.way == PLACES and _is_a_pile(lists, items):
             reading.way = BAG
+        are_faces = all(type(item) is int and 0 < item <= 20 for item in items) and len({*items}) > 3
+        reading.is_dice = are_faces and 2 < max(sizes) <= 8 and reading.way != SEATS and within is None
         reading.each = self.of(items, depth + 1, BAG if within == BAG else reading.way)
         if reading.each and reading.way == PLACES and within != SEATS and (size > 8 or reading.board):
             reading.each.by_seat = True
@@ -104,7 +109,9 @@ class _Survey:
         found, names = {}, [code_of(thing) for thing in things] if reading.is_named else []
         for name in sorted({name for held in fields for name in held if not name.startswith("__")}):
             values = [held.get(name) for held in fields]
-            if 0 < len({*names}) <= _FEW_NAMES and len({*zip(names, map(code_of, values), strict=True)}) == len({*names}):
+            if 0 < len({*names}) <= _FEW_NAMES and len({*zip(names, map(code_of, values), strict=True)}) == len(
+                {*names}
+            ):
                 continue
             if part := self.of(values, depth + 1, BAG if within == BAG else None):
                 part.is_quiet |= within == BAG and part.usual == 0
@@ -126,8 +133,8 @@ def _scale(reading: Reading, numbers: list[int], is_always_there: bool) -> None:
         return
     reading.usual, reading.is_quiet = Counter(numbers).most_common(1)[0][0] * is_always_there, is_always_there
     spread = math.isqrt(256 * sum((number - reading.usual) ** 2 for number in numbers) // len(numbers))
-    reading.scale = 256 * 16 * H["lin"] // max(24, spread) if high - low > 2 or high == low else 0
-    reading.share = H["share"] if high - low > 2 else 16
+    reading.scale = 256 * 10 * ONE // max(24, spread) if high - low > 2 or high == low else 0
+    reading.share = _HINT if high - low > 2 else ONE
     reading.shift = ((high - low) // 40).bit_length()
 
 
@@ -146,14 +153,16 @@ def _board(things: list[Any], seats: int) -> tuple[int, int, int, int, int] | No
     """`Reading.board`, if these are boards on which few kinds of piece lie."""
     width = 1
     if all(isinstance(thing, dict | set | frozenset) for thing in things):
-        if not all(type(key) is tuple and [*map(type, key)] == [int, int] for thing in things for key in thing):
+        if not all(is_a_square(key) for thing in things for key in thing):
             return None
-    elif not all(isinstance(thing, list) for thing in things) or len(sizes := {*map(len, things)}) > 1:
-        return None
-    elif len(kinds := {isinstance(item, list) for thing in things for item in thing}) != 1:
+    elif (
+        not all(isinstance(thing, list) for thing in things)
+        or len(sizes := {*map(len, things)}) > 1
+        or len(kinds := {isinstance(item, list) for thing in things for item in thing}) != 1
+    ):
         return None
     elif kinds == {False}:
-        size = sizes.pop()
+        size = max(1, sizes.pop())
         width = next(wide for wide in range(math.isqrt(size - 1) + 1, size + 1) if size % wide == 0)
     found = [square for thing in things[:: 1 + len(things) // 200] for square in squares(thing, width)]
     if not found:

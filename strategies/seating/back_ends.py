@@ -1,6 +1,6 @@
 """A seating object for each back end. No other code above the simulator asks what kind of game it has."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from importlib import import_module
 from types import SimpleNamespace
@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 from steelyard.simulator.compiled.driver import KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
+from steelyard.simulator.errors import InputError
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Player
 from steelyard.simulator.user.checks.profile import profile_under
@@ -15,6 +16,7 @@ from steelyard.simulator.user.compiled_game import UserCompiledGame
 from steelyard.simulator.user.plain_game import UserPlainGame
 from steelyard.simulator.user.source import Source
 from steelyard.strategies.family import Family, Parameters, Preset, Roster, random_family
+from steelyard.strategies.learning.family import Learning, Thinking, from_file, learned_family, untrained
 from steelyard.strategies.search.compiled import mcts_family
 from steelyard.strategies.search.plain import plain_families
 from steelyard.strategies.user import at_compiled, at_plain
@@ -33,6 +35,10 @@ class Seating(Protocol):
 
     def host(self, strategy: UserStrategy) -> Player:
         """A player that asks a user's function for its moves."""
+
+    def load(self, path: str, rules: Any, given: Mapping[str, str], label: str) -> Player:
+        """The trained player in a file."""
+        raise InputError(f"{path} would be a trained player, and only a plain Python game can seat one.")
 
     def missing_sampler(self, rules: Any) -> str | None:
         """The signature of what the designer must add, if the game has secrets and no way to resample them."""
@@ -59,9 +65,12 @@ class CompiledSeating(Seating):
 class PlainSeating(Seating):
     def __init__(self, game: UserPlainGame) -> None:
         self._game, self.source = game, game.code
-        self.roster = _ladder([random_family(3e-6 * game.profile.moves), *plain_families(game)], _PLAIN_RUNGS)
+        families = [random_family(3e-6 * game.profile.moves), *plain_families(game), learned_family(game)]
+        self.roster = _ladder(families, _PLAIN_RUNGS)
 
     def seat(self, family: Family, parameters: Parameters, rules: Any, **common: Any) -> Player:
+        if isinstance(parameters, Learning):
+            return untrained(self._game, rules, parameters, **common)
         if not (choose := family.choose):
             return PlainPlayer(**common, noise=parameters.noise, choose=None)
         settings, profile = SimpleNamespace(**dict(parameters)), profile_under(self._game, rules)
@@ -69,6 +78,9 @@ class PlainSeating(Seating):
 
     def host(self, strategy: UserStrategy) -> Player:
         return at_plain.host(strategy, self.roster.random_cost)
+
+    def load(self, path: str, rules: Any, given: Mapping[str, str], label: str) -> Player:
+        return from_file(self._game, rules, path, Thinking.read(given, "A trained player", "parameter"), label)
 
     def missing_sampler(self, rules: Any) -> str | None:
         game = self._game

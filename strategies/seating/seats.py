@@ -36,6 +36,10 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
     label = write_spec(name, given)
     if seating.source and is_strategy(getattr(seating.source.module, name, None)):
         return seating.host(find_strategy((seating.source, name), label, given))
+    if name.lower().endswith(".json"):
+        player = seating.load(name, rules, given, label)
+        _require_sampler(game, rules, label)
+        return player
     if callable(spec) or ":" in name:
         return seating.host(find_strategy(spec if callable(spec) else name, label, given))
     if name.lower().endswith(".py"):
@@ -51,17 +55,22 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
         raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}")
     family = families[name]
     parameters = family.parameters.read(given, name, "parameter", advice)
-    # A search plays on copies of the game, which would show it whatever is hidden.
-    if family.choose and (signature := seating.missing_sampler(rules)):
+    if family.choose:
+        _require_sampler(game, rules, label)
+    spec = write_spec(name, parameters.model_dump(mode="json", exclude_unset=True))
+    identity = {"family": name, "version": family.version, "parameters": parameters.model_dump(mode="json")}
+    cost = family.cost(parameters)
+    return seating.seat(family, parameters, rules, name=label, spec=spec, identity=identity, cost=cost)
+
+
+def _require_sampler(game: Game, rules: Any, label: str) -> None:
+    """A search plays on copies of the game, which would show it whatever is hidden."""
+    if signature := _seating_of(game).missing_sampler(rules):
         raise CannotSearch(
             f"{game.spec} has a deal or hidden information, and no way to sample it, so {label} would see the cards.\n"
             f"Add `{signature}`, which deals again all that the seat to move cannot see "
             "(it may do nothing, if all lies open)."
         )
-    spec = write_spec(name, parameters.model_dump(mode="json", exclude_unset=True))
-    identity = {"family": name, "version": family.version, "parameters": parameters.model_dump(mode="json")}
-    cost = family.cost(parameters)
-    return seating.seat(family, parameters, rules, name=label, spec=spec, identity=identity, cost=cost)
 
 
 def seat_players(game: Game, rules: Any, assignments: Sequence[SeatAssignment]) -> tuple[Player, ...]:

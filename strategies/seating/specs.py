@@ -58,7 +58,8 @@ def by_who(specs: Iterable[Spec]) -> dict[str, Spec]:
 
 def _says_who(spec: object) -> bool:
     name = spec.split(",")[0] if isinstance(spec, str) else ""
-    return "=" in name and not os.path.isfile(name.rpartition(":")[0])  # A file's path may hold a = too.
+    paths = name, name.rpartition(":")[0]  # A file's path may hold a = too.
+    return "=" in name and not any(map(os.path.isfile, paths))
 
 
 def assignments_of(strategies: Strategies, seats: Callable[[], int]) -> tuple[SeatAssignment, ...]:

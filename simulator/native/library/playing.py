@@ -9,12 +9,12 @@ from typing import Any
 
 from steelyard.simulator import contents
 from steelyard.simulator.halt import Halt
+from steelyard.simulator.lanes import Layer, Tape
 from steelyard.simulator.native.library.builtins import attributes_of
 from steelyard.simulator.native.library.marks import methods_of, stands_for
 from steelyard.simulator.native.runtime import chance, copying, heap, lanes, results
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.plain import player, rng
-from steelyard.simulator.lanes import Layer, Tape
 from steelyard.simulator.stream import Stream
 
 stands_for(rng.SharedRng)(lambda counter=0: chance.set_counter(chance.new_stream(at.A_SHARED_RNG, 0), counter))

@@ -11,10 +11,20 @@ from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.heap import class_of, layout_of, row_of, run, tag
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, TRUE, Value
 from steelyard.simulator.native.runtime.lists import new_list, push
-from steelyard.simulator.native.runtime.memory import field, head, inline, item, likely, must, set_item, shift_down, slot
+from steelyard.simulator.native.runtime.memory import (
+    field,
+    head,
+    inline,
+    item,
+    likely,
+    must,
+    set_item,
+    shift_down,
+    slot,
+)
 
-USUAL, QUIET, SCALE, SHIFT, BITS, BY_SEAT, WAY, COUNTED, NAMED, BOARD, SHARE = range(11)
-EACH, KEYS, PARTS, READING, SLOW, CODE = range(11, 17)
+USUAL, QUIET, SCALE, SHIFT, BITS, BY_SEAT, WAY, COUNTED, NAMED, BOARD, SHARE, NOTED = range(12)
+EACH, KEYS, PARTS, READING, SLOW, CODE = range(12, 18)
 """The items of a plan. SLOW reads a thing in plain Python, and CODE is `code_of` in plain Python."""
 _MASK, _BAG, _SEATS = 0xFFFFFFFF, 0, 2
 _ODD = at.ALWAYS_TRUE | at.LAZY | at.UNCOPIED
@@ -104,6 +114,8 @@ def _read(thing: Value, plan: int, code: int, seat: int, out: Value) -> Value:
     if thing & 1 and likely(item(plan, BITS) == 1):
         if thing == item(plan, USUAL) and item(plan, QUIET) != 1:
             return NONE
+        if item(plan, NOTED) != 1:
+            must(_add(out, salted + 2, ONE))
         number = _within((thing >> 1) - (item(plan, USUAL) >> 1), LARGEST)
         must(_add(out, salted + 100 + _within(number >> (item(plan, SHIFT) >> 1), FARTHEST), item(plan, SHARE) >> 1))
         amount = number * (item(plan, SCALE) >> 1) >> 8

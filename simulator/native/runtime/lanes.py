@@ -3,12 +3,12 @@
 hidden(index, rows, features)    gives an empty tuple, behind which lie the lanes
 """
 
+from steelyard.simulator.lanes import HIDDEN_BITS, LANES
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.runtime.heap import allocate
 from steelyard.simulator.native.runtime.layout import DATA, LEN, Value
 from steelyard.simulator.native.runtime.lists import new_tuple
 from steelyard.simulator.native.runtime.memory import add_rows, dot_row, field, item
-from steelyard.simulator.lanes import HIDDEN_BITS, LANES
 
 
 def hidden(index: int, rows: int, features: Value) -> Value:

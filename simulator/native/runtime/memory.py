@@ -9,8 +9,8 @@ lets it keep a list's length in a register while the items change.
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from steelyard.simulator.native.runtime.layout import STATE_WORDS
 from steelyard.simulator.lanes import KEYS, LANES, MOST_HIDDEN, SCATTER, SUM_SHIFT
+from steelyard.simulator.native.runtime.layout import STATE_WORDS
 
 F = TypeVar("F", bound=Callable[..., Any])
 _AREAS = "head", "field", "item", "slot", "state"

@@ -1,0 +1,143 @@
+"""The family `learned`, and seating it: a player that is still to be trained, or one from a file."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass, field, fields
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from steelyard.simulator.errors import InputError, counted
+from steelyard.simulator.plain.game import GameProfile, PlainGame
+from steelyard.simulator.plain.player import PlainPlayer
+from steelyard.strategies.family import Family, Parameters
+from steelyard.strategies.learning.files import MOST_BYTES, read_player
+from steelyard.strategies.learning.playing import Learned, Settings
+
+NAME, VERSION = "learned", 1
+
+
+class Thinking(Parameters):
+    rollouts: int = Field(default=0, ge=0, le=100_000)
+    """Games to play on from each decision, with the net in every seat, to check its likeliest moves."""
+    depth: int = Field(default=6, ge=0, le=1000)
+    """The choices in a rollout, after which the net judges it at this seat's next one."""
+    proofs: int = Field(default=0, ge=0, le=100_000_000)
+    """Positions to spend on proving moves won or lost, in a game without secrets."""
+
+
+class Learning(Thinking):
+    seed: int = Field(default=0, ge=0, lt=2**63)
+    """The seed of the training. A command's --seed does not change it."""
+    learners: int = Field(default=5, ge=1, le=64)
+    """Nets that are trained apart, and take turns at the deals. Intervals allow for how they differ."""
+    effort: float = Field(default=1, ge=0.001, le=1000)
+    """How long each trains, as a multiple of the usual."""
+    games: int = Field(default=0, ge=0, le=10**9)
+    """The games that each trains on. With 0 that follows from the effort, and from how large the game is."""
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """All that decides some trained nets, beside the files that the game reads."""
+
+    game: PlainGame
+    rules: Any
+    seed: int
+    learners: int
+    effort: float
+    games: int
+    rivals: tuple[PlainPlayer, ...] = ()
+    """A player for each seat, if the nets are to beat those and not each other."""
+
+    @property
+    def key(self) -> str:
+        game, rivals = self.game, [rival.identity for rival in self.rivals]
+        told = [VERSION, game.name, game.version, self.rules.model_dump(mode="json"), rivals]
+        told += [self.seed, self.learners, self.effort, self.games]
+        return hashlib.sha256(json.dumps(told, sort_keys=True).encode()).hexdigest()[:16]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LearnedPlayer(PlainPlayer):
+    mind: Learned = field(compare=False)
+    recipe: Recipe | None = None
+    """How to train it, unless it came from a file."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker is sent the text of the nets, and reads it only once."""
+        common = {one.name: getattr(self, one.name) for one in fields(PlainPlayer) if one.name != "choose"}
+        return _received, (common, self.mind.text, self.mind.settings)
+
+
+def _received(common: dict[str, Any], text: str, settings: Settings) -> LearnedPlayer:
+    return LearnedPlayer(**common, mind=(mind := mind_from(text, "A player", settings)), choose=mind.choose)
+
+
+@lru_cache(maxsize=16)
+def mind_from(text: str, name: str, settings: Settings) -> Learned:
+    return teach(Learned(*settings), text, name)
+
+
+def teach(mind: Learned, text: str, name: str) -> Learned:
+    """Gives a mind the nets of a player file. Machine code takes them as constants, so it must not have played yet."""
+    mind.networks, mind.text = read_player(text, name).nets(), text
+    return mind
+
+
+def _settings(game: PlainGame, rules: Any, thinking: Thinking) -> Settings:
+    lineups = game.lineups(rules, 0)
+    return lineups.seats if lineups else 1, thinking.rollouts, thinking.depth, thinking.proofs
+
+
+def cost_of(profile: GameProfile, thinking: Thinking) -> float:
+    decision = 3e-5 * (1 + profile.branching)
+    return profile.moves * (decision * (1 + thinking.rollouts * (thinking.depth + 2)) + 2e-6 * thinking.proofs)
+
+
+def learned_family(game: PlainGame) -> Family:
+    return Family(
+        name=NAME,
+        meaning="Learns the game by playing itself. It is trained when first needed, and then kept.",
+        version=VERSION,
+        parameters=Learning,
+        choose=Learned.choose,
+        cost=lambda thinking: cost_of(game.profile, thinking),
+    )
+
+
+def untrained(game: PlainGame, rules: Any, given: Learning, **common: Any) -> LearnedPlayer:
+    """A player that `analysis/running/schooling.py` must train before it plays."""
+    mind = Learned(*_settings(game, rules, given))
+    recipe = Recipe(game, rules, given.seed, given.learners, given.effort, given.games)
+    return LearnedPlayer(**common, noise=given.noise, choose=mind.choose, mind=mind, recipe=recipe)
+
+
+def from_file(game: PlainGame, rules: Any, name: str, thinking: Thinking, label: str) -> LearnedPlayer:
+    path = Path(os.path.abspath(os.path.expanduser(name)))
+    try:
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{name} is no player file: it is larger than the limit of {MOST_BYTES >> 20} MB.")
+        stored = read_player(written := path.read_bytes(), name)
+    except OSError as error:
+        raise InputError(f"Cannot read the player {name}: {error.strerror}.") from None
+    if (stored.title, stored.seats) != (game.title, seats := len(game.sides(rules))):
+        raise InputError(
+            f"{name} learned {stored.title} for {counted(stored.seats, 'seat')}, and this is {game.title} for "
+            f"{seats}. Train a player for it with `steelyard learn`."
+        )
+    text = json.dumps(json.loads(written))  # However an editor has saved it since.
+    mind, settings = mind_from(text, name, _settings(game, rules, thinking)), thinking.model_dump(mode="json")
+    identity = {"family": "file", "version": VERSION, "source": hashlib.sha256(text.encode()).hexdigest()[:16]}
+    return LearnedPlayer(
+        name=label,
+        spec=",".join([str(path), *(f"{key}={settings[key]}" for key in sorted(thinking.model_fields_set))]),
+        identity=identity | {"parameters": settings},
+        cost=cost_of(game.profile, thinking),
+        noise=thinking.noise,
+        choose=mind.choose,
+        mind=mind,
+    )
