@@ -90,9 +90,11 @@ class _Notes:
         """In each game, how much oftener than usual the player took a move. It is empty if that is not marked."""
         if (rate := self.rate(name, stage)) is None or abs(rate - (usual := self.usual(name, stage))) < _MARKED:
             return []
+        has_rivals = self.rate(name, stage, is_own=False) is not None
+        if not has_rivals and self.rate(name, None, is_own=False) is not None:
+            return []  # The whole game gives the better comparison.
         own, theirs = self.choices[name, stage, True], self.choices[name, stage, False]
         # The rivals' rate is an estimate too, so their own ups and downs count against the player's.
-        has_rivals = self.rate(name, stage, is_own=False) is not None
         weight = self.total(name, stage).chances / self.total(name, stage, False).chances if has_rivals else 0
         games = [(own.get(game, _Choices()), theirs.get(game, _Choices())) for game in range(self.games)]
         return [
@@ -134,11 +136,12 @@ def _of_moves(first: _Notes, second: _Notes, rival: str | None) -> Iterator[str]
         if _bears_out(first.excess(name, stage), second.excess(name, stage), _MOST_MOVES + _MOST_HOLDINGS):
             when = "" if stage is None else f"{_STAGES[stage]} the game, it chooses"
             sentence = f"{when or 'It chooses'} “{name}” in {second.rate(name, stage):.0%} of its chances"
-            other = None if stage is None else 0 if stage == 2 else 2
+            later, other = "", None if stage is None else 0 if stage == 2 else 2
             if other is not None and (rate := second.rate(name, other)) is not None:
-                sentence += f", and {_STAGES[other].lower()} it in {rate:.0%}"
-            who = "Random play" if second.rate(name, stage, is_own=False) is None else rival
-            yield f"{sentence}. {who} does so in {second.usual(name, stage):.0%}{' at that stage' * bool(when)}."
+                later = f". {_STAGES[other]} the game, it does so in {rate:.0%}"
+            who = "random play" if second.rate(name, stage, is_own=False) is None else rival
+            against = f", against {second.usual(name, stage):.0%} for {who}"
+            yield f"{sentence}{against}{later}."
 
 
 def _of_holdings(first: _Notes, second: _Notes, rival: str | None) -> Iterator[str]:
@@ -147,4 +150,4 @@ def _of_holdings(first: _Notes, second: _Notes, rival: str | None) -> Iterator[s
     for name in sorted(sizes, key=lambda name: -sizes[name])[:_MOST_HOLDINGS]:
         if _bears_out(gaps[name], second.gaps(name), _MOST_MOVES + _MOST_HOLDINGS):
             own, theirs = map(fmean, zip(*second.holdings[name], strict=True))
-            yield f"It ends a game with “{name}” at {own:.1f} on average, and {rival} with it at {theirs:.1f}."
+            yield f"It ends a game with “{name}” at {own:.1f} on average, against {theirs:.1f} for {rival}."

@@ -9,15 +9,17 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
+from steelyard.analysis.running.engines import usual
 from steelyard.analysis.running.progress import Progress
 from steelyard.simulator.compiled.jit import cache_folder
 from steelyard.simulator.errors import InputError, NeedsPython, counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.halt import Halt, interruptibly
+from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.players import Player
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text
@@ -79,7 +81,7 @@ class School:
             return made
 
         told = f"Training {counted(recipe.learners, 'player')} for {setup.game.title}"
-        print(f"{told}. Later runs need not.", file=sys.stderr)
+        print(f"{told}. This is done only once.", file=sys.stderr)
         with self._progress.aside(told, recipe.learners + 1) as advance:
             pupils = trained([_BLIND, _LOOKING], seeds[:1] * 2)
             best = pupils[_looking_is_better(replace(setup, seed=seeds[-1]), recipe, pupils, self._halt)]
@@ -95,9 +97,10 @@ class School:
             at_random = (AT_RANDOM,) * len(setup.sides)
             trial = replace(setup, strategies=setup.strategies or at_random, engine=self._engine)
             try:
-                if not all(causes := setup.game.rehearse(trial, 0.05, 0, self._halt)):
+                causes = setup.game.rehearse(trial, 0.05, 0, self._halt)
+                if sum(map(bool, causes)) < len(causes) * (1 if self._engine == "native" else 0.5):
                     return self._engine
-                cause = str(causes[0])
+                cause = usual(causes)
             except NeedsPython as need:
                 cause = str(need)
         if self._engine == "native":
@@ -149,7 +152,7 @@ def _kept_text(path: Path, recipe: Recipe) -> str | None:
 def _text(setup: Setup, pupils: Sequence[Json]) -> str:
     return player_text(
         [pupil["network"] for pupil in pupils],
-        title=setup.game.title,
+        game=cast(PlainGame, setup.game).adapter.kind.__name__,
         seats=len(setup.sides),
         rules=setup.rules.model_dump(mode="json"),
         games=sum(pupil["games"] for pupil in pupils),

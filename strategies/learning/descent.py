@@ -12,9 +12,8 @@ from steelyard.simulator import lanes
 from steelyard.simulator.chunk import Array
 from steelyard.simulator.compiled.jit import kernel, routine
 from steelyard.simulator.lanes import HIDDEN_BITS, LANES, MOST_HIDDEN, ONE, SUM_SHIFT
-from steelyard.strategies.learning import network
 from steelyard.strategies.learning import recording as at
-from steelyard.strategies.learning.network import TRUST, TRUST_GAIN, TRUST_IN_CHANCE, UNIT
+from steelyard.strategies.learning.network import TRUST, TRUST_GAIN, TRUST_IN_CHANCE, UNIT, WORTH
 
 _CLIP, _CARE, _DAMPING = 0.2, 12.0, 0.05
 """How far a round may move a pick's odds; how much an error in worth counts; and the slope below which steps shrink."""
@@ -37,6 +36,36 @@ class Weights(NamedTuple):
     steps: Array
     """How often each row has been moved. The entry of row 0 is the number of rows in use."""
     touched: Array
+    anchor: Array
+    """Rows that follow `rows` slowly."""
+
+
+class Lessons(NamedTuple):
+    places: Array
+    """Where each record lies on the tape."""
+    targets: Array
+    advantages: Array
+
+
+class Pace(NamedTuple):
+    rate: float
+    variety: float
+    """The reward for even odds."""
+    pull: float
+    """The penalty for odds unlike the anchor's. Without it, play that should be mixed goes round in ever wider circles."""
+    batch: int
+
+
+class Scratch(NamedTuple):
+    """Room to work in: three arrays by lane, and four by move."""
+
+    sums: Array
+    hidden: Array
+    back: Array
+    now: Array
+    then: Array
+    anchored: Array
+    odds: Array
 
 
 @kernel
@@ -89,60 +118,68 @@ def returns(tape: Array, results: Array, fading: float, places: Array, targets: 
     return count
 
 
-def descend(
-    tape: Array,
-    places: Array,
-    targets: Array,
-    advantages: Array,
-    inputs: Weights,
-    outputs: Weights,
-    pace: tuple[float, float, int],
-    scratch: tuple[Array, Array, Array, Array],
-) -> None:
-    """Learns from the records at these places. `pace` has the step's size, the reward for variety, and the batch."""
-    rate, variety, batch = pace
-    sums, hidden, back, _ = scratch
-    for number in range(len(places)):
-        place = places[number]
-        first, stop = place + at.FEATURES + 1, place + at.FEATURES + tape[place + at.COUNT]
+def descend(tape: Array, lessons: Lessons, inputs: Weights, outputs: Weights, pace: Pace, scratch: Scratch) -> None:
+    """Learns from some records, in their order."""
+    sums, hidden, back = scratch.sums, scratch.hidden, scratch.back
+    for number in range(len(lessons.places)):
+        place = lessons.places[number]
+        start, stop = place + at.FEATURES, place + at.FEATURES + tape[place + at.COUNT]
+        features, moves, margin = tape[start + 1 : stop], tape[place + at.MOVES], (tape[start] >> 24) / UNIT
+        for is_anchor in range(1 if moves and pace.pull else 0, -1, -1):
+            _forward(inputs, inputs.anchor if is_anchor else inputs.rows, features, sums)
+            scores = scratch.anchored if is_anchor else scratch.now
+            _score(tape, stop, outputs, outputs.anchor if is_anchor else outputs.rows, sums, scores[:moves])
         for lane in range(LANES):
-            sums[lane], back[lane] = 0, 0
-        for feature in tape[first:stop]:
-            weights, amount = inputs.rows[_row(inputs, feature)], np.int32((feature & 255) - 128)
-            for lane in range(LANES):
-                sums[lane] += amount * weights[lane]
-        for lane in range(LANES):
-            sums[lane] = min(max(sums[lane] >> SUM_SHIFT, 0), MOST_HIDDEN)
-            hidden[lane] = sums[lane] / (1 << HIDDEN_BITS)
-        _blame(
-            outputs,
-            network.WORTH,
-            _CARE * (targets[number] - (tape[first - 1] >> 24) / UNIT - _dot(outputs, network.WORTH, sums)),
-            hidden,
-            back,
-        )
-        moves = tape[place + at.MOVES]
+            hidden[lane], back[lane] = sums[lane] / (1 << HIDDEN_BITS), 0
+        error = lessons.targets[number] - margin - _dot(outputs, outputs.rows, WORTH, sums)
+        _blame(outputs, WORTH, _CARE * error, hidden, back)
         if moves:
-            _improve(tape, stop, moves, tape[place + at.PICK], advantages[number], variety, outputs, scratch)
+            _improve(tape, stop, moves, tape[place + at.PICK], lessons.advantages[number], pace, outputs, scratch)
         for lane in range(LANES):
             back[lane] *= (sums[lane] > 0) & (sums[lane] < MOST_HIDDEN)
         back[0] = 0  # The first lane is always 1.
-        for feature in tape[first:stop]:
+        for feature in features:
             row, share = inputs.entries[_key_of(feature)], f32(((feature & 255) - 128) / ONE)
             slope, inputs.touched[row] = inputs.slope[row], True
             for lane in range(LANES):
                 slope[lane] += share * back[lane]
-        if (number + 1) % batch == 0:
-            _step(inputs, rate)
-            _step(outputs, rate)
+        if (number + 1) % pace.batch == 0:
+            _step(inputs, pace.rate)
+            _step(outputs, pace.rate)
 
 
 @kernel
-def _dot(layer: Weights, feature: int, sums: Array) -> float:
-    row, total = layer.rows[_row(layer, feature)], np.int32(0)
+def _forward(layer: Weights, rows: Array, features: Array, sums: Array) -> None:
+    """`Layer.hidden`, into `sums`."""
+    for lane in range(LANES):
+        sums[lane] = 0
+    for feature in features:
+        weights, amount = rows[_row(layer, feature)], np.int32((feature & 255) - 128)
+        for lane in range(LANES):
+            sums[lane] += amount * weights[lane]
+    for lane in range(LANES):
+        sums[lane] = min(max(sums[lane] >> SUM_SHIFT, 0), MOST_HIDDEN)
+
+
+@kernel
+def _dot(layer: Weights, rows: Array, feature: int, sums: Array) -> float:
+    row, total = rows[_row(layer, feature)], np.int32(0)
     for lane in range(LANES):
         total = np.int32(total + np.int32(sums[lane] * row[lane]))
     return float(total / (UNIT << HIDDEN_BITS))
+
+
+@kernel
+def _score(tape: Array, place: int, layer: Weights, rows: Array, sums: Array, scores: Array) -> None:
+    """Scores the moves of a record, as `Network.weigh` would with these weights and the gains that it saw."""
+    trusts = _dot(layer, rows, TRUST, sums), _dot(layer, rows, TRUST_IN_CHANCE, sums)
+    for move in range(len(scores)):
+        gain, stop = tape[place + at.GAIN], place + at.WORDS + tape[place + at.WORD_COUNT]
+        trust = trusts[gain & 1] + (_dot(layer, rows, tape[place + at.KIND], sums) if gain else 0.0)
+        scores[move] = trust * (gain >> 1) * TRUST_GAIN / UNIT
+        for feature in tape[place + at.WORDS : stop]:
+            scores[move] += _dot(layer, rows, feature, sums)
+        place = stop
 
 
 @kernel
@@ -158,36 +195,29 @@ def _blame(layer: Weights, feature: int, error: float, hidden: Array, back: Arra
 
 @kernel
 def _improve(
-    tape: Array,
-    first: int,
-    moves: int,
-    pick: int,
-    advantage: float,
-    variety: float,
-    outputs: Weights,
-    scratch: tuple[Array, Array, Array, Array],
+    tape: Array, first: int, moves: int, pick: int, advantage: float, pace: Pace, outputs: Weights, scratch: Scratch
 ) -> None:
     """Makes the picked move likelier if it did better than expected, unless its odds have moved far already."""
-    sums, hidden, back, by_move = scratch
-    now, then, odds = by_move[0, :moves], by_move[1, :moves], by_move[2, :moves]
-    trusts, place = (_dot(outputs, TRUST, sums), _dot(outputs, TRUST_IN_CHANCE, sums)), first
+    now, then, anchored, odds = (
+        scratch.now[:moves],
+        scratch.then[:moves],
+        scratch.anchored[:moves],
+        scratch.odds[:moves],
+    )
+    place, hidden, back = first, scratch.hidden, scratch.back
     for move in range(moves):
-        gain, stop = tape[place + at.GAIN], place + at.WORDS + tape[place + at.WORD_COUNT]
-        trust = trusts[gain & 1] + (_dot(outputs, tape[place + at.KIND], sums) if gain else 0.0)
-        now[move], then[move] = trust * (gain >> 1) * TRUST_GAIN / UNIT, tape[place + at.SCORE] / UNIT
-        for feature in tape[place + at.WORDS : stop]:
-            now[move] += _dot(outputs, feature, sums)
-        place = stop
+        then[move], place = tape[place + at.SCORE] / UNIT, place + at.WORDS + tape[place + at.WORD_COUNT]
     _normalise(then, odds)
     before = odds[pick]
     _normalise(now, odds)
-    ratio, entropy = odds[pick] / before, 0.0
+    ratio, usual = odds[pick] / before, 0.0
     push = 0 if (ratio > 1 + _CLIP if advantage > 0 else ratio < 1 - _CLIP) else advantage * min(ratio, 3)
-    for move in range(moves):
-        entropy -= odds[move] * now[move]
+    for move in range(moves):  # From here on, `now` is what the two penalties cost each move.
+        now[move] = pace.variety * now[move] + pace.pull * (now[move] - anchored[move])
+        usual += odds[move] * now[move]
     place, sure, chancy = first, 0.0, 0.0
     for move in range(moves):
-        error = push * ((move == pick) - odds[move]) - variety * odds[move] * (now[move] + entropy)
+        error = push * ((move == pick) - odds[move]) - odds[move] * (now[move] - usual)
         gain, stop = tape[place + at.GAIN], place + at.WORDS + tape[place + at.WORD_COUNT]
         part = error * (gain >> 1) * TRUST_GAIN / UNIT
         sure, chancy = sure + part * (1 - (gain & 1)), chancy + part * (gain & 1)

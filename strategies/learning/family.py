@@ -124,9 +124,9 @@ def from_file(game: PlainGame, rules: Any, name: str, thinking: Thinking, label:
         stored = read_player(written := path.read_bytes(), name)
     except OSError as error:
         raise InputError(f"Cannot read the player {name}: {error.strerror}.") from None
-    if (stored.title, stored.seats) != (game.title, seats := len(game.sides(rules))):
+    if (stored.game, stored.seats) != (kind := game.adapter.kind.__name__, seats := len(game.sides(rules))):
         raise InputError(
-            f"{name} learned {stored.title} for {counted(stored.seats, 'seat')}, and this is {game.title} for "
+            f"{name} learned {stored.game} for {counted(stored.seats, 'seat')}, and this is {kind} for "
             f"{seats}. Train a player for it with `steelyard learn`."
         )
     text = json.dumps(json.loads(written))  # However an editor has saved it since.

@@ -35,7 +35,8 @@ class PlayerFile(BaseModel):
 
     format: Literal[1]
     kind: Literal["player"]
-    title: str
+    game: str
+    """The name of its class, which stays as the file is edited, copied or renamed."""
     seats: int
     rules: Json
     games: int

@@ -44,8 +44,8 @@ class Sight:
     """The lead in score that counts as large."""
     par: Annotated[int, Field(ge=-(2**32), le=2**32)]
     """What a team without a rival measures its score against."""
-    hides: bool
-    """Whether seats keep secrets from each other."""
+    mixes: bool
+    """Whether a seat may gain by being hard to foresee: there are secrets, or seats choose at the same time."""
 
 
 class Weighing(NamedTuple):

@@ -44,8 +44,7 @@ class Learned:
             new_dice(turn),
         )
         found = network.weigh(turn, imagine(adapter, turn.state, turn.seat, dice), dice, True)
-        # Only where others cannot foresee a move does a player gain by its doubts.
-        sharpness = 1 if adapter.first_mover(turn.state, turn.seats) < 0 or network.sight.hides else _SHARP
+        sharpness = 1 if network.sight.mixes else _SHARP
         if not (found.may_end or self.proofs or self.rollouts):
             return draw(found.scores, sharpness, turn.rng)
         picks, wins = best_at_once(turn, list(range(count))) if found.may_end else (list(range(count)), False)

@@ -18,8 +18,11 @@ def look_over(game: PlainGame, rules: Any, seed: int, halt: Halt) -> tuple[Sight
     """How to read a game, from some random games in Python; and the moves of the longest of those."""
     adapter, teams, rng = game.adapter, game.teams(rules), SharedRng(seed)
     seats, seen, scores, leads, features, finals, longest = len(teams.sides), [], [], [], [], [], 0
+    mixes = not adapter.has_no_secrets
 
     def choose(state: Any, seat: int, moves: list[Any]) -> int:
+        nonlocal mixes
+        mixes = mixes or adapter.first_mover(state, seats) < 0
         if rng.random() * game.profile.moves < _LOOKS:
             halt.check()
             seat = seat if rng.random() < 0.5 else rng.randrange(seats)
@@ -41,4 +44,4 @@ def look_over(game: PlainGame, rules: Any, seed: int, halt: Halt) -> tuple[Sight
     spread = max(1, round(fmean(abs(final - middle) for final in finals)))
     view = survey(seen, seats, is_relative=adapter.has_view)
     by_seat, lead, named = (survey(some, seats, is_relative=True) for some in (scores, leads, features))
-    return Sight(view, by_seat, lead, named, spread, round(middle), hides=adapter.has_view), longest
+    return Sight(view, by_seat, lead, named, spread, round(middle), mixes and len(teams) > 1), longest

@@ -20,7 +20,7 @@ from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.stream import Streams, keys_of
 from steelyard.strategies.learning import descent, recording
-from steelyard.strategies.learning.descent import Weights
+from steelyard.strategies.learning.descent import Lessons, Pace, Scratch, Weights
 from steelyard.strategies.learning.network import BIAS, TRUST, TRUST_IN_CHANCE, UNIT, WORTH, Network, margin_of, win_of
 from steelyard.strategies.learning.recording import Recorder
 from steelyard.strategies.learning.sighting import look_over
@@ -35,6 +35,10 @@ _RATE, _FADING, _PASSES = 2e-3, 0.8, 2
 """The size of the first steps; the lambda of TD(lambda); and how often each record is learned from."""
 _SLIPS, _VARIETY, _LAST_MARGIN = 50, 0.05, 0.3
 """At first, the random moves in a thousand and the reward for variety; and at last, what the margin in score counts."""
+_AVERAGED, _FEWEST_ROUNDS = 0.6, 200
+"""The part of training after which weights are averaged; and the rounds into which it is cut at least."""
+_PULL, _LAG = eval(__import__("os").environ.get("PL", "0.3, 10"))
+"""How hard odds are drawn to the anchor's; and the rounds in which the anchor follows."""
 _WEIGHTS, _ORDER = 200, 201
 """The owners of the random streams for the first weights, and for the order of the records."""
 
@@ -44,7 +48,7 @@ def train(setup: Setup, samples: int, effort: float, games: int, halt: Halt) -> 
     trainer = Trainer(setup, samples, effort, games, halt)
     while trainer.done < 1:
         trainer.step()
-    return trainer.network, trainer.games
+    return trainer.finished(), trainer.games
 
 
 def seconds_in_python(setup: Setup, effort: float, games: int, halt: Halt) -> float:
@@ -63,7 +67,7 @@ def _weights(exact: Array, first: list[int]) -> Weights:
     index[key_of(np.array(first))], steps[0], exact[0] = np.arange(len(first)) + 1, len(first) + 1, 0
     slope, mean, square = np.zeros((3, *exact.shape), np.float32)
     rows, touched = np.rint(exact * UNIT).astype(np.int16), np.zeros(len(exact), np.bool_)
-    return Weights(index, rows, exact.astype(np.float32), slope, mean, square, steps, touched)
+    return Weights(index, rows, exact.astype(np.float32), slope, mean, square, steps, touched, rows.copy())
 
 
 def _first_layers(seed: int) -> tuple[Weights, Weights]:
@@ -72,6 +76,23 @@ def _first_layers(seed: int) -> tuple[Weights, Weights]:
     inputs[1], inputs[:, 0] = 0.2 + 0.2 * noise[1], 0  # The bias starts every lane above 0, where it can learn.
     inputs[1, 0], outputs[1], outputs[2:4, 0] = 1, 0.02 * noise[0], 1
     return _weights(inputs, [BIAS]), _weights(outputs, [WORTH, TRUST, TRUST_IN_CHANCE])
+
+
+class _Mean:
+    """The running mean of a layer's weights."""
+
+    def __init__(self, weights: Weights) -> None:
+        self._weights, self._sums = weights, np.zeros(weights.rows.shape, np.int64)
+        self._counts = np.zeros((len(weights.rows), 1), np.int64)
+
+    def add(self) -> None:
+        used = self._weights.steps[0]
+        self._sums[:used] += self._weights.rows[:used]
+        self._counts[:used] += 1
+
+    def layer(self) -> Layer:
+        used = self._weights.steps[0]
+        return Layer(self._weights.entries, np.rint(self._sums[:used] / self._counts[:used]))
 
 
 class Trainer:
@@ -83,6 +104,7 @@ class Trainer:
         sight, longest = look_over(self._game, setup.rules, setup.seed, halt)
         self._inputs, self._outputs = _first_layers(setup.seed)
         self.network = Network(sight, Layer(*self._inputs[:2]), Layer(*self._outputs[:2]), samples, margin=0)
+        self._means = _Mean(self._inputs), _Mean(self._outputs)
         self._tape, self._order = Tape(_TAPE), Streams(keys_of(setup.seed, np.arange(1), _ORDER))
         pupil = PlainPlayer(name="learner", identity={}, cost=0, choose=Recorder(self.network, self._tape).choose)
         seatings = [(pupil,) * len(setup.sides)]
@@ -106,6 +128,14 @@ class Trainer:
     def step(self) -> None:
         done = self.done
         self._learn(*self.read_tape(self.play()), done)
+        if self.done > _AVERAGED:
+            for mean in self._means:
+                mean.add()
+
+    def finished(self) -> Network:
+        """The net with the mean of its later weights. Where play goes round in circles, that is the mix at their centre."""
+        inputs, outputs = (mean.layer() for mean in self._means)
+        return replace(self.network, inputs=inputs, outputs=outputs)
 
     def play(self) -> Chunk:
         """Plays a round of games onto the tape. At first it slips often and plays for the score, and later to win."""
@@ -140,7 +170,7 @@ class Trainer:
         features, options, both = counts.tolist()
         self._work += 4 * features + 30 * moves + 40 * found + 15 * options
         self._work += (both + 60 * options) * (self.network.samples > 0)
-        fitting = _TAPE // self._room // len(self._setups)
+        fitting = min(_TAPE // self._room, self._most_games // _FEWEST_ROUNDS) // len(self._setups)
         self._each = max(1, min(self._each * _RECORDS // max(1, found), 4 * self._each, _RECORDS, fitting))
         return places[:found], targets[:found]
 
@@ -152,9 +182,13 @@ class Trainer:
         if not len(chosen := gains[options > 0]):
             return
         advantages = (gains - int(chosen.sum()) / len(chosen)) / (math.sqrt(int((chosen**2).sum()) / len(chosen)) + 20)
-        scratch = np.zeros(LANES, np.int32), *np.zeros((2, LANES), np.float32), np.zeros((3, options.max()))
-        pace = _RATE * (1.03 - done), _VARIETY * (1 - 0.9 * done), min(len(places), _BATCH)
+        by_lane = np.zeros(LANES, np.int32), *np.zeros((2, LANES), np.float32)
+        scratch, pull = Scratch(*by_lane, *np.zeros((4, options.max()))), _PULL * self.network.sight.mixes
+        pace = Pace(_RATE * (1.03 - done), _VARIETY * (1 - 0.9 * done), pull, min(len(places), _BATCH))
         for _ in range(_PASSES):
             order = np.argsort(self._order.random(len(places))[0], kind="stable")
-            lessons = places[order], targets[order], advantages[order]
-            run(descent.descend, descent, tape, *lessons, self._inputs, self._outputs, pace, scratch)
+            lessons = Lessons(places[order], targets[order], advantages[order])
+            run(descent.descend, descent, tape, lessons, self._inputs, self._outputs, pace, scratch)
+        for layer in (self._inputs, self._outputs) if pull else ():
+            anchor, rows = layer.anchor[: layer.steps[0]], layer.rows[: layer.steps[0]]
+            anchor += (rows - anchor + _LAG // 2) // _LAG

@@ -21,7 +21,7 @@ def test_it_finds_the_answer_to_a_lopsided_bot_and_says_what_it_is(command, game
     assert (found["path"], found["games"]) == ("fists-player.json", 6000)
     # Paper wins 11 games in 15, and draws 2.
     assert found["against"]["low"] < 0.8 + 0.01 and found["against"]["high"] > 0.8 - 0.03
-    assert re.fullmatch(r"It chooses “paper” in (9\d|100)% of its chances. rocky does so in 1\d%.", found["habits"][0])
+    assert re.fullmatch(r"It chooses “paper” in (9\d|100)% of its chances, against 1\d% for rocky.", found["habits"][0])
     seated = command(f"simulate {game('fists')} --strategy rocky --strategy 1=fists-player.json --workers 1 --json")
     assert seated.json()["seats"][1]["rate"] == pytest.approx(11 / 15, abs=0.04)
 
@@ -49,8 +49,8 @@ def test_a_player_that_is_like_its_rival_seldom_has_a_habit(game):
 
 def test_the_habits_of_a_known_player_are_told(game):
     assert habits_of(game("fists"), ["papery", "cutting"]) == [
-        "It chooses “paper” in 100% of its chances. cutting does so in 0%.",
-        "It chooses “scissors” in 0% of its chances. cutting does so in 100%.",
+        "It chooses “paper” in 100% of its chances, against 0% for cutting.",
+        "It chooses “scissors” in 0% of its chances, against 100% for cutting.",
     ]
 
 
@@ -89,7 +89,7 @@ def test_wrong_requests_are_refused_before_any_training(command, game, player):
     before = player.read_text()
     for line, cause in [
         (f"simulate {game('pig')} --strategy p.json --players 3", "learned Pig for 2 seats"),
-        (f"simulate {game('tictactoe')} --strategy p.json", "this is Tic-tac-toe"),
+        (f"simulate {game('tictactoe')} --strategy p.json", "this is TicTacToe"),
         (f"simulate {game('pig')} --strategy absent.json", "Cannot read the player absent.json"),
         ("simulate coraxis --strategy p.json", "only a plain Python game"),
         ("learn coraxis", "Only a plain Python game"),
