@@ -15,6 +15,9 @@ from steelyard.simulator.storage.manifest import claim
 from steelyard.simulator.storage.store import copy_files
 from steelyard.strategies.seating.specs import Strategies
 
+_BLIND_TO_TRAINING = "cards", "leads", "luck", "tournament", "usage"
+_TOO_NARROW = "These intervals leave out how players that were trained apart differ, so they may be too narrow."
+
 
 class Common(TypedDict, total=False):
     """The keyword arguments that every question takes, as `simulate` does."""
@@ -56,6 +59,8 @@ class Question:
     def answer(self, runner: Runner) -> Result:
         found = self.solve(runner)
         metadata = replace(self.config.setup.describe(), asked=self.asked, given=self.given)
+        if self.kind in _BLIND_TO_TRAINING and any(job.setup.describe(fully=False).learners > 1 for job in self.jobs):
+            found.warnings.append(_TOO_NARROW)
         return Result(self.kind, metadata, found.tables, found.figures, found.warnings)
 
 

@@ -14,6 +14,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import learning_rows
 import prototype_rows
 from measure import COMMAND, EXAMPLES, Row, bare_loop, build, peer, process, speed, yardstick
 
@@ -179,6 +180,7 @@ ROWS = [
     against_bare_loop("pig", 10_000),
     against_bare_loop("tictactoe", 40_000),
     *prototype_rows.SPEEDS,
+    *learning_rows.ROWS,
     loading_check("tricks"),
     analysis("cards", "codex", 100_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),

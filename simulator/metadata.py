@@ -70,7 +70,7 @@ class Metadata:
     @property
     def learners(self) -> int:
         """How many players that were trained apart take turns at the deals. Of several such counts, the least."""
-        built_in = [player.get("parameters", {}) for player in self.players if "source" not in player]
+        built_in = [player.get("parameters", {}) for player in self.players if "version" in player]
         return min((count for own in built_in if (count := own.get("learners", 1)) > 1), default=1)
 
     def to_json(self) -> Json:

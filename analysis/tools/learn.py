@@ -70,14 +70,15 @@ def learn(
     teams, rivals = pupil.teams, config.played_by(against).setup if against else None
     if rivals and teams.is_cooperative:
         raise InputError(f"In {game} all seats win together, so there is nobody to beat. Leave out --against.")
-    player = cast(LearnedPlayer, pupil.strategies[0])
-    recipe = cast(Recipe, player.recipe)
+    pupils = cast(tuple[LearnedPlayer, ...], pupil.strategies)
+    recipe = cast(Recipe, pupils[0].recipe)
     seated = cast(tuple[PlainPlayer, ...], rivals.strategies if rivals else ())
     with Runner(workers, engine=engine) as runner:
         runner.teach(seated)
         text = runner.train(replace(recipe, effort=recipe.effort * _LONGER, rivals=seated))
         write_text(path, text)
-        teach(player.mind, text, str(path))
+        for player in pupils:
+            teach(player.mind, text, str(path))
         # Training drew its deals from other seeds than this one.
         setups = [_against(pupil, rivals, first) for first in teams.firsts] if rivals else [pupil]
         each = config.played_by(against or "random").affordable(120, _TEST_GAMES) // len(setups) + 1

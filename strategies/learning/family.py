@@ -15,6 +15,7 @@ from steelyard.simulator.plain.game import GameProfile, PlainGame
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.strategies.family import Family, Parameters
 from steelyard.strategies.learning.files import MOST_BYTES, read_player
+from steelyard.strategies.learning.network import Network
 from steelyard.strategies.learning.playing import Learned, Settings
 
 NAME, VERSION = "learned", 1
@@ -84,8 +85,14 @@ def mind_from(text: str, name: str, settings: Settings) -> Learned:
 
 def teach(mind: Learned, text: str, name: str) -> Learned:
     """Gives a mind the nets of a player file. Machine code takes them as constants, so it must not have played yet."""
-    mind.networks, mind.text = read_player(text, name).nets(), text
+    mind.networks, mind.text = _nets(text, name), text
     return mind
+
+
+@lru_cache(maxsize=4)
+def _nets(text: str, name: str) -> tuple[Network, ...]:
+    """Seats that have the same player share its nets."""
+    return read_player(text, name).nets()
 
 
 def _settings(game: PlainGame, rules: Any, thinking: Thinking) -> Settings:
@@ -135,7 +142,7 @@ def from_file(game: PlainGame, rules: Any, name: str, thinking: Thinking, label:
     return LearnedPlayer(
         name=label,
         spec=",".join([str(path), *(f"{key}={settings[key]}" for key in sorted(thinking.model_fields_set))]),
-        identity=identity | {"parameters": settings},
+        identity=identity | {"parameters": settings | {"learners": len(mind.networks)}},
         cost=cost_of(game.profile, thinking),
         noise=thinking.noise,
         choose=mind.choose,

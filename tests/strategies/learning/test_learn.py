@@ -17,7 +17,9 @@ pytestmark = pytest.mark.slow
 
 
 def test_it_finds_the_answer_to_a_lopsided_bot_and_says_what_it_is(command, game):
-    found = command(f"learn {game('fists')} --against rocky --games 6000 --workers 1 --json").json()
+    done = command(f"learn {game('fists')} --against rocky --games 6000 --workers 1 --json")
+    found = done.json()
+    assert done.err.count("Training") == 1
     assert (found["path"], found["games"]) == ("fists-player.json", 6000)
     # Paper wins 11 games in 15, and draws 2.
     assert found["against"]["low"] < 0.8 + 0.01 and found["against"]["high"] > 0.8 - 0.03

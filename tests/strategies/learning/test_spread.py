@@ -91,3 +91,11 @@ def test_a_change_that_only_some_learners_feel_is_not_sure(quirky):
     change = steelyard.compare(quirky(False), change={"calls": 61}, **COMMON).seats.iloc[0]
     assert change.change == pytest.approx(-0.03, abs=0.01)
     assert change.low < -0.07 and change.high > 0
+
+
+def test_a_question_that_leaves_the_spread_out_says_so(quirky):
+    def warned(entrant):
+        found = steelyard.tournament(quirky(False), entrants=["random", entrant], games=60, workers=1, engine="python")
+        return any("trained apart" in warning for warning in found.warnings)
+
+    assert warned("learned") and not warned("heuristic")
