@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from types import ModuleType
+from functools import lru_cache
+from types import MemberDescriptorType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,15 @@ from steelyard.simulator.stream import Stream
 _PLAIN = (int, str, bool, type(None), float, bytes)
 
 
+@lru_cache(maxsize=1024)
+def slot_names(kind: type) -> list[str]:
+    """The attributes that a class or its bases keep in `__slots__`."""
+    members = (pair for base in kind.__mro__ if "__slots__" in vars(base) for pair in vars(base).items())
+    return [name for name, member in members if isinstance(member, MemberDescriptorType)]
+
+
 def attributes(thing: Any) -> dict[str, Any]:
-    slots = {name: getattr(thing, name, None) for name in getattr(thing, "__slots__", ())}
-    found = slots | getattr(thing, "__dict__", {})
+    found = {name: getattr(thing, name, None) for name in slot_names(type(thing))} | getattr(thing, "__dict__", {})
     return {name: value for name, value in found.items() if type(value) in _PLAIN or not isinstance(value, Stream)}
 
 

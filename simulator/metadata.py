@@ -7,6 +7,7 @@ from pydantic import Field
 
 from steelyard.simulator.game import Json
 from steelyard.simulator.lineups import Lineups
+from steelyard.simulator.players import learners_of
 from steelyard.simulator.teams import Teams
 
 DECIDING = ("game", "rules_version", "rules", "players", "seed", "repeats")
@@ -69,9 +70,8 @@ class Metadata:
 
     @property
     def learners(self) -> int:
-        """How many players that were trained apart take turns at the deals. Of several such counts, the least."""
-        built_in = [player.get("parameters", {}) for player in self.players if "version" in player]
-        return min((count for own in built_in if (count := own.get("learners", 1)) > 1), default=1)
+        """How many players that were trained apart take turns at the deals."""
+        return max(map(learners_of, self.players), default=1)
 
     def to_json(self) -> Json:
         stored = {key.name: value for key in fields(self) if (value := getattr(self, key.name)) is not key.default}

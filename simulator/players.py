@@ -10,6 +10,11 @@ def learner_of(deal: Any, learners: int) -> Any:
     return ((deal & 0x3FFFFFFF) * 0x9E3779B1 >> 16 & 0xFFFF) * learners >> 16
 
 
+def learners_of(identity: dict[str, Any]) -> int:
+    """How many nets that were trained apart a player has. A user's strategy has no version, and its own parameters."""
+    return int(identity.get("parameters", {}).get("learners", 1)) if "version" in identity else 1
+
+
 class UserCode(Protocol):
     """The code of a designer's game or strategy: where it lies and what it has read, so that edits are noticed."""
 

@@ -185,7 +185,7 @@ class Runner:
 
     def _open(self, job: Job) -> Ledger:
         ledger = self._ledger(job.setup)
-        self.teach(job.setup.strategies)
+        self.teach([*job.setup.strategies, *ledger.setup.strategies])  # Equal players need not be the same objects.
         self._start(job.setup.game.prepare, job.setup).result()
         self._start(self._engines.choose, ledger, self._halt).result()
         setup = ledger.setup

@@ -15,19 +15,21 @@ import numpy as np
 
 from steelyard.analysis.running.engines import usual
 from steelyard.analysis.running.progress import Progress
+from steelyard.simulator import plain
 from steelyard.simulator.compiled.jit import cache_folder
 from steelyard.simulator.errors import InputError, NeedsPython, counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.halt import Halt, interruptibly
 from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.players import Player
+from steelyard.simulator.rotations import WHOLE
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text
 from steelyard.simulator.storage.store import PLAYERS
 from steelyard.simulator.stream import keys_of
 from steelyard.simulator.user.reads import digest
 from steelyard.simulator.user.runaways import AT_RANDOM
-from steelyard.strategies import learning
+from steelyard.strategies import learning, search
 from steelyard.strategies.learning.family import LearnedPlayer, Recipe, mind_from, teach
 from steelyard.strategies.learning.files import as_json, player_text, read_player
 
@@ -54,7 +56,7 @@ class School:
 
     def text_of(self, recipe: Recipe) -> str:
         """The player file that a recipe gives."""
-        cache = cache_folder(Path(learning.__file__))  # Another version of the learner has another folder.
+        cache = cache_folder(*map(Path, (__file__, learning.__file__, search.__file__, plain.__file__)))
         paths = [folder / PLAYERS / f"{recipe.key}.json" for folder in (self._folder, cache) if folder]
         if text := next(filter(None, (_kept_text(path, recipe) for path in paths)), None):
             return text
@@ -186,5 +188,7 @@ def _looking_is_better(setup: Setup, recipe: Recipe, pupils: Sequence[Json], hal
                 chunk = contest.play(0, games, log_first=0, halt=halt)
             except NeedsPython:
                 chunk = replace(contest, engine="python").play(0, games, log_first=0, halt=halt)
-            shares[number] += int(teams.payoff(chunk.winners, first, 720720).sum()) / (720720 * games)
+            shares[number] += int(teams.payoff(chunk.winners, first, WHOLE).sum()) / (WHOLE * games)
+            if teams.is_cooperative:  # Both may nearly always win, or lose.
+                shares[number] += int(chunk.scores.sum()) / chunk.scores.size / (3 * minds[0].networks[0].sight.spread)
     return shares[1] > shares[0] + 2 * _CLEARLY

@@ -42,6 +42,7 @@ def read_board(board: Any, shape: tuple[int, int, int, int, int], code: int, out
         if (kind := code_of(held)) != empty and 0 <= row - top < height and 0 <= column - left < width:
             grid[place := margin + (row - top) * stride + column - left] = 2 + kind % (_KINDS - 2)
             taken.append(place)
+    taken.sort()  # A set has no order that every process shares.
     length = min(5, max(width, height))
     for step in (1, stride, stride - 1, stride + 1):
         for place in taken:

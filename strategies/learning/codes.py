@@ -4,7 +4,7 @@ import re
 import struct
 from collections import deque
 from enum import Enum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from steelyard.simulator.contents import attributes
@@ -61,11 +61,25 @@ def code_to_depth(thing: Any, depth: int) -> int:
         return sum(mix(0, code_to_depth(part, depth - 1)) for part in thing) & _MASK
     if isinstance(thing, int | float) and not isinstance(thing, Enum):
         return int(max(-1e6, min(1e6, thing)) * 16) & _MASK
+    if isinstance(thing, type):
+        return text_code(thing.__name__)
+    if hasattr(thing, "tolist"):
+        return code_to_depth(thing.tolist(), depth)
     parts = thing if isinstance(thing, dict) else None
     if type(name := getattr(thing, "name", None) if parts is None else parts.get("name")) is str:
         return text_code(name)
-    pairs = [pair for pair in (attributes(thing) if parts is None else parts).items() if pair[1] is not None]
+    pairs = [pair for pair in (fields_of(thing) if parts is None else parts).items() if pair[1] is not None]
     return sum(mix(code_to_depth(key, depth - 1), code_to_depth(part, depth - 1)) for key, part in pairs) & _MASK
+
+
+def fields_of(thing: Any) -> dict[str, Any]:
+    """An object's attributes, without those that are there only if something has asked for them."""
+    return {name: value for name, value in attributes(thing).items() if not _is_cached(type(thing), name)}
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_cached(kind: type, name: str) -> bool:
+    return isinstance(getattr(kind, name, None), cached_property)
 
 
 def words_in(text: str) -> list[str]:

@@ -52,7 +52,7 @@ class Pace(NamedTuple):
     variety: float
     """The reward for even odds."""
     pull: float
-    """The penalty for odds unlike the anchor's. Without it, play that should be mixed goes round in ever wider circles."""
+    """The penalty for odds unlike the anchor's. Without it, play that should be mixed goes round in circles."""
     batch: int
 
 

@@ -1,5 +1,6 @@
 """The game as a seat may imagine it, and trying a move there."""
 
+import operator
 from typing import Any
 
 from steelyard.simulator.plain.adapter import Adapter
@@ -25,6 +26,10 @@ class _Unordered:
 
     def choice(self, items: Any) -> Any:
         return self.rng.choice(_in_order(items))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """If a game keeps it, the game's copies get the stream itself."""
+        return operator.getitem, ([self.rng], 0)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.rng, name)

@@ -43,10 +43,13 @@ class Learned:
             self.networks[learner_of(turn.game_index // self.games_each, len(self.networks))],
             new_dice(turn),
         )
-        found = network.weigh(turn, imagine(adapter, turn.state, turn.seat, dice), dice, True)
+        found = network.weigh(turn, world := imagine(adapter, turn.state, turn.seat, dice), dice, True)
         sharpness = 1 if network.sight.mixes else _SHARP
         if not (found.may_end or self.proofs or self.rollouts):
             return draw(found.scores, sharpness, turn.rng)
+        turn = Turn(
+            adapter, world, turn.seat, turn.seats, turn.moves, turn.rng, turn.halt, turn.game_index, turn.length
+        )
         picks, wins = best_at_once(turn, list(range(count))) if found.may_end else (list(range(count)), False)
         if not wins and len(picks) > 1:
             picks = safest_moves(turn, picks, self.proofs)

@@ -97,9 +97,11 @@ def plainer(thing: Any) -> Any:
     """A value of a rarer class as one of the common ones, or else the thing itself."""
     if isinstance(thing, Enum):
         return str(thing.name)
+    if isinstance(thing, type):
+        return thing.__name__
     if isinstance(thing, float):
         return int(max(-1e9, min(1e9, thing)) * FLOAT_STEPS)
-    if isinstance(thing, deque | range):
+    if isinstance(thing, deque | range | bytes | bytearray):
         return list(thing)
     if isinstance(thing, int | str):
         return int(thing) if isinstance(thing, int) else str(thing)
@@ -147,7 +149,7 @@ def _read_parts(thing: Any, reading: Reading, code: int, seat: int, out: list[in
         _read_dict(thing, reading, code, seat, out)
     elif isinstance(thing, set | frozenset):
         _count(len(thing), reading, code, out)
-        out += [word(code, code_of(member) + SEAT_STEP * seat * reading.by_seat) for member in thing]
+        out += sorted([word(code, code_of(member) + SEAT_STEP * seat * reading.by_seat) for member in thing])
     elif reading.attributes:
         for name, part in reading.attributes.items():
             read_any(getattr(thing, name, None), part, mix(code, text_code(name)), seat, out)

@@ -9,13 +9,15 @@ from collections import Counter
 from itertools import chain
 from typing import Any
 
-from steelyard.simulator.contents import attributes, contents
+from steelyard.simulator.contents import contents
 from steelyard.simulator.lanes import ONE
 from steelyard.strategies.learning.boards import is_a_square, squares
-from steelyard.strategies.learning.codes import code_of, words_in
+from steelyard.strategies.learning.codes import code_of, fields_of, words_in
 from steelyard.strategies.learning.seeing import BAG, PLACES, SEATS, Reading, plainer
 
-_DEEPEST, _MOST_SAMPLES, _MOST_KEYS, _MOST_NAMES, _FEW_NAMES = 7, 1500, 64, 400, 48
+_DEEPEST, _MOST_SAMPLES, _MOST_KEYS = 7, 1500, 64
+_MOST_NAMES, _FEW_NAMES = 400, 48
+"""With so many kinds of card, each is a feature; and with so few, that is all that is read of one."""
 _HINT = 6
 """The amount of the feature for one value of a number that has many. Its size says more, and is learned sooner."""
 _SCALARS = int, bool, str, type(None)
@@ -70,7 +72,7 @@ class _Survey:
         elif tables:
             self._tables(reading, tables, depth, within)
         if objects:
-            reading.attributes = self._fields(reading, objects, list(map(attributes, objects)), depth, within)
+            reading.attributes = self._fields(reading, objects, list(map(fields_of, objects)), depth, within)
         return reading
 
     def _lists(self, reading: Reading, lists: list[Any], depth: int, within: int | None) -> None:
@@ -140,8 +142,8 @@ def _scale(reading: Reading, numbers: list[int], is_always_there: bool) -> None:
 
 def _is_a_fixed_table(things: list[Any]) -> bool:
     """Whether it is something large that no game changed, such as a table of cards."""
-    first = contents(things[0], 4)
-    return repr(first).count(",") > 8 and all(contents(thing, 4) == first for thing in things)
+    first = contents(things[0], 2 * _DEEPEST)
+    return repr(first).count(",") > 8 and all(contents(thing, 2 * _DEEPEST) == first for thing in things)
 
 
 def _is_a_pile(lists: list[Any], items: list[Any]) -> bool:

@@ -13,6 +13,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.compiled.jit import run
+from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lanes import KEYS, LANES, Layer, Tape, key_of
 from steelyard.simulator.plain.game import PlainGame
@@ -133,7 +134,7 @@ class Trainer:
                 mean.add()
 
     def finished(self) -> Network:
-        """The net with the mean of its later weights. Where play goes round in circles, that is the mix at their centre."""
+        """The net with the mean of its later weights. It has less of the noise of any one round."""
         inputs, outputs = (mean.layer() for mean in self._means)
         return replace(self.network, inputs=inputs, outputs=outputs)
 
@@ -149,7 +150,9 @@ class Trainer:
         for setup, first in zip(self._setups, range(0, count, self._each), strict=False):
             games = min(self._each, count - first)
             chunks.append(self._game.play(setup, self.games + first, games, log_first=0, halt=self._halt))
-        self.games, self._room = self.games + count, 2 * int(tape[heads + recording.USED].max()) + 256
+        if (needed := int(tape[heads + recording.USED].max())) > (_TAPE - recording.GAMES) // len(self._setups):
+            raise InputError(f"{self._game.spec} has too many moves and choices in one game to be learned. Use mcts.")
+        self.games, self._room = self.games + count, 2 * needed + 256
         return Chunk.join(chunks)
 
     def _results_of(self, winners: int, is_cut_off: int, *scores: int) -> list[tuple[int, int]]:

@@ -6,7 +6,7 @@ from typing import Any
 
 from steelyard.simulator.errors import CannotSearch, InputError, brief, hint
 from steelyard.simulator.game import Game
-from steelyard.simulator.players import Player
+from steelyard.simulator.players import Player, learners_of
 from steelyard.strategies.family import Roster
 from steelyard.strategies.seating.back_ends import SEATINGS, Seating
 from steelyard.strategies.seating.specs import DEFAULT, SeatAssignment, Spec, parse_spec, seats_of, write_spec
@@ -82,4 +82,7 @@ def seat_players(game: Game, rules: Any, assignments: Sequence[SeatAssignment]) 
             seated[seat] = (spec, more | strategy) if isinstance(strategy, dict) else (strategy, {})
         if not isinstance(strategy, dict):
             make_player(game, rules, strategy)  # A wrong spec is refused even if a later one replaces it.
-    return tuple(make_player(game, rules, spec, more) for spec, more in seated)
+    players = tuple(make_player(game, rules, spec, more) for spec, more in seated)
+    if len({learners_of(player.identity) for player in players} - {1}) > 1:
+        raise InputError("Give the learned players of one run the same number of learners, or 1.")
+    return players

@@ -7,6 +7,7 @@ import sys
 from types import MethodType, SimpleNamespace
 from typing import Any
 
+from steelyard.simulator.contents import slot_names
 from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, Refusal, looked_up, methods_of, stands_for
 from steelyard.simulator.native.runtime import comparing, heap, iterating, lists, numbers, objects, sets, sorting
 from steelyard.simulator.native.runtime import layout as at
@@ -254,9 +255,7 @@ def attributes_of(thing: Any) -> Any:
 
 
 def _attributes_in_python(thing: Any) -> Any:
-    return {name: getattr(thing, name, None) for name in getattr(thing, "__slots__", ())} | getattr(
-        thing, "__dict__", {}
-    )
+    return {name: getattr(thing, name, None) for name in slot_names(type(thing))} | getattr(thing, "__dict__", {})
 
 
 class _Attributes:

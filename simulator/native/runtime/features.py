@@ -8,7 +8,7 @@ A `plan` is a `Reading` as a tuple. For any other case it holds a Python functio
 from steelyard.simulator.lanes import FARTHEST, LARGEST, MIXER, MOST_ITEMS, ONE, SEAT_STEP, TEXT_MIXER
 from steelyard.simulator.native.runtime import dicts, objects
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.heap import class_of, layout_of, row_of, run, tag
+from steelyard.simulator.native.runtime.heap import class_of, layout_of, member_of, row_of, run, tag
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, TRUE, Value
 from steelyard.simulator.native.runtime.lists import new_list, push
 from steelyard.simulator.native.runtime.memory import (
@@ -66,9 +66,10 @@ def code_of(thing: Value, depth: int, slow: Value) -> Value:
     if depth and layout == at.OBJECT and head(thing) & _ODD == at.ALWAYS_TRUE and not slot(thing, at.EXTRA):
         names, code = field(class_of(thing), at.SLOT_NAMES), 0
         for n in range(field(names, LEN)):
-            part = slot(thing, at.SLOTS + n)
-            if part and part != NONE and layout_of(part) != at.STREAM:
-                code += _mix(text_code(item(field(names, DATA), n)), must(code_of(part, depth - 1, slow)) >> 1)
+            name, part = item(field(names, DATA), n), slot(thing, at.SLOTS + n)
+            how = item(field(must(member_of(thing, must(row_of(name)))), DATA), 0) >> 1
+            if part and part != NONE and layout_of(part) != at.STREAM and how != at.PROPERTY:
+                code += _mix(text_code(name), must(code_of(part, depth - 1, slow)) >> 1)
         return tag(code & _MASK)
     if depth and layout and layout <= at.TUPLE:
         code = 0

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 import steelyard
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.running.runner import Job, Runner
 
 LIGHT = "learned,learners=2,games=40"
 pytestmark = pytest.mark.slow
@@ -92,3 +94,24 @@ def test_a_game_that_stays_in_python_is_told_the_time_and_a_quicker_way(command,
     )
     told = command("simulate --workers 1 --strategy learned,effort=100", path).err
     assert all(words in told for words in ("because it uses numpy.ones", "minutes", "--strategy mcts", "effort=5"))
+
+
+def test_a_game_whose_sample_keeps_its_rng_can_be_learned(example):
+    path = example(
+        "guilds", ("        for deck in self.decks:", "        self.rng = rng\n        for deck in self.decks:")
+    )
+    assert (
+        steelyard.simulate(path, games=2, strategy="learned,learners=1,games=2", workers=1, engine="python").games == 2
+    )
+
+
+def test_equal_jobs_are_played_by_trained_players(game):
+    jobs = [Job(Config.read(game("pig"), None, None, LIGHT, 0).setup, 10) for _ in range(2)]
+    with Runner(1) as runner:
+        runner.expect(jobs)
+        assert [run.games for run in runner.runs(jobs)] == [10, 10]
+
+
+def test_seats_with_other_numbers_of_learners_are_refused(game):
+    with pytest.raises(steelyard.InputError, match="same number of learners"):
+        steelyard.simulate(game("pig"), strategy=["learned", "learned,learners=3"])

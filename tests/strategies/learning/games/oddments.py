@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict, deque, namedtuple
 from dataclasses import dataclass
 from enum import Enum, IntEnum
+from functools import cached_property
 
 Colour, Size = Enum("Colour", "RED BLUE GREEN"), IntEnum("Size", "SMALL LARGE")
 Lot = namedtuple("Lot", "worth goods")
@@ -12,6 +13,28 @@ Lot = namedtuple("Lot", "worth goods")
 class Tile:
     colour: Colour
     pips: int
+
+    @cached_property
+    def worth(self):
+        return self.pips
+
+
+@dataclass(slots=True)
+class Ranked:
+    rank: int
+
+
+@dataclass(slots=True)
+class Badge(Ranked):
+    shine: int
+
+
+class Copper:
+    pass
+
+
+class Silver:
+    pass
 
 
 @dataclass
@@ -27,6 +50,7 @@ class Oddments:
     def __init__(self, rng):
         self.turn, self.points, self.heat, self.bits, self.size = 0, {0: 0, 1: 0, 2: 0}, 0.5, 1 << 70, Size.SMALL
         self.tiles = [Tile(rng.choice(list(Colour)), rng.randint(1, 4)) for _ in range(5)]
+        self.purse, self.badges = [Copper], []
         self.heroes = [Hero(name) for name in ("Åsa", "a hero with a long name", "")]
         self.cards = [f"{rng.randint(2, 10)}{rng.choice('CDHS')}" for _ in range(9)]
         self.seen, self.tally, self.notes, self.queue = set(), Counter(), defaultdict(list), deque(maxlen=3)
@@ -50,10 +74,12 @@ class Oddments:
             self.lots.append(Lot(self.dice[0], "silk"))
         elif move[0] == "take":
             self.tiles.append(tile := self.tiles.pop(0))
-            self.points[seat] += tile.pips
+            self.points[seat] += tile.worth
             self.tally[tile.colour] += 1
             self.queue.append(tile)
-            self.seen.add(tile.pips)
+            self.seen.add(tile.colour.name)
+            self.purse.append(Silver if tile.pips > 2 else Copper)
+            self.badges.append(Badge(tile.pips, 1))
         else:
             self.grid[move[1]][move[2]] = self.stones[move[1], move[2]] = seat
             self.notes[seat].append((self.turn, True))
