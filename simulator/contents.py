@@ -14,14 +14,20 @@ _PLAIN = (int, str, bool, type(None), float, bytes)
 
 
 @lru_cache(maxsize=1024)
-def slot_names(kind: type) -> list[str]:
+def _slot_names(kind: type) -> list[str]:
     """The attributes that a class or its bases keep in `__slots__`."""
     members = (pair for base in kind.__mro__ if "__slots__" in vars(base) for pair in vars(base).items())
     return [name for name, member in members if isinstance(member, MemberDescriptorType)]
 
 
+def all_attributes(thing: Any) -> dict[str, Any]:
+    kind: type = type(thing)
+    slots = {name: getattr(thing, name, None) for name in _slot_names(kind)}
+    return slots | getattr(thing, "__dict__", {})
+
+
 def attributes(thing: Any) -> dict[str, Any]:
-    found = {name: getattr(thing, name, None) for name in slot_names(type(thing))} | getattr(thing, "__dict__", {})
+    found = all_attributes(thing)
     return {name: value for name, value in found.items() if type(value) in _PLAIN or not isinstance(value, Stream)}
 
 

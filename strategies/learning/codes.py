@@ -74,7 +74,8 @@ def code_to_depth(thing: Any, depth: int) -> int:
 
 def fields_of(thing: Any) -> dict[str, Any]:
     """An object's attributes, without those that are there only if something has asked for them."""
-    return {name: value for name, value in attributes(thing).items() if not _is_cached(type(thing), name)}
+    kind: type = type(thing)
+    return {name: value for name, value in attributes(thing).items() if not _is_cached(kind, name)}
 
 
 @lru_cache(maxsize=1 << 12)

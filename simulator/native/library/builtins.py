@@ -7,7 +7,7 @@ import sys
 from types import MethodType, SimpleNamespace
 from typing import Any
 
-from steelyard.simulator.contents import slot_names
+from steelyard.simulator.contents import all_attributes
 from steelyard.simulator.native.library.marks import NOTHING, STAND_INS, Refusal, looked_up, methods_of, stands_for
 from steelyard.simulator.native.runtime import comparing, heap, iterating, lists, numbers, objects, sets, sorting
 from steelyard.simulator.native.runtime import layout as at
@@ -249,13 +249,9 @@ def _map(function: Any, items: Any, *more: Any) -> Any:
 def attributes_of(thing: Any) -> Any:
     """An object's own attributes, though not in the order in which they were set."""
     if not _is_object(thing) or objects.is_outside(thing):
-        return python(_attributes_in_python, thing)
+        return python(all_attributes, thing)
     found = {name: objects.own_attribute(thing, name) for name in objects.slot_names(thing)}
     return {name: value for name, value in found.items() if value is not NOTHING} | (objects.extra_of(thing) or {})
-
-
-def _attributes_in_python(thing: Any) -> Any:
-    return {name: getattr(thing, name, None) for name in slot_names(type(thing))} | getattr(thing, "__dict__", {})
 
 
 class _Attributes:
