@@ -38,7 +38,7 @@ _SLIPS, _VARIETY, _LAST_MARGIN = 50, 0.05, 0.3
 """At first, the random moves in a thousand and the reward for variety; and at last, what the margin in score counts."""
 _AVERAGED, _FEWEST_ROUNDS = 0.6, 200
 """The part of training after which weights are averaged; and the rounds into which it is cut at least."""
-_PULL, _LAG = 0.2, 6
+_PULL, _LAG = 0.3, 10
 """How hard odds are drawn to the anchor's; and the rounds in which the anchor follows."""
 _WEIGHTS, _ORDER = 200, 201
 """The owners of the random streams for the first weights, and for the order of the records."""

@@ -12,7 +12,7 @@ from steelyard.simulator.halt import Halt
 from steelyard.simulator.lanes import Layer, Tape
 from steelyard.simulator.native.library.builtins import attributes_of
 from steelyard.simulator.native.library.marks import methods_of, stands_for
-from steelyard.simulator.native.runtime import chance, copying, heap, lanes, results
+from steelyard.simulator.native.runtime import chance, copying, features, heap, results
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.plain import player, rng
 from steelyard.simulator.stream import Stream
@@ -22,8 +22,8 @@ stands_for(rng.ChanceRng)(lambda counter=0: chance.set_counter(chance.new_stream
 stands_for(rng.key_of)(lambda seed, index, owner: chance.key_of(seed, index, owner))
 stands_for(rng.copy_of)(lambda thing, stream: copying.deep_copy(thing, stream))
 stands_for(Halt.check)(lambda halt: heap.check_in())
-stands_for(Layer.hidden)(lambda layer, features: lanes.hidden(layer.index_at, layer.rows_at, features))
-stands_for(Layer.match)(lambda layer, hidden, features: lanes.match(layer.index_at, layer.rows_at, hidden, features))
+stands_for(Layer.hidden)(lambda layer, seen: features.hidden(layer.index_at, layer.rows_at, seen))
+stands_for(Layer.match)(lambda layer, hidden, words: features.match(layer.index_at, layer.rows_at, hidden, words))
 stands_for(Tape.read)(lambda tape, place: results.read(tape.address, place))
 stands_for(Tape.write)(lambda tape, place, numbers: results.write_all(tape.address, place, numbers))
 

@@ -3,15 +3,28 @@
     read([3, 5], plan, code, seat, out)    adds the features of the two numbers to the list `out`
 
 A `plan` is a `Reading` as a tuple. For any other case it holds a Python function, which is translated as usual.
+The sums over those features, which `simulator/lanes.py` defines, are done here too, in vector lanes.
 """
 
-from steelyard.simulator.lanes import FARTHEST, LARGEST, MIXER, MOST_ITEMS, ONE, SEAT_STEP, TEXT_MIXER
+from steelyard.simulator.lanes import (
+    FARTHEST,
+    HIDDEN_BITS,
+    LANES,
+    LARGEST,
+    MIXER,
+    MOST_ITEMS,
+    ONE,
+    SEAT_STEP,
+    TEXT_MIXER,
+)
 from steelyard.simulator.native.runtime import dicts, objects
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.heap import class_of, layout_of, member_of, row_of, run, tag
+from steelyard.simulator.native.runtime.heap import allocate, class_of, layout_of, member_of, row_of, run, tag
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, TRUE, Value
-from steelyard.simulator.native.runtime.lists import new_list, push
+from steelyard.simulator.native.runtime.lists import new_list, new_tuple, push
 from steelyard.simulator.native.runtime.memory import (
+    add_rows,
+    dot_row,
     field,
     head,
     inline,
@@ -174,3 +187,17 @@ def _read_dict(table: Value, plan: int, code: int, seat: int, out: Value) -> Val
         if part != NONE:
             must(_read(item(field(table, at.VALUES), n), field(part, DATA), _mix(code, number), seat, out))
     return NONE
+
+
+def hidden(index: int, rows: int, features: Value) -> Value:
+    """An empty tuple, behind which lie the lanes."""
+    made = new_tuple(at.A_TUPLE, 0)
+    add_rows(index, rows, field(features, DATA), field(features, LEN), allocate(LANES // 2))
+    return made
+
+
+def match(index: int, rows: int, lanes: Value, features: Value) -> int:
+    total = 0
+    for n in range(field(features, LEN)):
+        total += dot_row(index, rows, item(field(features, DATA), n), field(lanes, DATA))
+    return total >> HIDDEN_BITS
