@@ -1,6 +1,6 @@
 """The quick ways of common operations. Each gives 0, and has done nothing, if it does not fit its arguments.
 
-    board[pit]    may be `_in_sequence`, `_from_the_end` or `_under_text`, or else is the general `items.get_item`
+    board[pit]    may be `_in_sequence`, `_from_the_end` or `_under_text`, or else is the general `operators.get_item`
 
 A function first runs in a form that notes which ways fit at each place. Once it is hot, it is compiled with only those.
 `translate/learning.py` tells the rest.
@@ -10,7 +10,6 @@ from steelyard.simulator.native.runtime import (
     calls,
     comparing,
     dicts,
-    items,
     iterating,
     lists,
     numbers,
@@ -216,7 +215,7 @@ def _is_small(value: Value) -> Value:
     return must(value & 1) and value
 
 
-@way_of(items.length)
+@way_of(operators.length)
 def _length(thing: Value) -> Value:
     return must(not thing & 3 and layout_of(thing) <= at.STR) and tag(field(thing, LEN))
 
@@ -257,13 +256,13 @@ def _by_member(table: Value, key: Value) -> Value:
     return must(layout_of(key) == at.ENUM or layout_of(key) == at.MIXED) and _place(table, key, slot(key, at.HASH))
 
 
-@way_of(items.get_item)
+@way_of(operators.get_item)
 def _in_sequence(thing: Value, key: Value) -> Value:
     must(key & 1 and is_sequence(thing) and below(key >> 1, field(thing, LEN)))
     return element(field(thing, DATA), key >> 1)
 
 
-@way_of(items.get_item)
+@way_of(operators.get_item)
 def _from_the_end(thing: Value, key: Value) -> Value:
     must(key & 1 and is_sequence(thing) and below(~(key >> 1), field(thing, LEN)))
     return element(field(thing, DATA), field(thing, LEN) + (key >> 1))
@@ -283,17 +282,17 @@ def _value_or(table: Value, place: Value, default: Value) -> Value:
     return element(field(table, at.VALUES), place >> 1) if place & 1 else default
 
 
-@way_of(items.get_item)
+@way_of(operators.get_item)
 def _under_text(thing: Value, key: Value) -> Value:
     return _value_at(thing, must(_by_text(thing, key)))
 
 
-@way_of(items.get_item)
+@way_of(operators.get_item)
 def _under_number(thing: Value, key: Value) -> Value:
     return _value_at(thing, must(_by_number(thing, key)))
 
 
-@way_of(items.get_item)
+@way_of(operators.get_item)
 def _under_member(thing: Value, key: Value) -> Value:
     return _value_at(thing, must(_by_member(thing, key)))
 
@@ -313,7 +312,7 @@ def _get_by_member(table: Value, key: Value, default: Value) -> Value:
     return _value_or(table, must(_by_member(table, key)), default)
 
 
-@way_of(items.put_item)
+@way_of(operators.put_item)
 def _into_list(thing: Value, key: Value, value: Value) -> Value:
     must(key & 1 and has_layout(thing, at.LIST) and below(key >> 1, field(thing, LEN)) and thing >= state(at.FLOOR))
     set_item(field(thing, DATA), key >> 1, value)
@@ -329,43 +328,43 @@ def _into_dict(table: Value, place: Value, key: Value, value: Value) -> Value:
     return dicts.add_key(table, key, key >> 1 if key & 1 else comparing.hash_of(key), value)
 
 
-@way_of(items.put_item)
+@way_of(operators.put_item)
 def _put_under_text(thing: Value, key: Value, value: Value) -> Value:
     return _into_dict(thing, must(_by_text(thing, key)), key, value)
 
 
-@way_of(items.put_item)
+@way_of(operators.put_item)
 def _put_under_number(thing: Value, key: Value, value: Value) -> Value:
     return _into_dict(thing, must(_by_number(thing, key)), key, value)
 
 
-@way_of(items.put_item)
+@way_of(operators.put_item)
 def _put_under_member(thing: Value, key: Value, value: Value) -> Value:
     return _into_dict(thing, must(_by_member(thing, key)), key, value)
 
 
-@way_of(items.contains)
+@way_of(operators.contains)
 def _in_range(thing: Value, value: Value) -> Value:
     must(has_layout(thing, at.RANGE) and value & 1 and field(thing, at.STEP) == 1)
     return boolean(below((value >> 1) - field(thing, at.START), field(thing, LEN)))
 
 
-@way_of(items.contains)
+@way_of(operators.contains)
 def _has_text(thing: Value, value: Value) -> Value:
     return boolean(must(_by_text(thing, value)) & 1)
 
 
-@way_of(items.contains)
+@way_of(operators.contains)
 def _has_number(thing: Value, value: Value) -> Value:
     return boolean(must(_by_number(thing, value)) & 1)
 
 
-@way_of(items.contains)
+@way_of(operators.contains)
 def _has_member(thing: Value, value: Value) -> Value:
     return boolean(must(_by_member(thing, value)) & 1)
 
 
-@way_of(items.contains)
+@way_of(operators.contains)
 def _among_atoms(thing: Value, value: Value) -> Value:
     must(is_sequence(thing) and comparing.is_atom(value))
     for n in range(field(thing, LEN)):
@@ -375,7 +374,7 @@ def _among_atoms(thing: Value, value: Value) -> Value:
     return FALSE
 
 
-@way_of(items.get_slice)
+@way_of(operators.get_slice)
 def _short_slice(thing: Value, lower: Value, upper: Value, stride: Value) -> Value:
     must(is_sequence(thing) and stride == NONE and field(thing, LEN) < 512 and state(at.TOP) < state(at.LIMIT))
     must((lower & 1 or lower == NONE) and (upper & 1 or upper == NONE))

@@ -15,7 +15,6 @@ from typing import Any
 from steelyard.simulator.native.runtime import (
     comparing,
     heap,
-    items,
     iterating,
     lists,
     objects,
@@ -40,7 +39,7 @@ def _of_one(routine: Any, body: Body, given: Given, named: Named) -> str | None:
     return body.run(routine, body.value(given[0])) if len(given) == 1 and not named else None
 
 
-IN_PLACE[len], IN_PLACE[abs] = partial(_of_one, items.length), partial(_of_one, operators.absolute)
+IN_PLACE[len], IN_PLACE[abs] = partial(_of_one, operators.length), partial(_of_one, operators.absolute)
 IN_PLACE[type], IN_PLACE[iter] = partial(_of_one, heap.type_of), partial(_of_one, iterating.iterator)
 
 

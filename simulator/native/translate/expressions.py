@@ -1,6 +1,6 @@
 """Operators, comparisons, subscripts, attributes, displays and f-strings.
 
-    self.board[pit] + 1    becomes    operate(ADD, items.get_item(objects.get_slot(self, 2), pit), 1)
+    self.board[pit] + 1    becomes    operate(ADD, operators.get_item(objects.get_slot(self, 2), pit), 1)
 
 Each of those is the runtime's. Operands are computed in Python's order.
 """
@@ -17,7 +17,6 @@ from steelyard.simulator.native.runtime import (
     comparing,
     dicts,
     heap,
-    items,
     iterating,
     lists,
     objects,
@@ -162,7 +161,7 @@ def relates(body: Body, relation: ast.cmpop, a: str, b: str, *sides: ast.expr) -
             return body.out.compare("eq" if isinstance(relation, ast.Is) else "ne", a, b)
         answer = body.run(comparing.identical, a, b)
     elif isinstance(relation, ast.In | ast.NotIn):
-        answer = body.run(items.contains, b, a)
+        answer = body.run(operators.contains, b, a)
     elif type(relation) in _ORDERS:
         answer = body.run(comparing.ordered, _ORDERS[type(relation)], a, b)
     elif isinstance(relation, ast.NotEq):
@@ -186,8 +185,8 @@ def get_attribute(body: Body, node: ast.Attribute, thing: str) -> str:
 def _subscript(body: Body, node: ast.Subscript) -> str:
     thing = body.value(node.value)
     if isinstance(node.slice, ast.Slice):
-        return body.run(items.get_slice, thing, *bounds_of(body, node.slice))
-    return body.run(items.get_item, thing, body.value(node.slice))
+        return body.run(operators.get_slice, thing, *bounds_of(body, node.slice))
+    return body.run(operators.get_item, thing, body.value(node.slice))
 
 
 @handles(VALUES, ast.List, ast.Tuple)
@@ -236,7 +235,7 @@ def _dict(body: Body, node: ast.Dict) -> str:
     made = body.run(dicts.spread, body.value(pairs.pop(0)[1])) if is_copy else body.call(dicts.new_dict, at.A_DICT)
     for key, value in pairs:
         if key:
-            body.run(items.put_item, made, body.value(key), body.value(value))
+            body.run(operators.put_item, made, body.value(key), body.value(value))
         else:
             body.run(heap.library, body.constant("merge"), made, body.value(value), at.FALSE)
     return made

@@ -13,7 +13,7 @@ from typing import Any
 from steelyard.simulator.native.library.iterators import choices
 from steelyard.simulator.native.runtime import dicts, heap, iterating, lists, memory, objects, operators, quick, sets
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.items import put_item
+from steelyard.simulator.native.runtime.operators import put_item
 from steelyard.simulator.native.translate.body import STATEMENTS, VALUES, Body, Exits, Item, handles
 from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.invoking import Arguments, invoke

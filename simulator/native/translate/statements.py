@@ -11,7 +11,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from steelyard.simulator.native.runtime import heap, items, lists
+from steelyard.simulator.native.runtime import heap, lists, operators
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import STATEMENTS, Body, Item, handles
 from steelyard.simulator.native.translate.expressions import get_attribute, operate
@@ -58,11 +58,11 @@ def _augmented(body: Body, node: ast.AugAssign) -> None:
             put_attribute(body, target, thing, changed(get_attribute(body, target, thing)))
         case ast.Subscript(base, ast.Slice() as part):
             thing, bounds = body.value(base), bounds_of(body, part)
-            word = changed(body.run(items.get_slice, thing, *bounds))
+            word = changed(body.run(operators.get_slice, thing, *bounds))
             body.run(heap.library, body.constant("put_slice"), thing, body.tuple_of(bounds), word)
         case ast.Subscript(base, index):
             thing, key = body.value(base), body.value(index)
-            body.run(items.put_item, thing, key, changed(body.run(items.get_item, thing, key)))
+            body.run(operators.put_item, thing, key, changed(body.run(operators.get_item, thing, key)))
 
 
 @handles(STATEMENTS, ast.Delete)

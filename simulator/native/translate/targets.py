@@ -6,7 +6,7 @@
 import ast
 
 from steelyard.simulator.native.classes import member_of
-from steelyard.simulator.native.runtime import heap, items, iterating, lists, memory, objects
+from steelyard.simulator.native.runtime import heap, iterating, lists, memory, objects, operators
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.translate.body import Body, Item
 
@@ -27,7 +27,7 @@ def assign(body: Body, target: ast.expr, item: Item) -> None:
                 body.whole(item),
             )
         case ast.Subscript(base, index):
-            body.run(items.put_item, body.value(base), body.value(index), body.whole(item))
+            body.run(operators.put_item, body.value(base), body.value(index), body.whole(item))
         case ast.Tuple(parts) | ast.List(parts):
             star = [place for place, part in enumerate(parts) if isinstance(part, ast.Starred)]
             if star:
