@@ -10,13 +10,11 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Rules, read_path
 from steelyard.analysis.results.result import Answer, Result, save
 from steelyard.analysis.running.runner import Job, Runner
+from steelyard.analysis.standings import against_bots
 from steelyard.simulator.game import Json
 from steelyard.simulator.storage.manifest import claim
 from steelyard.simulator.storage.store import copy_files
 from steelyard.strategies.seating.specs import Strategies
-
-_BLIND_TO_TRAINING = "cards", "leads", "luck", "tournament", "usage"
-_TOO_NARROW = "These intervals leave out how players that were trained apart differ, so they may be too narrow."
 
 
 class Common(TypedDict, total=False):
@@ -59,8 +57,6 @@ class Question:
     def answer(self, runner: Runner) -> Result:
         found = self.solve(runner)
         metadata = replace(self.config.setup.describe(), asked=self.asked, given=self.given)
-        if self.kind in _BLIND_TO_TRAINING and any(job.setup.describe(fully=False).learners > 1 for job in self.jobs):
-            found.warnings.append(_TOO_NARROW)
         return Result(self.kind, metadata, found.tables, found.figures, found.warnings)
 
 
@@ -97,7 +93,8 @@ def ask(
     out: str | Path | None = None,
 ) -> Result:
     """Answers a question: reads the arguments, has `pose` plan it, plays it, and keeps the result in `out`, if any."""
-    question, folder = pose(Config.read(game, rules, players, strategy, seed)), read_path(out, "--out")
+    config, folder = Config.read(game, rules, players, strategy, seed), read_path(out, "--out")
+    question = pose(config.going_on_with(folder))
     with Runner(workers, cluster, folder, engine=engine) as runner:
         if folder:
             setup = question.config.setup
@@ -107,6 +104,9 @@ def ask(
         runner.progress.plan(sum(longest.values()) + (question.more or 0), at_most=question.more is not None)
         runner.expect(question.jobs)
         result = runner.attempt(lambda: question.answer(runner))
+        bots, warnings = against_bots(question.config, runner)
+        result = replace(result, figures=result.figures | ({"bots": bots} if bots else {}))
+        result.warnings += warnings
         if folder:
             save(result, folder)
     return result

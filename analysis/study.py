@@ -21,6 +21,9 @@ from steelyard.simulator.game import Json
 
 EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
 """For each effort: the nominal seconds for the main runs (one a player count) together, and the most games in each."""
+_HEADLINE, _AFTER_TRAINING = 5000, 60
+"""With trained players: the fewest games in each main run, unless they take over so many times the effort's seconds."""
+_LIGHTER = "A quick report trains its players lightly, with effort={effort}. A standard report has stronger ones."
 _QUESTIONS = [module.name for module in iter_modules(questions.__path__, f"{questions.__name__}.")]
 
 
@@ -30,15 +33,23 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
     can_judge = None not in fairness.targets(config.setup.teams)
     counts, left_out = _player_counts(config, fairness)
     seconds, most = EFFORTS[effort]
+    if effort == "quick" and (lighter := _lighter(config, len(counts))):
+        config, *counts = (replace(one, ladder=replace(one.ladder, training=lighter)) for one in (config, *counts))
+        left_out.append(_LIGHTER.format(**lighter))
     games = asked or config.affordable(seconds / len(counts), most)
+    if config.trains and not asked:  # Training takes longer than these games.
+        games = max(games, config.affordable(_AFTER_TRAINING * seconds, _HEADLINE))
     fewer = max(24, round_down(games / 4))
     scope, modules = ReportScope(config, counts, fairness, games, fewer, left_out), map(import_module, _QUESTIONS)
     planned = [part for module in modules if hasattr(module, "in_report") for part in module.in_report(scope)]
     parts: dict[str, Question] = dict(sorted(planned, key=lambda part: not part[1].reads_games))
     # A quick report searches at one player count, and tries changes in pairs only if games are cheap.
     quick, confirming = effort == "quick", min(games, config.affordable(seconds / 2, 100_000))
-    pairs = not quick or confirming > 10_000
-    fix = _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness) if can_judge else None
+    pairs = not quick or (confirming > 10_000 and not config.trains)
+    confirming = max(confirming, games // 2) if config.trains else confirming
+    fix = (
+        _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness, quick) if can_judge else None
+    )
 
     def solve(runner: Runner) -> Answer:
         runner.log_moves(config.setup)
@@ -69,6 +80,14 @@ def parts_of(report: Result) -> dict[str, list[Result]]:
     return parts
 
 
+def _lighter(config: Config, counts: int) -> dict[str, str]:
+    """The training for a quick report, which must do for each player count. It is empty if there is none to choose."""
+    rung = config.played_by("casual")
+    if "casual" not in config.rungs or not rung.trains or rung.ladder.training.keys() & {"effort", "games"}:
+        return {}
+    return {**rung.ladder.training, "effort": f"{min(0.5, 1 / counts):.2g}"}
+
+
 def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Config], list[str]]:
     """The configuration at each player count, or only the one asked for; and a sentence on each count left out."""
     counts, left_out = [], []
@@ -84,10 +103,12 @@ def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Confi
     return counts or [config], left_out
 
 
-def _plan_fix(config: Config, counts: list[Config], most: int, games: int, fairness: FairnessTarget) -> Question | None:
+def _plan_fix(
+    config: Config, counts: list[Config], most: int, games: int, fairness: FairnessTarget, quick: bool
+) -> Question | None:
     across = {"players": [len(variant.setup.sides) for variant in counts]} if len(counts) > 1 else {}
     try:
-        return plan_tune(config, {}, across, most, games, [fairness])
+        return plan_tune(config, {}, across, most, games, [fairness], kept=int(quick and config.trains))
     except InputError:
         return None  # The game names nothing that could be changed.
 

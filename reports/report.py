@@ -14,6 +14,7 @@ from steelyard.analysis.results.sample import read_sample
 from steelyard.analysis.study import plan_study, run_summary
 from steelyard.reports.html.pages import write_page
 from steelyard.reports.sections import teller_of
+from steelyard.reports.text.words import tell_bots
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.storage.manifest import claim
@@ -61,4 +62,6 @@ def _draw_kept(folder: Path, out: Path | None) -> Path:
 def _draw(result: Result, out: Path) -> Path:
     notes = [*result.warnings, *getattr(result, "left_out", ())]
     sections = list(teller_of(result).sections(result))
+    bots = result.figures.get("bots") or result.figures.get("summary", {}).get("bots", ())
+    sections[0].text = [*sections[0].text, *tell_bots(bots, result.metadata.teams.is_cooperative)]
     return write_page(out, result.metadata, sections, notes, getattr(result, "presets", {}))

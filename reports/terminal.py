@@ -11,7 +11,7 @@ from steelyard.analysis.tools.playback import Playback
 from steelyard.analysis.tools.replay import Replayed
 from steelyard.reports.games import drawing_of
 from steelyard.reports.text.tables import print_table
-from steelyard.reports.text.words import interval, listed, percent, seat_names, team_names
+from steelyard.reports.text.words import interval, listed, percent, seat_names, team_names, tell_bots
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
@@ -59,7 +59,8 @@ def print_result(result: Any) -> None:
     for title, rows in teller_of(result).tables(result):
         if rows:
             print_table(rows, title)
-    print(f"\n{teller_of(result).sentence(result)}")
+    bots = tell_bots(result.figures.get("bots", ()), result.metadata.teams.is_cooperative)
+    print(f"\n{teller_of(result).sentence(result)}", *bots, sep="\n")
 
 
 @print_result.register
@@ -87,7 +88,11 @@ def _(run: Run) -> None:
         print(f"Draws: {summary['draws']:,}.")
     if summary["losses"]:
         print(f"Losses: {summary['losses']:,}.")
-    print(f"Mean length: {summary['mean_length']:.1f} {metadata.unit}.")
+    print(
+        f"Mean length: {summary['mean_length']:.1f} {metadata.unit}.",
+        *tell_bots(run.bots, teams.is_cooperative),
+        sep="\n",
+    )
     print(f"Played in {summary['seconds']:.2f} s. Digest {run.digest}.")
 
 

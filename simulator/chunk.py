@@ -76,6 +76,11 @@ class Chunk:
         interpreted = {index: cause for index, cause in self.interpreted.items() if first <= index < stop}
         return Chunk(first, **columns, move_logs=move_logs, interpreted=interpreted)
 
+    def rows(self, wanted: Array) -> "Chunk":
+        """The games for which `wanted` is true, without their moves."""
+        columns: dict[str, Any] = {name: column[wanted] for name, column in self.columns()}
+        return Scattered(self.first, **columns, indices=self.index[wanted].tolist())
+
     @staticmethod
     def join(chunks: Sequence["Chunk"]) -> "Chunk":
         names = [name for name, _ in chunks[0].columns()]
@@ -102,3 +107,14 @@ class Chunk:
             "length": int(self.length[row]),
             "scores": self.scores[row].tolist(),
         }
+
+
+@dataclass(frozen=True, kw_only=True)
+class Scattered(Chunk):
+    """The rows of some games that need not be consecutive."""
+
+    indices: Sequence[int]
+
+    @property
+    def index(self) -> Array:
+        return np.array(self.indices, np.int64)

@@ -21,6 +21,10 @@ class CannotSearch(InputError):
         return f"{self.cause}\nUntil then, use --strategy random, or a strategy of your own."
 
 
+class CannotLearn(InputError):
+    """The game is too large for the learner."""
+
+
 class Broken(Exception):
     """A designer's game did something that the contract does not allow. Users get it as a `GameCrash`."""
 

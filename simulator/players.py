@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, Protocol, Self
 
 
 def learner_of(deal: Any, learners: int) -> Any:
@@ -39,6 +39,12 @@ class Player:
     code: UserCode | None = None
     """The designer's file or function, unless the strategy is built in."""
     holds_gil: ClassVar[bool] = False
+    has_native_cost: ClassVar[bool] = False
+    """Whether `cost` is that in machine code, although the game has two engines. Usually it is that in Python."""
+
+    def repeated(self, repeats: int) -> Self:
+        """This player, for a run in which so many games in a row share a deal."""
+        return self
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -11,13 +11,13 @@ from functools import cache, cached_property
 from importlib.metadata import version
 from pathlib import Path
 
-from steelyard.simulator.chunk import Chunk, MoveLog
+from steelyard.simulator.chunk import Array, Chunk, MoveLog
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lineups import Lineups
 from steelyard.simulator.metadata import DECIDING, Digests, Metadata
-from steelyard.simulator.players import Conditions, UserCode
+from steelyard.simulator.players import Conditions, UserCode, learner_of, learners_of
 from steelyard.simulator.stream import global_streams
 from steelyard.simulator.teams import Teams
 
@@ -52,6 +52,27 @@ class Setup(Conditions):
     def rotations(self) -> int:
         """How many games in a row share a deal, because they rotate one line-up of factions through the seats."""
         return self.lineups.seats if self.lineups else 1
+
+    @property
+    def learners(self) -> int:
+        """How many players that were trained apart take turns at the deals."""
+        return max(learners_of(player.identity) for player in self.strategies)
+
+    def learner_at(self, indices: Array) -> Array:
+        """Which of them plays each of these games."""
+        found: Array = learner_of(indices // (self.repeats * self.rotations), self.learners)
+        return found
+
+    def by_learner(self, chunk: Chunk) -> dict[int, Chunk]:
+        """The games of each learner that played in a chunk. It is empty unless there are several learners."""
+        numbers = self.learner_at(chunk.index)
+        return {number: chunk.rows(numbers == number) for number in set(numbers.tolist()) if self.learners > 1}
+
+    def repeated(self, repeats: int, forked: bool = False) -> "Setup":
+        """This setup, with so many games in a row on each deal."""
+        return replace(
+            self, strategies=tuple(one.repeated(repeats) for one in self.strategies), repeats=repeats, forked=forked
+        )
 
     def describe(self, fully: bool = True) -> Metadata:
         """The metadata of this setup's results. Unless `fully`, it omits the field `changed`, which is slow to find."""
@@ -146,7 +167,9 @@ class Setup(Conditions):
     @property
     def pace(self) -> float:
         """Rough seconds a game on this setup's engine. It may decide how games are played, but never which."""
-        return self.cost if self.engine == "python" else self.cost / NATIVE_GAIN
+        if self.engine == "python":
+            return self.cost
+        return sum(one.cost / (1 if one.has_native_cost else NATIVE_GAIN) for one in self.strategies) / len(self.sides)
 
     @property
     def piece_size(self) -> int:

@@ -34,6 +34,7 @@ class Tally:
         """The totals by faction, if the run goes through line-ups of them."""
         self.by_learner: list[Counter[tuple[int, int]]] = []
         """The `outcomes` of each learner's games, if there are several."""
+        self.counter_games_by_learner = np.zeros((0, counters), np.int64)
         self.games_a_deal = 1
 
     @classmethod
@@ -43,7 +44,9 @@ class Tally:
             unfinished = list(metadata.endings).index("unfinished")
             tally.rotations = Rotations(lineups, metadata.teams, unfinished, metadata.learners)
         if metadata.learners > 1:
-            tally.by_learner, tally.games_a_deal = [Counter() for _ in range(metadata.learners)], metadata.rotations
+            tally.by_learner = [Counter() for _ in range(metadata.learners)]
+            tally.counter_games_by_learner = np.zeros((metadata.learners, len(metadata.counters)), np.int64)
+            tally.games_a_deal = metadata.rotations * metadata.repeats
         return tally
 
     def add(self, chunk: Chunk) -> None:
@@ -56,6 +59,7 @@ class Tally:
             own = learner_of(chunk.index // self.games_a_deal, len(self.by_learner)) == number
             for key, count in histogram(chunk.end[own] << seats | chunk.winners[own]).items():
                 outcomes[divmod(key, 1 << seats)] += count
+            self.counter_games_by_learner[number] += (chunk.counters[own] != 0).sum(axis=0)
         self.lengths.update(histogram(chunk.length))
         for scores, column in zip(self.scores, chunk.scores.T, strict=True):
             scores.update(histogram(column))

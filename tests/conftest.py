@@ -36,6 +36,28 @@ def pytest_collection_modifyitems(items):
             item.add_marker(pytest.mark.slow)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def searching_ladder():
+    """Has `mcts` take the rungs of plain games, since it would take hours to train for the hundreds of games here.
+
+    It gives the ladder that users get. A test of that one asks for `real_ladder`.
+    """
+    from steelyard.strategies.seating.ladder import PLAIN_RUNGS
+
+    real = dict(PLAIN_RUNGS)
+    PLAIN_RUNGS.clear()
+    PLAIN_RUNGS.update({rung: real[f"mcts_{rung}"] for rung in ("novice", "casual", "expert")})
+    return real
+
+
+@pytest.fixture
+def real_ladder(searching_ladder, monkeypatch):
+    from steelyard.strategies.seating.ladder import PLAIN_RUNGS
+
+    for name, preset in searching_ladder.items():
+        monkeypatch.setitem(PLAIN_RUNGS, name, preset)
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder of material that belongs to other people and so stays outside the repository."""

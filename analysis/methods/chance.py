@@ -1,9 +1,9 @@
 """For `luck`: measuring the share of the variance in who wins that is due to the deal, and to any later dice."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable
 from copy import deepcopy
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from steelyard.analysis.question import Unanswerable
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.deals import widened
+from steelyard.analysis.stats.deals import across_learners, widened
 from steelyard.analysis.stats.intervals import Estimate, Moments, mean_interval
 from steelyard.simulator.chunk import Array
 from steelyard.simulator.game import Chance, Json
@@ -36,19 +36,22 @@ def plan_chance(config: Config, games: int) -> Plan:
     if (chance := config.game.chance(config.rules)) is Chance.NONE:
         return Plan([], lambda runner: None)
     if chance is Chance.DEAL:
-        job = Job(replace(config.setup, repeats=REPLAYS), REPLAYS * max(2, games // REPLAYS))
+        job = Job(config.setup.repeated(REPLAYS), REPLAYS * max(2, games // REPLAYS))
         return Plan([job], lambda runner: _by_deals(runner, job))
     usual = Job(config.setup, games)
-    forked = Job(replace(config.setup, repeats=FORK_REPLAYS, forked=True), games - games % FORK_REPLAYS)
+    forked = Job(config.setup.repeated(FORK_REPLAYS, forked=True), games - games % FORK_REPLAYS)
     return Plan([usual, forked], lambda runner: _by_forks(runner, usual, forked))
 
 
 def _by_deals(runner: Runner, job: Job) -> Json:
-    deals = Deals(len(job.setup.teams))
+    deals, by_learner = Deals(len(teams := job.setup.teams)), defaultdict[int, Deals](lambda: Deals(len(teams)))
     for [chunk] in runner.together([job.setup], job.games):
-        deals.add(chunk.shares(job.setup.teams))
+        deals.add(chunk.shares(teams))
+        for number, own in job.setup.by_learner(chunk).items():
+            by_learner[number].add(own.shares(teams))
     _refuse_if_idle(runner.result(job.setup))
     share = widened(deals.share(), job.setup.rotations)
+    share = across_learners(share, [own.unpadded_share().value for own in by_learner.values()], 0, 1)
     return {"deals": job.games // REPLAYS, "replays": REPLAYS, **share.named("share"), "later_dice": False}
 
 
@@ -66,10 +69,14 @@ def _by_forks(runner: Runner, usual: Job, forked: Job) -> Json:
     needed = FORK_REPLAYS * max(_FEWEST_FORKS, math.ceil(_FORKS_A_MOVE * length))
     if forked.games < needed:
         raise Unanswerable(f"telling dice from choices takes about {needed:,} games here, and there were {run.games:,}")
-    forks = Forks()
+    forks, by_learner, teams = Forks(), defaultdict[int, Forks](Forks), usual.setup.teams
     for [chunk] in runner.together([forked.setup], forked.games):
-        forks.add(chunk.shares(usual.setup.teams), chunk.length)
-    row = forks.share(_variance(run), length).named("share")
+        forks.add(chunk.shares(teams), chunk.length)
+        for number, own in forked.setup.by_learner(chunk).items():
+            by_learner[number].add(own.shares(teams), own.length)
+    variance = _variance(run)
+    own_shares = [1 - own.by_choices / variance.value for own in by_learner.values()]
+    row = across_learners(forks.share(variance, length), own_shares, 0, 1).named("share")
     return {"deals": forked.games // FORK_REPLAYS, "replays": FORK_REPLAYS, **row, "later_dice": True}
 
 
@@ -115,6 +122,11 @@ class Forks:
         added = forks[:, 0, 0, 0] * gaps / 2
         self._moments.add(added[:, None])
         self._largest = max(self._largest, added.max(initial=0))
+
+    @property
+    def by_choices(self) -> float:
+        """The variance that choices add."""
+        return float(self._moments.mean[0])
 
     def share(self, variance: Estimate, length: float) -> Estimate:
         """The share of `variance` that is due to chance, with its interval.

@@ -1,7 +1,8 @@
 """What is each card worth to the player who is dealt it?"""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import partial, reduce
 from typing import Any, Unpack
 
 import numpy as np
@@ -14,7 +15,8 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, fraction
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.intervals import chance_of_at_least, chance_of_at_most, rate_interval
+from steelyard.analysis.stats.deals import across_learners, learner_p_value
+from steelyard.analysis.stats.intervals import Estimate, chance_of_at_least, chance_of_at_most, rate_interval
 from steelyard.simulator.chunk import DEALT, DREW, KEPT, PLAYED, VERBS, Array, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.lineups import Lineups
@@ -52,13 +54,15 @@ def plan_cards(config: Config, games: int, margin: float) -> Question:
 
     def solve(runner: Runner) -> Answer:
         unfinished = endings.index("unfinished") if "unfinished" in endings else -1
-        worth = Worth(components, config.setup.teams, unfinished, config.setup.lineups)
-        are_earned = False
+        new = partial(Worth, components, config.setup.teams, unfinished, config.setup.lineups)
+        worth, by_learner, are_earned = new(), defaultdict[int, Worth](new), False
         for [chunk] in runner.together([config.setup], games):
             worth.add(chunk, copies := opening(chunk) if opening else None)
+            for number, own in config.setup.by_learner(chunk).items():
+                by_learner[number].add(own, None if copies is None else copies[own.index - chunk.first])
             are_earned |= copies is not None and not np.array_equal(copies > 0, chunk.component_events & DEALT != 0)
         runs, notes = [runner.result(config.setup)], [_ONLY_THE_OPENING] * are_earned
-        return answer({"cards": worth.table(margin)}, runs, notes, margin=margin, games=games)
+        return answer({"cards": worth.table(margin, by_learner.values())}, runs, notes, margin=margin, games=games)
 
     return Question("cards", config, [Job(config.setup, games)], solve, given={"games": games}, reads_games=True)
 
@@ -114,8 +118,19 @@ class Worth:
         self._by_seat += by_seat.reshape(3, -1, size)
         self._products += [np.bincount(component, terms, size) for terms in (wins * wins, wins * deals, deals * deals)]
 
-    def table(self, margin: float) -> pd.DataFrame:
-        """Each card's effect, best first. Unfinished games count as lost for its low end, and as won for its high."""
+    def table(self, margin: float, by_learner: Iterable["Worth"] = ()) -> pd.DataFrame:
+        """Each card's effect, best first. Its interval and flag allow for how the learners' own effects differ."""
+        table, p_values = self.measured(margin)
+        if own := [learner.measured(margin)[0]["effect"] for learner in by_learner]:
+            found = map(Estimate, table["effect"], table["low"], table["high"])
+            both = list(zip(found, np.transpose(own), strict=True))
+            _, table["low"], table["high"] = np.transpose([across_learners(*card, -1, 1) for card in both])
+            p_values = np.maximum(p_values, [learner_p_value(abs(one.value) - margin, each) for one, each in both])
+        table.insert(5, "flagged", false_discovery_control(p_values) <= 0.05)  # Benjamini-Hochberg.
+        return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+    def measured(self, margin: float) -> tuple[pd.DataFrame, Array]:
+        """The cards' figures, and p-values. Unfinished games count as lost for a low end, and as won for a high."""
         (wins, dealt, cut_off), in_deck = self._by_seat.sum(axis=1), np.eye(self._decks.max() + 1)[self._decks]
         deck_wins, deck_dealt, deck_cut_off = (self._by_seat @ in_deck)[..., self._decks]
         alike = self._lineups.seats if self._lineups else 1  # At worst, the rotations of a deal are worth one game.
@@ -140,11 +155,10 @@ class Worth:
         exact = [_exact(*card, margin) for card in zip(*counts, least, most, strict=True)]
         (low, high, exact_p), half, kinds = np.array(exact).T, ndtri(0.975) * error, self._components["deck"]
         low, high = np.maximum(-1, np.minimum(low, floor - half)), np.minimum(1, np.maximum(high, ceiling + half))
-        flagged = false_discovery_control(np.maximum(p_values, exact_p)) <= 0.05  # Benjamini-Hochberg.
-        table = self._components.assign(effect=effect, low=low, high=high, flagged=flagged, dealt=dealt.astype(int))
+        table = self._components.assign(effect=effect, low=low, high=high, dealt=dealt.astype(int))
         for name, rate in rates.items():  # A rate is left out for a deck to which it does not apply.
             table[name] = pd.Series(rate).where(pd.Series(rate).groupby(kinds).transform("max") > 0)
-        return table.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+        return table, np.maximum(p_values, exact_p)
 
     def _count(self, verbs: int) -> Array:
         counts: Array = self._events[:, np.arange(self._events.shape[1]) & verbs != 0].sum(axis=1)

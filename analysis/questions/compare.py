@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from fractions import Fraction
-from statistics import variance
 from typing import Any, Unpack
 
 import numpy as np
@@ -15,7 +14,7 @@ from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.request.values import as_played
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.deals import widened
+from steelyard.analysis.stats.deals import across_learners, widened
 from steelyard.analysis.stats.intervals import Estimate, difference, mean_interval, mean_of, paired, variance_of
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import InputError
@@ -42,7 +41,7 @@ def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
     told = {name: as_played(changed, name, value) for name, value in change.items()}
 
     def solve(runner: Runner) -> Answer:
-        rotations, learners = max(s.rotations for s in setups), max(s.describe(False).learners for s in setups)
+        rotations, learners = max(s.rotations for s in setups), max(s.learners for s in setups)
         pairs = Pairs(list(config.game.endings), [setup.teams for setup in setups], rotations, learners)
         for before, after in runner.together(setups, games):
             pairs.add(before, after)
@@ -99,11 +98,7 @@ class Pairs:
 
     def _across_learners(self, found: Estimate, changes: Callable[["Pairs"], Mapping[Any, int]]) -> Estimate:
         """An estimate, widened to hold the interval that the spread of the learners' own mean changes gives."""
-        means = [mean_of(own) for own in map(changes, self._by_learner) if own]
-        if len(means) < 2:
-            return found
-        _, low, high = mean_interval(found.value, variance(means), len(means))
-        return Estimate(found.value, min(found.low, low), max(found.high, high))
+        return across_learners(found, [mean_of(own) for own in map(changes, self._by_learner) if own])
 
     def _count(self, measure: Callable[[Outcome, Outcome], float]) -> Counter[float]:
         counts = Counter[float]()

@@ -14,7 +14,7 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.deals import Wins
+from steelyard.analysis.stats.deals import Wins, across_learners, learner_effect
 from steelyard.analysis.stats.intervals import mean_interval
 from steelyard.simulator.chunk import SAMPLE, Array, MoveLog
 from steelyard.simulator.errors import InputError
@@ -60,7 +60,8 @@ def plan_leads(config: Config, games: int) -> Question:
         assert run.sample
         try:
             races = [_race(config.setup, log) for log in run.sample.move_logs]
-            tables, notes = course(races, run.sample.shares(teams), config.setup.rotations), []
+            learners = config.setup.learner_at(run.sample.index)
+            tables, notes = course(races, run.sample.shares(teams), config.setup.rotations, learners), []
         except Unanswerable as reason:
             tables, notes = {}, [f"Leads are not measured: {reason}."]
         if any(row["baseline"] is None for row in tables.get("leaders", ())):
@@ -91,22 +92,32 @@ def _movers(setup: Setup, log: MoveLog) -> Sequence[int]:
     return movers
 
 
-def course(played: Sequence[Race], shares: Array, rotations: int = 1) -> dict[str, list[Json]]:
+def course(
+    played: Sequence[Race], shares: Array, rotations: int = 1, learners: Array | None = None
+) -> dict[str, list[Json]]:
     """Makes the tables `leaders` (does the early leader win?) and `course` (lead changes and close finishes).
 
-    `rotations` games in a row share a deal, and count as one for the intervals.
+    `rotations` games in a row share a deal, and count as one for the intervals. `learners` says who played each.
     """
     if not shares.any():
         raise Unanswerable("no game had a winner")
     real, seats = Races.of(played, shares), shares.shape[1]  # Drawn games count only towards the baseline.
     pieced = piece_together(played, shares, _SETS)
-    leaders = []
+    leaders, learners = [], np.zeros(len(played), int) if learners is None else learners
+
+    def effect(hits: Array, among: Any, tests: int = 1) -> float:
+        sums = np.column_stack([np.bincount(learners, column) for column in (hits, among)])
+        return max(rotations, learner_effect(sums.tolist(), 0.05 / tests))
+
     for at in _QUARTERS:
         (wins, games), (expected, weights) = _leader_wins(real, at), _leader_wins(pieced, at)
         if (count := round(games.sum())) and weights.sum():
             rate, baseline = wins.sum() / count, expected.sum() / weights.sum()
-            low, high = (won := Wins(wins.sum(), count).over(rotations)).interval()
-            surely, z = won.interval(0.05 / 3)[0], ndtri(1 - 0.025 / 3) * math.sqrt(rotations)
+            low, high = (won := Wins(wins.sum(), count)).over(effect(wins, games)).interval()
+            surely, z = (
+                won.over(effect(wins, games, 3)).interval(0.05 / 3)[0],
+                ndtri(1 - 0.025 / 3) * math.sqrt(rotations),
+            )
             doubt = math.hypot(rate - surely, z * _baseline_error(expected, weights))
             leaders.append(
                 {"at": at, "games": count, "rate": rate, "low": low, "high": high, "baseline": baseline}
@@ -121,7 +132,9 @@ def course(played: Sequence[Race], shares: Array, rotations: int = 1) -> dict[st
     changes, close = real.lead_changes[decided], _is_close(real, step)[decided]
     variance = rotations * changes.var() * len(changes) / max(1, len(changes) - 1)
     counted = mean_interval(changes.mean(), variance, len(changes))
-    low, high = Wins(close.sum(), len(close)).over(rotations).interval()
+    own = learners[decided]
+    counted = across_learners(counted, [changes[own == number].mean() for number in np.unique(own)], 0)
+    low, high = Wins(close.sum(), len(close)).over(effect(_is_close(real, step) & decided, decided)).interval()
     decisive = pieced.decided.mean(axis=1)
     usual = [np.average(measure, weights=decisive) for measure in (pieced.lead_changes, _is_close(pieced, step))]
     rows: list[Json] = [

@@ -41,7 +41,8 @@ def plan_ranges(config: Config, games: int, fairness: FairnessTarget) -> Questio
     fairness.targets(config.setup.teams)
     cases = {(SAMPLING, "as played"): config} | {(SKILL, rung): config.played_by(rung) for rung in config.rungs}
     cases |= {(READINGS, label): reading for label, reading in config.readings().items()}
-    jobs = [Job(case.setup, config.games_for(case, games, times=10)) for case in cases.values()]
+    # A trained player's games are many already, and its expert takes a hundred times as long.
+    jobs = [Job(case.setup, config.games_for(case, games, times=1 if config.trains else 10)) for case in cases.values()]
 
     def solve(runner: Runner) -> Answer:
         runs = runner.runs(jobs)

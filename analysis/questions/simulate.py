@@ -13,6 +13,7 @@ from steelyard.analysis.request.inputs import MAX_GAMES, Count, Rules, fraction,
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import look_into, read_sample
 from steelyard.analysis.running.runner import Runner
+from steelyard.analysis.standings import against_bots
 from steelyard.analysis.stats.intervals import looks, rate_interval
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
@@ -45,12 +46,12 @@ def simulate(
     With `precision`, it plays until every seat's interval is within that much of its rate, or until `games`.
     `out` keeps the run in a folder, and `records` writes every game to a file.
     """
-    config = Config.read(game, rules, players, strategy, seed)
+    out, records = read_path(out, "--out"), read_path(records, "--records")
+    config = Config.read(game, rules, players, strategy, seed).going_on_with(out)
     setup, count = config.setup, config.games(games)
     if precision is not None:
         precision = fraction(precision, "The precision")
         count = min(games_for_precision(precision), MAX_GAMES if games is None else count)
-    out, records = read_path(out, "--out"), read_path(records, "--records")
     if out and records and belongs_to_a_run(records, out, setup):
         raise InputError(f"{records} is a part of the run that --out keeps. Choose another --records.")
     with _recording(setup, records) as write, Runner(workers, cluster, out, single=True, engine=engine) as runner:
@@ -60,8 +61,11 @@ def simulate(
         run = runner.attempt(
             lambda: runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
         )
+        run.bots, warnings = against_bots(config, runner)
+        run.notes += tuple(warnings)
         if out and run.games >= read_sample(out)["games"]:
             facts = {name: getattr(run, name) for name in ("games", "alpha", "engine", "interpreted")}
+            facts |= {"bots": run.bots, "bot_warnings": warnings} if run.bots else {}
             write_json(out / SAMPLE_FILE, look_into(setup, run) | facts)
     return run
 

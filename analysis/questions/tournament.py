@@ -1,7 +1,9 @@
 """Which strategy is strongest, and is there one best way to play?"""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, cycle, permutations, product
 from typing import Unpack
 
@@ -12,10 +14,11 @@ from scipy.special import stdtr
 from steelyard.analysis.question import Common, Parts, Question, ReportScope, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count
+from steelyard.analysis.results.by_learner import training_effect
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
-from steelyard.analysis.stats.deals import Wins
+from steelyard.analysis.stats.deals import Wins, across_learners, learner_p_value
 from steelyard.analysis.stats.intervals import Estimate, Moments, holm, mean_interval
 from steelyard.analysis.stats.ratings import equilibrium, find_cycles, fit_ratings
 from steelyard.simulator.chunk import Array, Chunk
@@ -58,7 +61,7 @@ def in_report(scope: ReportScope) -> Parts:
     # More roles take more runs, so a report leaves them out unless the game cannot be played by two.
     if len(entrants) > 1 and (roles == 2 or (roles > 2 and 2 not in config.game.player_counts)):
         games = scope.fewer_games if roles == 2 else -(-scope.fewer_games // roles)
-        yield "tournament", plan_tournament(replace(config, assignments=()), entrants, games)
+        yield "tournament", plan_tournament(replace(config, assignments=(), ladder=config.own_ladder), entrants, games)
 
 
 def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | None) -> Question:
@@ -88,12 +91,17 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
     jobs = [Job(setup, games) for setup in setups.values()]
 
     def solve(runner: Runner) -> Answer:
-        league = League(len(entrants), list(config.game.endings), teams, alone[0].rotations)
+        new = partial(League, len(entrants), list(config.game.endings), teams, alone[0].rotations)
+        league, by_learner, trained = new(), defaultdict[int, League](new), max(alone, key=lambda one: one.learners)
         for chunks in runner.together([setups[*cell, seat] for cell in league.cells for seat in roles], games):
             league.add(chunks)
+            parts = list(map(trained.by_learner, chunks))
+            for number in parts[0]:
+                by_learner[number].add([part[number] for part in parts])
         runs = dict(zip(setups, runner.runs(jobs), strict=True))
-        *ratings, edge = league.ratings()
-        pairs, beats = league.pairs()
+        own = [[rating.value for rating in learner.ratings()] for learner in by_learner.values()]
+        *ratings, edge = (across_learners(one, [some[n] for some in own]) for n, one in enumerate(league.ratings()))
+        pairs, beats = league.pairs(by_learner.values(), [setup.learners > 1 for setup in alone])
         ranked = sorted(zip(names, ratings, strict=True), key=lambda entry: -entry[1].value)
         tables = {
             "strategies": [{"name": name} | rating.named("rating") for name, rating in ranked],
@@ -133,8 +141,14 @@ class League:
         covariance = self._rotations * deals * residuals @ self._moments.covariance @ residuals.T
         return fit_ratings(self.cells, deals * points, deals * ended, covariance)
 
-    def pairs(self) -> tuple[dict[tuple[int, int], Json], set[tuple[int, int]]]:
-        """Each pair's score over both roles, and who surely beats whom, with Holm's correction."""
+    def pairs(
+        self, by_learner: Iterable["League"] = (), learns: Sequence[bool] = ()
+    ) -> tuple[dict[tuple[int, int], Json], set[tuple[int, int]]]:
+        """Each pair's score over both roles, and who surely beats whom, with Holm's correction.
+
+        If either entrant `learns`, that allows for how the scores differ between the leagues of each learner.
+        """
+        own = [league.pairs()[0] for league in by_learner]
         deals, size, rows, p_values = self._moments.count, len(self.cells), {}, []
         mean, covariance = self._moments.mean, self._moments.covariance
         for a, b in (cell for cell in self.cells if cell[0] < cell[1]):
@@ -155,6 +169,10 @@ class League:
             gap, end = max((low.value - 0.5, 0), (0.5 - high.value, 1))
             error = np.sqrt(variances[end] / deals)
             p_values.append(min(1, 2 * stdtr(deals - 1, -gap / error)) if deals > 1 else 1)
+            if own and score is not None and (learns[a] or learns[b]):
+                scores = [pairs[a, b]["score"] for pairs in own]
+                rows[a, b] = across_learners(Estimate(*rows[a, b].values()), scores, 0, 1).named("score")
+                p_values[-1] = max(p_values[-1], learner_p_value(gap, scores))
         sure = [pair for pair, known in zip(rows, holm(p_values), strict=True) if known]
         return rows, {(a, b) if rows[a, b]["score"] > 0.5 else (b, a) for a, b in sure}
 
@@ -171,7 +189,11 @@ def _by_role(runs: dict[tuple[int, int], list[Run]], names: list[str], teams: Te
             (float(run.tally.wins([seat], teams)) + run.draws / len(teams), run.games, run.unfinished)
             for seat, run in zip(teams.firsts, by_role, strict=False)
         ]
-        wins = Wins(*np.mean(counts, axis=0)).over(by_role[0].metadata.rotations)
+        effects = [
+            training_effect(run.metadata, run.tally, partial(_points, teams, seat))
+            for seat, run in zip(teams.firsts, by_role, strict=False)
+        ]
+        wins = Wins(*np.mean(counts, axis=0)).over(max(by_role[0].metadata.rotations, *effects))
         scores[a, b] = wins.wins / ended if (ended := wins.games - wins.unfinished) else 0.5
         floors[a, b], ceilings[a, b] = wins.interval(0.05 / len(runs))
         score = wins.named("score") | {"score": scores[a, b] if ended else None}
@@ -183,6 +205,10 @@ def _by_role(runs: dict[tuple[int, int], list[Run]], names: list[str], teams: Te
         }, None
     value = {"score": equilibrium(scores)[0], "low": equilibrium(floors)[0], "high": equilibrium(ceilings)[0]}
     return {"matrix": matrix, "equilibrium": mixes(scores, names, teams)}, value
+
+
+def _points(teams: Teams, seat: int, _: str, winners: int) -> float:
+    return float(teams.payoff(winners or teams.first_bits, seat))
 
 
 def mixes(scores: Array, names: list[str], teams: Teams) -> list[Json]:

@@ -1,11 +1,11 @@
 """What is the smallest change of rules that makes the game fair?"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
-from typing import Unpack
+from typing import Any, Unpack
 
 from steelyard.analysis.fairness import (
     BAND,
@@ -38,6 +38,8 @@ _SLOW = 0.02
 """The seconds a game above which players are too slow to check the finalists with."""
 _NO_FIX = 1e7
 """The penalty added to the `miss` of a change that mostly adds draws, so that it ranks last."""
+_TRAINED_FINALISTS, _MOST_VARIANTS = 3, 64
+"""The finalists, if each needs players trained for it; and the most candidates that the search's players learn."""
 _WORTH_KEEPING = 0.5
 """The seconds of play above which a run of the search is stored, and not played again on resuming."""
 
@@ -74,9 +76,12 @@ def tune(
 
 
 def plan_tune(
-    config: Config, vary: Json, across: Json, most: int, games: int, targets: Sequence[FairnessTarget]
+    config: Config, vary: Json, across: Json, most: int, games: int, targets: Sequence[FairnessTarget], kept: int = 0
 ) -> Question:
-    """Plans the search. `targets` holds one for all the values of `across`, or one for each."""
+    """Plans the search. `targets` holds one for all the values of `across`, or one for each. `kept` finalists remain.
+
+    Learned players are trained once on all the candidates for the search, and then anew for each finalist.
+    """
     cases = {f"{name}={value}": {name: value} for name, values in across.items() for value in values} or {"": {}}
     aims = dict(zip(cases, cycle(targets)))
     if (is_ladder := any(aim != targets[0] for aim in targets)) and len(cases) < len(targets):
@@ -95,12 +100,19 @@ def plan_tune(
     if len(fields["all"]) == 1 and not across:
         _explain_no_candidates(config, vary, targets[0])
     rung = _other_rung(first := next(iter(bases.values())))
+    kept, variants = kept or (_TRAINED_FINALISTS if first.trains else FINALISTS), _variants(fields.values())
+
+    def trial(tried: Config, count: int) -> Job:
+        if not tried.trains:
+            return Job(tried.setup, count, tried.setup.cost * count > _WORTH_KEEPING)
+        ladder = replace(tried.ladder, across=variants[tuple(tried.setup.sides)])
+        return Job(replace(tried, ladder=ladder).setup, count, keep=False)
 
     def search(
         runner: Runner, wanted: list[FairnessTarget], unchanged: Candidate, left: Sequence[Candidate], count: int
     ) -> list[float]:
         configs = [config for candidate in (unchanged, *left) for config in candidate.configs]
-        runs = iter(runner.runs([Job(c.setup, count, c.setup.cost * count > _WORTH_KEEPING) for c in configs]))
+        runs = iter(runner.runs([trial(config, count) for config in configs]))
         printed = [next(runs) for _ in unchanged.configs]
 
         def badness(fairness: FairnessTarget, before: Run, after: Run) -> float:
@@ -115,7 +127,7 @@ def plan_tune(
         found = {}
         for scope, (unchanged, *others) in fields.items():
             wanted = [aims[label] for label in scopes[scope]]
-            best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, wanted, unchanged))
+            best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, wanted, unchanged), kept)
             confirmed = [_confirm(runner, candidate, games, wanted, rung) for candidate in [unchanged, *best]]
             for finalist in confirmed:
                 finalist.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, finalist.runs))
@@ -127,9 +139,9 @@ def plan_tune(
     searched = sum(
         len(scopes[scope]) * (size + 1) * count
         for scope, field in fields.items()
-        for size, count in schedule(len(field) - 1, min(games, _MOST_IN_SEARCH))
+        for size, count in schedule(len(field) - 1, min(games, _MOST_IN_SEARCH), kept)
     )
-    confirmed = sum(2 * games * len(labels) * (FINALISTS + 1) for labels in scopes.values())
+    confirmed = sum(2 * games * len(labels) * (kept + 1) for labels in scopes.values())
     changes = [candidate.changes for candidate in fields["all"]]
     asked = {"candidates": changes, "across": list(bases)} | targets[0].describe()
     if is_ladder:
@@ -137,6 +149,14 @@ def plan_tune(
     typed = {name: list(map(as_typed, values)) for name, values in vary.items()}
     given = {"games": games, "max_changes": most, "vary": typed}
     return Question("tune", first, [], solve, asked, given, more=searched + confirmed)
+
+
+def _variants(fields: Iterable[Sequence[Candidate]]) -> dict[tuple[str, ...], tuple[Any, ...]]:
+    """For each table of sides, the rules of its candidates: the unchanged ones first, and an even pick of the rest."""
+    found: dict[tuple[str, ...], dict[str, Any]] = {}
+    for config in (config for field in fields for candidate in field for config in candidate.configs):
+        found.setdefault(tuple(config.setup.sides), {})[config.setup.key] = config.rules
+    return {sides: tuple(rules.values())[:: 1 + (len(rules) - 1) // _MOST_VARIANTS] for sides, rules in found.items()}
 
 
 def _explain_no_candidates(config: Config, vary: Json, fairness: FairnessTarget) -> None:
@@ -148,7 +168,7 @@ def _explain_no_candidates(config: Config, vary: Json, fairness: FairnessTarget)
 
 def _other_rung(config: Config) -> str | None:
     """A second level of skill to check finalists with: the best other that is neither slow nor far slower, if any."""
-    most = min(100 * config.setup.cost, _SLOW)
+    most = min((10 if config.trains else 100) * config.setup.cost, _SLOW)
     for rung in reversed(config.rungs):
         other = config.played_by(rung).setup
         if other.key != config.setup.key and (other.cost <= most or rung in ("novice", "random")):

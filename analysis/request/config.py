@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from steelyard.analysis.request.inputs import Count, Rules, count_games, given_rules, read_seed
@@ -11,7 +13,10 @@ from steelyard.simulator.errors import CannotSearch, InputError, brief
 from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.setups import Setup
+from steelyard.simulator.storage.manifest import MANIFEST, read_manifest
 from steelyard.strategies.family import LADDER, Roster
+from steelyard.strategies.learning.family import is_trained_here
+from steelyard.strategies.seating.ladder import USUAL, Ladder, was_a_searching_rung
 from steelyard.strategies.seating.seats import roster_of, seat_players
 from steelyard.strategies.seating.specs import EVERYONE, SeatAssignment, Spec, Strategies, assignments_of
 
@@ -25,6 +30,7 @@ class Config:
     """The rule options that were set. The others keep their defaults, which may follow these."""
     assignments: tuple[SeatAssignment, ...]
     seed: int
+    ladder: Ladder = USUAL
 
     @classmethod
     def read(cls, game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> "Config":
@@ -38,9 +44,14 @@ class Config:
     @cached_property
     def setup(self) -> Setup:
         files = {name: str(value) for name, value in self.given.items() if _names_a_file(value)}
-        strategies = seat_players(self.game, self.rules, self.assignments)
+        strategies = seat_players(self.game, self.rules, self.assignments, self.ladder)
         setup = Setup(game=self.game, rules=self.rules, strategies=strategies, seed=self.seed, rule_files=files)
         return replace(setup, cautions=tuple(self.game.vet(setup)))
+
+    @property
+    def trains(self) -> bool:
+        """Whether a player must be trained for these rules."""
+        return any(map(is_trained_here, self.setup.strategies))
 
     @property
     def roster(self) -> Roster:
@@ -64,9 +75,29 @@ class Config:
         return replace(self, given=given, assignments=tuple(assignments))
 
     def played_by(self, everyone: Spec, seat: int | None = None, spec: Spec = "") -> "Config":
-        """This configuration with one strategy for everyone, except that the team of `seat`, if given, plays `spec`."""
+        """This configuration with one strategy for everyone, except that the team of `seat`, if given, plays `spec`.
+
+        Rungs are trained as its present players are. If those are `mcts`, then so are the rungs, and none is trained.
+        """
         team = [] if seat is None else self.game.teams(self.rules).of[seat]
-        return self.changed({"strategy": everyone} | {f"strategy.{member}": spec for member in team})
+        changes = {"strategy": everyone} | {f"strategy.{member}": spec for member in team}
+        return replace(self, ladder=self.own_ladder).changed(changes)
+
+    @cached_property
+    def own_ladder(self) -> Ladder:
+        """The ladder that goes with these players."""
+        with suppress(CannotSearch):
+            return self.ladder.like(seat_players(self.game, self.rules, self.assignments, self.ladder))
+        return self.ladder
+
+    def going_on_with(self, folder: Path | None) -> "Config":
+        """This configuration, with `mcts` at the rungs if that is who had them in the work that a folder keeps."""
+        for manifest in (folder / MANIFEST, *folder.glob(f"runs/*/{MANIFEST}")) if folder else ():
+            with suppress(InputError):  # There is none, or the fault is told of when the folder is claimed.
+                kept = read_manifest(manifest.parent)
+                if any(map(was_a_searching_rung, kept.strategies, kept.players)):
+                    return replace(self, ladder=Ladder(searches=True))
+        return self
 
     def checked(self) -> "Config":
         """This configuration, after checking its rules and strategies. Raises `InputError` if it cannot be played."""

@@ -2,7 +2,7 @@
 
 import html
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -45,6 +45,8 @@ class Run:
     notes: tuple[str, ...] = ()
     engine: str | None = None
     """`python` if Python played all of a plain game's run, and else `native`. It is None if a folder does not say."""
+    bots: list[Json] = field(default_factory=list)
+    """How its learned players stand against each bot in the game's file."""
 
     def __dir__(self) -> list[str]:
         """The attributes that users may rely on. Those that only questions use are left out, to stay free to change."""
@@ -141,6 +143,7 @@ class Run:
             "seats": self._seat_rows(),
             "sides": self._side_rows(),
             **({"factions": rows} if (rows := self._faction_rows()) else {}),
+            **({"bots": self.bots} if self.bots else {}),
             "draws": self.draws,
             "losses": self.losses,
             "unfinished": self.unfinished,

@@ -17,7 +17,7 @@ class Progress:
             print(f"{plan}.", file=sys.stderr)
         self._task = self._add(plan, games)
 
-    def _add(self, title: str, total: float) -> Any:
+    def _add(self, title: str, total: float | None) -> Any:
         if not self._bar and sys.stderr.isatty():
             from rich.console import Console
             from rich.progress import Progress as Bar
@@ -27,7 +27,7 @@ class Progress:
         return self._bar and self._bar.add_task(title.replace("[", r"\["), total=total)
 
     @contextmanager
-    def aside(self, title: str, steps: int) -> Iterator[Callable[[], None]]:
+    def aside(self, title: str, steps: int | None) -> Iterator[Callable[[], None]]:
         """A bar for other work than the planned games. It gives the function to call after each step."""
         task = self._add(title, steps)
         try:

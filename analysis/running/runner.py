@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from steelyard.analysis.request.inputs import whole
 from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.duels import Duel
 from steelyard.analysis.running.engines import Engines
 from steelyard.analysis.running.ledger import Ledger
 from steelyard.analysis.running.progress import Progress
@@ -26,7 +27,7 @@ from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import sole_writer
 from steelyard.simulator.storage.store import Store
 from steelyard.simulator.tally import Tally
-from steelyard.strategies.learning.family import Recipe
+from steelyard.strategies.learning.family import Recipe, is_trained_here
 
 if TYPE_CHECKING:
     from steelyard.analysis.running.cluster import Cluster
@@ -87,6 +88,10 @@ class Runner:
         self._running: set[Future[Any]] = set()
         self._processes: Processes | None = None
         self._cluster: Cluster | None = None
+        spread = (lambda *work: self._workers().each(*work)) if self.workers > 1 else None
+        self._school = School(self._engines, self._halt, self.progress, folder, spread)
+        self.taught: set[str] = set()
+        """The names of the players that have needed training so far."""
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -215,17 +220,19 @@ class Runner:
         self._processes = self._processes or Processes(min(self.workers, all_cores()))
         return self._processes
 
-    def _school(self) -> School:
-        spread = (lambda *work: self._workers().each(*work)) if self.workers > 1 else None
-        return School(self._engines.asked, self._halt, self.progress, self._folder, spread)
-
     def teach(self, players: Sequence[Player]) -> None:
         """Trains whichever of these players need it."""
-        self._start(self._school().teach, players).result()
+        self._start(self._school.teach, players).result()
+        self.taught |= {player.name for player in players if is_trained_here(player)}
+
+    def duel(self, one: Setup, other: Setup, most: int) -> Duel:
+        """A short match, which is no run of the command's."""
+        self._start(self._school.teach, [*one.strategies, *other.strategies]).result()
+        return self._start(self._school.duel, one, other, most).result()
 
     def train(self, recipe: Recipe) -> str:
         """The text of the player file that a recipe gives."""
-        return self._start(self._school().text_of, recipe).result()
+        return self._start(self._school.text_of, recipe).result()
 
     def _name(self, setup: Setup) -> str:
         twins = sum(ledger.setup.key == setup.key for ledger in self._ledgers.values() if ledger.store)

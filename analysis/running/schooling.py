@@ -1,11 +1,14 @@
 """Training the learned players that a run needs, or finding them where they were kept.
 
 Two kinds of net are trained first: one that goes by the words of a move alone, and one that also judges the position
-after it. They play each other, and the further nets are all of the kind that won.
+after it. They play each other, and the further nets are all of the kind that won. A rung then meets its
+challengers, and the winner takes the seat.
 """
 
+import hashlib
+import json
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -13,11 +16,12 @@ from typing import Any, cast
 
 import numpy as np
 
-from steelyard.analysis.running.engines import usual
+from steelyard.analysis.running.duels import Duel, duel, in_each_role, play_anyhow
+from steelyard.analysis.running.engines import Engines, usual
 from steelyard.analysis.running.progress import Progress
 from steelyard.simulator import plain
 from steelyard.simulator.compiled.jit import cache_folder
-from steelyard.simulator.errors import InputError, NeedsPython, counted
+from steelyard.simulator.errors import CannotLearn, InputError, NeedsPython, counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.halt import Halt, interruptibly
 from steelyard.simulator.plain.game import PlainGame
@@ -32,11 +36,14 @@ from steelyard.simulator.user.runaways import AT_RANDOM
 from steelyard.strategies import learning, search
 from steelyard.strategies.learning.family import LearnedPlayer, Recipe, mind_from, teach
 from steelyard.strategies.learning.files import as_json, player_text, read_player
+from steelyard.strategies.learning.playing import Style
 
 _BLIND, _LOOKING = 0, 2
 """The two kinds of net, by `Network.samples`."""
 _CONTEST, _CLEARLY = 1200, 0.03
 """The games between the two kinds; and the lead, as a part of an even share, that is worth the slower one's time."""
+_CHALLENGE, _CHALLENGE_SECONDS = 512, 10
+"""The most games of a challenge; and the most seconds, by declared costs, at an effort of 1."""
 _WORTH_PROCESSES, _WORTH_TELLING = 0.1, 30
 """The effort that repays the start of worker processes; and the seconds in Python that a user should be told of."""
 Mapper = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], Iterable[Any]]
@@ -44,20 +51,74 @@ Mapper = Callable[[Callable[..., Any], Sequence[tuple[Any, ...]]], Iterable[Any]
 
 
 class School:
-    def __init__(self, engine: str, halt: Halt, progress: Progress, folder: Path | None, spread: Mapper | None) -> None:
-        self._engine, self._halt, self._folder, self._spread = engine, halt, folder, spread
+    def __init__(
+        self, engines: Engines, halt: Halt, progress: Progress, folder: Path | None, spread: Mapper | None
+    ) -> None:
+        self._engines, self._halt, self._folder, self._spread = engines, halt, folder, spread
         self._progress = progress
+        self._texts, self._styles = dict[str, str](), dict[tuple[object, ...], Style]()
+
+    @property
+    def _engine(self) -> str:
+        return self._engines.asked
 
     def teach(self, players: Iterable[Player]) -> None:
         """Makes sure that each of these players can play."""
         for player in players:
-            if isinstance(player, LearnedPlayer) and player.recipe and not player.mind.networks:
-                teach(player.mind, self.text_of(player.recipe), player.name)
+            if isinstance(player, LearnedPlayer) and player.recipe and not player.mind.is_ready:
+                self._teach(player, player.recipe)
+
+    def _teach(self, player: LearnedPlayer, recipe: Recipe) -> None:
+        mind, key = player.mind, recipe.key
+        try:
+            text = self._texts[key] = self._texts.get(key) or self.text_of(recipe)
+        except CannotLearn:
+            if not player.challengers:
+                raise
+            text = ""
+        if (seat := (key, mind.style, player.challengers)) not in self._styles:
+            trained = replace(player, mind=mind_from(text, player.name, mind.style))
+            self._styles[seat] = winner = self._challenge(trained, recipe) if text else player.challengers[-1]
+            if winner.search:
+                how = "beat the trained player" if text else "needs no training, for which the game is too large"
+                print(f"Here {player.name} plays as mcts, which {how}.", file=sys.stderr)
+        mind.style = self._styles[seat]
+        if text:
+            teach(mind, text, player.name)
+
+    def _challenge(self, player: LearnedPlayer, recipe: Recipe) -> Style:
+        """The style that is left when each challenger in turn has met the holder of the seat."""
+        holder, table = player.mind.style, _setup_of(recipe)
+        seconds = _CHALLENGE_SECONDS * min(1, recipe.effort)
+        for style in player.challengers:
+            most = min(_CHALLENGE, recipe.games or _CHALLENGE, max(32, int(seconds / player.cost)))
+            one, other = (
+                replace(table, strategies=(player.playing_as(s),) * len(table.sides)) for s in (style, holder)
+            )
+            holder = style if self.duel(one, other, most).seems_ahead else holder
+        return holder
+
+    def duel(self, one: Setup, other: Setup, most: int) -> Duel:
+        """`duels.duel`, between players that are ready. It is played only once, and then kept in the cache."""
+        minds = [
+            player.mind for player in (one.strategies[0], other.strategies[0]) if isinstance(player, LearnedPlayer)
+        ]
+        told = [one.key, other.key, most, *((mind.text, repr(mind.style)) for mind in minds)]
+        path = _cache() / "duels" / f"{hashlib.sha256(json.dumps(told).encode()).hexdigest()[:16]}.json"
+        with suppress(OSError, ValueError, TypeError):
+            files, found = json.loads(path.read_bytes())
+            if _are_unchanged(files, other):
+                return Duel(*found)
+        with self._progress.aside(f"Trying out {one.strategies[0].name}", None):
+            engine = self._engine.replace("native", "auto")  # It is no fault of the run's if a bot does not compile.
+            found = duel(replace(one, engine=engine), replace(other, engine=engine), most, self._halt)
+        with suppress(InputError):
+            write_text(path, json.dumps([_files_of(other), found]))
+        return found
 
     def text_of(self, recipe: Recipe) -> str:
         """The player file that a recipe gives."""
-        cache = cache_folder(*map(Path, (__file__, learning.__file__, search.__file__, plain.__file__)))
-        paths = [folder / PLAYERS / f"{recipe.key}.json" for folder in (self._folder, cache) if folder]
+        paths = [folder / PLAYERS / f"{recipe.key}.json" for folder in (self._folder, _cache()) if folder]
         if text := next(filter(None, (_kept_text(path, recipe) for path in paths)), None):
             return text
         text = self._train(recipe)
@@ -66,6 +127,8 @@ class School:
         return text
 
     def _train(self, recipe: Recipe) -> str:
+        from steelyard.strategies.learning.training import SHARP  # Numba is slow to import.
+
         setup = _setup_of(recipe)
         setup = replace(setup, engine=self._engine_for(setup, recipe))
         seeds = (keys_of(recipe.seed, np.arange(recipe.learners + 1), 300) >> np.uint64(1)).tolist()
@@ -73,7 +136,8 @@ class School:
 
         def trained(kinds: Sequence[int], seeds: Sequence[int]) -> list[Json]:
             lessons = [
-                (replace(setup, seed=s), k, recipe.effort, recipe.games) for k, s in zip(kinds, seeds, strict=False)
+                (replace(setup, seed=s), k, recipe.effort, recipe.games, recipe.across)
+                for k, s in zip(kinds, seeds, strict=False)
             ]
             here = (_train_one(*lesson, self._halt) for lesson in lessons)
             made = []
@@ -82,12 +146,19 @@ class School:
                 advance()
             return made
 
-        told = f"Training {counted(recipe.learners, 'player')} for {setup.game.title}"
+        changed = setup.game.tell_changes(setup.rules.changed())
+        which = f" ({len(recipe.across)} variants)" if recipe.across else f" ({changed})" * bool(setup.rules.changed())
+        told = f"Training {counted(recipe.learners, 'player')} for {setup.game.title}{which}"
         print(f"{told}. This is done only once.", file=sys.stderr)
         with self._progress.aside(told, recipe.learners + 1) as advance:
             pupils = trained([_BLIND, _LOOKING], seeds[:1] * 2)
-            best = pupils[_looking_is_better(replace(setup, seed=seeds[-1]), recipe, pupils, self._halt)]
-            pupils = [best, *trained([best["network"]["samples"]] * (recipe.learners - 1), seeds[1:])]
+            table = replace(setup, seed=seeds[-1])
+            best = _better(table, pupils, self._halt)
+            # A net that only mixes where it should gains nothing from being sharper.
+            if best["network"]["sight"]["mixes"]:
+                best = _better(table, [best, _sharpened(best, SHARP)], self._halt)
+            others = trained([best["network"]["samples"]] * (recipe.learners - 1), seeds[1:])
+            pupils = [best, *(_sharpened(pupil, best["network"]["sharpness"]) for pupil in others)]
         return _text(setup, pupils)
 
     def _engine_for(self, setup: Setup, recipe: Recipe) -> str:
@@ -114,7 +185,7 @@ class School:
             print(
                 f"Python must train the players, because {cause}. That takes about "
                 f"{counted(max(1, round(seconds / 60)), 'minute')} of one core, shared among the workers. "
-                "To start at once, use --strategy mcts,playouts=16,horizon=4. For less training, give the players "
+                "To start at once, use --strategy mcts_casual. For less training, give the players "
                 f"effort={recipe.effort / 20:g}.",
                 file=sys.stderr,
             )
@@ -124,7 +195,7 @@ class School:
 def keep_players(players: Iterable[Player], folder: Path) -> None:
     """Adds these players' nets to kept work, which can then go on without the cache."""
     for player in players:
-        if isinstance(player, LearnedPlayer) and player.recipe:
+        if isinstance(player, LearnedPlayer) and player.recipe and player.mind.text:
             path = folder / PLAYERS / f"{player.recipe.key}.json"
             if _kept_text(path, player.recipe) is None:
                 write_text(path, player.mind.text)
@@ -133,7 +204,11 @@ def keep_players(players: Iterable[Player], folder: Path) -> None:
 def teach_now(players: Sequence[Player], folder: Path | None = None) -> None:
     """`School.teach`, for a command that has no `Runner`."""
     with closing(Progress()) as progress:
-        interruptibly(lambda halt: School("auto", halt, progress, folder, None).teach(players))
+        interruptibly(lambda halt: School(Engines("auto"), halt, progress, folder, None).teach(players))
+
+
+def _cache() -> Path:
+    return cache_folder(*map(Path, (__file__, learning.__file__, search.__file__, plain.__file__)))
 
 
 def _setup_of(recipe: Recipe) -> Setup:
@@ -144,11 +219,18 @@ def _setup_of(recipe: Recipe) -> Setup:
 def _kept_text(path: Path, recipe: Recipe) -> str | None:
     """The player at a path, unless it is absent or damaged, or a file that the game reads has changed since."""
     with suppress(OSError, InputError, ValueError):
-        files, setup = read_player(text := path.read_text(encoding="utf-8"), str(path)).files, _setup_of(recipe)
-        named = [(name.split(":", 1), then) for name, then in files.items()]
-        if all(owner in setup.codes and digest(setup.path_of(owner, name)) == then for (owner, name), then in named):
+        if _are_unchanged(read_player(text := path.read_text(encoding="utf-8"), str(path)).files, _setup_of(recipe)):
             return text
     return None
+
+
+def _files_of(setup: Setup) -> Json:
+    return {f"{owner}:{name}": then for owner, read in setup.files().items() for name, then in read.items()}
+
+
+def _are_unchanged(files: Mapping[str, str | None], setup: Setup) -> bool:
+    named = [(name.split(":", 1), then) for name, then in dict(files).items()]
+    return all(owner in setup.codes and digest(setup.path_of(owner, name)) == then for (owner, name), then in named)
 
 
 def _text(setup: Setup, pupils: Sequence[Json]) -> str:
@@ -162,33 +244,31 @@ def _text(setup: Setup, pupils: Sequence[Json]) -> str:
     )
 
 
-def _train_one(setup: Setup, samples: int, effort: float, games: int, halt: Halt) -> Json:
+def _train_one(setup: Setup, samples: int, effort: float, games: int, across: Sequence[Any], halt: Halt) -> Json:
     from steelyard.strategies.learning.training import train
 
     setup.files()  # From here on, what the game reads is noted.
     try:
-        network, played = train(setup, samples, effort, games, halt)
+        network, played = train(setup, samples, effort, games, halt, across)
     except NeedsPython:
-        network, played = train(replace(setup, engine="python"), samples, effort, games, halt)
-    files = {f"{owner}:{name}": then for owner, read in setup.files().items() for name, then in read.items()}
-    return {"network": as_json(network), "games": played, "files": files}
+        network, played = train(replace(setup, engine="python"), samples, effort, games, halt, across)
+    return {"network": as_json(network), "games": played, "files": _files_of(setup)}
 
 
-def _looking_is_better(setup: Setup, recipe: Recipe, pupils: Sequence[Json], halt: Halt) -> bool:
-    """Whether the second of two nets does clearly better than the first: against it, or against the rivals."""
-    teams, minds = setup.teams, [mind_from(_text(setup, [pupil]), "A player", (1, 0, 0, 0)) for pupil in pupils]
-    players = [replace(AT_RANDOM, choose=mind.choose) for mind in minds]
+def _sharpened(pupil: Json, sharpness: int) -> Json:
+    return pupil | {"network": pupil["network"] | {"sharpness": sharpness}}
+
+
+def _better(setup: Setup, pupils: Sequence[Json], halt: Halt) -> Json:
+    """The first of two nets, unless the second does clearly better: against it, or against the setup's players."""
+    teams, minds = setup.teams, [mind_from(_text(setup, [pupil]), "A player", Style()) for pupil in pupils]
+    alone = [replace(setup, strategies=(replace(AT_RANDOM, choose=mind.choose),) * len(teams.sides)) for mind in minds]
     games, shares = max(4, min(_CONTEST, pupils[1]["games"] // 4) // (2 * len(teams))), [0.0, 0.0]
-    for number, player in enumerate(players):
-        for first in teams.firsts:
-            others = recipe.rivals or (players[1 - number],) * len(teams.sides)
-            seated = tuple(player if seat in teams.of[first] else other for seat, other in enumerate(others))
-            contest = replace(setup, strategies=seated)
-            try:
-                chunk = contest.play(0, games, log_first=0, halt=halt)
-            except NeedsPython:
-                chunk = replace(contest, engine="python").play(0, games, log_first=0, halt=halt)
+    for number, own in enumerate(alone):
+        contests = in_each_role(own, setup if setup.strategies else alone[1 - number])
+        for first, contest in zip(teams.firsts, contests, strict=True):
+            chunk = play_anyhow(contest, 0, games, halt)
             shares[number] += int(teams.payoff(chunk.winners, first, WHOLE).sum()) / (WHOLE * games)
             if teams.is_cooperative:  # Both may nearly always win, or lose.
                 shares[number] += int(chunk.scores.sum()) / chunk.scores.size / (3 * minds[0].networks[0].sight.spread)
-    return shares[1] > shares[0] + 2 * _CLEARLY
+    return pupils[shares[1] > shares[0] + 2 * _CLEARLY]

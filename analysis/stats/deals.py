@@ -1,12 +1,13 @@
 """Rates from games that are not independent: they share a deal, as the rotations of factions do, or a learner."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import variance
 from typing import Any, NamedTuple
 
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
-from steelyard.analysis.stats.intervals import Estimate, rate_interval
+from steelyard.analysis.stats.intervals import Estimate, mean_interval, rate_interval
 
 
 class Wins(NamedTuple):
@@ -67,3 +68,25 @@ def learner_effect(learners: Sequence[Sequence[float]], alpha: float = 0.05) -> 
     spread = math.fsum((won - wins / games * own) ** 2 for won, own in played) * count / (count - 1)
     caution = stdtrit(count - 1, 1 - alpha / 2) / ndtri(1 - alpha / 2)
     return max(1.0, float(caution**2 * spread / (wins * (1 - wins / games))))
+
+
+def learner_p_value(gap: float, values: Iterable[float | None]) -> float:
+    """The two-sided p-value for a figure that lies `gap` beyond some bound, by the spread of the learners' own."""
+    known = _known(values)
+    if len(known) < 2 or not variance(known):
+        return 0.0
+    return min(1.0, 2 * float(stdtr(len(known) - 1, -gap / math.sqrt(variance(known) / len(known)))))
+
+
+def _known(values: Iterable[float | None]) -> list[float]:
+    return [float(value) for value in values if value is not None and math.isfinite(value)]
+
+
+def across_learners(
+    found: Estimate, values: Iterable[float | None], least: float = -math.inf, most: float = math.inf
+) -> Estimate:
+    """An estimate, widened to hold the interval that the spread of the learners' own figures gives."""
+    if len(known := _known(values)) < 2:
+        return found
+    _, low, high = mean_interval(found.value, variance(known), len(known))
+    return Estimate(found.value, min(found.low, max(least, low)), max(found.high, min(most, high)))

@@ -15,6 +15,7 @@ from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text
+from steelyard.strategies.seating.ladder import Ladder
 from steelyard.strategies.seating.seats import make_player, roster_of, strategies_beside
 
 if TYPE_CHECKING:
@@ -76,7 +77,8 @@ def _export(game: Game, folder: Path) -> None:
 def _rehearse(game: Game, spec: str) -> tuple[str, str | None]:
     """The engine that would play a strategy's games under the default rules, and a line on what stays in Python."""
     rules = game.options()
-    players = (make_player(game, rules, spec),) * len(game.sides(rules))
+    # Training would take too long here, and a search copies and samples the game as a learned player does.
+    players = (make_player(game, rules, spec, ladder=Ladder(searches=True)),) * len(game.sides(rules))
     setup = Setup(game=game, rules=rules, strategies=players, engine="auto")
     try:
         causes = interruptibly(partial(game.rehearse, setup, REHEARSAL / 3, 0))

@@ -67,7 +67,7 @@ def _setup_again(folder: Path, metadata: Metadata) -> Setup:
     config = Config.read(metadata.game_path or metadata.game, metadata.rules, None, specs, metadata.seed)
     game, rules, strategies = config.game, config.rules, seat_players(config.game, config.rules, config.assignments)
     teach_now(strategies, folder)
-    return Setup(game=game, rules=rules, strategies=strategies, seed=metadata.seed, repeats=metadata.repeats)
+    return Setup(game=game, rules=rules, strategies=strategies, seed=metadata.seed).repeated(metadata.repeats)
 
 
 def play_again(folder: Path, index: int) -> Playback:

@@ -19,6 +19,7 @@ from steelyard.simulator.game import Game, IllegalMove, Json
 from steelyard.simulator.games import find_game
 from steelyard.simulator.players import Player
 from steelyard.simulator.storage.files import write_text
+from steelyard.strategies.seating.ladder import Ladder
 from steelyard.strategies.seating.seats import make_player
 
 _SHRINKING_MOVES = 10_000
@@ -139,7 +140,7 @@ def _guided(game: Game, fixed: Json, choices: Json, games: int) -> Iterator[tupl
     for number, change in zip(range(games), cycle(counts)):
         with suppress(InputError):  # These rules are refused, or the game cannot be searched.
             if game.teams(rules := game.make_rules(fixed | change)).is_cooperative:
-                yield number, rules, make_player(game, rules, "casual")
+                yield number, rules, make_player(game, rules, "casual", ladder=Ladder(searches=True))
 
 
 def _some_of(choices: dict[str, list[Any]]) -> st.SearchStrategy[Json]:

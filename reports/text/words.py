@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from steelyard.simulator.teams import Teams
 
@@ -55,6 +56,20 @@ def phrase(seat: int, teams: Teams) -> str:
     if teams.sides.count(side) > 1 and not teams.together:
         return f"seat {seat} ({side})"
     return f"the {side}" if side.isalpha() and side.islower() and len(side) > 2 else seat_name(seat, side, False)
+
+
+def tell_bots(rows: Iterable[Mapping[str, Any]], is_cooperative: bool) -> list[str]:
+    """A sentence on how a player stands against a bot of the designer's, for each row of a result's `bots`."""
+    told = []
+    for row in rows:
+        verb = {"ahead": "beats", "behind": "loses to"}.get(row["standing"], "is not told apart from")
+        rate = f"{percent(row['rate'], row['low'], row['high'])} of {row['games'] // (1 + is_cooperative):,} games"
+        level = "the bot wins" if is_cooperative else "an even share is"
+        told.append(
+            f"Here {row['player']} {verb} your bot {row['bot']}: it wins {rate} "
+            f"({interval(row['low'], row['high'])}), and {level} {row['level']:.0%}."
+        )
+    return told
 
 
 def listed(words: Iterable[object], joint: str = "and") -> str:

@@ -5,13 +5,11 @@ Python is the definition. So it also plays a few games that machine code finishe
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import cast
 from weakref import WeakKeyDictionary
 
-import numpy as np
-
-from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.chunk import Chunk, Scattered
 from steelyard.simulator.errors import CompilerFault, InputError, NeedsPython
 from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.plain.player import PlainPlayer
@@ -27,17 +25,6 @@ _ONE_IN, _ONE_IN_SEARCHES = 1021, 2039
 
 _lasting: WeakKeyDictionary[Source, str] = WeakKeyDictionary()
 """The files whose games change what outlives them, each with the cause. Machine code would not see those changes."""
-
-
-@dataclass(frozen=True, kw_only=True)
-class _Scattered(Chunk):
-    """The rows of some games that need not be consecutive."""
-
-    indices: Sequence[int]
-
-    @property
-    def index(self) -> Array:
-        return np.array(self.indices)
 
 
 def play(game: ClassGame, setup: Conditions, first: int, count: int, log_first: int, halt: Halt) -> Chunk:
@@ -119,7 +106,7 @@ def _natively(
 
 
 def _in_python(game: ClassGame, setup: Conditions, indices: Sequence[int], log_first: int, halt: Halt) -> Chunk:
-    chunk = _Scattered(**vars(game.blank_chunk(setup.rules, indices[0], len(indices))), indices=indices)
+    chunk = Scattered(**vars(game.blank_chunk(setup.rules, indices[0], len(indices))), indices=indices)
     game.fill(setup, chunk, log_first, halt)
     return chunk
 

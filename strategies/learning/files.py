@@ -26,6 +26,7 @@ class _Network(BaseModel):
     sight: Sight
     samples: int = Field(ge=0, le=16)
     margin: int = Field(ge=0, le=256)
+    sharpness: int = Field(ge=1, le=64)
     inputs: _Layer
     outputs: _Layer
 
@@ -47,7 +48,7 @@ class PlayerFile(BaseModel):
 
     def nets(self) -> tuple[Network, ...]:
         return tuple(
-            Network(one.sight, _layer(one.inputs), _layer(one.outputs), one.samples, one.margin)
+            Network(one.sight, _layer(one.inputs), _layer(one.outputs), one.samples, one.margin, one.sharpness)
             for one in self.networks
         )
 
@@ -70,7 +71,7 @@ def as_json(network: Network) -> Json:
         return {"keys": keys.tolist(), "rows": base64.b64encode(rows).decode()}
 
     sight = TypeAdapter(Sight).dump_python(network.sight, mode="json", exclude_defaults=True)
-    head = {"sight": sight, "samples": network.samples, "margin": network.margin}
+    head = {"sight": sight, "samples": network.samples, "margin": network.margin, "sharpness": network.sharpness}
     return head | {"inputs": layer(network.inputs), "outputs": layer(network.outputs)}
 
 

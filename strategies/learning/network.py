@@ -110,6 +110,8 @@ class Network:
     """How often it tries a move that chance follows. With 0 it does not look ahead at all."""
     margin: int
     """How much the margin in score counts beside the win, in 256ths."""
+    sharpness: int = 1
+    """What scores are multiplied by once it is trained. The higher it is, the more surely the best move is drawn."""
 
     def __post_init__(self) -> None:
         sight, self._dial = self.sight, Tape(1)

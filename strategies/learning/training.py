@@ -5,15 +5,18 @@ How long that goes on is counted and not timed, so a seed gives the same net on 
 
 import math
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import cast
+from itertools import cycle
+from typing import Any, cast
 
 import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.compiled.jit import run
-from steelyard.simulator.errors import InputError
+from steelyard.simulator.errors import CannotLearn
+from steelyard.simulator.game import Chance
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lanes import KEYS, LANES, Layer, Tape, key_of
 from steelyard.simulator.plain.game import PlainGame
@@ -32,8 +35,12 @@ _ROWS, _TAPE, _RECORDS, _BATCH = 8192, 1 << 23, 1024, 64
 """The most features that a layer learns; the words of the tape; and the records of a round of play, and of a step."""
 _FIRST_WEIGHTS, _STALLING = 0.04, UNIT // 4
 """How large weights are at first; and what a game that is cut off costs every seat."""
-_RATE, _FADING, _PASSES = 2e-3, 0.8, 2
-"""The size of the first steps; the lambda of TD(lambda); and how often each record is learned from."""
+_RATE, _PASSES = 2e-3, 2
+"""The size of the first steps; and how often each record is learned from."""
+_FADING, _FADING_WITH_DICE = 0.8, 0.5
+"""The lambda of TD(lambda). With dice, what happens much later says less about a move."""
+SHARP, _VARIED = 4, 2
+"""`Network.sharpness` where nothing is lost by being foreseen; and where, without chance, all games would be alike."""
 _SLIPS, _VARIETY, _LAST_MARGIN = 50, 0.05, 0.3
 """At first, the random moves in a thousand and the reward for variety; and at last, what the margin in score counts."""
 _AVERAGED, _FEWEST_ROUNDS = 0.6, 200
@@ -44,10 +51,17 @@ _WEIGHTS, _ORDER = 200, 201
 """The owners of the random streams for the first weights, and for the order of the records."""
 
 
-def train(setup: Setup, samples: int, effort: float, games: int, halt: Halt) -> tuple[Network, int]:
-    """A trained net, and the games that it took. It plays the setup's strategies or, if there are none, itself."""
-    trainer = Trainer(setup, samples, effort, games, halt)
+def train(
+    setup: Setup, samples: int, effort: float, games: int, halt: Halt, across: Sequence[Any] = ()
+) -> tuple[Network, int]:
+    """A trained net, and the games that it took. It plays the setup's strategies or, if there are none, itself.
+
+    With `across`, each round is played by the next of those sets of rules.
+    """
+    trainer, variants = Trainer(setup, samples, effort, games, halt), cycle(across)
     while trainer.done < 1:
+        if across:
+            trainer.use(next(variants))
         trainer.step()
     return trainer.finished(), trainer.games
 
@@ -102,6 +116,10 @@ class Trainer:
         self._most_work = math.inf if games else _WORK * effort
         self._most_games: int = games or math.ceil(_GAMES * effort)
         self.games = self._work = 0
+        self._chance = self._game.chance(setup.rules)
+        self._fading = (
+            _FADING_WITH_DICE if self._chance is Chance.DURING_PLAY and not self._game.profile.shuffles else _FADING
+        )
         sight, longest = look_over(self._game, setup.rules, setup.seed, halt)
         self._inputs, self._outputs = _first_layers(setup.seed)
         self.network = Network(sight, Layer(*self._inputs[:2]), Layer(*self._outputs[:2]), samples, margin=0)
@@ -114,13 +132,17 @@ class Trainer:
             seatings = [
                 tuple(pupil if seat in team else cast(PlainPlayer, one) for seat, one in rivals) for team in teams
             ]
-        # Players that have learned to stall would use up the training in a few games.
-        rules = setup.rules.model_copy(update={"max_moves": min(setup.rules.max_moves, 4 * longest + 200)})
-        self._setups = [replace(setup, rules=rules, strategies=seated) for seated in seatings]
+        self._setups, self._longest = [replace(setup, strategies=seated) for seated in seatings], longest
+        self.use(setup.rules)
         self._room: int = _TAPE
         self._each: int = 2
         """For the next round: the words of the tape for each game, and the games of each seating."""
         self._results = lru_cache(maxsize=1 << 14)(self._results_of)
+
+    def use(self, rules: Any) -> None:
+        # Players that have learned to stall would use up the training in a few games.
+        rules = rules.model_copy(update={"max_moves": min(rules.max_moves, 4 * self._longest + 200)})
+        self._setups = [replace(setup, rules=rules) for setup in self._setups]
 
     @property
     def done(self) -> float:
@@ -136,7 +158,8 @@ class Trainer:
     def finished(self) -> Network:
         """The net with the mean of its later weights. It has less of the noise of any one round."""
         inputs, outputs = (mean.layer() for mean in self._means)
-        return replace(self.network, inputs=inputs, outputs=outputs)
+        sharpness = 1 if self.network.sight.mixes else SHARP if self._chance is Chance.DURING_PLAY else _VARIED
+        return replace(self.network, inputs=inputs, outputs=outputs, sharpness=sharpness)
 
     def play(self) -> Chunk:
         """Plays a round of games onto the tape. At first it slips often and plays for the score, and later to win."""
@@ -151,7 +174,7 @@ class Trainer:
             games = min(self._each, count - first)
             chunks.append(self._game.play(setup, self.games + first, games, log_first=0, halt=self._halt))
         if (needed := int(tape[heads + recording.USED].max())) > (_TAPE - recording.GAMES) // len(self._setups):
-            raise InputError(f"{self._game.spec} has too many moves and choices in one game to be learned. Use mcts.")
+            raise CannotLearn(f"{self._game.spec} has too many moves and choices in one game to be learned. Use mcts.")
         self.games, self._room = self.games + count, 2 * needed + 256
         return Chunk.join(chunks)
 
@@ -169,7 +192,7 @@ class Trainer:
         won, margin = np.array([self._results(*row) for row in rows]).transpose(2, 0, 1)
         results = np.ascontiguousarray((won + (margin * self.network.margin >> 8)) / UNIT)
         places, targets, counts = np.zeros(2 * moves, np.int64), np.zeros(2 * moves), np.zeros(3, np.int64)
-        found = run(descent.returns, descent, self._tape.words, results, _FADING, places, targets, counts)
+        found = run(descent.returns, descent, self._tape.words, results, self._fading, places, targets, counts)
         features, options, both = counts.tolist()
         self._work += 4 * features + 30 * moves + 40 * found + 15 * options
         self._work += (both + 60 * options) * (self.network.samples > 0)

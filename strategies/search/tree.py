@@ -54,8 +54,11 @@ _Path = list[tuple[_Node, int]]
 """The nodes that a playout is to update, each with the seat whose reward it gets."""
 
 
-def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
-    """Chooses a move's index by tree search, as the compiled `mcts` does, among those that no proof has ruled out."""
+def tree_search(turn: Turn, search: Any, profile: GameProfile) -> int:
+    """Chooses a move's index by tree search, as the compiled `mcts` does, among those that no proof has ruled out.
+
+    `search` has the attributes of a `PlainSearch`, in a form that machine code can read.
+    """
     if len(turn.moves) == 1:
         return best_of(turn, {0: 0})  # It draws on the seat's stream, as it did in kept runs.
     tree, (movers, at_once) = _Tree(turn, search, profile), turn.adapter.movers(turn.state, turn.seats)
@@ -77,7 +80,7 @@ def tree_search(turn: Turn, search: PlainSearch, profile: GameProfile) -> int:
 class _Tree:
     """The steps of the search for one decision."""
 
-    def __init__(self, turn: Turn, search: PlainSearch, profile: GameProfile) -> None:
+    def __init__(self, turn: Turn, search: Any, profile: GameProfile) -> None:
         self.turn, self.profile, self.teams = turn, profile, turn.teams
         self.horizon, self.exploration = search.horizon, search.exploration
         self.is_cooperative, self.team_count = self.teams.is_cooperative, len(self.teams)

@@ -15,10 +15,13 @@ from steelyard.simulator.user.checks.profile import profile_under
 from steelyard.simulator.user.compiled_game import UserCompiledGame
 from steelyard.simulator.user.plain_game import UserPlainGame
 from steelyard.simulator.user.source import Source
-from steelyard.strategies.family import Family, Parameters, Preset, Roster, random_family
+from steelyard.strategies.family import Family, Parameters, Roster, random_family
 from steelyard.strategies.learning.family import Learning, Thinking, from_file, learned_family, untrained
 from steelyard.strategies.search.compiled import mcts_family
 from steelyard.strategies.search.plain import plain_families
+from steelyard.strategies.search.tree import PlainSearch
+from steelyard.strategies.seating.ladder import COMPILED_RUNGS, PLAIN_RUNGS
+from steelyard.strategies.seating.specs import parse_spec
 from steelyard.strategies.user import at_compiled, at_plain
 from steelyard.strategies.user.strategy import UserStrategy
 
@@ -66,11 +69,13 @@ class PlainSeating(Seating):
     def __init__(self, game: UserPlainGame) -> None:
         self._game, self.source = game, game.code
         families = [random_family(3e-6 * game.profile.moves), *plain_families(game), learned_family(game)]
-        self.roster = _ladder(families, _PLAIN_RUNGS)
+        self.roster = Roster(families=families, presets=PLAIN_RUNGS)
 
     def seat(self, family: Family, parameters: Parameters, rules: Any, **common: Any) -> Player:
         if isinstance(parameters, Learning):
-            return untrained(self._game, rules, parameters, **common)
+            preset = self.roster.presets.get(parameters.challenger)
+            challenger = PlainSearch.read(parse_spec(preset.spec)[1], "mcts", "parameter") if preset else None
+            return untrained(self._game, rules, parameters, challenger, profile_under(self._game, rules), **common)
         if not (choose := family.choose):
             return PlainPlayer(**common, noise=parameters.noise, choose=None)
         settings, profile = SimpleNamespace(**dict(parameters)), profile_under(self._game, rules)
@@ -88,19 +93,10 @@ class PlainSeating(Seating):
         return "def sample(self, seat, rng)" if hides and not game.adapter.has_sample else None
 
 
-_COMPILED_RUNGS = "playouts=10,noise=0.15", "playouts=60", "playouts=3000"
-_PLAIN_RUNGS = "playouts=4,horizon=4,noise=0.15", "playouts=16,horizon=4,nodes=100", "playouts=120,horizon=8,nodes=4000"
-
-
-def _ladder(families: list[Family], rungs: tuple[str, ...]) -> Roster:
-    """The roster of a designer's game, in which novice, casual and expert are `mcts` with these parameters."""
-    meanings = "Glances at a move or two, and often slips.", "Tries a few lines of play.", "Tries many lines of play."
-    named = zip(("novice", "casual", "expert"), rungs, meanings, strict=True)
-    return Roster(families=families, presets={name: Preset(f"mcts,{rung}", meaning) for name, rung, meaning in named})
-
-
 SEATINGS: dict[type, Callable[[Any], Seating]] = {
     CompiledGame: lambda game: CompiledSeating(game, import_module(f"steelyard.strategies.games.{game.name}").ROSTER),
-    UserCompiledGame: lambda game: CompiledSeating(game, _ladder([random_family(1e-6)], _COMPILED_RUNGS), game.code),
+    UserCompiledGame: lambda game: CompiledSeating(
+        game, Roster(families=[random_family(1e-6)], presets=COMPILED_RUNGS), game.code
+    ),
     UserPlainGame: PlainSeating,
 }

@@ -8,7 +8,10 @@ from steelyard.simulator.errors import CannotSearch, InputError, brief, hint
 from steelyard.simulator.game import Game
 from steelyard.simulator.players import Player, learners_of
 from steelyard.strategies.family import Roster
+from steelyard.strategies.learning.family import NAME as LEARNED
+from steelyard.strategies.learning.family import LearnedPlayer
 from steelyard.strategies.seating.back_ends import SEATINGS, Seating
+from steelyard.strategies.seating.ladder import USUAL, Ladder
 from steelyard.strategies.seating.specs import DEFAULT, SeatAssignment, Spec, parse_spec, seats_of, write_spec
 from steelyard.strategies.user.strategy import find_strategy, is_strategy
 
@@ -28,7 +31,9 @@ def strategies_beside(game: Game) -> list[str]:
     return [name for name, thing in vars(source.module).items() if is_strategy(thing)] if source else []
 
 
-def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | None = None) -> Player:
+def make_player(
+    game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | None = None, ladder: Ladder = USUAL
+) -> Player:
     """The player for a spec, with `more` parameters on top of those that the spec sets."""
     seating, roster = _seating_of(game), roster_of(game)
     name, given = ("", {}) if callable(spec) else parse_spec(spec)
@@ -44,12 +49,12 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
         return seating.host(find_strategy(spec if callable(spec) else name, label, given))
     if name.lower().endswith(".py"):
         raise InputError(f"Name the function too, as in {name}:choose.")
-    name = name.lower()
+    shown, name = ladder.name_for(name, given, roster.presets)
     families = {family.name: family for family in roster.families}
     advice = f"Run `steelyard games {game.spec or game.name}` to list its strategies."
-    if name in roster.presets:
-        name, preset = parse_spec(roster.presets[name].spec)
-        given = preset | given
+    name, preset = parse_spec(roster.presets[name].spec) if name in roster.presets else (name, {})
+    given = {**ladder.training, **given} if name == LEARNED else given
+    label, given = write_spec(shown, given), preset | given
     if name not in families:
         known = [*roster.presets, *families]
         raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}")
@@ -60,7 +65,8 @@ def make_player(game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | No
     spec = write_spec(name, parameters.model_dump(mode="json", exclude_unset=True))
     identity = {"family": name, "version": family.version, "parameters": parameters.model_dump(mode="json")}
     cost = family.cost(parameters)
-    return seating.seat(family, parameters, rules, name=label, spec=spec, identity=identity, cost=cost)
+    player = seating.seat(family, parameters, rules, name=label, spec=spec, identity=identity, cost=cost)
+    return player.across(ladder.across) if isinstance(player, LearnedPlayer) and ladder.across else player
 
 
 def _require_sampler(game: Game, rules: Any, label: str) -> None:
@@ -73,7 +79,9 @@ def _require_sampler(game: Game, rules: Any, label: str) -> None:
         )
 
 
-def seat_players(game: Game, rules: Any, assignments: Sequence[SeatAssignment]) -> tuple[Player, ...]:
+def seat_players(
+    game: Game, rules: Any, assignments: Sequence[SeatAssignment], ladder: Ladder = USUAL
+) -> tuple[Player, ...]:
     sides = game.sides(rules)
     seated: list[tuple[Spec, dict[str, str]]] = [(DEFAULT, {})] * len(sides)
     for who, strategy in assignments:
@@ -82,7 +90,7 @@ def seat_players(game: Game, rules: Any, assignments: Sequence[SeatAssignment]) 
             seated[seat] = (spec, more | strategy) if isinstance(strategy, dict) else (strategy, {})
         if not isinstance(strategy, dict):
             make_player(game, rules, strategy)  # A wrong spec is refused even if a later one replaces it.
-    players = tuple(make_player(game, rules, spec, more) for spec, more in seated)
+    players = tuple(make_player(game, rules, spec, more, ladder) for spec, more in seated)
     if len({learners_of(player.identity) for player in players} - {1}) > 1:
         raise InputError("Give the learned players of one run the same number of learners, or 1.")
     return players

@@ -55,7 +55,10 @@ def quirky(tmp_path, monkeypatch):
     """Gives a game in which five learners, each with a quirk, win seat 0 from 30% to 70% of its games."""
 
     def choose(self, turn):
-        return min(len(turn.moves) - 1, [30, 45, 60, 65, 70][learner_of(turn.game_index // self.games_each, 5)])
+        return min(
+            len(turn.moves) - 1,
+            [30, 45, 60, 65, 70][learner_of(turn.game_index // (self.style.games_each * self.repeats), 5)],
+        )
 
     def path(rigged):
         (tmp_path / "coin.py").write_text(f"RIGGED = {rigged}\n{COIN}")

@@ -1,0 +1,41 @@
+"""How a result's learned players stand against the designer's own bots."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.running.runner import Runner
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.game import Json
+from steelyard.strategies.seating.seats import strategies_beside
+
+_MOST_GAMES, _SECONDS, _MOST_BOTS = 1024, 10, 8
+
+
+def against_bots(config: Config, runner: Runner) -> tuple[list[Json], list[str]]:
+    """A row for each learned player that has played, and each bot in the game's file; and warnings.
+
+    `expert` also plays any bot that seems to be ahead of one of those.
+    """
+    rows, warnings, config = list[Json](), [], replace(config, seed=0)
+    players = [name for name in dict.fromkeys(one.name for one in config.setup.strategies) if name in runner.taught]
+
+    def row(player: str, bot: str) -> Json:
+        ours, theirs = config.played_by(player), config.played_by(bot)
+        found = runner.duel(ours.setup, theirs.setup, ours.affordable(_SECONDS, _MOST_GAMES))._asdict()
+        del found["seems_ahead"]
+        return {"player": ours.setup.strategies[0].name, "bot": bot} | found
+
+    for bot in strategies_beside(config.game)[:_MOST_BOTS] if players else ():
+        with suppress(InputError):  # It cannot play these rules, or every seat, or without parameters.
+            rows += (own := [row(player, bot) for player in players])
+            if all(one["rate"] >= one["level"] for one in own):
+                continue
+            if (expert := row("expert", bot)) not in own:
+                rows.append(expert)
+            if expert["standing"] == "behind":
+                warnings.append(
+                    f"Your bot {bot} beats expert, so these players miss something about the game. "
+                    f"See whether the figures hold with --strategy {bot}."
+                )
+    return rows, warnings

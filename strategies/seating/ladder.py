@@ -1,0 +1,75 @@
+"""The rungs of a designer's game: which strategies `novice`, `casual` and `expert` stand for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
+
+from steelyard.simulator.players import Player
+from steelyard.strategies.family import LADDER, Parameters, Preset
+from steelyard.strategies.learning.family import TRAINING, is_trained_here
+from steelyard.strategies.search.tree import PlainSearch
+from steelyard.strategies.seating.specs import parse_spec
+
+_SEARCHES = "Glances at a move or two, and often slips.", "Tries a few lines of play.", "Tries many lines of play."
+_SEARCH_PARAMETERS = PlainSearch.model_fields.keys() - Parameters.model_fields.keys()
+
+
+def _searching(prefix: str, *settings: str) -> dict[str, Preset]:
+    named = zip(("novice", "casual", "expert"), settings, _SEARCHES, strict=True)
+    return {prefix + rung: Preset(f"mcts,{parameters}", meaning) for rung, parameters, meaning in named}
+
+
+COMPILED_RUNGS = _searching("", "playouts=10,noise=0.15", "playouts=60", "playouts=3000")
+PLAIN_RUNGS = {
+    "novice": Preset("learned,slips=0.2,challenger=mcts_novice", "Has learned the game, and often slips."),
+    "casual": Preset("learned,challenger=mcts_casual", "Has learned the game, and moves at a glance."),
+    "expert": Preset(
+        "learned,rollouts=48,proofs=4000,challenger=mcts_expert", "Has learned the game, and tries its likeliest moves."
+    ),
+    **_searching(
+        "mcts_",
+        "playouts=4,horizon=4,noise=0.15",
+        "playouts=16,horizon=4,nodes=100",
+        "playouts=120,horizon=8,nodes=4000",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Ladder:
+    """What all the rungs and learned players of one command have in common."""
+
+    searches: bool = False
+    """Whether each rung stands for its `mcts_` player."""
+    training: Mapping[str, str] = field(default_factory=dict)
+    """Parameters for every learned player that does not set them itself."""
+    across: tuple[Any, ...] = ()
+    """Several sets of rules, if the nets are to learn all of those, and not only the rules that they then play."""
+
+    def like(self, players: Sequence[Player]) -> Self:
+        """The ladder whose rungs are trained as these players are or, if those only search, not at all."""
+        for player in filter(is_trained_here, players):
+            given = parse_spec(player.name)[1]
+            return replace(self, training={name: value for name, value in given.items() if name in TRAINING})
+        return replace(self, searches=self.searches or any(_is_mcts(player.identity) for player in players))
+
+    def name_for(self, name: str, given: Mapping[str, str], presets: Mapping[str, Preset]) -> tuple[str, str]:
+        """The name to show for a strategy, and the one to look up. A rung with a parameter of `mcts` searches."""
+        if (searcher := f"mcts_{name.lower()}") not in presets:
+            return name, name.lower()
+        if given.keys() & _SEARCH_PARAMETERS:
+            return name, searcher
+        return (searcher, searcher) if self.searches else (name, name.lower())
+
+
+USUAL = Ladder()
+
+
+def _is_mcts(identity: Mapping[str, Any]) -> bool:
+    return identity.get("family") == "mcts" and "version" in identity  # A designer's function has no version.
+
+
+def was_a_searching_rung(name: str, identity: Mapping[str, Any]) -> bool:
+    """Whether a player of kept work is `mcts` under a name that now stands for a learned player in a plain game."""
+    rung, given = parse_spec(name)
+    return _is_mcts(identity) and rung.lower() in LADDER and not given.keys() & _SEARCH_PARAMETERS
