@@ -11,8 +11,6 @@ from prototype_rows import GAMES, path_of, with_median
 
 import steelyard
 
-SEARCHING = "learned,rollouts=32,proofs=1000"
-
 
 @cache
 def edge(path, player, games):
@@ -34,11 +32,11 @@ def edges(label, paths, player, games, least, median):
 
 def against_bare_loop(game):
     def ours():
-        edge(path_of(game), "learned", 2000)  # It trains, and compiles.
-        return speed(str(path_of(game)), 1000, strategy="learned")
+        edge(path_of(game), "casual", 2000)  # It trains, and compiles.
+        return speed(str(path_of(game)), 1000, strategy="casual")
 
     return Row(
-        f"learned speed {game} / bare loop",
+        f"casual speed {game} / bare loop",
         "games/s",
         ours,
         lambda: bare_loop(path_of(game), GAMES[game]["random"]),
@@ -47,11 +45,12 @@ def against_bare_loop(game):
     )
 
 
-PROTOTYPES, OTHERS = list(map(path_of, GAMES)), sorted((HERE / "prototypes" / "second").glob("*.py"))
+PROTOTYPES = list(map(path_of, GAMES))
+SETS = {name: sorted((HERE / "prototypes" / name).glob("*.py")) for name in ("second", "third")}
 ROWS = [
-    *edges("learned edge", PROTOTYPES, "learned", 2000, 0.9, 1.3),
-    *edges("learned searching", PROTOTYPES, SEARCHING, 240, 1.1, None),
-    *with_median("learned speed, median / bare loop", list(map(against_bare_loop, GAMES)), 1),
-    *edges("second set, learned", OTHERS, "learned", 2000, None, 1.1),
-    *edges("second set, searching", OTHERS, SEARCHING, 240, 1, None),
+    *edges("casual edge", PROTOTYPES, "casual", 2000, 0.9, 1.3),
+    *edges("expert edge", PROTOTYPES, "expert", 400, 1.1, None),
+    *with_median("casual speed, median / bare loop", list(map(against_bare_loop, GAMES)), 1),
+    *(row for name, paths in SETS.items() for row in edges(f"{name} set, casual", paths, "casual", 2000, None, 1.1)),
+    *(row for name, paths in SETS.items() for row in edges(f"{name} set, expert", paths, "expert", 400, 1, None)),
 ]

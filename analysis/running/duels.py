@@ -53,7 +53,8 @@ def duel(one: Setup, other: Setup, most: int, halt: Halt) -> Duel:
     teams, played = one.teams, 0
     setups = [one, other] if teams.is_cooperative else in_each_role(one, other)
     learners = max(learners_of(player.identity) for player in (*one.strategies, *other.strategies))
-    sizes = looks(-(-most // len(setups)), max(one.rotations, _FIRST_LOOK // len(setups)))
+    *earlier, last = looks(-(-most // len(setups)), max(one.rotations, _FIRST_LOOK // len(setups)))
+    sizes = [*earlier[::2], last]  # Each look takes a part of the error, and a few learners leave little to spare.
     tallies, scores = np.zeros((len(setups), learners, 2)), [0] * len(setups)  # By learner: wins, and games.
 
     def rate_of(tally: np.ndarray) -> Estimate:

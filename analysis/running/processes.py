@@ -58,8 +58,9 @@ class Processes:
         self.workers, was_set = workers, "PYTHONSAFEPATH" in os.environ
         os.environ.setdefault("PYTHONSAFEPATH", "1")
         try:
-            safe_path = {"PYTHONSAFEPATH": "1"}
-            self._pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(os.getpid(),), env=safe_path)
+            # Loky takes 300 MB of growth for a leak, and restarts the worker. Machine code and a tape may need that.
+            env = {"PYTHONSAFEPATH": "1", "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9"}
+            self._pool = ProcessPoolExecutor(workers, initializer=_start, initargs=(os.getpid(),), env=env)
             self._pool.submit(int)
         finally:
             if not was_set:

@@ -7,6 +7,10 @@ from steelyard.analysis.fairness import BAND
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
+from steelyard.strategies.family import LADDER
+from steelyard.strategies.learning.family import NAME
+from steelyard.strategies.seating.ladder import training_in
+from steelyard.strategies.seating.specs import parse_spec, write_spec
 
 
 def _rules(metadata: Metadata) -> Json:
@@ -15,9 +19,15 @@ def _rules(metadata: Metadata) -> Json:
     return {name: f"{folder}{name}.csv" if "\n" in str(value) else value for name, value in changed.items()}
 
 
+def typed(name: str, spec: str | None) -> str:
+    """A player's name for a command. A rung is given the training in `spec`, which a report may have chosen for it."""
+    rung, given = parse_spec(name) if training_in(spec) else ("", {})
+    return write_spec(rung, training_in(spec) | given) if rung.lower() in (*LADDER[1:], NAME) else name
+
+
 def _strategies(metadata: Metadata) -> dict[int | str, str]:
     """The strategies other than `casual`, for a command: by side where possible, so as to suit any player count."""
-    names, sides = metadata.strategies, metadata.sides
+    names, sides = list(map(typed, metadata.strategies, metadata.specs)), metadata.sides
     chosen: dict[int | str, str] = dict(zip(sides, names, strict=True))
     if len(set(names)) == 1:
         chosen = {"all": names[0]}

@@ -38,7 +38,7 @@ _FIRST_WEIGHTS, _STALLING = 0.04, UNIT // 4
 _RATE, _PASSES = 2e-3, 2
 """The size of the first steps; and how often each record is learned from."""
 _FADING, _FADING_WITH_DICE = 0.8, 0.5
-"""The lambda of TD(lambda). With dice, what happens much later says less about a move."""
+"""The lambda of TD(lambda). With dice and no secrets, what happens much later says less about a move."""
 SHARP, _VARIED = 4, 2
 """`Network.sharpness` where nothing is lost by being foreseen; and where, without chance, all games would be alike."""
 _SLIPS, _VARIETY, _LAST_MARGIN = 50, 0.05, 0.3
@@ -118,7 +118,7 @@ class Trainer:
         self.games = self._work = 0
         self._chance = self._game.chance(setup.rules)
         self._fading = (
-            _FADING_WITH_DICE if self._chance is Chance.DURING_PLAY and not self._game.profile.shuffles else _FADING
+            _FADING_WITH_DICE if self._chance is Chance.DURING_PLAY and not self._game.profile.hides else _FADING
         )
         sight, longest = look_over(self._game, setup.rules, setup.seed, halt)
         self._inputs, self._outputs = _first_layers(setup.seed)

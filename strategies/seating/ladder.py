@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from steelyard.simulator.players import Player
 from steelyard.strategies.family import LADDER, Parameters, Preset
-from steelyard.strategies.learning.family import TRAINING, is_trained_here
+from steelyard.strategies.learning.family import NAME, TRAINING, is_trained_here
 from steelyard.strategies.search.tree import PlainSearch
 from steelyard.strategies.seating.specs import parse_spec
 
@@ -24,7 +24,8 @@ PLAIN_RUNGS = {
     "novice": Preset("learned,slips=0.2,challenger=mcts_novice", "Has learned the game, and often slips."),
     "casual": Preset("learned,challenger=mcts_casual", "Has learned the game, and moves at a glance."),
     "expert": Preset(
-        "learned,rollouts=48,proofs=4000,challenger=mcts_expert", "Has learned the game, and tries its likeliest moves."
+        "learned,rollouts=64,depth=4,proofs=4000,challenger=mcts_expert",
+        "Has learned the game, and tries its likeliest moves.",
     ),
     **_searching(
         "mcts_",
@@ -49,8 +50,7 @@ class Ladder:
     def like(self, players: Sequence[Player]) -> Self:
         """The ladder whose rungs are trained as these players are or, if those only search, not at all."""
         for player in filter(is_trained_here, players):
-            given = parse_spec(player.name)[1]
-            return replace(self, training={name: value for name, value in given.items() if name in TRAINING})
+            return replace(self, training=training_in(player.spec))
         return replace(self, searches=self.searches or any(_is_mcts(player.identity) for player in players))
 
     def name_for(self, name: str, given: Mapping[str, str], presets: Mapping[str, Preset]) -> tuple[str, str]:
@@ -63,6 +63,12 @@ class Ladder:
 
 
 USUAL = Ladder()
+
+
+def training_in(spec: str | None) -> dict[str, str]:
+    """The parameters that decide the nets, in a `Player.spec`."""
+    name, given = parse_spec(spec or "")
+    return {key: value for key, value in given.items() if key in TRAINING and name == NAME}
 
 
 def _is_mcts(identity: Mapping[str, Any]) -> bool:

@@ -53,8 +53,7 @@ def make_player(
     families = {family.name: family for family in roster.families}
     advice = f"Run `steelyard games {game.spec or game.name}` to list its strategies."
     name, preset = parse_spec(roster.presets[name].spec) if name in roster.presets else (name, {})
-    given = {**ladder.training, **given} if name == LEARNED else given
-    label, given = write_spec(shown, given), preset | given
+    label, given = write_spec(shown, given), {**preset, **(ladder.training if name == LEARNED else {}), **given}
     if name not in families:
         known = [*roster.presets, *families]
         raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}")

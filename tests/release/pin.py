@@ -131,6 +131,11 @@ PLAYED = [
         for game in (*BUILT_IN, *EXAMPLES)
         for rung, games in {"random": 50, "novice": 50, "casual": 50, "expert": 4}.items()
     ),
+    *(
+        f"{game} --strategy mcts_{rung} --games {games}"
+        for game in EXAMPLES[:3]
+        for rung, games in {"novice": 50, "casual": 50, "expert": 4}.items()
+    ),
     "coraxis --strategy mcts,playouts=8,horizon=6 --games 4",
     "coraxis --strategy novice --strategy 1=examples/strategies/plain.py:fetcher --games 20",
     "coraxis --strategy ravens=examples/strategies/batch.py:fruit_first --games 20",

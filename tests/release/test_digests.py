@@ -6,7 +6,7 @@ import pytest
 
 from release.observe import DIGESTS, RELEASES, digests, label, play, unpack
 
-TABLE = digests()
+TABLE, pytestmark = digests(), pytest.mark.usefixtures("real_ladder")
 
 
 def has_files_for(release, arguments):

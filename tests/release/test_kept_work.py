@@ -12,7 +12,7 @@ pytestmark = pytest.mark.parametrize(("release", "folder", "old"), pinned("kept"
 
 
 @pytest.fixture(autouse=True)
-def unpacked(release, folder, command):
+def unpacked(release, folder, command, real_ladder):
     unpack(release, [folder])
 
 
@@ -20,7 +20,9 @@ def outdated(folder, old, command):
     """The families in a kept run that have another version now."""
     if not old["command"].startswith("simulate"):
         return set()
-    assert command(f"{old['command']} --games 1 --out now").code == 0
+    # Kept work goes on with the players that had the rungs then.
+    searches = "--strategy mcts_casual" * (versions(folder) == "mcts=1")
+    assert command(f"{old['command']} {searches} --games 1 --out now").code == 0
     return {own.partition("=")[0] for own in set(versions(folder).split(",")) - set(versions("now").split(","))}
 
 

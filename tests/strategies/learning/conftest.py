@@ -6,7 +6,7 @@ from steelyard.analysis.running import schooling
 
 
 @pytest.fixture(autouse=True)
-def player_cache(tmp_path, monkeypatch):
+def player_cache(tmp_path, monkeypatch, real_ladder):
     """Each test starts with no trained player, and keeps the machine code of all."""
     monkeypatch.setattr(schooling, "cache_folder", lambda *_: tmp_path / "cache")
     return tmp_path / "cache" / "players"

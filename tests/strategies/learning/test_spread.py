@@ -96,9 +96,88 @@ def test_a_change_that_only_some_learners_feel_is_not_sure(quirky):
     assert change.low < -0.07 and change.high > 0
 
 
-def test_a_question_that_leaves_the_spread_out_says_so(quirky):
-    def warned(entrant):
-        found = steelyard.tournament(quirky(False), entrants=["random", entrant], games=60, workers=1, engine="python")
-        return any("trained apart" in warning for warning in found.warnings)
+def test_a_tournament_is_not_sure_of_a_win_that_only_some_learners_have(quirky):
+    """Calling at random wins 49.5% in seat 0. So each learner scores from 40% to 60% against that, over both seats."""
+    found = steelyard.tournament(
+        quirky(False), entrants=["random", "learned"], games=20_000, engine="python", workers=1
+    )
+    [pair], rating = found.pairs.itertuples(), found.strategies.set_index("name").loc["learned"]
+    assert pair.score == pytest.approx(0.4775, abs=0.01)
+    assert pair.low < 0.4 and pair.high > 0.55
+    assert rating.low < -10 and rating.high > 10
+    assert (found.matrix.query("first == 'learned'").eval("high - low") > 0.3).all()
 
-    assert warned("learned") and not warned("heuristic")
+
+CHARM = """
+class Charm:
+    \"""Seat 0 is dealt a card, and may win by keeping it. Else a coin names the winner, who leads throughout.\"""
+
+    components = {"cards": ["charm", "dud", "blank", "nil"]}
+
+    def __init__(self, rng):
+        self.card, self.coin, self.made, self.kept = rng.choice(self.components["cards"]), rng.randrange(2), 0, 0
+
+    def seat(self):
+        return self.made % 2
+
+    def moves(self):
+        return list(range(100)) if not self.made else ["on"]
+
+    def play(self, move):
+        self.kept, self.made = self.kept or int(not self.made and move > 50), self.made + 1
+
+    def dealt(self, seat):
+        return [] if seat else [self.card]
+
+    def counters(self):
+        return {"kept": self.kept}
+
+    def scores(self):
+        return [self.made * (seat == self.coin) for seat in range(2)]
+
+    def winners(self):
+        return None if self.made < 8 else [0 if self.kept and WINS else self.coin]
+
+    def sample(self, seat, rng):
+        pass
+"""
+
+
+@pytest.fixture
+def charm(quirky, tmp_path):
+    """Gives a game in which three of the five learners keep the card."""
+
+    def path(wins):
+        (tmp_path / "charm.py").write_text(CHARM.replace("WINS", wins))
+        return str(tmp_path / "charm.py")
+
+    return path
+
+
+def test_a_card_that_only_some_learners_can_use_is_not_flagged(charm):
+    card = steelyard.cards(charm("self.card == 'charm'"), **COMMON).cards.set_index("id").loc["charm"]
+    assert card.effect == pytest.approx(0.6 * 0.5 * 0.75, abs=0.03)
+    assert card.low < 0.02 and card.high > 0.4 and not card.flagged
+
+
+def test_a_card_that_all_learners_gain_from_is_flagged(charm):
+    path = charm("self.card == 'charm' or self.card == 'charm'")
+    card = steelyard.cards(path, **COMMON).cards.set_index("id").loc["charm"]
+    assert card.flagged and 0.33 < card.low < 0.375 < card.high < 0.42
+
+
+def test_a_rule_that_only_some_learners_use_has_a_wide_interval(charm):
+    [rule] = steelyard.usage(charm("True"), **COMMON).rules.itertuples()
+    assert rule.rate == pytest.approx(0.6, abs=0.02)
+    assert rule.low < 0.2 and rule.high > 0.9
+
+
+def test_so_has_a_lead_that_only_some_learners_overturn(charm):
+    leader = steelyard.leads(charm("True"), **COMMON).leaders.iloc[0]
+    assert leader.rate == pytest.approx(0.7, abs=0.05)
+    assert leader.low < 0.45 and leader.high > 0.9
+
+
+def test_one_learner_plays_all_the_replays_of_a_deal(charm):
+    """No learner here ever varies, so the deal decides all. A change of learner would look like a choice."""
+    assert steelyard.luck(charm("True"), **COMMON | {"games": 400}).deal.share[0] == pytest.approx(1)
