@@ -53,6 +53,8 @@ class Question:
     """The most games that it may play beyond `jobs`, for a question that decides as it goes what to play."""
     reads_games: bool = False
     """Whether it needs each game's row, and not only totals. A report asks these first, so others reuse their games."""
+    claims: Config | None = None
+    """What sets its folder apart from other work, if that is not `config`."""
 
     def answer(self, runner: Runner) -> Result:
         found = self.solve(runner)
@@ -97,16 +99,18 @@ def ask(
     question = pose(config.going_on_with(folder))
     with Runner(workers, cluster, folder, engine=engine) as runner:
         if folder:
-            setup = question.config.setup
+            setup = (question.claims or question.config).setup
             claim(folder, question.kind, replace(setup.describe(), asked=question.asked), setup)
             copy_files(setup, folder / "rules")
         longest = {job.setup.identity: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
         runner.progress.plan(sum(longest.values()) + (question.more or 0), at_most=question.more is not None)
         runner.expect(question.jobs)
         result = runner.attempt(lambda: question.answer(runner))
-        bots, warnings = against_bots(question.config, runner)
-        result = replace(result, figures=result.figures | ({"bots": bots} if bots else {}))
-        result.warnings += warnings
         if folder:
+            save(result, folder)
+        bots, warnings = against_bots(question.config, runner)
+        result.figures |= {"bots": bots} if bots else {}
+        result.warnings += warnings
+        if folder and (bots or warnings):
             save(result, folder)
     return result

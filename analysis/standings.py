@@ -7,31 +7,34 @@ from steelyard.analysis.request.config import Config
 from steelyard.analysis.running.runner import Runner
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
-from steelyard.strategies.seating.seats import strategies_beside
+from steelyard.strategies.seating.seats import bots_of
 
 _MOST_GAMES, _SECONDS, _MOST_BOTS = 1024, 10, 8
+_PATIENCE = 15
+"""The seconds after which a match with a slow bot is not made longer."""
 
 
 def against_bots(config: Config, runner: Runner) -> tuple[list[Json], list[str]]:
-    """A row for each learned player that has played, and each bot in the game's file; and warnings.
+    """A row for each learned player that has played, and each bot in the game's file; and warnings on the players.
 
     `expert` also plays any bot that seems to be ahead of one of those.
     """
-    rows, warnings, config = list[Json](), [], replace(config, seed=0)
-    players = [name for name in dict.fromkeys(one.name for one in config.setup.strategies) if name in runner.taught]
+    rows, warnings, config = list[Json](), list(runner.notes), replace(config, seed=0)
+    names = dict.fromkeys(one.name for one in config.setup.strategies)
+    players = [config.changed({"strategy": name}) for name in names if name in runner.taught]
 
-    def row(player: str, bot: str) -> Json:
-        ours, theirs = config.played_by(player), config.played_by(bot)
-        found = runner.duel(ours.setup, theirs.setup, ours.affordable(_SECONDS, _MOST_GAMES))._asdict()
+    def row(ours: Config, bot: str) -> Json:
+        theirs = config.played_by(bot)
+        found = runner.duel(ours.setup, theirs.setup, ours.affordable(_SECONDS, _MOST_GAMES), _PATIENCE)._asdict()
         del found["seems_ahead"]
         return {"player": ours.setup.strategies[0].name, "bot": bot} | found
 
-    for bot in strategies_beside(config.game)[:_MOST_BOTS] if players else ():
+    for bot in bots_of(config.game)[:_MOST_BOTS] if players else ():
         with suppress(InputError):  # It cannot play these rules, or every seat, or without parameters.
             rows += (own := [row(player, bot) for player in players])
             if all(one["rate"] >= one["level"] for one in own):
                 continue
-            if (expert := row("expert", bot)) not in own:
+            if (expert := row(config.played_by("expert"), bot)) not in own:
                 rows.append(expert)
             if expert["standing"] == "behind":
                 warnings.append(

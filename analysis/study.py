@@ -32,7 +32,7 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
         raise InputError(f"There is no effort {brief(effort)}. {hint(str(effort), EFFORTS)}")
     can_judge = None not in fairness.targets(config.setup.teams)
     counts, left_out = _player_counts(config, fairness)
-    seconds, most = EFFORTS[effort]
+    (seconds, most), as_asked = EFFORTS[effort], config
     if effort == "quick" and (lighter := _lighter(config, len(counts))):
         config, *counts = (replace(one, ladder=replace(one.ladder, training=lighter)) for one in (config, *counts))
         left_out.append(_LIGHTER.format(**lighter))
@@ -47,8 +47,11 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
     quick, confirming = effort == "quick", min(games, config.affordable(seconds / 2, 100_000))
     pairs = not quick or (confirming > 10_000 and not config.trains)
     confirming = max(confirming, games // 2) if config.trains else confirming
+    finalists = 1 if config.trains and effort != "thorough" else None  # Each needs a training of its own.
     fix = (
-        _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness, quick) if can_judge else None
+        _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness, finalists)
+        if can_judge
+        else None
     )
 
     def solve(runner: Runner) -> Answer:
@@ -69,7 +72,8 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
 
     jobs = [Job(config.setup, games), *(job for question in parts.values() for job in question.jobs)]
     more = 2 * fewer + (fix.more or 0 if fix else 0)
-    return Question("report", config, jobs, solve, fairness.describe(), {"games": games, "effort": effort}, more)
+    given = {"games": games, "effort": effort}
+    return Question("report", config, jobs, solve, fairness.describe(), given, more, claims=as_asked)
 
 
 def parts_of(report: Result) -> dict[str, list[Result]]:
@@ -104,11 +108,11 @@ def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Confi
 
 
 def _plan_fix(
-    config: Config, counts: list[Config], most: int, games: int, fairness: FairnessTarget, quick: bool
+    config: Config, counts: list[Config], most: int, games: int, fairness: FairnessTarget, finalists: int | None
 ) -> Question | None:
     across = {"players": [len(variant.setup.sides) for variant in counts]} if len(counts) > 1 else {}
     try:
-        return plan_tune(config, {}, across, most, games, [fairness], kept=int(quick and config.trains))
+        return plan_tune(config, {}, across, most, games, [fairness], finalists)
     except InputError:
         return None  # The game names nothing that could be changed.
 

@@ -63,5 +63,6 @@ def _draw(result: Result, out: Path) -> Path:
     notes = [*result.warnings, *getattr(result, "left_out", ())]
     sections = list(teller_of(result).sections(result))
     bots = result.figures.get("bots") or result.figures.get("summary", {}).get("bots", ())
-    sections[0].text = [*sections[0].text, *tell_bots(bots, result.metadata.teams.is_cooperative)]
+    for first in sections[:1]:
+        first.text = [*first.text, *tell_bots(bots, result.metadata.teams.is_cooperative)]
     return write_page(out, result.metadata, sections, notes, getattr(result, "presets", {}))

@@ -26,7 +26,7 @@ def commands(block):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text(encoding="utf-8"))], ids=name)
-def test_every_command_and_sample_runs(page, command, capsys):
+def test_every_command_and_sample_runs(page, command, capsys, real_ladder):
     shutil.copytree(ROOT / "examples", "examples")
     scope, printed = {}, ""
     for language, title, code in BLOCK.findall(page.read_text(encoding="utf-8")):

@@ -54,19 +54,24 @@ def simulate(
         count = min(games_for_precision(precision), MAX_GAMES if games is None else count)
     if out and records and belongs_to_a_run(records, out, setup):
         raise InputError(f"{records} is a part of the run that --out keeps. Choose another --records.")
-    with _recording(setup, records) as write, Runner(workers, cluster, out, single=True, engine=engine) as runner:
+    with ExitStack() as stack:
+        write = (recording := stack.enter_context(ExitStack())).enter_context(_recording(setup, records))
+        runner = stack.enter_context(Runner(workers, cluster, out, single=True, engine=engine))
         runner.progress.plan(count, at_most=precision is not None, aloud=count * setup.cost > _LONG_SECONDS)
         runner.log_moves(setup, count if write else SAMPLE if out else 0)
         runner.listener = write
         run = runner.attempt(
             lambda: runner.run(setup, count) if precision is None else _until_precise(runner, setup, count, precision)
         )
-        run.bots, warnings = against_bots(config, runner)
+        recording.close()
+        sample = out / SAMPLE_FILE if out and run.games >= read_sample(out)["games"] else None
+        facts = {name: getattr(run, name) for name in ("games", "alpha", "engine", "interpreted")}
+        if sample:
+            write_json(sample, facts := look_into(setup, run) | facts)
+        run.bots, warnings = against_bots(config, runner)  # It comes last, so that Ctrl-C there loses nothing.
         run.notes += tuple(warnings)
-        if out and run.games >= read_sample(out)["games"]:
-            facts = {name: getattr(run, name) for name in ("games", "alpha", "engine", "interpreted")}
-            facts |= {"bots": run.bots, "bot_warnings": warnings} if run.bots else {}
-            write_json(out / SAMPLE_FILE, look_into(setup, run) | facts)
+        if sample and (run.bots or warnings):
+            write_json(sample, facts | {"bots": run.bots, "warnings": warnings})
     return run
 
 

@@ -30,6 +30,7 @@ from steelyard.analysis.stats.halving import FINALISTS, finalists, schedule
 from steelyard.simulator.errors import InputError, hint
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import as_typed, setting
+from steelyard.strategies.seating.ladder import Ladder
 
 _FRESH = 1_000_003
 """The number added to the seed, so that a finalist is confirmed on other games than it was chosen on."""
@@ -76,7 +77,13 @@ def tune(
 
 
 def plan_tune(
-    config: Config, vary: Json, across: Json, most: int, games: int, targets: Sequence[FairnessTarget], kept: int = 0
+    config: Config,
+    vary: Json,
+    across: Json,
+    most: int,
+    games: int,
+    targets: Sequence[FairnessTarget],
+    kept: int | None = None,
 ) -> Question:
     """Plans the search. `targets` holds one for all the values of `across`, or one for each. `kept` finalists remain.
 
@@ -169,10 +176,12 @@ def _explain_no_candidates(config: Config, vary: Json, fairness: FairnessTarget)
 def _other_rung(config: Config) -> str | None:
     """A second level of skill to check finalists with: the best other that is neither slow nor far slower, if any."""
     most = min((10 if config.trains else 100) * config.setup.cost, _SLOW)
+    if not config.trains:  # A second opinion is not worth a training for each finalist.
+        config = replace(config, ladder=Ladder(searches=True))
     for rung in reversed(config.rungs):
         other = config.played_by(rung).setup
         if other.key != config.setup.key and (other.cost <= most or rung in ("novice", "random")):
-            return rung
+            return other.strategies[0].name
     return None
 
 
@@ -205,7 +214,7 @@ def _confirm(
 ) -> _Confirmed:
     fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in tried.configs]
     jobs = [Job(config.setup, games) for config in fresh]
-    if rung and all(rung in config.rungs for config in fresh):
+    if rung and all(config.played_by(rung).playable() for config in fresh):
         jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
     runs = runner.runs(jobs)
     # The finalists share the error, since the one to be named first is picked from them.

@@ -38,7 +38,7 @@ def _load_run(store: Store) -> Run:
         raise InputError(f"{store.folder} holds no games yet. Run its command again to play them.")
     gap = f"Games are missing after the first {tally.games:,}, so later ones are left out. Run its command again."
     kept = read_sample(store.folder)
-    notes = *[gap] * store.goes_on_after(tally.games), *kept.get("bot_warnings", ())
+    notes = *[gap] * store.goes_on_after(tally.games), *kept.get("warnings", ())
     run = Run(metadata, tally, sample=Chunk.join(sample) if sample else None, notes=notes, bots=kept.get("bots", []))
     if kept["games"] == tally.games:
         run.alpha, run.engine, tally.interpreted = kept["alpha"], kept["engine"], kept["interpreted"]

@@ -1,5 +1,6 @@
 """A short match between two players, which stops as soon as one is surely the stronger."""
 
+import time
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class Duel(NamedTuple):
     standing: str
     """`ahead` or `behind` if that is sure, and else `unclear`."""
     seems_ahead: bool
-    """Whether it leads by about a standard error or, if two co-operative players always end alike, by score."""
+    """Whether it leads by half of what would be sure or, if two co-operative players always end alike, by score."""
 
 
 def play_anyhow(setup: Setup, first: int, count: int, halt: Halt) -> Chunk:
@@ -48,8 +49,11 @@ def in_each_role(one: Setup, other: Setup) -> list[Setup]:
     ]
 
 
-def duel(one: Setup, other: Setup, most: int, halt: Halt) -> Duel:
-    """Plays the players of `one` against those of `other`, for about `most` games at most."""
+def duel(one: Setup, other: Setup, most: int, patience: float, halt: Halt) -> Duel:
+    """Plays the players of `one` against those of `other`, for about `most` games at most.
+
+    It also stops once the games between two looks have taken `patience` seconds.
+    """
     teams, played = one.teams, 0
     setups = [one, other] if teams.is_cooperative else in_each_role(one, other)
     learners = max(learners_of(player.identity) for player in (*one.strategies, *other.strategies))
@@ -62,7 +66,10 @@ def duel(one: Setup, other: Setup, most: int, halt: Halt) -> Duel:
         wins = Wins(*tally.sum(axis=0).tolist())
         return Estimate(wins.wins / wins.games, *wins.over(effect).interval(alpha))
 
+    for setup in setups:
+        play_anyhow(setup, 0, 1, halt)  # This compiles, which is no cause to lose patience.
     for size in sizes:
+        start = time.thread_time()
         for number, setup in enumerate(setups):
             chunk = play_anyhow(setup, played, size - played, halt)
             if teams.is_cooperative:
@@ -79,9 +86,9 @@ def duel(one: Setup, other: Setup, most: int, halt: Halt) -> Duel:
             rate, level = map(rate_of, tallies)
         else:
             rate, level = rate_of(tallies.sum(axis=0)), Estimate(*[1 / len(teams)] * 3)
-        if (lead := difference(rate, level)).excludes_zero:
+        if (lead := difference(rate, level)).excludes_zero or time.thread_time() - start > patience:
             break
     standing = "unclear" if not lead.excludes_zero else "ahead" if lead.value > 0 else "behind"
     by_score = teams.is_cooperative and rate.value == level.value and scores[0] > scores[1]
-    seems_ahead = by_score or lead.value > (lead.value - lead.low) / 3
+    seems_ahead = by_score or lead.value > (lead.value - lead.low) / 2
     return Duel(played * len(setups), rate.value, rate.low, rate.high, level.value, standing, bool(seems_ahead))

@@ -18,7 +18,8 @@ from steelyard.analysis.running.duels import Duel
 from steelyard.analysis.running.engines import Engines
 from steelyard.analysis.running.ledger import Ledger
 from steelyard.analysis.running.progress import Progress
-from steelyard.analysis.running.schooling import School, keep_players
+from steelyard.analysis.running.schooling import School
+from steelyard.analysis.running.shelf import keep_players
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import NeedsPython, SteelyardWarning
 from steelyard.simulator.halt import Halt
@@ -220,15 +221,20 @@ class Runner:
         self._processes = self._processes or Processes(min(self.workers, all_cores()))
         return self._processes
 
+    @property
+    def notes(self) -> list[str]:
+        """Warnings on who took the rungs."""
+        return self._school.notes
+
     def teach(self, players: Sequence[Player]) -> None:
         """Trains whichever of these players need it."""
         self._start(self._school.teach, players).result()
         self.taught |= {player.name for player in players if is_trained_here(player)}
 
-    def duel(self, one: Setup, other: Setup, most: int) -> Duel:
+    def duel(self, one: Setup, other: Setup, most: int, patience: float) -> Duel:
         """A short match, which is no run of the command's."""
         self._start(self._school.teach, [*one.strategies, *other.strategies]).result()
-        return self._start(self._school.duel, one, other, most).result()
+        return self._start(self._school.duel, one, other, most, patience).result()
 
     def train(self, recipe: Recipe) -> str:
         """The text of the player file that a recipe gives."""

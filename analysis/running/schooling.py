@@ -5,10 +5,9 @@ after it. They play each other, and the further nets are all of the kind that wo
 challengers, and the winner takes the seat.
 """
 
-import hashlib
-import json
+import math
 import sys
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
@@ -19,8 +18,15 @@ import numpy as np
 from steelyard.analysis.running.duels import Duel, duel, in_each_role, play_anyhow
 from steelyard.analysis.running.engines import Engines, usual
 from steelyard.analysis.running.progress import Progress
-from steelyard.simulator import plain
-from steelyard.simulator.compiled.jit import cache_folder
+from steelyard.analysis.running.shelf import (
+    duel_path,
+    files_of,
+    keep_duel,
+    kept_duel,
+    kept_text,
+    player_cache,
+    setup_of,
+)
 from steelyard.simulator.errors import CannotLearn, InputError, NeedsPython, counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.halt import Halt, interruptibly
@@ -31,11 +37,10 @@ from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text
 from steelyard.simulator.storage.store import PLAYERS
 from steelyard.simulator.stream import keys_of
-from steelyard.simulator.user.reads import digest
+from steelyard.simulator.user.engines import leaving_no_mark
 from steelyard.simulator.user.runaways import AT_RANDOM
-from steelyard.strategies import learning, search
 from steelyard.strategies.learning.family import LearnedPlayer, Recipe, mind_from, teach
-from steelyard.strategies.learning.files import as_json, player_text, read_player
+from steelyard.strategies.learning.files import as_json, player_text
 from steelyard.strategies.learning.playing import Style
 
 _BLIND, _LOOKING = 0, 2
@@ -57,6 +62,8 @@ class School:
         self._engines, self._halt, self._folder, self._spread = engines, halt, folder, spread
         self._progress = progress
         self._texts, self._styles = dict[str, str](), dict[tuple[object, ...], Style]()
+        self.notes: list[str] = []
+        """A sentence for each rung that a search has taken."""
 
     @property
     def _engine(self) -> str:
@@ -70,56 +77,47 @@ class School:
 
     def _teach(self, player: LearnedPlayer, recipe: Recipe) -> None:
         mind, key = player.mind, recipe.key
-        try:
-            text = self._texts[key] = self._texts.get(key) or self.text_of(recipe)
-        except CannotLearn:
-            if not player.challengers:
-                raise
-            text = ""
+        if (text := self._texts.get(key)) is None or not (text or player.challengers):
+            try:
+                text = self._texts[key] = self.text_of(recipe)
+            except CannotLearn:
+                if not player.challengers:
+                    raise
+                text = self._texts[key] = ""
         if (seat := (key, mind.style, player.challengers)) not in self._styles:
             trained = replace(player, mind=mind_from(text, player.name, mind.style))
             self._styles[seat] = winner = self._challenge(trained, recipe) if text else player.challengers[-1]
-            if winner.search:
+            if winner.search and not recipe.across:
                 how = "beat the trained player" if text else "needs no training, for which the game is too large"
-                print(f"Here {player.name} plays as mcts, which {how}.", file=sys.stderr)
+                self.notes.append(f"In {_title_of(recipe)}, {player.name} plays as mcts, which {how}.")
         mind.style = self._styles[seat]
         if text:
             teach(mind, text, player.name)
 
     def _challenge(self, player: LearnedPlayer, recipe: Recipe) -> Style:
         """The style that is left when each challenger in turn has met the holder of the seat."""
-        holder, table = player.mind.style, _setup_of(recipe)
-        seconds = _CHALLENGE_SECONDS * min(1, recipe.effort)
-        for style in player.challengers:
-            most = min(_CHALLENGE, recipe.games or _CHALLENGE, max(32, int(seconds / player.cost)))
-            one, other = (
-                replace(table, strategies=(player.playing_as(s),) * len(table.sides)) for s in (style, holder)
-            )
+        holder, table, seconds = player.mind.style, setup_of(recipe), _CHALLENGE_SECONDS * min(1, recipe.effort)
+        most = min(_CHALLENGE, recipe.games or _CHALLENGE, max(32, int(seconds / player.cost)))
+        seats = len(table.sides)
+        for style in () if recipe.across else player.challengers:
+            one, other = (replace(table, strategies=(player.playing_as(s),) * seats) for s in (style, holder))
             holder = style if self.duel(one, other, most).seems_ahead else holder
         return holder
 
-    def duel(self, one: Setup, other: Setup, most: int) -> Duel:
+    def duel(self, one: Setup, other: Setup, most: int, patience: float = math.inf) -> Duel:
         """`duels.duel`, between players that are ready. It is played only once, and then kept in the cache."""
-        minds = [
-            player.mind for player in (one.strategies[0], other.strategies[0]) if isinstance(player, LearnedPlayer)
-        ]
-        told = [one.key, other.key, most, *((mind.text, repr(mind.style)) for mind in minds)]
-        path = _cache() / "duels" / f"{hashlib.sha256(json.dumps(told).encode()).hexdigest()[:16]}.json"
-        with suppress(OSError, ValueError, TypeError):
-            files, found = json.loads(path.read_bytes())
-            if _are_unchanged(files, other):
-                return Duel(*found)
-        with self._progress.aside(f"Trying out {one.strategies[0].name}", None):
-            engine = self._engine.replace("native", "auto")  # It is no fault of the run's if a bot does not compile.
-            found = duel(replace(one, engine=engine), replace(other, engine=engine), most, self._halt)
-        with suppress(InputError):
-            write_text(path, json.dumps([_files_of(other), found]))
+        if found := kept_duel(path := duel_path(one, other, most), other):
+            return found
+        engine = self._engine.replace("native", "auto")  # It is no fault of the run's if a bot does not compile.
+        with self._progress.aside(f"Trying out {one.strategies[0].name}", None), leaving_no_mark(one.game):
+            found = duel(replace(one, engine=engine), replace(other, engine=engine), most, patience, self._halt)
+        keep_duel(path, found, other)
         return found
 
     def text_of(self, recipe: Recipe) -> str:
         """The player file that a recipe gives."""
-        paths = [folder / PLAYERS / f"{recipe.key}.json" for folder in (self._folder, _cache()) if folder]
-        if text := next(filter(None, (_kept_text(path, recipe) for path in paths)), None):
+        paths = [folder / PLAYERS / f"{recipe.key}.json" for folder in (self._folder, player_cache()) if folder]
+        if text := next(filter(None, (kept_text(path, recipe) for path in paths)), None):
             return text
         text = self._train(recipe)
         with suppress(InputError):  # Without a cache, the next command trains again.
@@ -129,7 +127,7 @@ class School:
     def _train(self, recipe: Recipe) -> str:
         from steelyard.strategies.learning.training import SHARP  # Numba is slow to import.
 
-        setup = _setup_of(recipe)
+        setup = setup_of(recipe)
         setup = replace(setup, engine=self._engine_for(setup, recipe))
         seeds = (keys_of(recipe.seed, np.arange(recipe.learners + 1), 300) >> np.uint64(1)).tolist()
         is_long = recipe.effort >= _WORTH_PROCESSES or setup.engine == "python"
@@ -146,9 +144,7 @@ class School:
                 advance()
             return made
 
-        changed = setup.game.tell_changes(setup.rules.changed())
-        which = f" ({len(recipe.across)} variants)" if recipe.across else f" ({changed})" * bool(setup.rules.changed())
-        told = f"Training {counted(recipe.learners, 'player')} for {setup.game.title}{which}"
+        told = f"Training {counted(recipe.learners, 'player')} for {_title_of(recipe)}"
         print(f"{told}. This is done only once.", file=sys.stderr)
         with self._progress.aside(told, recipe.learners + 1) as advance:
             pupils = trained([_BLIND, _LOOKING], seeds[:1] * 2)
@@ -192,45 +188,17 @@ class School:
         return "python"
 
 
-def keep_players(players: Iterable[Player], folder: Path) -> None:
-    """Adds these players' nets to kept work, which can then go on without the cache."""
-    for player in players:
-        if isinstance(player, LearnedPlayer) and player.recipe and player.mind.text:
-            path = folder / PLAYERS / f"{player.recipe.key}.json"
-            if _kept_text(path, player.recipe) is None:
-                write_text(path, player.mind.text)
-
-
 def teach_now(players: Sequence[Player], folder: Path | None = None) -> None:
     """`School.teach`, for a command that has no `Runner`."""
     with closing(Progress()) as progress:
         interruptibly(lambda halt: School(Engines("auto"), halt, progress, folder, None).teach(players))
 
 
-def _cache() -> Path:
-    return cache_folder(*map(Path, (__file__, learning.__file__, search.__file__, plain.__file__)))
-
-
-def _setup_of(recipe: Recipe) -> Setup:
-    """A setup that has only the rivals, if any. Training seats the learner."""
-    return Setup(game=recipe.game, rules=recipe.rules, strategies=recipe.rivals)
-
-
-def _kept_text(path: Path, recipe: Recipe) -> str | None:
-    """The player at a path, unless it is absent or damaged, or a file that the game reads has changed since."""
-    with suppress(OSError, InputError, ValueError):
-        if _are_unchanged(read_player(text := path.read_text(encoding="utf-8"), str(path)).files, _setup_of(recipe)):
-            return text
-    return None
-
-
-def _files_of(setup: Setup) -> Json:
-    return {f"{owner}:{name}": then for owner, read in setup.files().items() for name, then in read.items()}
-
-
-def _are_unchanged(files: Mapping[str, str | None], setup: Setup) -> bool:
-    named = [(name.split(":", 1), then) for name, then in dict(files).items()]
-    return all(owner in setup.codes and digest(setup.path_of(owner, name)) == then for (owner, name), then in named)
+def _title_of(recipe: Recipe) -> str:
+    if recipe.across:
+        return f"{recipe.game.title} ({len(recipe.across)} variants)"
+    changed = recipe.rules.changed()
+    return recipe.game.title + f" ({recipe.game.tell_changes(changed)})" * bool(changed)
 
 
 def _text(setup: Setup, pupils: Sequence[Json]) -> str:
@@ -252,7 +220,7 @@ def _train_one(setup: Setup, samples: int, effort: float, games: int, across: Se
         network, played = train(setup, samples, effort, games, halt, across)
     except NeedsPython:
         network, played = train(replace(setup, engine="python"), samples, effort, games, halt, across)
-    return {"network": as_json(network), "games": played, "files": _files_of(setup)}
+    return {"network": as_json(network), "games": played, "files": files_of(setup)}
 
 
 def _sharpened(pupil: Json, sharpness: int) -> Json:

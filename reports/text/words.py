@@ -63,12 +63,14 @@ def tell_bots(rows: Iterable[Mapping[str, Any]], is_cooperative: bool) -> list[s
     told = []
     for row in rows:
         verb = {"ahead": "beats", "behind": "loses to"}.get(row["standing"], "is not told apart from")
-        rate = f"{percent(row['rate'], row['low'], row['high'])} of {row['games'] // (1 + is_cooperative):,} games"
-        level = "the bot wins" if is_cooperative else "an even share is"
-        told.append(
-            f"Here {row['player']} {verb} your bot {row['bot']}: it wins {rate} "
-            f"({interval(row['low'], row['high'])}), and {level} {row['level']:.0%}."
-        )
+        rate = f"{percent(row['rate'], row['low'], row['high'])} ({interval(row['low'], row['high'])})"
+        if is_cooperative:
+            figures = f"In {row['games'] // 2:,} games each it wins {rate}, and the bot {row['level']:.0%}."
+        else:
+            figures = (
+                f"In {row['games']:,} games it scores {rate}, where a draw counts {row['level']:.0%}, an even share."
+            )
+        told.append(f"The player {row['player']} {verb} your bot {row['bot']}. {figures}")
     return told
 
 

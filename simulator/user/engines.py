@@ -4,13 +4,15 @@ Python is the definition. So it also plays a few games that machine code finishe
 """
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import cast
 from weakref import WeakKeyDictionary
 
 from steelyard.simulator.chunk import Chunk, Scattered
 from steelyard.simulator.errors import CompilerFault, InputError, NeedsPython
+from steelyard.simulator.game import Game
 from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Conditions
@@ -41,6 +43,17 @@ def play(game: ClassGame, setup: Conditions, first: int, count: int, log_first: 
     sampled = range(first + (-first - 1) % step, chunk.stop, step)
     _compare(game, setup, chunk, [index for index in sampled if index not in bails], log_first, halt)
     return chunk
+
+
+@contextmanager
+def leaving_no_mark(game: Game) -> Iterator[None]:
+    """For games with a bot that the user did not seat. If it keeps a memory, others may still play in machine code."""
+    source = game.code if isinstance(game, ClassGame) and game.code not in _lasting else None
+    try:
+        yield
+    finally:
+        if source:
+            _lasting.pop(source, None)
 
 
 def warm_up(game: ClassGame, setup: Conditions) -> None:

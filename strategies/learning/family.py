@@ -84,10 +84,10 @@ class LearnedPlayer(PlainPlayer):
     has_native_cost: ClassVar[bool] = True
 
     def across(self, variants: tuple[Any, ...]) -> Self:
-        """This player, with nets that learn all these rules at once. It plays no challengers, and no spec gives it."""
+        """This player, with nets that learn all these rules at once. No spec gives it."""
         assert self.recipe
         recipe = replace(self.recipe, rules=variants[0], across=variants)
-        return replace(self, recipe=recipe, challengers=(), spec=None, identity=self.identity | {"across": recipe.key})
+        return replace(self, recipe=recipe, spec=None, identity=self.identity | {"across": recipe.key})
 
     def repeated(self, repeats: int) -> Self:
         """One net plays all the games of a deal."""
@@ -95,9 +95,12 @@ class LearnedPlayer(PlainPlayer):
         return replace(self, mind=mind, choose=mind.choose)
 
     def playing_as(self, style: Style) -> Self:
-        """This player, once it is trained, in another style."""
-        mind, way = mind_from(self.mind.text, self.name, style), {"style": repr(style)}
-        return replace(self, mind=mind, choose=mind.choose, identity=self.identity | way)
+        """This player, once it is trained, in another style, and without noise."""
+        mind = mind_from(self.mind.text, self.name, style)
+        parameters = {"learners": len(mind.networks), "style": repr(style)}
+        return replace(
+            self, mind=mind, choose=mind.choose, noise=0, identity=self.identity | {"parameters": parameters}
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent the text of the nets, and reads it only once."""

@@ -31,6 +31,14 @@ def strategies_beside(game: Game) -> list[str]:
     return [name for name, thing in vars(source.module).items() if is_strategy(thing)] if source else []
 
 
+def bots_of(game: Game) -> list[str]:
+    """Those of `strategies_beside` that may be seated unasked: not private, nor imported, nor asking a person."""
+    module = source.module if (source := _seating_of(game).source) else None
+    functions = {name: getattr(module, name) for name in strategies_beside(game) if not name.startswith("_")}
+    own = {name: one for name, one in functions.items() if one.__globals__ is vars(module)}
+    return [name for name, one in own.items() if "input" not in one.__code__.co_names]
+
+
 def make_player(
     game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | None = None, ladder: Ladder = USUAL
 ) -> Player:

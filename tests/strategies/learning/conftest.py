@@ -2,13 +2,13 @@ from pathlib import Path
 
 import pytest
 
-from steelyard.analysis.running import schooling
+from steelyard.analysis.running import shelf
 
 
 @pytest.fixture(autouse=True)
 def player_cache(tmp_path, monkeypatch, real_ladder):
     """Each test starts with no trained player, and keeps the machine code of all."""
-    monkeypatch.setattr(schooling, "cache_folder", lambda *_: tmp_path / "cache")
+    monkeypatch.setattr(shelf, "cache_folder", lambda *_: tmp_path / "cache")
     return tmp_path / "cache" / "players"
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import steelyard
+from steelyard.analysis.running.runner import Runner
 from steelyard.strategies.learning import training
 
 pytestmark = pytest.mark.slow
@@ -43,6 +44,22 @@ def locksmith(view, moves, rng):
 
 def fumbler(view, moves, rng):
     return moves[-1]
+
+
+MET = {}
+
+
+def hoarder(view, moves, rng):
+    MET[view.made] = True
+    return moves[0]
+
+
+def human(view, moves, rng):
+    return moves[int(input())]
+
+
+def _draft(view, moves, rng):
+    return moves[0]
 
 
 def broken(view, moves, rng):
@@ -84,15 +101,13 @@ def test_every_rung_takes_a_sure_win(game, rung):
     assert run.seats.wins[0] == 300
 
 
-def test_a_search_that_beats_the_trained_player_takes_the_rung(game, capsys):
-    def losses(strategy):
-        run = steelyard.simulate(game("tictactoe"), games=400, strategy=["mcts_casual", strategy], workers=1)
-        return run.win_rate(0)
-
-    weak, level = losses("learned,learners=1,games=64"), losses("mcts_casual")
-    assert "plays as mcts" not in capsys.readouterr().err
-    seated = losses("casual,learners=1,games=64")
-    assert "plays as mcts, which beat the trained player" in capsys.readouterr().err
+def test_a_search_that_beats_the_trained_player_takes_the_rung(game):
+    runs = [
+        steelyard.simulate(game("tictactoe"), games=400, strategy=["mcts_casual", strategy], workers=1)
+        for strategy in ("learned,learners=1,games=64", "mcts_casual", "casual,learners=1,games=64")
+    ]
+    assert ["plays as mcts, which beat the trained" in str(run.warnings) for run in runs] == [False, False, True]
+    weak, level, seated = (run.win_rate(0) for run in runs)
     assert seated.high < weak.low and level.low < seated.value < level.high
 
 
@@ -100,7 +115,8 @@ def test_so_does_one_in_a_game_that_is_too_large_to_learn(command, game, monkeyp
     monkeypatch.setattr(training, "_TAPE", 64)
     done = command("simulate --games 20 --workers 1 --out run", game("pig"))
     assert done.code == 0 and "plays as mcts, which needs no training" in done.err
-    assert "Warning" not in command("show run 3").err
+    assert done.err.count("Training") == 1 and "Warning" not in command("show run 3").err
+    assert command("tune --vary goal=10..20 --games 24 --workers 1", game("pig")).code != 2
     assert "too many moves" in command("simulate --strategy learned --workers 1", game("pig")).err
 
 
@@ -138,10 +154,29 @@ def test_a_bot_that_beats_expert_is_warned_of_and_no_other(command):
     done = command("check lock.py --games 24 --workers 1 --strategy casual,learners=1,games=32 --json")
     standings = {(row["player"].split(",")[0], row["bot"]): row["standing"] for row in done.json()["bots"]}
     assert standings.pop(("casual", "locksmith")) == standings.pop(("expert", "locksmith")) == "behind"
-    assert list(standings) == [("casual", "fumbler")] and "behind" not in standings.values()
+    assert list(standings) == [("casual", "fumbler"), ("casual", "hoarder")] and "behind" not in standings.values()
     assert [warning[:31] for warning in done.json()["warnings"] if "bot" in warning] == [
         "Your bot locksmith beats expert"
     ]
+    assert steelyard.simulate("lock.py", games=10, strategy="random", engine="native").engine == "native"
+
+
+def test_ctrl_c_in_a_match_with_a_bot_loses_no_games(command, game, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Runner, "duel", interrupt)
+    common = f"--games 24 --workers 1 --strategy learned,{LIGHT}"
+    assert command(f"simulate {common} --records games.jsonl", game("pig")).code == 130
+    assert len(Path("games.jsonl").read_text().splitlines()) == 24
+    assert command(f"check {common} --out kept", game("pig")).code == 130
+    assert steelyard.load("kept").games == 24
+
+
+def test_noise_does_not_decide_who_takes_a_rung(game):
+    common = {"strategy": "casual,learners=1,games=64", "games": 20, "workers": 1}
+    cells = steelyard.sweep(game("tictactoe"), vary={"strategy.all.noise": [1, 0]}, **common).tables["cells"]
+    assert cells.digest[1] == steelyard.simulate(game("tictactoe"), **common).digest
 
 
 def test_a_crew_stands_against_the_rate_at_which_the_bot_wins(game):
@@ -171,3 +206,5 @@ def test_a_quick_report_trains_lightly_and_its_commands_say_so(command, game, mo
     assert summary["games"] >= 5000
     line = re.search("steelyard (simulate [^<]*)", html.unescape(page))[1]
     assert command(f"{line} --json --workers 1").json()["digest"] == summary["digest"]
+    assert command("report --players 2 --games 24 --workers 1 --out report", game("pig")).code == 0
+    assert "lightly" not in report.read_text(encoding="utf-8")
