@@ -119,16 +119,18 @@ class School:
         paths = [folder / PLAYERS / f"{recipe.key}.json" for folder in (self._folder, player_cache()) if folder]
         if text := next(filter(None, (kept_text(path, recipe) for path in paths)), None):
             return text
-        text = self._train(recipe)
+        try:
+            text = self._train(recipe, self._engine_for(recipe))
+        except NeedsPython as need:
+            text = self._train(recipe, self._in_python(recipe, str(need)))
         with suppress(InputError):  # Without a cache, the next command trains again.
             write_text(paths[-1], text)
         return text
 
-    def _train(self, recipe: Recipe) -> str:
+    def _train(self, recipe: Recipe, engine: str) -> str:
         from steelyard.strategies.learning.training import SHARP  # Numba is slow to import.
 
-        setup = setup_of(recipe)
-        setup = replace(setup, engine=self._engine_for(setup, recipe))
+        setup = replace(setup_of(recipe), engine=engine)
         seeds = (keys_of(recipe.seed, np.arange(recipe.learners + 1), 300) >> np.uint64(1)).tolist()
         is_long = recipe.effort >= _WORTH_PROCESSES or setup.engine == "python"
 
@@ -157,21 +159,21 @@ class School:
             pupils = [best, *(_sharpened(pupil, best["network"]["sharpness"]) for pupil in others)]
         return _text(setup, pupils)
 
-    def _engine_for(self, setup: Setup, recipe: Recipe) -> str:
-        """The engine to train on. If that is Python, it tells the user how long that will take."""
+    def _engine_for(self, recipe: Recipe) -> str:
+        if self._engine == "python":
+            return self._in_python(recipe, "--engine python was asked for")
+        setup = setup_of(recipe)
+        trial = replace(setup, strategies=setup.strategies or (AT_RANDOM,) * len(setup.sides), engine=self._engine)
+        causes = setup.game.rehearse(trial, 0.05, 0, self._halt)
+        if sum(map(bool, causes)) >= len(causes) * (1 if self._engine == "native" else 0.5):
+            raise NeedsPython(usual(causes))
+        return self._engine
+
+    def _in_python(self, recipe: Recipe, cause: str) -> str:
+        """Gives the name of that engine, after telling the user how long it will take."""
         from steelyard.strategies.learning.training import seconds_in_python
 
-        cause = "--engine python was asked for"
-        if self._engine != "python":
-            at_random = (AT_RANDOM,) * len(setup.sides)
-            trial = replace(setup, strategies=setup.strategies or at_random, engine=self._engine)
-            try:
-                causes = setup.game.rehearse(trial, 0.05, 0, self._halt)
-                if sum(map(bool, causes)) < len(causes) * (1 if self._engine == "native" else 0.5):
-                    return self._engine
-                cause = usual(causes)
-            except NeedsPython as need:
-                cause = str(need)
+        setup = setup_of(recipe)
         if self._engine == "native":
             raise InputError(
                 f"{setup.game.spec} cannot run natively, because {cause}.\nChange that, or use --engine auto."
@@ -216,10 +218,7 @@ def _train_one(setup: Setup, samples: int, effort: float, games: int, across: Se
     from steelyard.strategies.learning.training import train
 
     setup.files()  # From here on, what the game reads is noted.
-    try:
-        network, played = train(setup, samples, effort, games, halt, across)
-    except NeedsPython:
-        network, played = train(replace(setup, engine="python"), samples, effort, games, halt, across)
+    network, played = train(setup, samples, effort, games, halt, across)
     return {"network": as_json(network), "games": played, "files": files_of(setup)}
 
 

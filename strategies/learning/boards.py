@@ -21,10 +21,10 @@ def squares(board: Any, width: int) -> list[tuple[int, int, Any]]:
         return [(key[0], key[1], held) for key, held in board.items() if is_a_square(key)]
     if isinstance(board, set | frozenset):
         return [(key[0], key[1], True) for key in board if is_a_square(key)]
-    if not isinstance(board, list):
+    if not isinstance(board, list | tuple):
         return []
-    if board and isinstance(board[0], list):
-        lines = [(row, line) for row, line in enumerate(board) if isinstance(line, list)]
+    if board and isinstance(board[0], list | tuple):
+        lines = [(row, line) for row, line in enumerate(board) if isinstance(line, list | tuple)]
         return [(row, column, held) for row, line in lines for column, held in enumerate(line)]
     return [(place // width, place % width, held) for place, held in enumerate(board)]
 

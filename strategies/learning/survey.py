@@ -151,6 +151,13 @@ def _is_a_pile(lists: list[Any], items: list[Any]) -> bool:
     return len(lists[0]) > 20 and len({*map(code_of, _thinned(items))}) > 12 and type(items[0]) is not int
 
 
+def _are_piles(things: list[Any], seats: int) -> bool:
+    """Whether lists of lists are hands or piles. Those grow and shrink, but so do columns of the seats' pieces."""
+    rows = [row for thing in things for row in thing]
+    kinds = {code_of(item) for row in rows for item in row}
+    return len({*map(len, rows)}) > 1 and (len(things[0]) == seats or len(kinds) > seats)
+
+
 def _board(things: list[Any], seats: int) -> tuple[int, int, int, int, int] | None:
     """`Reading.board`, if these are boards on which few kinds of piece lie."""
     width = 1
@@ -158,14 +165,16 @@ def _board(things: list[Any], seats: int) -> tuple[int, int, int, int, int] | No
         if not all(is_a_square(key) for thing in things for key in thing):
             return None
     elif (
-        not all(isinstance(thing, list) for thing in things)
+        not all(isinstance(thing, list | tuple) for thing in things)
         or len(sizes := {*map(len, things)}) > 1
-        or len(kinds := {isinstance(item, list) for thing in things for item in thing}) != 1
+        or len(kinds := {isinstance(item, list | tuple) for thing in things for item in thing}) != 1
     ):
         return None
     elif kinds == {False}:
         size = max(1, sizes.pop())
         width = next(wide for wide in range(math.isqrt(size - 1) + 1, size + 1) if size % wide == 0)
+    elif _are_piles(things, seats):
+        return None
     found = [square for thing in things[:: 1 + len(things) // 200] for square in squares(thing, width)]
     if not found:
         return None

@@ -15,7 +15,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.compiled.jit import run
-from steelyard.simulator.errors import CannotLearn
+from steelyard.simulator.errors import CannotLearn, NeedsPython
 from steelyard.simulator.game import Chance
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lanes import KEYS, LANES, Layer, Tape, key_of
@@ -47,6 +47,8 @@ _AVERAGED, _FEWEST_ROUNDS = 0.6, 200
 """The part of training after which weights are averaged; and the rounds into which it is cut at least."""
 _PULL, _LAG = 0.3, 10
 """How hard odds are drawn to the anchor's; and the rounds in which the anchor follows."""
+_GIVEN_UP = 64
+"""The games in a row, most of which machine code has left to Python, after which the user must be told."""
 _WEIGHTS, _ORDER = 200, 201
 """The owners of the random streams for the first weights, and for the order of the records."""
 
@@ -115,7 +117,7 @@ class Trainer:
         self._game, self._teams, self._halt = cast(PlainGame, setup.game), setup.teams, halt
         self._most_work = math.inf if games else _WORK * effort
         self._most_games: int = games or math.ceil(_GAMES * effort)
-        self.games = self._work = 0
+        self.games = self._work = self._left = 0
         self._chance = self._game.chance(setup.rules)
         self._fading = (
             _FADING_WITH_DICE if self._chance is Chance.DURING_PLAY and not self._game.profile.hides else _FADING
@@ -176,7 +178,11 @@ class Trainer:
         if (needed := int(tape[heads + recording.USED].max())) > (_TAPE - recording.GAMES) // len(self._setups):
             raise CannotLearn(f"{self._game.spec} has too many moves and choices in one game to be learned. Use mcts.")
         self.games, self._room = self.games + count, 2 * needed + 256
-        return Chunk.join(chunks)
+        played = Chunk.join(chunks)
+        self._left = self._left + len(played) if 2 * len(played.interpreted) > len(played) else 0
+        if self._left >= _GIVEN_UP:
+            raise NeedsPython(next(iter(played.interpreted.values())))
+        return played
 
     def _results_of(self, winners: int, is_cut_off: int, *scores: int) -> list[tuple[int, int]]:
         teams, sight = self._teams, self.network.sight

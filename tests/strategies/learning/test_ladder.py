@@ -1,13 +1,18 @@
 """The rungs of a plain game: who takes each, what is trained for a question, and how that stands against bots."""
 
 import html
+import math
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import steelyard
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.running.duels import duel
 from steelyard.analysis.running.runner import Runner
+from steelyard.simulator.halt import Halt
 from steelyard.strategies.learning import training
 
 pytestmark = pytest.mark.slow
@@ -177,6 +182,16 @@ def test_noise_does_not_decide_who_takes_a_rung(game):
     common = {"strategy": "casual,learners=1,games=64", "games": 20, "workers": 1}
     cells = steelyard.sweep(game("tictactoe"), vary={"strategy.all.noise": [1, 0]}, **common).tables["cells"]
     assert cells.digest[1] == steelyard.simulate(game("tictactoe"), **common).digest
+
+
+@pytest.mark.parametrize(("name", "players"), [("pig", 2), ("pig", 4), ("guilds", None), ("levee", None)])
+def test_equal_players_are_seldom_told_apart(game, name, players):
+    def standing(seed):
+        one, other = (replace(setup, seed=2 * seed + n, engine="auto") for n in range(2))
+        return duel(one, other, 512, math.inf, Halt()).standing
+
+    setup = Config.read(game(name), None, players, "random", 0).setup
+    assert sum(standing(seed) != "unclear" for seed in range(100)) <= 9
 
 
 def test_a_crew_stands_against_the_rate_at_which_the_bot_wins(game):

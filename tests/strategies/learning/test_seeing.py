@@ -85,3 +85,18 @@ def test_the_order_of_a_set_does_not_reach_the_features():
     for state, out in zip(states, found, strict=False):
         Reader(survey(states, 2, is_relative=True), "game").read(state, 0, out)
     assert found[0] == found[1]
+
+
+@pytest.mark.parametrize(
+    ("lists", "kinds", "is_board"), [(7, "XO", True), (7, "abcde", False), (3, "abcdefg", False), (3, "XO", False)]
+)
+def test_lists_that_grow_are_a_board_only_if_they_hold_the_seats_pieces(lists, kinds, is_board):
+    rng = SharedRng(1)
+    states = [{"rows": [rng.choices(kinds, k=rng.randrange(7)) for _ in range(lists)]} for _ in range(40)]
+    assert bool(survey(states, 3, is_relative=True).keys["rows"].board) == is_board
+
+
+def test_a_board_may_be_a_tuple_of_tuples():
+    rng = SharedRng(1)
+    states = [{"rows": tuple(tuple(rng.choices(".XO", k=6)) for _ in range(5))} for _ in range(40)]
+    assert survey(states, 2, is_relative=True).keys["rows"].board[:2] == (6, 5)

@@ -96,6 +96,16 @@ def test_a_game_that_stays_in_python_is_told_the_time_and_a_quicker_way(command,
     assert all(words in told for words in ("because it uses numpy.ones", "minutes", "--strategy mcts", "effort=5"))
 
 
+def test_so_is_one_that_machine_code_gives_up_only_after_many_games(command, example, monkeypatch):
+    def stop(*_):
+        raise steelyard.InputError("Enough.")
+
+    monkeypatch.setattr("steelyard.strategies.learning.training.seconds_in_python", stop)
+    chatter = "self.ones += 1; [str(rng.random()) for _ in range(40)]"
+    told = command("simulate --workers 1 --strategy learned", example("pig", ("self.ones += 1", chatter))).err
+    assert "Training 5 players" in told and "Enough." in told
+
+
 def test_a_game_whose_sample_keeps_its_rng_can_be_learned(example):
     path = example(
         "guilds", ("        for deck in self.decks:", "        self.rng = rng\n        for deck in self.decks:")
