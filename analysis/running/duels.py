@@ -1,5 +1,6 @@
 """A short match between two players, which stops as soon as one is surely the stronger."""
 
+import math
 import time
 from dataclasses import replace
 from typing import NamedTuple
@@ -49,10 +50,11 @@ def in_each_role(one: Setup, other: Setup) -> list[Setup]:
     ]
 
 
-def duel(one: Setup, other: Setup, most: int, patience: float, halt: Halt) -> Duel:
+def duel(one: Setup, other: Setup, most: int, patience: float | None, halt: Halt) -> Duel:
     """Plays the players of `one` against those of `other`, for about `most` games at most.
 
-    It also stops once the games between two looks have taken `patience` seconds.
+    It also stops once the games between two looks have taken `patience` seconds. With None it is a challenge, which
+    no clock may decide, and which `one` gives up as soon as it trails by a standard error.
     """
     teams, played = one.teams, 0
     setups = [one, other] if teams.is_cooperative else in_each_role(one, other)
@@ -86,7 +88,9 @@ def duel(one: Setup, other: Setup, most: int, patience: float, halt: Halt) -> Du
             rate, level = map(rate_of, tallies)
         else:
             rate, level = rate_of(tallies.sum(axis=0)), Estimate(*[1 / len(teams)] * 3)
-        if (lead := difference(rate, level)).excludes_zero or time.thread_time() - start > patience:
+        lead, seconds = difference(rate, level), time.thread_time() - start
+        trails = lead.value < -math.sqrt(level.value * (1 - level.value) / (played * len(setups)))
+        if lead.excludes_zero or (trails if patience is None else seconds > patience):
             break
     standing = "unclear" if not lead.excludes_zero else "ahead" if lead.value > 0 else "behind"
     by_score = teams.is_cooperative and rate.value == level.value and scores[0] > scores[1]

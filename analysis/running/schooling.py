@@ -5,7 +5,6 @@ after it. They play each other, and the further nets are all of the kind that wo
 challengers, and the winner takes the seat.
 """
 
-import math
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
@@ -104,7 +103,7 @@ class School:
             holder = style if self.duel(one, other, most).seems_ahead else holder
         return holder
 
-    def duel(self, one: Setup, other: Setup, most: int, patience: float = math.inf) -> Duel:
+    def duel(self, one: Setup, other: Setup, most: int, patience: float | None = None) -> Duel:
         """`duels.duel`, between players that are ready. It is played only once, and then kept in the cache."""
         if found := kept_duel(path := duel_path(one, other, most), other):
             return found

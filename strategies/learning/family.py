@@ -97,7 +97,7 @@ class LearnedPlayer(PlainPlayer):
     def playing_as(self, style: Style) -> Self:
         """This player, once it is trained, in another style, and without noise."""
         mind = mind_from(self.mind.text, self.name, style)
-        parameters = {"learners": len(mind.networks), "style": repr(style)}
+        parameters = {"style": repr(style)}  # Without `learners`, since the match is about just these nets.
         return replace(
             self, mind=mind, choose=mind.choose, noise=0, identity=self.identity | {"parameters": parameters}
         )
