@@ -222,6 +222,11 @@ class Runner:
         return self._processes
 
     @property
+    def is_native(self) -> bool:
+        """Whether machine code has played the runs of a plain game so far."""
+        return any(ledger.native and not ledger.cause for ledger in self._ledgers.values())
+
+    @property
     def notes(self) -> list[str]:
         """Warnings on who took the rungs."""
         return self._school.notes
