@@ -20,10 +20,9 @@ def against_bots(config: Config, runner: Runner) -> tuple[list[Json], list[str]]
 
     `expert` also plays any bot that seems to be ahead of a rung, unless Python would take many minutes for that.
     """
-    rows, warnings, config = list[Json](), list(runner.notes), replace(config, seed=0)
     names = dict.fromkeys(one.name for one in config.setup.strategies)
+    rows, warnings, config = list[Json](), list(runner.notes), replace(config, seed=0)
     players = [config.changed({"strategy": name}) for name in names if name in runner.taught]
-
     patience = _PATIENCE if runner.is_native else _PATIENCE_IN_PYTHON
 
     def row(ours: Config, bot: str) -> Json:

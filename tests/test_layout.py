@@ -70,12 +70,16 @@ def test_a_new_question_needs_only_its_module_its_section_and_one_line(copy):
     for folder in ("analysis/questions", "reports/sections"):
         text = (package / folder / "restrictions.py").read_text()
         text = re.sub(r"(scope\.)?config\.roster\.restrictions", '{"thinking": "random"}', text)
+        text = text.replace('"casual"', '"mcts_casual"')
         (package / folder / "handicap.py").write_text(text.replace("restrictions", "handicap"))
     cli = (package / "cli.py").read_text()
     line = re.search(r'^question\("restrictions".*\n', cli, re.M)[0]
     (package / "cli.py").write_text(cli.replace(line, line + line.replace("restrictions", "handicap")))
 
-    game, few = str(ROOT / "examples" / "tictactoe.py"), ["--games", "24", "--workers", "1"]
+    game, few = (
+        str(ROOT / "examples" / "tictactoe.py"),
+        ["--games", "24", "--workers", "1", "--strategy", "mcts_casual"],
+    )
     assert "Doing without thinking costs" in run("-m", "steelyard.cli", "handicap", game, *few)
     run("-m", "steelyard.cli", "report", game, "--effort", "quick", *few, "--out", "report")
     assert "Doing without thinking costs" in (package.parent / "report" / "index.html").read_text()

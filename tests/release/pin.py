@@ -136,6 +136,7 @@ PLAYED = [
         for game in EXAMPLES[:3]
         for rung, games in {"novice": 50, "casual": 50, "expert": 4}.items()
     ),
+    *(f"{game} --strategy {rung},games=100 --games 8" for game in EXAMPLES[:3:2] for rung in ("novice", "expert")),
     "coraxis --strategy mcts,playouts=8,horizon=6 --games 4",
     "coraxis --strategy novice --strategy 1=examples/strategies/plain.py:fetcher --games 20",
     "coraxis --strategy ravens=examples/strategies/batch.py:fruit_first --games 20",

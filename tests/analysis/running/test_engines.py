@@ -100,7 +100,8 @@ def test_python_never_touches_the_compiler(compiler, pig, command, line):
 
 @pytest.mark.slow
 def test_python_does_not_import_the_compiler(pig):
-    script = f"import sys, steelyard; steelyard.simulate({pig!r}, games=4, engine='python'); print(*sys.modules)"
+    call = f"steelyard.simulate({pig!r}, games=4, strategy='casual,games=8', engine='python')"
+    script = f"import sys, steelyard; {call}; print(*sys.modules)"
     assert "native.playing" not in subprocess.check_output([sys.executable, "-c", script], text=True)
 
 

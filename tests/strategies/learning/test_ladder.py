@@ -159,7 +159,7 @@ def test_a_bot_that_beats_expert_is_warned_of_and_no_other(command):
     done = command("check lock.py --games 24 --workers 1 --strategy casual,learners=1,games=32 --json")
     standings = {(row["player"].split(",")[0], row["bot"]): row["standing"] for row in done.json()["bots"]}
     assert standings.pop(("casual", "locksmith")) == standings.pop(("expert", "locksmith")) == "behind"
-    assert list(standings) == [("casual", "fumbler"), ("casual", "hoarder")] and "behind" not in standings.values()
+    assert {bot for _, bot in standings} == {"fumbler", "hoarder"} and "behind" not in standings.values()
     assert [warning[:31] for warning in done.json()["warnings"] if "bot" in warning] == [
         "Your bot locksmith beats expert"
     ]

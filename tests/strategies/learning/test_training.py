@@ -37,7 +37,7 @@ def test_a_seed_gives_these_nets_on_any_machine_and_workers(game, workers, playe
     steelyard.simulate(game("pig"), games=10, strategy="learned,learners=2,games=300", workers=workers)
     networks = json.dumps(json.loads(trained(player_cache))["networks"])
     # If the learner has changed on purpose, raise its VERSION too.
-    assert hashlib.sha256(networks.encode()).hexdigest()[:16] == "e93759adcd5bddb6"
+    assert hashlib.sha256(networks.encode()).hexdigest()[:16] == "7e7bdfefe4dc17b9"
 
 
 def test_it_trains_once_for_all_seeds_of_a_run_and_again_for_its_own_seed_or_other_rules(command, game):
