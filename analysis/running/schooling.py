@@ -100,7 +100,10 @@ class School:
         seats = len(table.sides)
         for style in () if recipe.across else player.challengers:
             one, other = (replace(table, strategies=(player.playing_as(s),) * seats) for s in (style, holder))
-            holder = style if self.duel(one, other, most).seems_ahead else holder
+            found = self.duel(one, other, most)
+            # Proofs can only help, so they must help clearly to be worth their time.
+            if found.standing == "ahead" if style.proofs > holder.proofs else found.seems_ahead:
+                holder = style
         return holder
 
     def duel(self, one: Setup, other: Setup, most: int, patience: float | None = None) -> Duel:

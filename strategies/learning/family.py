@@ -22,6 +22,8 @@ from steelyard.strategies.search.tree import PlainSearch
 
 NAME, VERSION = "learned", 1
 """A rung may play as `mcts`, so a new version of that is a new one of this too."""
+_REPLIES = 500
+"""About the positions that it takes to try every reply to every move."""
 TRAINING = "seed", "learners", "effort", "games"
 """The parameters that decide the nets."""
 
@@ -164,7 +166,10 @@ def untrained(
     if challenger:
         search = Search(challenger.playouts, challenger.exploration, challenger.horizon, challenger.nodes, profile)
         # Rollouts rest on how the net judges positions, and so may make it worse.
-        challengers = [*[style._replace(rollouts=0)] * bool(given.rollouts), style._replace(search=search)]
+        challengers += [style._replace(rollouts=0)] * bool(given.rollouts)
+        # In a game of threats, a net that does not look at the replies throws many games away.
+        challengers += [style._replace(proofs=_REPLIES)] * (game.adapter.has_no_secrets and not given.proofs)
+        challengers.append(style._replace(search=search))
     recipe = Recipe(game, rules, given.seed, given.learners, given.effort, given.games)
     return LearnedPlayer(
         **common, noise=given.noise, choose=mind.choose, mind=mind, recipe=recipe, challengers=tuple(challengers)

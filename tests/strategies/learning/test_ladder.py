@@ -107,16 +107,25 @@ def test_every_rung_takes_a_sure_win(game, rung):
 
 
 def test_a_search_that_beats_the_trained_player_takes_the_rung(game):
+    weakling = "learners=1,games=64,proofs=1"
     runs = [
         steelyard.simulate(game("tictactoe"), games=400, strategy=["mcts_casual", strategy], workers=1)
-        for strategy in ("learned,learners=1,games=64", "mcts_casual", "casual,learners=1,games=64")
+        for strategy in (f"learned,{weakling}", "mcts_casual", f"casual,{weakling}")
     ]
     assert ["plays as mcts, which beat the trained" in str(run.warnings) for run in runs] == [False, False, True]
     weak, level, seated = (run.win_rate(0) for run in runs)
     assert seated.high < weak.low and level.low < seated.value < level.high
 
 
-def test_so_does_one_in_a_game_that_is_too_large_to_learn(command, game, monkeypatch):
+def test_a_rung_looks_at_the_replies_if_that_clearly_helps(game):
+    weak, seated = (
+        steelyard.simulate(game("tictactoe"), games=400, strategy=["mcts_casual", f"{name},learners=1,games=128"])
+        for name in ("learned", "casual")
+    )
+    assert seated.win_rate(0).high < weak.win_rate(0).low and "plays as mcts" not in str(seated.warnings)
+
+
+def test_a_search_takes_the_rung_in_a_game_that_is_too_large_to_learn(command, game, monkeypatch):
     monkeypatch.setattr(training, "_TAPE", 64)
     done = command("simulate --games 20 --workers 1 --out run", game("pig"))
     assert done.code == 0 and "plays as mcts, which needs no training" in done.err
@@ -179,7 +188,7 @@ def test_ctrl_c_in_a_match_with_a_bot_loses_no_games(command, game, monkeypatch)
 
 
 def test_noise_does_not_decide_who_takes_a_rung(game):
-    common = {"strategy": "casual,learners=1,games=64", "games": 20, "workers": 1}
+    common = {"strategy": "casual,learners=1,games=64,proofs=1", "games": 20, "workers": 1}
     cells = steelyard.sweep(game("tictactoe"), vary={"strategy.all.noise": [1, 0]}, **common).tables["cells"]
     assert cells.digest[1] == steelyard.simulate(game("tictactoe"), **common).digest
 
