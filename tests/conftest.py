@@ -38,16 +38,10 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session", autouse=True)
 def searching_ladder():
-    """Has `mcts` take the rungs of plain games, since it would take hours to train for the hundreds of games here.
+    """It would take hours to train for the hundreds of games here. A test of training asks for `real_ladder`."""
+    from support import seat_searches
 
-    It gives the ladder that users get. A test of that one asks for `real_ladder`.
-    """
-    from steelyard.strategies.seating.ladder import PLAIN_RUNGS
-
-    real = dict(PLAIN_RUNGS)
-    PLAIN_RUNGS.clear()
-    PLAIN_RUNGS.update({rung: real[f"mcts_{rung}"] for rung in ("novice", "casual", "expert")})
-    return real
+    return seat_searches()
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from models import codex, coraxis, corvus
 from steelyard.simulator.game import IllegalMove
 from steelyard.simulator.games import find_game
 from steelyard.simulator.teams import Teams
+from steelyard.strategies.seating.ladder import PLAIN_RUNGS
 
 DATA = Path(__file__).parent / "data"
 MODELS = {"coraxis": coraxis.Model, "corvus": corvus.Model, "codex": codex.Model}
@@ -111,3 +112,11 @@ def rivals(seats):
 def assert_rate(count, games, truth):
     """A count agrees with an exact rate within four standard errors."""
     assert count / games == pytest.approx(float(truth), abs=4 * math.sqrt(truth * (1 - truth) / games))
+
+
+def seat_searches():
+    """Has `mcts` take the rungs of plain games in this process, and gives the ladder that users get."""
+    real = dict(PLAIN_RUNGS)
+    PLAIN_RUNGS.clear()
+    PLAIN_RUNGS.update({rung: real[f"mcts_{rung}"] for rung in ("novice", "casual", "expert")})
+    return real

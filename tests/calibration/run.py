@@ -8,6 +8,7 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 from calibration.trials import LEVEL, POWER, TRIALS, most_false
+from support import seat_searches
 
 PLACEBO_SEEDS, PLANTED_SEEDS = 200, 20
 
@@ -22,7 +23,7 @@ def main(words):
     most, least, failed = most_false(PLACEBO_SEEDS), round(POWER * PLANTED_SEEDS), not numbers
     print(f"At a level of {LEVEL:.0%}, a placebo may average {LEVEL * PLACEBO_SEEDS:.0f}; over {most} fails.")
     print(f"\n| {'Finding':36} | Placebo, of {PLACEBO_SEEDS} | Planted, of {PLANTED_SEEDS} |\n|---|---|---|")
-    with ProcessPoolExecutor() as pool:
+    with ProcessPoolExecutor(initializer=seat_searches) as pool:
         for number, (false, found) in zip(numbers, pool.map(measure, numbers), strict=True):
             failed |= (fails := false > most or found < least)
             print(f"| {TRIALS[number].name:36} | {false:15} | {found:14} |{' FAILS' * fails}", flush=True)
