@@ -24,7 +24,7 @@ PLAIN_RUNGS = {
     "novice": Preset("learned,slips=0.2,challenger=mcts_novice", "Has learned the game, and often slips."),
     "casual": Preset("learned,challenger=mcts_casual", "Has learned the game, and moves at a glance."),
     "expert": Preset(
-        "learned,rollouts=64,depth=4,proofs=4000,challenger=mcts_expert",
+        "learned,rollouts=64,depth=4,proofs=8000,challenger=mcts_expert",
         "Has learned the game, and tries its likeliest moves.",
     ),
     **_searching(

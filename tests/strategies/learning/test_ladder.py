@@ -136,9 +136,12 @@ def test_a_search_takes_the_rung_in_a_game_that_is_too_large_to_learn(command, g
 
 @pytest.mark.parametrize("seat", [0, 1])
 @pytest.mark.parametrize("rival", ["random", "mcts_expert"])
-def test_expert_never_loses_at_tic_tac_toe(game, seat, rival):
-    strategy = {"all": rival, seat: f"expert,{LIGHT}"}
-    assert steelyard.simulate(game("tictactoe"), games=200, strategy=strategy, workers=1).seats.wins[1 - seat] == 0
+@pytest.mark.parametrize(
+    "given", [LIGHT, "learners=1,games=1,rollouts=0,challenger=nobody"], ids=["trained", "proofs alone"]
+)
+def test_expert_never_loses_at_tic_tac_toe(game, seat, rival, given):
+    strategy = {"all": rival, seat: f"expert,{given}"}
+    assert steelyard.simulate(game("tictactoe"), games=300, strategy=strategy, workers=1).seats.wins[1 - seat] == 0
 
 
 @pytest.mark.parametrize("line", ["simulate", "sweep --vary goal=20,30", "check"])
