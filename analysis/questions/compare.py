@@ -16,7 +16,7 @@ from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.deals import across_learners, widened
 from steelyard.analysis.stats.intervals import Estimate, difference, mean_interval, mean_of, paired, variance_of
-from steelyard.simulator.chunk import Array, Chunk
+from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 from steelyard.simulator.players import learner_of
@@ -25,7 +25,6 @@ from steelyard.simulator.teams import Teams
 
 Outcome = tuple[str, int]
 """A game's ending, and a bit for each of its winners."""
-_ALL = slice(None)
 
 
 def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None, **common: Unpack[Common]) -> Result:
@@ -89,12 +88,13 @@ class Pairs:
         self._outcomes, self._lengths = Counter[int](), Counter[int]()
         self._by_learner: list[Pairs] = [Pairs(endings, teams) for _ in range(learners) if learners > 1]
 
-    def add(self, before: Chunk, after: Chunk, rows: Array | slice = _ALL) -> None:
+    def add(self, before: Chunk, after: Chunk) -> None:
         old, new = (chunk.end.astype(np.int64) << 16 | chunk.winners for chunk in (before, after))
-        self._outcomes.update(histogram((old << 32 | new)[rows]))
-        self._lengths.update(histogram((after.length - before.length)[rows]))
+        self._outcomes.update(histogram(old << 32 | new))
+        self._lengths.update(histogram(after.length - before.length))
         for number, pairs in enumerate(self._by_learner):
-            pairs.add(before, after, learner_of(before.index // self._rotations, len(self._by_learner)) == number)
+            own = learner_of(before.index // self._rotations, len(self._by_learner)) == number
+            pairs.add(before.rows(own), after.rows(own))
 
     def _across_learners(self, found: Estimate, changes: Callable[["Pairs"], Mapping[Any, int]]) -> Estimate:
         """An estimate, widened to hold the interval that the spread of the learners' own mean changes gives."""

@@ -53,7 +53,7 @@ class Engines:
         ledger.cause = usual(causes)
         if self.asked == "native":
             ledger.setup.play(0, 1, log_first=0, halt=halt)  # If the cause is a crash, that says more.
-            raise _refusal(setup, ledger.cause)
+            raise refusal(setup, ledger.cause)
 
     def note(self, ledger: Ledger, chunk: Chunk) -> None:
         """Tells what Python plays, once a chunk has shown that it can. If that is nearly all, it is given all."""
@@ -61,7 +61,7 @@ class Engines:
             cause, tally = usual(chunk.interpreted.values()), ledger.tally
             counts = (len(chunk.interpreted), len(chunk)), (tally.interpreted, tally.games)
             if self.asked == "native" and tally.interpreted == tally.games >= _ENOUGH:
-                raise _refusal(ledger.setup, cause)
+                raise refusal(ledger.setup, cause)
             if any(games >= _ENOUGH and left >= _NEARLY_ALL * games for left, games in counts):
                 ledger.cause, ledger.setup = cause, replace(ledger.setup, engine="python")
             else:
@@ -75,7 +75,7 @@ class Engines:
             outcome = "So Python plays every game, and none from machine code is kept. Please report this."
             warnings.warn(f"{need} {outcome}", SteelyardWarning, stacklevel=4)
         elif self.asked == "native":
-            raise _refusal(setup, str(need)) from None
+            raise refusal(setup, str(need)) from None
         else:
             self._tell(str(need), tell_cost(str(need)))
         self.asked = "python"
@@ -86,5 +86,5 @@ class Engines:
             print(line, file=sys.stderr)
 
 
-def _refusal(setup: Setup, cause: str) -> InputError:
+def refusal(setup: Setup, cause: str) -> InputError:
     return InputError(f"{setup.game.spec} cannot run natively, because {cause}.\nChange that, or use --engine auto.")

@@ -15,7 +15,7 @@ from typing import Any, cast
 import numpy as np
 
 from steelyard.analysis.running.duels import Duel, duel, in_each_role, play_anyhow
-from steelyard.analysis.running.engines import Engines, usual
+from steelyard.analysis.running.engines import Engines, refusal, usual
 from steelyard.analysis.running.progress import Progress
 from steelyard.analysis.running.shelf import (
     duel_path,
@@ -177,9 +177,7 @@ class School:
 
         setup = setup_of(recipe)
         if self._engine == "native":
-            raise InputError(
-                f"{setup.game.spec} cannot run natively, because {cause}.\nChange that, or use --engine auto."
-            )
+            raise refusal(setup, cause)
         seconds = (recipe.learners + 1) * seconds_in_python(setup, recipe.effort, recipe.games, self._halt)
         if seconds > _WORTH_TELLING:
             print(

@@ -9,6 +9,7 @@ from steelyard.analysis.methods.habits import Watched, habits_in
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, Rules, count_games, read_path
 from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.duels import in_each_role
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.deals import Wins
 from steelyard.simulator.errors import InputError
@@ -80,7 +81,7 @@ def learn(
         for player in pupils:
             teach(player.mind, text, str(path))
         # Training drew its deals from other seeds than this one.
-        setups = [_against(pupil, rivals, first) for first in teams.firsts] if rivals else [pupil]
+        setups = _against(pupil, rivals) if rivals else [pupil]
         each = config.played_by(against or "random").affordable(120, _TEST_GAMES) // len(setups) + 1
         watched = min(each, max(_FEWEST_WATCHED, int(_WATCHED_MOVES / recipe.game.profile.moves)) // len(setups), 400)
         for setup in setups:
@@ -109,13 +110,11 @@ def _free(path: Path) -> Path:
     return path
 
 
-def _against(pupil: Setup, rivals: Setup, first: int) -> Setup:
-    """The setup in which the pupil has one team's seats, and its rivals all others."""
-    team = pupil.teams.of[first]
-    seated = tuple((pupil if seat in team else rivals).strategies[seat] for seat in range(len(pupil.sides)))
-    return replace(
-        pupil, strategies=seated, seed=(pupil.seed + first) % 2**63, cautions=(*pupil.cautions, *rivals.cautions)
-    )
+def _against(pupil: Setup, rivals: Setup) -> list[Setup]:
+    """The pupil in each role against its rivals, each time on deals of its own."""
+    roles = zip(pupil.teams.firsts, in_each_role(pupil, rivals), strict=True)
+    cautions = pupil.cautions + rivals.cautions
+    return [replace(role, seed=(pupil.seed + first) % 2**63, cautions=cautions) for first, role in roles]
 
 
 def _standing(runs: list[Run], firsts: list[int], rival: str) -> Json:
