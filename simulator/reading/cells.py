@@ -1,0 +1,1 @@
+"""Part of the reading of tables."""
