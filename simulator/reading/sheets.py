@@ -9,6 +9,12 @@ from dataclasses import dataclass
 
 from steelyard.simulator.errors import InputError
 
+SEPARATORS = ",;\t|"
+STRAY_QUOTE = (
+    'a quote (") here takes in the cells or rows after it. Remove or close it, and write out what a ditto mark '
+    "stands for. If it opens a note of several lines, put the note on one line."
+)
+
 
 @dataclass(frozen=True)
 class Record:

@@ -1,4 +1,4 @@
-"""The one reader of users' tables. It takes them as spreadsheets save them, and loses no row in silence."""
+"""Reads tables whose columns are known. It takes them as spreadsheets save them, and loses no row in silence."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -7,20 +7,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from steelyard.simulator.errors import InputError, brief, hint
-from steelyard.simulator.reading.sheets import Record, records
+from steelyard.simulator.reading.cells import DITTO
+from steelyard.simulator.reading.sheets import SEPARATORS, STRAY_QUOTE, Record, records
 
-_SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
 _WIDE = 6
 """The columns that make a table wide: a line of prose is then unlikely to have as many cells as the header."""
-_DITTO = re.compile(r"""["'〃“”„‘’′]+|ditto""")
 _IRRELEVANT = re.compile(
     r"(notes?|comments?|remarks?|date|day|time|timestamp|duration|minutes|location|venue|session|(play_)?id|#|no"
     r"|(card_)?name|title|description|flavou?r(_text)?|art|artist|image)_?[0-9]*"
-)
-_STRAY_QUOTE = (
-    'a quote (") here takes in the cells or rows after it. Remove or close it, and write out what a ditto mark '
-    "stands for. If it opens a note of several lines, put the note on one line."
 )
 
 
@@ -117,7 +112,7 @@ class _Header:
             width, row = len(self.record.cells), self.row(record.number, cells)
             if len(record.lines) > 1 and len(cells) == width >= _WIDE:
                 return True
-            dittos = any(_DITTO.fullmatch(row.cells[name]) for name in self.layout.required)
+            dittos = any(DITTO.fullmatch(row.cells[name]) for name in self.layout.required)
             return not any(cells[width:]) and (dittos or self.layout.is_row(row))
 
         return [any(map(passes, readings)) for readings in record.lines_alone()]
@@ -134,7 +129,7 @@ def read_table(text: str, source: str, *layouts: Layout, limit: int) -> Table:
     for record in islice(records(text, source, separator), header.record.number - 1, None):
         is_header = _headings(record) == headings
         if header.hides_rows(record, is_header) or record.has_stray_quote(len(header.record.cells)):
-            raise InputError(f"{source}, row {record.number}: {_STRAY_QUOTE}")
+            raise InputError(f"{source}, row {record.number}: {STRAY_QUOTE}")
         if is_header or not any(record.cells):
             continue
         if any(record.cells[len(header.record.cells) :]):
@@ -148,7 +143,7 @@ def read_table(text: str, source: str, *layouts: Layout, limit: int) -> Table:
     rows = [header.row(record.number, record.cells) for record in body]
     for row in rows:
         for name, cell in row.cells.items():
-            if _DITTO.fullmatch(cell):
+            if DITTO.fullmatch(cell):
                 raise row.fault(name, "it is a ditto mark. Write out what it stands for.")
     return Table(rows, list(_ignored(header, body)))
 
@@ -159,7 +154,7 @@ def _find_header(text: str, source: str, layouts: Sequence[Layout]) -> _Header:
     if not (whole := [header for header in found if not header.missing]):
         quoted = [number for number, line in enumerate(text.split("\n"), 1) if '"' in line]
         if quoted and any(not header.missing for header in _headers(text.replace('"', ""), source, layouts)):
-            raise InputError(f"{source}, row {quoted[0]}: {_STRAY_QUOTE}")
+            raise InputError(f"{source}, row {quoted[0]}: {STRAY_QUOTE}")
         if not found:
             raise InputError(f"{source} has no header row. It needs one with {needed}.")
         near = max(found, key=lambda header: len(header.places))
@@ -180,7 +175,7 @@ def _find_header(text: str, source: str, layouts: Sequence[Layout]) -> _Header:
 
 def _headers(text: str, source: str, layouts: Sequence[Layout]) -> list[_Header]:
     """The rows that may be the table's header: those near the top that name a required column of one of `layouts`."""
-    top = [record for separator in _SEPARATORS for record in islice(records(text, source, separator), _TITLE_ROWS)]
+    top = [record for separator in SEPARATORS for record in islice(records(text, source, separator), _TITLE_ROWS)]
     found = [_Header(source, record, layout, layout.places(_headings(record))) for layout in layouts for record in top]
     return [header for header in found if len(header.missing) < len(header.layout.required)]
 
