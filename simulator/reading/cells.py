@@ -16,7 +16,9 @@ DITTO = re.compile(r"""["'〃“”„‘’′]+|ditto""")
 NOTES = re.compile(r"(\w+_)?(notes?|comments?|remarks?|description|text|flavou?r)(_?[0-9]+)?")
 """The names of columns that hold prose."""
 
-_DRESSED = re.compile(r"([-+−–]?)(?:[$€£¥] ?)?(-?[0-9.,][0-9., ]{0,40}?)([eE][-+]?[0-9]{1,2})? ?([%$€£¥]?)")
+_DRESSED = re.compile(r"([-+−–]?)(?:[$€£¥] ?)?(-?[0-9.,][0-9., ]{0,40}?)([eE][-+]?[0-9]{1,3})? ?([%$€£¥]?)")
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~"))}
+"""From the wide forms that East Asian keyboards give, to ASCII."""
 _DIGITS = {
     mark: re.compile(rf"-?(?=.*[0-9])([0-9]*|[1-9][0-9]{{0,2}}([{group} ][0-9]{{3}})+)([{mark}][0-9]*)?")
     for mark, group in (".,", ",.")
@@ -33,7 +35,7 @@ class Unsaved(str):
 
 @lru_cache(maxsize=4096)
 def _readings(cell: str) -> dict[str, Decimal]:
-    if not (found := _DRESSED.fullmatch(cell)) or (found[1] and "-" in found[2]):
+    if not (found := _DRESSED.fullmatch(cell.translate(_FULL_WIDTH))) or (found[1] and "-" in found[2]):
         return {}
     sign, digits, exponent, unit = found.groups("")
     scale = Decimal(-1 if sign not in ("", "+") else 1) / (100 if unit == "%" else 1)

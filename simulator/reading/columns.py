@@ -16,7 +16,9 @@ _IN_PLACE_OF_A_NUMBER = re.compile(
     r"|[0-9]{1,2}[-. ]+(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)",
     re.IGNORECASE,
 )
-_PLAIN_ID = re.compile(r"-?(0|[1-9][0-9]*)([.,][0-9]+)?")
+_PLAIN_ID = re.compile(r"-?(0|[1-9][0-9]*)([.,]00?)?")
+"""An id that loses nothing by being a number, unlike 007, 1.10 or 2E1."""
+_TOO_LARGE = 10**18
 _MOST_NAMED = 5
 
 
@@ -62,13 +64,8 @@ def read_column(table: Outline, name: str, text: Collection[str], is_clean: bool
     if name not in COPIES:
         _warn_of_gaps(table, name, [row for row in table.body if row not in filled])
     values = _numbers(table, name, filled, is_clean)
-    kind_of = int if all(float(value).is_integer() for value in values.values()) else float
-    return [kind_of(_rounded(values.get(row, Decimal(0)))) for row in table.body]
-
-
-def _rounded(value: Decimal) -> Decimal:
-    """A number whose fraction is too small for a float, as the whole number that the float is."""
-    return value.to_integral_value() + 0 if float(value).is_integer() else value
+    kind_of = round if all(float(value).is_integer() for value in values.values()) else float
+    return [kind_of(values.get(row) or 0) for row in table.body]
 
 
 def _refuse_slips(table: Outline, name: str, cells: list[str], is_text: bool) -> None:
@@ -104,4 +101,7 @@ def _numbers(table: Outline, name: str, filled: dict[int, str], is_clean: bool) 
         advice = "Write it without a mark between the thousands, or with a fourth decimal."
         raise table.fault(doubtful[0], name, f"{filled[doubtful[0]]} could be {low} or {high}. {advice}")
     (mark,) = marks
+    for row, one in found.items():
+        if abs(float(one[mark])) >= _TOO_LARGE:
+            raise table.fault(row, name, f"{filled[row]} is too large. If it is text, say so with text={(name,)!r}.")
     return {row: one[mark] for row, one in found.items()}

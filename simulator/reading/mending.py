@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from pathlib import Path
 
@@ -39,19 +39,27 @@ def mended_copy(
 
 
 def _rows(table: Outline, wanted: set[str]) -> dict[str, int]:
-    """The row of each wanted id. Codex goes by the column `id`, even if the designer has added names."""
-    known: list[str] = []
-    for name in dict.fromkeys([table.id_column, *({"id"} & set(table.places))]):
-        ids = [str(value) for value in read_column(table, name, ())]
-        # A column of ids that was read as text keeps each as it is written.
-        for spellings in (ids, table.column(name)):
-            if all(spellings.count(id_) == 1 for id_ in wanted):
-                return {id_: table.body[spellings.index(id_)] for id_ in wanted}
-        known += ids
-    id_ = min(wanted, key=lambda id_: (known.count(id_) == 1, id_))
-    if id_ in known:
+    """The row of each wanted id."""
+    for ids in _spellings(table):
+        if all(ids.count(id_) == 1 for id_ in wanted):
+            return {id_: table.body[ids.index(id_)] for id_ in wanted}
+    ids = max(_spellings(table), key=lambda ids: len(wanted & set(ids)))
+    id_ = min(id_ for id_ in wanted if ids.count(id_) != 1)
+    if id_ in ids:
         raise InputError(f"{table.grid.source} has several rows named {brief(id_)}, so none can be changed alone.")
-    raise InputError(f"{table.grid.source} has no row {brief(id_)}. {hint(id_, known)}")
+    raise InputError(f"{table.grid.source} has no row {brief(id_)}. {hint(id_, ids)}")
+
+
+def _spellings(table: Outline) -> Iterator[list[str]]:
+    """The rows' ids, in each way that a game may know them."""
+    yield list(map(str, read_column(table, table.id_column, ())))
+    yield table.column(table.id_column)  # The game may read them as text.
+    # Codex goes by `id` even if the designer has added names, and a starter has a row for each side.
+    if "id" in table.places:
+        yield (ids := list(map(str, read_column(table, "id", ()))))
+        if "side" in table.places:
+            sides = [side.lower().replace("center", "centre") for side in table.column("side")]
+            yield [f"{id_}/{side}" for id_, side in zip(ids, sides, strict=True)]
 
 
 def _column(table: Outline, name: str) -> str:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from steelyard.simulator.errors import InputError, brief, hint
-from steelyard.simulator.reading.cells import DITTO
+from steelyard.simulator.reading.cells import COPIES, DITTO
 from steelyard.simulator.reading.sheets import SEPARATORS, STRAY_QUOTE, Record, records
 
 _TITLE_ROWS = 50
@@ -191,7 +191,8 @@ def _ignored(header: _Header, body: list[Record]) -> Iterator[str]:
     if names:
         which = f"the column {names[0]} is" if len(names) == 1 else f"the columns {', '.join(names)} are"
         advice = "If that is not what you meant, see the manual for the columns that are read."
-        yield f"{header.source}: {which} ignored. Every row counts once, whatever it holds there. {advice}"
+        once = "" if set(COPIES) & set(header.places) else " Every row counts once, whatever it holds there."
+        yield f"{header.source}: {which} ignored.{once} {advice}"
 
 
 def _headings(record: Record) -> list[str]:

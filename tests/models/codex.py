@@ -29,7 +29,7 @@ PLAIN_ROWS = {
 
 def write_table(name, rows):
     """The CSV text of a table. Each row gives only the cells in which it differs from a plain one."""
-    plain = PLAIN_ROWS[name]
+    plain = PLAIN_ROWS[name] | ({"copies": 1} if any("copies" in row for row in rows) else {})
     lines = [plain, *((plain | row).values() for row in rows)]
     return "".join(",".join(map(str, line)) + "\n" for line in lines)
 
@@ -52,7 +52,7 @@ def plain_tables(resource, gold, starters=4, objectives=10, changes=None):
 def read_table(name, options):
     given = str(options.get(name, BASE_GAME / f"{name}.csv"))
     text = given if "\n" in given else Path(given).read_text()
-    return list(csv.DictReader(text.splitlines()))
+    return [row for row in csv.DictReader(text.splitlines()) for _ in range(int(row.get("copies", 1)))]
 
 
 def read_symbols(text):
@@ -86,8 +86,10 @@ class Box:
     def __init__(self, options):
         self.faces = {}  # by id and side
         self.backs = {}  # by id: the deck and the kingdom
+        self.piles = {pile: [] for pile in (*DECKS, "starter", "objective")}  # each id once for each copy
         for row in read_table("cards", options):
             card, kingdom = int(row["id"]), row["kingdom"]
+            self.piles[row["deck"]].append(card)
             self.backs[card] = (row["deck"], kingdom)
             self.faces[card, "back"] = Face(kingdom, read_corners(BLANK_CORNERS), Counter([kingdom]))
             self.faces[card, "front"] = Face(
@@ -102,15 +104,15 @@ class Box:
         for row in rows:
             self.faces[int(row["id"]), row["side"]] = Face(None, read_corners(row), read_symbols(row["centre"]))
         self.objectives = {int(row["id"]): row for row in read_table("objectives", options)}
+        self.piles["starter"] = sorted(int(row["id"]) for row in rows if row["side"] == "centre")
+        self.piles["objective"] = [int(row["id"]) for row in read_table("objectives", options)]
 
 
 def unshuffled(options, **given):
     """A start with these parts. The others are dealt from what is left, in the order of the tables."""
     box, seats = Box(options), range((DEFAULTS | options)["players"])
-    named = {item for part in given.values() for item in flatten(part)}
-    piles = {deck: [card for card, back in box.backs.items() if back[0] == deck] for deck in DECKS}
-    piles |= {"starter": box.starters, "objective": box.objectives}
-    left = {name: [item for item in pile if item not in named] for name, pile in piles.items()}
+    named = Counter(item for part in given.values() for item in flatten(part))
+    left = {name: list((Counter(pile) - named).elements()) for name, pile in box.piles.items()}
 
     def fill(chosen, *slots):
         return [*chosen, *(left[pile].pop(0) for pile in slots[len(chosen) :])]
@@ -238,6 +240,10 @@ class Model:
         self.end = None
 
     def moves(self):
+        """Copies of a card give the same move, which counts once."""
+        return list(dict.fromkeys(self.moves_by_copy()))
+
+    def moves_by_copy(self):
         if self.end:
             return []
         if self.step == "starter":

@@ -1,8 +1,16 @@
 """Codex Naturalis: two to four players lay cards corner to corner, for points and objectives."""
 
+from collections.abc import Callable
+
+import numpy as np
+
+from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.games.codex import notation, packing, rules, state, views
+from steelyard.simulator.compiled.layouts import new
+from steelyard.simulator.compiled.streams import STREAM
+from steelyard.simulator.games.codex import dealing, notation, packing, rules, state, views
 from steelyard.simulator.games.codex.options import Rules
+from steelyard.simulator.players import Conditions
 
 GAME = CompiledGame(
     name="codex",
@@ -40,3 +48,19 @@ GAME = CompiledGame(
     notation=notation,
     views=views,
 )
+
+
+def _opening_deals(setup: Conditions) -> Callable[[Chunk], Array] | None:
+    """As `Game.opening_deals`. A seat may be dealt two copies of a card, and a chunk's events tell only of one."""
+    packed = GAME.packed(setup.rules)
+
+    def count(chunk: Chunk) -> Array:
+        copies, deals = np.zeros(chunk.component_events.shape, np.int32), chunk.index // setup.repeats
+        GAME.step(dealing.count_dealt, packed, new(state.STATE), new(STREAM), setup.seed, deals, copies)
+        return copies
+
+    return count if packed.has_copies else None
+
+
+# A subclass would not do, since strategies are seated by the exact class of the game.
+object.__setattr__(GAME, "opening_deals", _opening_deals)

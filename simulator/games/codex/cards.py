@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from steelyard.simulator.errors import brief
+from steelyard.simulator.reading.cells import COPIES, readings
 from steelyard.simulator.reading.tables import Layout, Row, Table, read_table
 
-LIMIT = 256  # The most cards that a table may hold, and likewise starters and objectives.
+LIMIT = 256  # The most cards that a table may hold, copies included, and likewise starters and objectives.
 MAX_ID, MAX_POINTS, MAX_COUNT, MAX_OFFSET, MAX_SPAN = 999_999, 999, 99, 20, 10
 
 KINGDOMS = ("fungi", "plant", "animal", "insect")
@@ -125,16 +126,37 @@ def _is_row(row: Row) -> bool:
     return kind in (*DECKS, *STARTER_SIDES, "center", "pattern", "symbols")
 
 
+def _is_note(row: Row) -> bool:
+    """Whether a line is a section's heading, a note or a total: it has no id, and words in one cell at most."""
+    words = [cell for cell in row.cells.values() if cell and not readings(cell)]
+    return len(words) < 2 and not readings(row.cells["id"])
+
+
 @lru_cache(maxsize=32)
 def sheet(table: str, text: str, source: str) -> Table:
     """Splits the text of the table `cards`, `starters` or `objectives` into unchecked rows, with any warnings."""
     rows_each = len(STARTER_SIDES) if table == "starters" else 1
-    return read_table(text, source, Layout(_TABLES[table][0], _is_row), limit=LIMIT * rows_each)
+    layout = Layout(_TABLES[table][0], _is_row, {name: [name] for name in COPIES})
+    rows, warnings = read_table(text, source, layout, limit=LIMIT * rows_each)
+    notes = [
+        f"{source}, row {row.number} is passed over as a heading, a note or a total." for row in filter(_is_note, rows)
+    ]
+    return Table([row for row in rows if not _is_note(row)], warnings + notes)
+
+
+def _copies(row: Row) -> int:
+    columns = [name for name in COPIES if name in row.cells]
+    if len(columns) > 1:
+        raise row.fault(columns[1], f"both it and {columns[0]} give the copies. Rename one.")
+    return row.whole(columns[0], 0, LIMIT) if columns else 1
 
 
 @lru_cache(maxsize=32)
-def read(table: str, text: str, source: str = "the table") -> list[Any]:
-    """Parses a table into cards, starter sides or objectives, sorted by id so that row order changes no game."""
+def read(table: str, text: str, source: str = "the table") -> list[tuple[Any, int]]:
+    """Parses a table into cards, starter sides or objectives, each with its number of copies.
+
+    They are sorted by id, so that the order of the rows changes no game.
+    """
     _, read_row = _TABLES[table]
     entries: dict[tuple[int, str], tuple[Any, Row]] = {}
     for row in sheet(table, text, source).rows:
@@ -143,13 +165,21 @@ def read(table: str, text: str, source: str = "the table") -> list[Any]:
         if key in entries:
             raise row.fault("id", f"{entry.id} is already in row {entries[key][1].number}.")
         entries[key] = entry, row
+    total = 0
     for (number, side), (_, row) in entries.items():
         if side and not all((number, other) in entries for other in STARTER_SIDES):
             raise row.fault("side", f"starter {number} needs a row for each of its sides, corners and centre.")
-    return [entries[key][0] for key in sorted(entries)]
+        column = next((name for name in COPIES if name in row.cells), "id")
+        if side and _copies(row) != _copies(entries[number, "centre"][1]):
+            raise row.fault(column, f"both sides of starter {number} need the same number of copies.")
+        if (total := total + _copies(row) * (side != "centre")) > LIMIT:
+            raise row.fault(column, f"the copies come to more than the limit of {LIMIT}.")
+    return [(entry, _copies(row)) for _, (entry, row) in sorted(entries.items())]
 
 
-def write(table: str, entries: list[Any]) -> str:
+def write(table: str, entries: list[tuple[Any, int]]) -> str:
+    """A table's clean text. It has a column of copies only if it needs one."""
+
     def cell(value: Any) -> str:
         if isinstance(value, dict):
             return " ".join(f"{symbol}:{count}" for symbol, count in value.items())
@@ -157,8 +187,9 @@ def write(table: str, entries: list[Any]) -> str:
             return " ".join(f"{kingdom}@{x}:{y}" for kingdom, x, y in value)
         return ",".join(value) if isinstance(value, tuple) else str(value)
 
-    rows = [(*e[:3], e.symbols or e.pattern) if isinstance(e, Objective) else e for e in entries]
-    return "".join(",".join(map(cell, row)) + "\n" for row in [_TABLES[table][0], *rows])
+    rows = [(*e[:3], e.symbols or e.pattern, n) if isinstance(e, Objective) else (*e, n) for e, n in entries]
+    end = None if any(copies != 1 for _, copies in entries) else -1
+    return "".join(",".join(map(cell, row[:end])) + "\n" for row in [(*_TABLES[table][0], "copies"), *rows])
 
 
 @lru_cache

@@ -1,12 +1,14 @@
 """Dealing a game of Codex Naturalis, and resampling the cards and objectives that are hidden from a seat."""
 
+from typing import Any
+
 import numpy as np
 
 from steelyard.simulator.chunk import DEALT
 from steelyard.simulator.compiled.intrinsics.pointers import clear, copy, scratch
 from steelyard.simulator.compiled.jit import Record, kernel
 from steelyard.simulator.compiled.layouts import layout
-from steelyard.simulator.compiled.streams import below, shuffle
+from steelyard.simulator.compiled.streams import CHANCE, below, key_of, shuffle
 from steelyard.simulator.games.codex.area import empty
 from steelyard.simulator.games.codex.cards import LIMIT
 from steelyard.simulator.games.codex.state import GOLD, HAND, MARKET, NOTHING, PLACE, RESOURCE
@@ -55,6 +57,21 @@ def set_up(rules: Record, state: Record, chance: Record) -> None:
         for seat in range(rules.players):
             deal.offers[seat, n] = pull_any(pile, chance)
     lay_out(rules, state)
+
+
+@kernel
+def count_dealt(rules: Record, state: Record, chance: Record, seed: int, deals: Any, copies: Any) -> None:
+    """Makes these deals again, and counts in `copies` what each seat gets, by deal, seat and component."""
+    deal, starters, goals = state.deal, rules.cards, rules.cards + rules.starters
+    for row in range(len(deals)):
+        chance.counter = key_of(seed, deals[row], CHANCE)
+        set_up(rules, state, chance)
+        for seat in range(rules.players):
+            copies[row, seat, rules.components[starters + deal.starters[seat]]] += 1
+            for n in range(HAND):
+                copies[row, seat, rules.components[deal.hands[seat, n]]] += 1
+            for n in range(2):
+                copies[row, seat, rules.components[goals + deal.offers[seat, n]]] += 1
 
 
 @kernel

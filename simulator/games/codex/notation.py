@@ -58,13 +58,16 @@ def read_start(rules: Rules, start: Json | None) -> tuple[Rules, Record]:
         given, known = np.array(start[key], object), _ids(rules)[kind]
         if given.shape != shape:
             raise InputError(f"start.{key} should hold {' lists of '.join(map(str, shape))} ids.")
+        found = []
         for id_ in given.flat:
             if type(id_) is not int or id_ not in known:
                 raise InputError(f"start.{key} holds {brief(id_)}, and the table has no such {kind}.")
+            if used[kind, id_] == known.count(id_):
+                often = f" {used[kind, id_]} times" * (used[kind, id_] > 1)
+                raise InputError(f"start.{key} holds {kind} {id_}, which the start already has{often}.")
+            found.append(known.index(id_) + used[kind, id_])
             used[kind, id_] += 1
-            if used[kind, id_] > 1:
-                raise InputError(f"start.{key} holds {kind} {id_}, which the start already has.")
-        return np.searchsorted(known, given.astype(int))
+        return np.array(found, int).reshape(shape)
 
     def from_decks(key: str, dealt: Any, decks: list[str]) -> None:
         if [cards[card].deck for card in dealt] != decks:
@@ -150,7 +153,7 @@ def why_illegal(rules: Rules, state: Record, move: int) -> str:
         return f"that objective was not offered to seat {table.seat}"
     if kind == DRAW:
         return "that deck is empty" if card >= DECK_TOP else "that card is not in the market"
-    if card not in state.private[table.seat]["hand"]:
+    if _ids(rules)["card"][card] not in _named(rules, "card", state.private[table.seat]["hand"]):
         return f"that card is not in seat {table.seat}'s hand"
     return str(_refusal(rules, state.public.areas[table.seat], card, side, place))
 

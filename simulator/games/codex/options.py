@@ -1,5 +1,6 @@
 """The rule options of Codex Naturalis."""
 
+import os
 from pathlib import Path
 from typing import Any, Self
 
@@ -8,6 +9,8 @@ from pydantic import Field, ValidationInfo, ValidatorFunctionWrapHandler, field_
 from steelyard.simulator.games.codex import cards as tables
 from steelyard.simulator.games.codex.cards import Card, Objective, StarterSide
 from steelyard.simulator.options import Options, text_or_file
+from steelyard.simulator.reading.typed import csv_of, split_sheet
+from steelyard.simulator.reading.workbooks import Workbook, is_workbook
 
 BASE = "base"
 MAX_PLAYERS = 4
@@ -22,6 +25,15 @@ class _TableText(str):
     warnings: list[str]
 
 
+def _text_and_source(given: str | Path, table: str) -> tuple[str, str]:
+    """A table as CSV, from its text, a text file or a workbook's sheet, and what messages call it."""
+    path, sheet = split_sheet(str(given).strip())
+    if "\n" in path or not is_workbook(path):
+        return text_or_file(given, f"The rule {table}")
+    grid = Workbook(os.path.expanduser(path)).grid(sheet, prefer=(table,))
+    return csv_of(grid.rows), grid.source
+
+
 class Rules(Options):
     """The rule options. A user's table of cards is held as clean CSV text, so runs and records do not need its file."""
 
@@ -32,11 +44,11 @@ class Rules(Options):
     extra_round: bool = False
     """Whether one more full round follows the round in which the end is triggered."""
     cards: str = BASE
-    """A CSV file of resource and gold cards, in place of the base game's."""
+    """A spreadsheet of resource and gold cards, in place of the base game's."""
     starters: str = BASE
-    """A CSV file of starter cards, a row per side."""
+    """A spreadsheet of starter cards, a row per side."""
     objectives: str = BASE
-    """A CSV file of objective cards."""
+    """A spreadsheet of objective cards."""
 
     @field_validator(*tables.TABLES, mode="wrap")
     @classmethod
@@ -44,7 +56,7 @@ class Rules(Options):
         table = str(info.field_name)
         if given == BASE or not isinstance(given, str | Path):
             return as_text(given)
-        text, source = text_or_file(given, f"The rule {table}")
+        text, source = _text_and_source(given, table)
         clean = tables.write(table, tables.read(table, text, source))
         held = _TableText(BASE if clean == tables.built_in(table) else clean.strip())
         held.warnings = tables.sheet(table, text, source).warnings
@@ -70,24 +82,36 @@ class Rules(Options):
     def warnings(self) -> list[str]:
         return [warning for table in tables.TABLES for warning in getattr(getattr(self, table), "warnings", ())]
 
+    def table_texts(self) -> dict[str, str]:
+        return {table: self._text(table) for table in tables.TABLES}
+
     def files(self) -> dict[str, str]:
-        return {f"{table}.csv": self._text(table) for table in tables.TABLES}
+        return {f"{table}.csv": text for table, text in self.table_texts().items()}
+
+    def _each_copy(self, table: str) -> list[Any]:
+        return [entry for entry, copies in tables.read(table, self._text(table)) for _ in range(copies)]
 
     @property
     def card_list(self) -> list[Card]:
-        return tables.read("cards", self._text("cards"))
+        """The cards in order of id, each as often as it has copies. So it is with starters and objectives."""
+        return self._each_copy("cards")
 
     @property
     def starter_list(self) -> list[tuple[StarterSide, StarterSide]]:
         """Each starter's `corners` side, which is its front, and its `centre` side."""
-        sides = tables.read("starters", self._text("starters"))
-        return list(zip(sides[1::2], sides[::2], strict=True))
+        sides = self._each_copy("starters")
+        fronts, backs = ([one for one in sides if one.side == side] for side in tables.STARTER_SIDES)
+        return list(zip(fronts, backs, strict=True))
 
     @property
     def objective_list(self) -> list[Objective]:
-        return tables.read("objectives", self._text("objectives"))
+        return self._each_copy("objectives")
 
     def components(self) -> list[tuple[str, int]]:
+        return list(dict.fromkeys(self.pieces()))
+
+    def pieces(self) -> list[tuple[str, int]]:
+        """The deck and the id of every piece of card in the box: a component, once for each of its copies."""
         return [
             *((card.deck, card.id) for card in self.card_list),
             *(("starter", front.id) for front, _ in self.starter_list),

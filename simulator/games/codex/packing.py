@@ -17,6 +17,11 @@ def pack(rules: Rules) -> Record:
     packed.card_ids[: len(cards)] = [card.id for card in cards]
     packed.starter_ids[: len(starters)] = [front.id for front, _ in starters]
     packed.objective_ids[: len(objectives)] = [objective.id for objective in objectives]
+    components, pieces = {one: n for n, one in enumerate(rules.components())}, rules.pieces()
+    packed.has_copies, packed.components[: len(pieces)] = len(pieces) > len(components), [*map(components.get, pieces)]
+    for firsts, entries in ((packed.first_cards, cards), (packed.first_objectives, objectives)):
+        ids = [entry.id for entry in entries]
+        firsts[: len(ids)] = [ids.index(id_) for id_ in ids]
     for number, card in enumerate(cards):
         deck, kingdom = DECKS.index(card.deck), KINGDOMS.index(card.kingdom)
         packed.decks[deck, packed.deck_sizes[deck]] = number

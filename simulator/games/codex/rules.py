@@ -40,6 +40,16 @@ _COUNTERS = len(COUNTERS)
 
 
 @kernel
+def slot_of(rules: Record, cards: Any, card: int) -> int:
+    """The first slot of a hand or the market that holds this card, or a copy of it."""
+    slot = 0
+    for n in range(len(cards) - 1, -1, -1):
+        is_copy = (cards[n] != NOTHING) & (rules.first_cards[cards[n] & 255] == rules.first_cards[card & 255])
+        slot = n if is_copy else slot
+    return slot
+
+
+@kernel
 def playable_sides(rules: Record, public: Record, private: Record) -> Any:
     """A bit set of the ways to play a card from the hand: bit 2 * n + side, if the n-th card may show that side."""
     sides = bits.NONE
@@ -47,6 +57,10 @@ def playable_sides(rules: Record, public: Record, private: Record) -> Any:
         # The cost may be paid with a symbol that this card is about to cover.
         payable = can_pay(public.areas[index(private.seat)], rules.faces[private.hand[n] & 255])
         sides |= bits.bit(2 * n + BACK) | (bits.bit(2 * n + FRONT) if payable else bits.NONE)
+    if rules.has_copies:  # Two copies of a card give the same moves, which are listed once.
+        for n in range(1, public.table.held[index(private.seat)]):
+            if slot_of(rules, private.hand, private.hand[n]) < n:
+                sides &= ~(bits.bit(2 * n + BACK) | bits.bit(2 * n + FRONT))
     return sides & bits.bit(2 * public.table.held[index(private.seat)]) - bits.ONE
 
 
@@ -62,10 +76,23 @@ def sources(table: Record) -> Any:
 
 
 @kernel
+def draws(rules: Record, table: Record) -> Any:
+    """The `sources` that differ: of the copies of a card in the market, only the first."""
+    found = sources(table)
+    if rules.has_copies:
+        for slot in range(1, MARKET):
+            if table.market[slot] != NOTHING and slot_of(rules, table.market, table.market[slot]) < slot:
+                found &= ~bits.bit(slot)
+    return found
+
+
+@kernel
 def count_moves(rules: Record, public: Record, private: Record) -> int:
     if public.table.phase == PLACE:
         return int(bits.size(playable_sides(rules, public, private)) * public.areas[index(private.seat)].spot_count)
-    return bits.size(sources(public.table)) if public.table.phase == DRAW else 2
+    if public.table.phase == OBJECTIVE:
+        return 1 if rules.first_objectives[private.offers[0]] == rules.first_objectives[private.offers[1]] else 2
+    return bits.size(draws(rules, public.table)) if public.table.phase == DRAW else 2
 
 
 @kernel
@@ -74,11 +101,16 @@ def nth_move(rules: Record, public: Record, private: Record, n: int) -> int:
     if table.phase == PLACE:
         way, where = divmod(np.uint32(n), np.uint32(area.spot_count))
         side = bits.nth(playable_sides(rules, public, private), signed(way))
-        return move_of(PLACE, private.hand[side >> 1], side & 1, spot(area, signed(where)).place)
+        return move_of(
+            PLACE, rules.first_cards[private.hand[side >> 1] & 255], side & 1, spot(area, signed(where)).place
+        )
     if table.phase == DRAW:
-        source = bits.nth(sources(table), n)
-        return move_of(DRAW, table.market[source] if source < MARKET else DECK_TOP + source - MARKET, 0, 0)
-    return move_of(STARTER, 0, n, 0) if table.phase == STARTER else move_of(OBJECTIVE, private.offers[n], 0, 0)
+        source = bits.nth(draws(rules, table), n)
+        card = rules.first_cards[table.market[source] & 255] if source < MARKET else DECK_TOP + source - MARKET
+        return move_of(DRAW, card, 0, 0)
+    if table.phase == STARTER:
+        return move_of(STARTER, 0, n, 0)
+    return move_of(OBJECTIVE, rules.first_objectives[private.offers[n]], 0, 0)
 
 
 @kernel
@@ -92,7 +124,9 @@ def play(rules: Record, state: Record, move: int) -> None:
         table.phase = OBJECTIVE
         return
     if kind == OBJECTIVE:
-        state.private[index(table.seat)].secret = card
+        offers = state.private[index(table.seat)].offers
+        is_first = rules.first_objectives[offers[0]] == rules.first_objectives[card]
+        state.private[index(table.seat)].secret = offers[0 if is_first else 1]
         if table.seat + 1 < rules.players:
             table.seat, table.phase = table.seat + 1, STARTER
             return
@@ -120,6 +154,8 @@ def show_hands(rules: Record, state: Record) -> None:
 def place_card(rules: Record, state: Record, card: int, side: int, place: int) -> None:
     table, seat = state.public.table, index(state.public.table.seat)
     private, area, back = state.private[seat], state.public.areas[seat], index(rules.backs[card])
+    if rules.has_copies:
+        card = signed(private.hand[slot_of(rules, private.hand, card)])
     state.deal.buried[seat, area.laid_count] = card
     table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
     private.component_events[card] |= PLAYED if side == FRONT else PLAYED_BACK
@@ -144,6 +180,8 @@ def draw_card(rules: Record, state: Record, card: int) -> None:
     if card >= DECK_TOP:
         card = take_top(rules, state, card - DECK_TOP)
     else:
+        if rules.has_copies:
+            card = signed(table.market[slot_of(rules, table.market, card)])
         known, slot = card, 0
         for later in range(1, MARKET):
             slot += later * (table.market[later] == card)
@@ -248,17 +286,21 @@ def tally(rules: Record, state: Record, scores: Any, counters: Any, component_ev
         private, area = state.private[seat], state.public.areas[seat]
         scores[seat] = area.points + state.bonus[seat, 0] + state.bonus[seat, 1]
         row = component_events[seat]
-        for card in range(index(rules.cards)):
-            row[card] = private.component_events[card]
+        if rules.has_copies:
+            for card in range(index(rules.cards)):
+                row[rules.components[card]] |= private.component_events[card]
+        else:  # The same, as one fast copy.
+            for card in range(index(rules.cards)):
+                row[card] = private.component_events[card]
         for n in range(2):
             counters[_COUNTERS + 4 * seat + n] = table.deck_points[seat, n]
             counters[_COUNTERS + 4 * seat + 2 + n] = state.bonus[seat, n]
             offer = state.deal.offers[seat, n]
-            component_events[seat, goals + offer] = DEALT | (KEPT if offer == private.secret else 0)
-            component_events[seat, goals + state.deal.common[n]] = SHARED
+            row[rules.components[goals + offer]] |= DEALT | (KEPT if offer == private.secret else 0)
+            row[rules.components[goals + state.deal.common[n]]] |= SHARED
         if area.laid_count:
             side = (area.cells[area.laid[0]].face - STARTER_FACES) & 1
-            component_events[seat, starters + table.starters[seat]] = DEALT | (PLAYED if side == FRONT else PLAYED_BACK)
+            row[rules.components[starters + table.starters[seat]]] = DEALT | (PLAYED if side == FRONT else PLAYED_BACK)
 
 
 @kernel

@@ -1,5 +1,7 @@
 """The record layouts of Codex Naturalis. Kernels number cards, starters and objectives from 0, in order of id.
 
+Each copy of a card has a number of its own. A move may name any copy, and means the first one that is at hand.
+
 A *face* is one side of a card. A *place* is a position (x, y) in a play area, as the one number y * ROW + x.
 A *cell* is the record of a place that holds or touches a card, and a *spot* is a cell where a card may be laid.
 A card's *back* is what it shows face down, its deck and its kingdom, as the number 4 * deck + kingdom.
@@ -59,6 +61,9 @@ RULES = layout(
     decks=("i2", (2, LIMIT)),
     backs=("i1", LIMIT),  # by card
     **dict.fromkeys(("card_ids", "starter_ids", "objective_ids"), ("i4", LIMIT)),  # by number: the id in the CSV table
+    has_copies="i4",
+    **dict.fromkeys(("first_cards", "first_objectives"), ("i2", LIMIT)),  # by number: that of the first copy
+    components=("i2", 3 * LIMIT),  # for the cards, then the starters, then the objectives: the index of the component
     faces=(FACE, STARTER_FACES + 2 * LIMIT),
     goals=(GOAL, LIMIT),  # the objectives
 )
