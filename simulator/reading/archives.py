@@ -12,6 +12,8 @@ from steelyard.simulator.reading.grids import Grid, Place
 
 Element = Any
 """An element of lxml's, which has no type annotations."""
+CONSTANTS = ("TRUE()", "FALSE()")
+"""The formulas as which LibreOffice saves plain truth values."""
 
 
 class Archive(ABC):

@@ -73,7 +73,7 @@ def _separator(text: str, source: str) -> str:
     def merit(separator: str) -> tuple[bool, int, bool]:
         top = [record.cells for record in islice(records(text, source, separator), TOP) if any(record.cells)]
         split = [cells for cells in top if len(cells) > 1]
-        if 4 * len(split) < len(top) or not split:
+        if len(split) < (max(2, len(top) / 4) if len(top) > 1 else 1):
             return False, 0, separator == ","
         is_headed = any(cell in ("name", "id", *COPIES) for cells in split for cell in cells)
         # Commas also stand in prose and in numbers, so they lose a tie.

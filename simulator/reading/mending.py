@@ -35,7 +35,7 @@ def mended_copy(
             raise table.fault(row, name, "it is merged with other cells, or shares their array formula. Split them.")
         if (row, table.places[name]) in table.grid.formulas:
             warnings.append(f"{table.at(row, name)}: the copy has the new value in place of this cell's formula.")
-    return book.archive.mended(str(table.grid.sheet), values), warnings + _other_formulas(table, values)
+    return book.mended(str(table.grid.sheet), values), warnings + _other_formulas(table, values)
 
 
 def _rows(table: Outline, wanted: set[str]) -> dict[str, int]:
@@ -100,7 +100,8 @@ def _mended_text(data: bytes, grid: Grid, texts: Mapping[Place, str]) -> bytes:
     from ftfy import guess_bytes  # Slow to import.
 
     mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark) or guess_bytes(data)[1].removesuffix("-variants")
+    # With a line feed, ftfy guesses as it does for the reader, and not MacRoman.
+    encoding = _MARKS.get(mark) or guess_bytes(data + b"\n")[1].removesuffix("-variants")
     # Latin-1 gives any bytes back as they were, and the separators are ASCII in every encoding but UTF-16.
     lossless, separator = encoding if "16" in encoding else "latin-1", grid.records[0].separator
     text, plain = data[len(mark) :].decode(lossless), f"[^{separator}\r\n]*"

@@ -6,7 +6,7 @@ from copy import deepcopy
 from itertools import product
 
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.reading.archives import Archive, Element
+from steelyard.simulator.reading.archives import CONSTANTS, Archive, Element
 from steelyard.simulator.reading.cells import TRUTHS, Unsaved, Value
 from steelyard.simulator.reading.grids import MAX_COLUMNS, MAX_ROWS, Grid, Place, check_size
 
@@ -43,7 +43,8 @@ class Ods(Archive):
             is_blank = not any(key.startswith(_OFFICE) and key != _TYPE for key in cell.attrib)
             for place in product(rows, columns):
                 if formula := cell.get(_FORMULA):
-                    grid.formulas.add(place)
+                    if formula.removeprefix("of:=") not in CONSTANTS:
+                        grid.formulas.add(place)
                     if is_blank and cell.find(f"{_TEXT}p") is None:
                         misread[place] = Unsaved(formula.removeprefix("of:"))
                 # LibreOffice may save a truth value as a number, and only show it as TRUE.

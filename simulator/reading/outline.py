@@ -54,7 +54,7 @@ class _Shape:
         self.rows = rows
         """The filled cells, by row and column."""
         wide = [cells for cells in rows.values() if len(cells) > 1]
-        self._usual = wide if 4 * len(wide) > len(rows) else list(rows.values())
+        self._usual = wide if len(wide) > max(1, len(rows) / 4) else list(rows.values())
 
     @cached_property
     def core(self) -> set[int]:

@@ -9,10 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from steelyard.simulator.errors import InputError, brief, hint
-from steelyard.simulator.reading.cells import COPIES, is_literal, tidy
+from steelyard.simulator.reading.cells import COPIES as COPIES
 from steelyard.simulator.reading.cells import Value as Value
 from steelyard.simulator.reading.cells import column_name as column_name
 from steelyard.simulator.reading.cells import guarded as guarded
+from steelyard.simulator.reading.cells import is_literal, tidy
 from steelyard.simulator.reading.cells import unguarded as unguarded
 from steelyard.simulator.reading.columns import read_column
 from steelyard.simulator.reading.grids import Grid, check_size, text_grid

@@ -1,17 +1,18 @@
 """Opening a designer's file of any format, and choosing the sheet of a workbook."""
 
 import io
+import math
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from steelyard.simulator.errors import InputError, hint
 from steelyard.simulator.reading.archives import Archive
-from steelyard.simulator.reading.cells import Exact, tidy
-from steelyard.simulator.reading.grids import Grid, text_grid
+from steelyard.simulator.reading.cells import Exact, Value, tidy
+from steelyard.simulator.reading.grids import Grid, Place, text_grid
 from steelyard.simulator.reading.ods import CONTENT, Ods
 from steelyard.simulator.reading.outline import holds_table
 from steelyard.simulator.reading.text import MEGABYTE, read_text
@@ -49,7 +50,7 @@ def read_bytes(path: str | Path) -> bytes:
 
 
 class Workbook:
-    """A workbook as it was when it was opened. python-calamine gives its values, and `archive` the rest."""
+    """A workbook as it was when it was opened. python-calamine gives its values, and its XML the rest."""
 
     def __init__(self, path: str | Path) -> None:
         from python_calamine import CalamineWorkbook  # Most commands read no workbook.
@@ -62,7 +63,7 @@ class Workbook:
         if not data:
             raise InputError(f"{path} is empty. If it is still being saved, try again.")
         with self._or_damaged():
-            self.archive = self._unzip(data)
+            self._archive = self._unzip(data)
             self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
 
     @contextmanager
@@ -75,7 +76,7 @@ class Workbook:
             yield
         except InputError:
             raise
-        except (CalamineError, StopIteration, *unfit):
+        except (CalamineError, StopIteration, TypeError, *unfit):
             cause = "It may be damaged, only partly saved, or of another format than its name says."
             raise InputError(f"{self._path} is not a workbook that can be read. {cause} {_SAVE_AS}") from None
 
@@ -112,10 +113,14 @@ class Workbook:
             raise InputError(f"{self._path} has several sheets that may hold the table: {listed}. {advice}")
         return tables[0]
 
-    def _read(self, name: str) -> Grid:
-        grid = Grid(self.archive.source(name), [], name)
+    def mended(self, sheet: str, cells: Mapping[Place, Value]) -> bytes:
         with self._or_damaged():
-            misread, merged = self.archive.survey(grid)
+            return self._archive.mended(sheet, cells)
+
+    def _read(self, name: str) -> Grid:
+        grid = Grid(self._archive.source(name), [], name)
+        with self._or_damaged():
+            misread, merged = self._archive.survey(grid)
             values = self._book.get_sheet_by_name(name).to_python(skip_empty_area=False)
         grid.rows = rows = [[_cell(value) for value in row] for row in values]
         for (row, at), cell in misread.items():
@@ -135,4 +140,4 @@ def _cell(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     # A spreadsheet shows 15 digits, so that 0.1 + 0.2 is 0.3.
-    return Exact(f"{value:.15g}") if isinstance(value, int | float) else tidy(str(value))
+    return Exact(f"{value:.15g}") if isinstance(value, int | float) and math.isfinite(value) else tidy(str(value))

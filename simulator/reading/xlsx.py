@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from itertools import product
 
-from steelyard.simulator.reading.archives import Archive, Element
+from steelyard.simulator.reading.archives import CONSTANTS, Archive, Element
 from steelyard.simulator.reading.cells import Unsaved, Value
 from steelyard.simulator.reading.grids import MAX_COLUMNS, MAX_ROWS, Grid, Place, check_size, letters
 
@@ -31,7 +31,8 @@ class Xlsx(Archive):
                 if cell.get("t") == "e":
                     misread[number, at] = value or "#N/A"
                 if formula is not None:
-                    grid.formulas.add((number, at))
+                    if formula.text not in CONSTANTS:
+                        grid.formulas.add((number, at))
                     if not value and (value is None or cell.get("t") != "str"):
                         misread[number, at] = Unsaved(f"={formula.text or ''}")
                     if formula.get("t") in ("array", "dataTable") and ":" in formula.get("ref", ""):

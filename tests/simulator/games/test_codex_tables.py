@@ -1,13 +1,17 @@
 """A designer's tables: each form in which a spreadsheet saves them, and the faults that are named."""
 
 import re
+from collections import Counter
+from random import Random
 
 import pytest
 
 import steelyard
-from models.codex import BASE_GAME, TABLES, plain_tables
+from models.codex import BASE_GAME, TABLES, flatten, plain_tables
 from steelyard import InputError
 from steelyard.simulator.games import find_game
+from steelyard.simulator.reading.mending import mended_copy
+from support import DATA, Twin, begin, deal, random_moves
 
 GAME = find_game("codex")
 EDITS = {"cards": ("points", "2"), "starters": ("top_left", "quill"), "objectives": ("points", "7")}
@@ -249,13 +253,112 @@ def test_cards_above_the_header_are_named(table, tmp_path):
 def test_ignored_column_is_named_and_changes_neither_rules_nor_games(table, edited):
     clean = text(rows_of(table)) if edited else (BASE_GAME / f"{table}.csv").read_text()
     header, *lines = clean.splitlines()
-    counted = "\n".join([f"{header},Qty,Notes", *(f"{line},2,ok" for line in lines)])
+    counted = "\n".join([f"{header},Weight,Notes", *(f"{line},2,ok" for line in lines)])
     run, plain = (
         steelyard.simulate("codex", games=20, strategy="random", rules={table: own}, workers=1).to_dict()
         for own in (counted, clean)
     )
     (warning,) = run["warnings"]
-    assert "the column 'Qty' is ignored" in warning
+    assert "the column 'Weight' is ignored" in warning
     assert plain["warnings"] == GAME.warnings(GAME.make_rules({})) == []
     assert (run["rules"], run["digest"]) == (plain["rules"], plain["digest"])
     assert GAME.make_rules({table: counted}) == GAME.make_rules({table: clean})
+
+
+def with_copies(table, copies, others=1, heading="copies"):
+    """The base game's table, with these copies by id."""
+    header, *lines = (BASE_GAME / f"{table}.csv").read_text().splitlines()
+    return f"{header},{heading}\n" + "".join(f"{x},{copies.get(int(x.split(',')[0]), others)}\n" for x in lines)
+
+
+FEW_KINDS = {
+    "cards": with_copies("cards", {1: 10, 7: 20, 15: 1, 41: 12, 55: 4}, others=0),
+    "starters": with_copies("starters", {81: 3, 85: 1}, others=0),
+    "objectives": with_copies("objectives", {87: 6, 95: 3, 99: 1}, others=0),
+}
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("heading", ["Copies", "count", "Qty", "QUANTITY"])
+def test_copies_are_stored_only_if_some_differ_from_one(table, heading):
+    assert GAME.make_rules({table: with_copies(table, {}, heading=heading)}) == GAME.make_rules({})
+    rules = GAME.make_rules({table: with_copies(table, {}, 2, heading)})
+    assert (rules.table_texts()[table], GAME.warnings(rules)) == (with_copies(table, {}, 2), [])
+
+
+def test_deal_holds_each_card_as_often_as_it_has_copies():
+    start = deal("codex", FEW_KINDS).start
+    cards = Counter(card for part in ("hands", "market", "resource", "gold") for card in flatten(start[part]))
+    assert cards == {1: 10, 7: 20, 15: 1, 41: 12, 55: 4}
+    with pytest.raises(InputError, match="objective 95, which the start already has 3 times"):
+        begin("codex", FEW_KINDS, start | {"common": [95, 95], "offers": [[95, 95], [87, 87]]})
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_engine_agrees_with_the_model_on_copies(seed):
+    options = FEW_KINDS | {"players": 2 + seed % 3, "target_points": 1000}
+    twin = Twin("codex", options, deal("codex", options, seed=seed).start)
+    for move in random_moves(twin.model, Random(seed), 600):
+        twin.play(move)
+        twin.match.check()
+        twin.match.resample_hidden(seed).check()
+    assert twin.model.end
+
+
+@pytest.mark.parametrize("strategy", ["random", "casual", "expert"])
+def test_games_with_copies_replay_move_for_move(strategy, tmp_path):
+    path = tmp_path / "games.jsonl"
+    steelyard.simulate("codex", games=10, strategy=strategy, rules=FEW_KINDS, workers=1, records=path)
+    assert steelyard.replay(path)["ok"].tolist() == [True] * 10
+
+
+def test_cards_has_a_row_for_each_id_and_counts_each_copy_that_is_dealt():
+    table = steelyard.cards("codex", games=2000, strategy="random", rules=FEW_KINDS, workers=1).cards
+    assert sorted(table["id"]) == [1, 7, 15, 41, 55, 81, 85, 87, 95, 99]
+    by_deck = table.groupby("deck")["dealt"].sum().to_dict()
+    assert by_deck == {"resource": 8000, "gold": 4000, "starter": 4000, "objective": 8000}
+    assert table.set_index("id")["dealt"][7] == pytest.approx(8000 * 20 / 31, rel=0.03)
+
+
+@pytest.mark.parametrize(
+    ("table", "content", "words"),
+    [
+        ("cards", with_copies("cards", {2: ""}), "row 3, column copies: it should be a whole number"),
+        ("cards", with_copies("cards", {2: -1}), "row 3, column copies: it should be a whole number"),
+        ("cards", with_copies("cards", {2: 256}), "row 3, column copies: the copies come to more than the limit"),
+        ("cards", with_copies("cards", {}, "1,2", "qty,count"), "give the copies"),
+        ("starters", with_copies("starters", {}).replace(",1\n", ",2\n", 1), "both sides of starter 81"),
+    ],
+    ids=["empty", "negative", "too many", "two columns", "sides differ"],
+)
+def test_faulty_copies_are_named(table, content, words, tmp_path):
+    assert words in refusal(table, content, tmp_path)
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+def test_workbook_gives_each_table_from_its_sheet(kind):
+    book = str(DATA / "tables" / f"codex.{kind}")
+    rules = GAME.make_rules(dict.fromkeys(TABLES, book))
+    assert rules == GAME.make_rules({"cards": with_copies("cards", {7: 3, 8: 0})})
+    assert rules == GAME.make_rules({"cards": f"{book}#cards"})
+    assert GAME.warnings(rules)[0] == f"{book}, sheet 'Cards', row 84 is passed over as a heading, a note or a total."
+    with pytest.raises(InputError, match="sheet 'Starters', row 3: the header has no column deck"):
+        GAME.make_rules({"cards": f"{book}#Starters"})
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "ods"])
+@pytest.mark.parametrize(
+    ("table", "id_", "column", "value"),
+    [
+        ("cards", "7", "points", 4),
+        ("cards", "8", "copies", 2),
+        ("cards", "1", "cost", "fungi:2"),
+        ("objectives", "90", "points", 5),
+        ("starters", "81/centre", "top_left", "quill"),
+    ],
+)
+def test_mended_workbook_gives_the_rules_of_the_changed_cell(kind, table, id_, column, value, tmp_path):
+    book, copy = DATA / "tables" / f"codex.{kind}", tmp_path / f"copy.{kind}"
+    copy.write_bytes(mended_copy(book, None, {(id_, column): value}, prefer=(table,))[0])
+    changed = GAME.make_rules({table: book, f"{table}.{id_}.{column}": value})
+    assert GAME.make_rules({table: copy}) == changed != GAME.make_rules({table: book})
