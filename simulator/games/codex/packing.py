@@ -21,7 +21,7 @@ def pack(rules: Rules) -> Record:
     packed.has_copies, packed.components[: len(pieces)] = len(pieces) > len(components), [*map(components.get, pieces)]
     for firsts, entries in ((packed.first_cards, cards), (packed.first_objectives, objectives)):
         ids = [entry.id for entry in entries]
-        firsts[: len(ids)] = [ids.index(id_) for id_ in ids]
+        firsts[:] = [ids.index(id_) for id_ in ids] + [NOTHING] * (len(firsts) - len(ids))
     for number, card in enumerate(cards):
         deck, kingdom = DECKS.index(card.deck), KINGDOMS.index(card.kingdom)
         packed.decks[deck, packed.deck_sizes[deck]] = number

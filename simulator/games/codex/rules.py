@@ -40,13 +40,9 @@ _COUNTERS = len(COUNTERS)
 
 
 @kernel
-def slot_of(rules: Record, cards: Any, card: int) -> int:
-    """The first slot of a hand or the market that holds this card, or a copy of it."""
-    slot = 0
-    for n in range(len(cards) - 1, -1, -1):
-        is_copy = (cards[n] != NOTHING) & (rules.first_cards[cards[n] & 255] == rules.first_cards[card & 255])
-        slot = n if is_copy else slot
-    return slot
+def first(rules: Record, card: int) -> int:
+    """The number of a card's first copy, by which moves are listed. NOTHING stays NOTHING."""
+    return signed(rules.first_cards[card & 511]) if rules.has_copies else signed(card)
 
 
 @kernel
@@ -58,9 +54,8 @@ def playable_sides(rules: Record, public: Record, private: Record) -> Any:
         payable = can_pay(public.areas[index(private.seat)], rules.faces[private.hand[n] & 255])
         sides |= bits.bit(2 * n + BACK) | (bits.bit(2 * n + FRONT) if payable else bits.NONE)
     if rules.has_copies:  # Two copies of a card give the same moves, which are listed once.
-        for n in range(1, public.table.held[index(private.seat)]):
-            if slot_of(rules, private.hand, private.hand[n]) < n:
-                sides &= ~(bits.bit(2 * n + BACK) | bits.bit(2 * n + FRONT))
+        a, b, c = first(rules, private.hand[0]), first(rules, private.hand[1]), first(rules, private.hand[2])
+        sides &= ~np.uint64(0b1100 * (b == a) | 0b110000 * ((c == a) | (c == b)))
     return sides & bits.bit(2 * public.table.held[index(private.seat)]) - bits.ONE
 
 
@@ -80,9 +75,9 @@ def draws(rules: Record, table: Record) -> Any:
     """The `sources` that differ: of the copies of a card in the market, only the first."""
     found = sources(table)
     if rules.has_copies:
-        for slot in range(1, MARKET):
-            if table.market[slot] != NOTHING and slot_of(rules, table.market, table.market[slot]) < slot:
-                found &= ~bits.bit(slot)
+        a, b = first(rules, table.market[0]), first(rules, table.market[1])
+        c, d = first(rules, table.market[2]), first(rules, table.market[3])
+        found &= ~np.uint64(2 * (b == a) | 4 * ((c == a) | (c == b)) | 8 * ((d == a) | (d == b) | (d == c)))
     return found
 
 
@@ -101,12 +96,10 @@ def nth_move(rules: Record, public: Record, private: Record, n: int) -> int:
     if table.phase == PLACE:
         way, where = divmod(np.uint32(n), np.uint32(area.spot_count))
         side = bits.nth(playable_sides(rules, public, private), signed(way))
-        return move_of(
-            PLACE, rules.first_cards[private.hand[side >> 1] & 255], side & 1, spot(area, signed(where)).place
-        )
+        return move_of(PLACE, first(rules, private.hand[side >> 1]), side & 1, spot(area, signed(where)).place)
     if table.phase == DRAW:
         source = bits.nth(draws(rules, table), n)
-        card = rules.first_cards[table.market[source] & 255] if source < MARKET else DECK_TOP + source - MARKET
+        card = first(rules, table.market[source]) if source < MARKET else DECK_TOP + source - MARKET
         return move_of(DRAW, card, 0, 0)
     if table.phase == STARTER:
         return move_of(STARTER, 0, n, 0)
@@ -155,7 +148,8 @@ def place_card(rules: Record, state: Record, card: int, side: int, place: int) -
     table, seat = state.public.table, index(state.public.table.seat)
     private, area, back = state.private[seat], state.public.areas[seat], index(rules.backs[card])
     if rules.has_copies:
-        card = signed(private.hand[slot_of(rules, private.hand, card)])
+        for slot in range(HAND - 1, -1, -1):
+            card = signed(private.hand[slot]) if first(rules, private.hand[slot]) == first(rules, card) else card
     state.deal.buried[seat, area.laid_count] = card
     table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
     private.component_events[card] |= PLAYED if side == FRONT else PLAYED_BACK
@@ -181,7 +175,8 @@ def draw_card(rules: Record, state: Record, card: int) -> None:
         card = take_top(rules, state, card - DECK_TOP)
     else:
         if rules.has_copies:
-            card = signed(table.market[slot_of(rules, table.market, card)])
+            for slot in range(MARKET - 1, -1, -1):
+                card = signed(table.market[slot]) if first(rules, table.market[slot]) == first(rules, card) else card
         known, slot = card, 0
         for later in range(1, MARKET):
             slot += later * (table.market[later] == card)

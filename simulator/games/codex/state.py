@@ -62,7 +62,8 @@ RULES = layout(
     backs=("i1", LIMIT),  # by card
     **dict.fromkeys(("card_ids", "starter_ids", "objective_ids"), ("i4", LIMIT)),  # by number: the id in the CSV table
     has_copies="i4",
-    **dict.fromkeys(("first_cards", "first_objectives"), ("i2", LIMIT)),  # by number: that of the first copy
+    # By number, that of the first copy. The entries left over are NOTHING, and NOTHING's low bits lead to the last.
+    **dict.fromkeys(("first_cards", "first_objectives"), ("i2", 2 * LIMIT)),
     components=("i2", 3 * LIMIT),  # for the cards, then the starters, then the objectives: the index of the component
     faces=(FACE, STARTER_FACES + 2 * LIMIT),
     goals=(GOAL, LIMIT),  # the objectives
