@@ -32,6 +32,7 @@ if _TYPE_CHECKING:
     from steelyard.reports.show import show as show
     from steelyard.simulator.errors import InputError as InputError
     from steelyard.simulator.errors import SteelyardWarning as SteelyardWarning
+    from steelyard.simulator.user.tables import table as table
     from steelyard.strategies.user.decorators import batched as batched
     from steelyard.strategies.user.decorators import compiled as compiled
 
@@ -53,6 +54,7 @@ _HOMES = {name: f"analysis.questions.{name}" for name in _QUESTIONS} | {
     "replay": "analysis.tools.replay",
     "report": "reports.report",
     "show": "reports.show",
+    "table": "simulator.user.tables",
     "verify": "analysis.tools.verify",
 }
 __all__ = sorted(_HOMES)

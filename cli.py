@@ -4,11 +4,12 @@ import atexit
 import gc
 import json
 import os
+import re
 import sys
 import traceback
 import warnings
-from collections.abc import Callable
-from contextlib import AbstractContextManager, redirect_stdout
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, closing, redirect_stdout, suppress
 from functools import partial, wraps
 from typing import Any
 
@@ -45,11 +46,21 @@ _flag("precision", "X", "Play until every rate is known to within this, such as 
 _repeated("change", "NAME=VALUE", "NAME is as for sweep. Repeatable.")
 _flag("playtests", "FILE", "A CSV file of real games, to set beside each rung.")
 _repeated("entrant", "SPEC", "A strategy. Repeatable.", "entrants")
-_flag("margin", "X", "The difference in win rate that matters. [default: 0.02]")
+_flag("margin", "X", "The difference in win rate that matters. [default: 0.02 if dealt, 0.05 if taken]")
+_flag("basis", "dealt|taken", "Measure cards by being dealt, or by being taken. [default: taken, if players choose]")
 _repeated(
     "across",
     "NAME=A,B,...",
     "Look for one change that suits all of these, and the best for each. A --target may list a rate for each.",
+)
+_flag("aim", "seats|cards|factions", "What to even out. [default: seats]")
+_flag("length", "LOW..HIGH", "The range in which the mean length must lie.")
+_repeated("lock", "CARD", "A card, cell or rule that must stay as it is. Repeatable.")
+_FLAGS["levers"] = click.option(
+    "--vary",
+    multiple=True,
+    metavar="NAME[=A,B,...]",
+    help="A rule, a cell or a column ('cards.*.points') that may change, and its values: 2..5. Repeatable.",
 )
 _whole("max-changes", "N", "Options changed at once. [default: all of --vary, or 2]")
 _FLAGS["no-engine"] = click.option(
@@ -58,6 +69,7 @@ _FLAGS["no-engine"] = click.option(
     expose_value=False,
     help="Has no effect here: Python steps through a plain game.",
 )
+_FLAGS["watch"] = click.option("--watch", is_flag=True, help="Answer again whenever the game or its tables are saved.")
 _RULES = "players rule rules"
 _PLAYING = f"{_RULES} strategy games seed workers engine cluster out"
 
@@ -79,6 +91,8 @@ def command(flags: str = "", **settings: Any) -> Callable[[Command], Command]:
             with redirect_stdout(sys.stderr), warnings.catch_warnings(action="default", category=SteelyardWarning):
                 warnings.showwarning = partial(_show_warning, warnings.showwarning)
                 try:
+                    if given.pop("watch", False):
+                        return _watch(given)
                     return function(**_arguments(given))
                 except KeyboardInterrupt as stop:
                     _tell_interruption(stop, given["as_json"])
@@ -105,6 +119,45 @@ def question(name: str, flags: str, summary: str, exits: dict[str, int] | None =
         return exits[result.verdict] if exits else 0
 
 
+def _watch(given: dict[str, Any]) -> int:
+    """Runs the present command again at each save, until Ctrl-C."""
+    from steelyard.analysis.watch import Saved, Update, refuse_unless_watchable, watch
+    from steelyard.reports import watching
+
+    question, as_json = getattr(steelyard, str(click.get_current_context().command.name)), given["as_json"]
+
+    def arguments() -> dict[str, Any]:
+        return _arguments({name: value for name, value in given.items() if name != "as_json"})
+
+    refuse_unless_watchable(given)
+    with suppress(KeyboardInterrupt), closing(watch(question, arguments, [given["game"], given["rules"]])) as steps:
+        for step in steps:
+            if isinstance(step, Saved):
+                click.echo(watching.tell_saved(step), err=True)
+                continue
+            if isinstance(step, Update):
+                with _output():
+                    print(json.dumps(watching.as_json(step), allow_nan=False)) if as_json else watching.print_update(
+                        step
+                    )
+                    sys.stdout.flush()
+                _warn_of(step.found)
+            else:
+                _tell_error(step)
+            if not isinstance(step, Update) or step.is_full:
+                click.echo(watching.WAITING, err=True)
+    return 130
+
+
+def _tell_error(error: BaseException) -> int:
+    if isinstance(error, InputError | OSError):
+        click.echo(f"Error: {error}", err=True)
+        return 2
+    traceback.print_exception(error)
+    click.echo("Error: steelyard crashed, so this is no verdict on the game. The cause is above.", err=True)
+    return CRASHED
+
+
 def _show_warning(otherwise: Callable[..., None], message: object, category: type[Warning], *where: Any) -> None:
     if category is SteelyardWarning:
         click.echo(f"Warning: {message}", err=True)
@@ -123,17 +176,20 @@ def _arguments(given: dict[str, Any]) -> dict[str, Any]:
 
         given["strategy"] = by_who(given["strategy"]) or None
     for name in given.keys() & {"target", "vary", "across", "change"}:
-        given[name] = _pairs(given[name], f"--{name}")
-        if len(given[name]) < len(click.get_current_context().params[name]):
+        may_be_bare, flags = name == "vary" and "aim" in given, given[name]
+        given[name] = _pairs([flag + "=" * (may_be_bare and "=" not in flag) for flag in flags], f"--{name}")
+        if len(given[name]) < len(flags):
             raise InputError(f"--{name} names the same thing twice. Give each name once.")
     return {name: value for name, value in given.items() if value is not None}
 
 
-def _pairs(flags: tuple[str, ...], name: str) -> dict[str, str]:
+def _pairs(flags: Sequence[str], name: str) -> dict[str, str]:
     for flag in flags:
         if "=" not in flag:
             raise InputError(f"Write {name} as NAME=VALUE, not as {flag!r}.")
-    return {key.strip(): value for key, value in (flag.split("=", 1) for flag in flags)}
+    # A card's name may hold a = of its own.
+    found = (re.match(r"(?!strategy)(\w+\.[^=]*=.*\.\w+)=(.*)|([^=]*)=(.*)", flag, re.DOTALL) for flag in flags)
+    return {(pair[1] or pair[3]).strip(): pair[2] or pair[4] or "" for pair in filter(None, found)}
 
 
 def _tell_interruption(stop: KeyboardInterrupt, as_json: bool) -> None:
@@ -174,23 +230,32 @@ def _print(result: Any, as_json: bool) -> None:
         with _output():
             print_result(result)
             sys.stdout.flush()
+    _warn_of(result)
+
+
+def _warn_of(result: Any) -> None:
     for warning in getattr(result, "warnings", ()):
         click.echo(f"Warning: {warning}", err=True)
 
 
-_BATCH, _JUDGED = f"{_PLAYING} records precision", f"{_PLAYING} target band"
+_BATCH, _JUDGED = f"{_PLAYING} records precision watch", f"{_PLAYING} target band"
 _NAMES = "NAME is a rule option, strategy, strategy.WHO or strategy.WHO.PARAMETER."
 _ENTERED = f"{_RULES} games seed workers engine cluster out entrant"
+_TUNED = f"{_JUDGED} levers across max-changes aim length lock margin basis"
 _IS_IT_FAIR = "Is it fair? Exit 0 if so, 1 if not, and 3 if --games (100k) are too few to tell."
 _EXITS = {"fair": 0, "unfair": 1, "inconclusive": 3}
 question("simulate", _BATCH, "Play a batch of games and print who won. Unless told: 10,000, or fewer for slow players.")
-question("check", f"{_JUDGED} playtests", _IS_IT_FAIR, _EXITS)
+question("check", f"{_JUDGED} playtests watch", _IS_IT_FAIR, _EXITS)
 question("sweep", f"{_JUDGED} vary", f"Play each combination of rules or strategies.\n\n{_NAMES}")
 question("compare", f"{_PLAYING} change", "Measure the effect of a change, on paired deals.")
 question("tournament", _ENTERED, "Play every entrant against every other, in every role.")
-question("cards", f"{_PLAYING} margin", "Measure what each card is worth to the player who is dealt it.")
-question("factions", _JUDGED, "Measure each faction, apart from its seat, and each match-up.")
-question("tune", f"{_JUDGED} vary across max-changes", "Search for the smallest rule changes that make it fair.")
+question(
+    "cards",
+    f"{_PLAYING} margin basis watch",
+    "Measure what each card is worth to the player who takes it, or is dealt it.",
+)
+question("factions", f"{_JUDGED} watch", "Measure each faction, apart from its seat, and each match-up.")
+question("tune", _TUNED, "Search for the smallest changes that even out the seats, the cards or the factions.")
 question("restrictions", _PLAYING, "Measure what it costs a player to do without each of the game's mechanisms.")
 
 
@@ -251,7 +316,7 @@ def perft(as_json: bool, **given: Any) -> None:
     _print_json({"nodes": nodes}) if as_json else _say(nodes)
 
 
-@command(_JUDGED)
+@command(f"{_JUDGED} watch")
 @click.argument("game", metavar="GAME|DIR")
 @click.option("--effort", type=click.Choice(["quick", "standard", "thorough"]), help="[default: standard]")
 def report(as_json: bool, **given: Any) -> None:
@@ -302,15 +367,10 @@ def main(arguments: list[str] | None = None) -> int:
     except click.ClickException as error:
         error.show()
         code = error.exit_code
-    except (InputError, OSError) as error:
-        click.echo(f"Error: {error}", err=True)
-        code = 2
     except (click.Abort, KeyboardInterrupt):
         code = 130
-    except BaseException:  # Python itself would exit with 1, which means "unfair", or with a user's sys.exit(0).
-        traceback.print_exc()
-        click.echo("Error: steelyard crashed, so this is no verdict on the game. The cause is above.", err=True)
-        code = CRASHED
+    except BaseException as error:  # Python itself would exit with 1, which means "unfair", or a user's sys.exit(0).
+        code = _tell_error(error)
     if code == 130 and arguments is None:
         sys.stdout.flush()
         os._exit(code)  # Python would wait for the compiler, or for a user's code that never returns.

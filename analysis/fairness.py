@@ -81,6 +81,20 @@ class FairnessTarget:
                 f"Say how often it should be won, as in --target {shlex.quote(f'{teams.sides[0]}=0.6')}."
             )
 
+    def require_factions(self, config: Config, games: int) -> None:
+        """Raises `InputError` unless so many games can compare the factions."""
+        setup, title = config.setup, config.game.title
+        if not config.game.factions:
+            advice = "A game of your own lists them as `factions`, and takes a parameter `factions` without a default."
+            raise InputError(f"{title} has no factions. {advice}")
+        if not setup.lineups:
+            raise InputError("One fixed line-up cannot tell a faction from its seat. Leave out --rule factions.")
+        if setup.teams.is_cooperative and len(config.game.factions) == len(setup.sides):
+            raise InputError("Every faction is in every game, and all win or lose together. Play with fewer seats.")
+        if games < setup.rotations:
+            raise InputError(f"Each line-up is played in all {setup.rotations} rotations, so that takes as many games.")
+        self.targets(setup.teams)
+
     def changed(self, config: Config, change: Json) -> Config:
         """`config` with a change made. If that is unplayable or cannot have these targets, the error names it."""
         try:

@@ -55,6 +55,8 @@ class Question:
     """Whether it needs each game's row, and not only totals. A report asks these first, so others reuse their games."""
     claims: Config | None = None
     """What sets its folder apart from other work, if that is not `config`."""
+    keep: Callable[[Result, Path], None] | None = None
+    """A function that writes further files into the folder, and notes them in the result before that is saved."""
 
     def answer(self, runner: Runner) -> Result:
         found = self.solve(runner)
@@ -102,11 +104,14 @@ def ask(
             setup = (question.claims or question.config).setup
             claim(folder, question.kind, replace(setup.describe(), asked=question.asked), setup)
             copy_files(setup, folder / "rules")
-        longest = {job.setup.identity: job.games for job in sorted(question.jobs, key=lambda job: job.games)}
+        jobs = sorted(question.jobs, key=lambda job: job.games)
+        longest = {job.setup.identity: job.games * job.setup.games_each for job in jobs}
         runner.progress.plan(sum(longest.values()) + (question.more or 0), at_most=question.more is not None)
         runner.expect(question.jobs)
         result = runner.attempt(lambda: question.answer(runner))
         if folder:
+            if question.keep:
+                question.keep(result, folder)
             save(result, folder)
         bots, warnings = against_bots(question.config, runner)
         result.figures |= {"bots": bots} if bots else {}

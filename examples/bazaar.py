@@ -1,29 +1,14 @@
 """Night Bazaar: a draft in which all pick a card at once, and then pass their hands on. The cards are in bazaar.csv."""
 
-import csv
-from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated
+
+import steelyard
 
 ROUNDS, SALE = 2, 2
 
 
-class Card(NamedTuple):
-    kind: str
-    cost: int
-    points: int
-    copies: int
-
-
-with Path(__file__).with_name("bazaar.csv").open(newline="", encoding="utf-8-sig") as file:
-    CARDS = {
-        row["name"]: Card(row["kind"], int(row["cost"]), int(row["points"]), int(row["copies"]))
-        for row in csv.DictReader(file)
-    }
-
-
 class Bazaar:
     title = "Night Bazaar"
-    components = tuple(CARDS)
 
     def __init__(
         self,
@@ -31,40 +16,40 @@ class Bazaar:
         players: Annotated[int, range(2, 6)] = 3,
         hand: Annotated[int, range(4, 9), "The cards dealt to each player in a round."] = 6,
         coins: Annotated[int, range(9), "The coins that each player begins with."] = 4,
+        cards=steelyard.table("bazaar.csv"),
     ):
         self.players, self.hand_size = players, hand
-        self.deck = [name for name, card in CARDS.items() for _ in range(card.copies)]
+        self.deck = cards.deck()
         rng.shuffle(self.deck)
         self.coins = [coins] * players
         self.tables = [{} for _ in range(players)]
-        self.received = [[] for _ in range(players)]
         self.round = 0
         self.deal()
 
     def deal(self):
         self.hands = [sorted(self.deck.pop() for _ in range(self.hand_size)) for _ in range(self.players)]
-        self.received = [cards + hand for cards, hand in zip(self.received, self.hands, strict=True)]
         self.passes = 0
 
-    def cost(self, seat, name):
-        return max(0, CARDS[name].cost - self.tables[seat].get("Haggler", 0))
+    def cost(self, seat, card):
+        discount = sum(count for other, count in self.tables[seat].items() if other.kind == "discount")
+        return max(0, card.cost - discount)
 
     def seat(self):
         return list(range(self.players))
 
     def moves(self, seat):
-        names = sorted(set(self.hands[seat]))
-        affordable = [name for name in names if self.cost(seat, name) <= self.coins[seat]]
-        return [("keep", name) for name in affordable] + [("sell", name) for name in names]
+        cards = sorted(set(self.hands[seat]))
+        affordable = [card for card in cards if self.cost(seat, card) <= self.coins[seat]]
+        return [("keep", card) for card in affordable] + [("sell", card) for card in cards]
 
     def play(self, picks):
-        for seat, (action, name) in picks.items():
-            self.hands[seat].remove(name)
+        for seat, (action, card) in picks.items():
+            self.hands[seat].remove(card)
             if action == "sell":
                 self.coins[seat] += SALE
             else:
-                self.coins[seat] += CARDS[name].points * (CARDS[name].kind == "coins") - self.cost(seat, name)
-                self.tables[seat][name] = self.tables[seat].get(name, 0) + 1
+                self.coins[seat] += card.points * (card.kind == "coins") - self.cost(seat, card)
+                self.tables[seat][card] = self.tables[seat].get(card, 0) + 1
         self.passes += 1
         self.hands = self.hands[1:] + self.hands[:1]
         if not self.hands[0]:
@@ -72,10 +57,10 @@ class Bazaar:
             if self.round < ROUNDS:
                 self.deal()
 
-    def times_scored(self, seat, name):
+    def times_scored(self, seat, card):
         """How many times a seat gets the points of a card on its table."""
-        table, held = self.tables[seat], self.tables[seat][name]
-        match CARDS[name].kind:
+        table, held = self.tables[seat], self.tables[seat][card]
+        match card.kind:
             case "plain" | "discount":
                 return held
             case "pair":
@@ -85,18 +70,18 @@ class Bazaar:
             case "growing":
                 return held * (held + 1) // 2
             case "majority":
-                return held > max(other.get(name, 0) for other in self.tables if other is not table)
+                return held > max(other.get(card, 0) for other in self.tables if other is not table)
             case "per_plain":
-                return held * sum(count for other, count in table.items() if CARDS[other].kind == "plain")
+                return held * sum(count for other, count in table.items() if other.kind == "plain")
             case "per_kind":
-                return held * len({CARDS[other].kind for other in table})
+                return held * len({other.kind for other in table})
             case "per_coin":
                 return held * (self.coins[seat] // 2)
         return 0
 
     def scores(self):
         return [
-            self.coins[seat] // 3 + sum(CARDS[name].points * self.times_scored(seat, name) for name in table)
+            self.coins[seat] // 3 + sum(card.points * self.times_scored(seat, card) for card in table)
             for seat, table in enumerate(self.tables)
         ]
 
@@ -113,13 +98,10 @@ class Bazaar:
         """A seat remembers the hands that it has held. The other hands and the deck are dealt again."""
         seen = {(seat - passes) % self.players for passes in range(self.passes + 1)}
         piles = [self.deck] + [hand for holder, hand in enumerate(self.hands) if holder not in seen]
-        pool = sorted(name for pile in piles for name in pile)
+        pool = sorted(card for pile in piles for card in pile)
         rng.shuffle(pool)
         for pile in piles:
             pile[:] = [pool.pop() for _ in pile]
-
-    def dealt(self, seat):
-        return self.received[seat]
 
     def __str__(self):
         return "\n".join(
@@ -133,8 +115,8 @@ def thrifty(view, moves, rng):
     table, picks_left = view["tables"][view["seat"]], len(view["hand"]) + 6 * (1 - view["round"])
 
     def worth(move):
-        action, name = move
-        card, held = CARDS[name], table.get(name, 0)
+        action, card = move
+        held = table.get(card, 0)
         times = {
             "pair": 1 if held % 2 else 0.35,
             "triple": (0.2, 0.35, 1)[held % 3],

@@ -19,6 +19,18 @@ VERBS = ("dealt", "drew", "kept", "played", "played_back", "shared")
 """What can happen between a seat and a component, such as a card."""
 DEALT, DREW, KEPT, PLAYED, PLAYED_BACK, SHARED = (1 << n for n in range(len(VERBS)))
 
+MOST_OFFERS = 12
+"""In an experiment, the most cards that are tried at one decision. Of more, so many are picked at random."""
+COMPONENT, KIND, SEAT, MOVE, LEAD, PICKED, TAKEN, LEFT, COLUMNS = range(9)
+"""The columns of a trial: 1 plus the component's index, or 0 for no trial; the index of the kind of move; the seat; the
+moves made so far; the seat's lead over the mean score, times the seats; whether the player would have taken the card
+anyway; and the winners, as bits, when it was taken and when it was left.
+
+A card is left only if it has no peer on offer. Otherwise LEFT is `AMONG_PEERS`.
+"""
+CUT_OFF, AMONG_PEERS = -1, -2
+"""`CUT_OFF` stands for the winners of an unfinished game."""
+
 
 @dataclass(frozen=True)
 class MoveLog:
@@ -50,6 +62,8 @@ class Chunk:
     """What happened between each seat and each component, by game, seat and component: a bit for each of `VERBS`."""
     trace: Array
     """A hash of each game's moves."""
+    trials: Array | None = None
+    """In an experiment, by game and card on offer: the columns of a trial. Its other columns are then left blank."""
     move_logs: list[MoveLog] = field(default_factory=list)
     files: dict[str, dict[str, str | None]] = field(default_factory=dict)
     """What the designer's code had read where these games were played, as `Setup.files` gives it."""

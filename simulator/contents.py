@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.tables.rows import Row, Table
 
 _PLAIN = (int, str, bool, type(None), float, bytes)
 
@@ -46,6 +47,8 @@ def contents(thing: Any, depth: int = 12) -> Any:
         }
     if isinstance(thing, np.ndarray | np.generic):
         return thing.tolist()
+    if isinstance(thing, Row | Table):
+        return thing.__cells__ if isinstance(thing, Row) else thing.origin.text
     if isinstance(thing, Enum | range):
         return repr(thing)
     if not depth or callable(thing) or isinstance(thing, ModuleType):

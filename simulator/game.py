@@ -14,7 +14,8 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lineups import ANY, Lineups
 from steelyard.simulator.options import Options, as_typed
-from steelyard.simulator.players import Conditions, Player, UserCode
+from steelyard.simulator.players import Conditions, Experiment, Player, UserCode
+from steelyard.simulator.tables.cells import Cell
 from steelyard.simulator.teams import Teams
 
 Json = dict[str, Any]
@@ -214,8 +215,15 @@ class Game(ABC):
         """
         return None
 
+    def experiment(self, rules: Any, even_if_dealt: bool) -> Experiment | None:
+        """The experiment on the components that players choose, if the game has any and can be forked."""
+        return None
+
     def tell_changes(self, changes: Mapping[str, object]) -> str:
         def tell(name: str, text: str) -> str:
+            if name.count(".") > 1 and name.partition(".")[0] in self.options().table_texts():
+                return f"{(cell := Cell.split(name)).row} has {cell.column.replace('_', ' ')} {text}"
+            text = "another table" if "\n" in text else text
             return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace("{}", text)
 
         return " and ".join(tell(name, as_typed(value)) for name, value in changes.items()) or "no change"

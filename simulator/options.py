@@ -4,12 +4,13 @@ import os
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, Literal, Self, get_args, get_origin
+from typing import Any, ClassVar, Literal, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, ValidationError, ValidationInfo, field_validator
 
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.reading.text import read_text
+from steelyard.simulator.tables.cells import Cell, grid_named, with_cells
 
 
 def text_or_file(given: str | Path, name: str) -> tuple[str, str]:
@@ -34,6 +35,9 @@ class Options(BaseModel):
         frozen=True, extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False, defer_build=True
     )
 
+    table_files: ClassVar[Mapping[str, tuple[str, str | None]]] = {}
+    """The path and the sheet from which each table was read that a designer's game names."""
+
     @field_validator("*", mode="before")
     @classmethod
     def _as_people_type_it(cls, value: Any, info: ValidationInfo) -> Any:
@@ -47,6 +51,10 @@ class Options(BaseModel):
     @classmethod
     def read(cls, given: Mapping[str, Any], owner: str, noun: str, advice: str = "") -> Self:
         """Makes options from `given`, or raises `InputError`. Messages call an option "the `noun` of `owner`"."""
+        if noun == "rule" and (cells := {name: value for name, value in given.items() if "." in str(name)}):
+            rest = {name: value for name, value in given.items() if name not in cells}
+            edited = with_cells(cls.read(rest, owner, noun, advice).table_texts(), cells, owner)
+            return cls.read(rest | edited, owner, noun, advice)
         for name in given:
             if name not in cls.model_fields:
                 problem = f"{owner} has no {noun} {brief(name)}. {hint(str(name), cls.model_fields)}"
@@ -63,6 +71,17 @@ class Options(BaseModel):
             what = f"{owner}'s {noun} {first['loc'][0]!r} cannot be {brief(first['input'])}"
             raise InputError(f"{what}: {cause.rstrip('.')}.") from None
 
+    def table_texts(self) -> dict[str, str]:
+        """Each option that is a table, as clean CSV. Its cells are options too, such as `cards.Dragon.points`."""
+        return {}
+
+    def value_named(self, name: str) -> Any:
+        """The value of an option, or of a cell."""
+        if "." not in name:
+            return getattr(self, name)
+        grid = grid_named(self.table_texts(), name.partition(".")[0], "The game")
+        return grid.value(*grid.find(Cell.split(name))[1:])
+
     def changed(self) -> dict[str, Any]:
         """The options that differ from their defaults, allowing for defaults that depend on other options."""
         kept = self.model_dump(mode="json")
@@ -77,6 +96,11 @@ class Options(BaseModel):
     def _limits(cls, name: str) -> list[Any]:
         constraints = cls.model_fields[name].metadata
         return [getattr(limit, bound) for limit in constraints for bound in ("ge", "le") if hasattr(limit, bound)]
+
+    @classmethod
+    def bounds_of(cls, name: str) -> list[Any]:
+        """The lowest and the highest value of an option, or nothing unless it has both."""
+        return sorted(limits) if len(limits := cls._limits(name)) == 2 else []
 
     @classmethod
     def is_bounded(cls, name: str) -> bool:
@@ -119,6 +143,7 @@ class Options(BaseModel):
         rows = []
         for name, default in cls().model_dump(mode="json").items():
             field = cls.model_fields[name]
+            default = os.path.basename(cls.table_files[name][0]) if name in cls.table_files else default
             limits = cls._limits(name)
             values = " to ".join(f"{limit:,}" for limit in limits) if len(limits) == 2 else ""
             if get_origin(field.annotation) is Literal:

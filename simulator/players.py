@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, Self
 
+from steelyard.simulator.chunk import MOST_OFFERS
+
 
 def learner_of(deal: Any, learners: int) -> Any:
     """Which of several learners plays a deal, or each of an array. Each gets its share of any line-up of factions."""
@@ -47,6 +49,30 @@ class Player:
         return self
 
 
+@dataclass(frozen=True)
+class Experiment:
+    """Which cards a run has its players take or leave, to see what that does: see `plain.experiments`."""
+
+    kinds: tuple[str, ...]
+    """The name of each kind of move that takes a card, such as `keep`. The last stands for any others."""
+    tried: tuple[int, ...]
+    """The indices of the kinds to try."""
+    decks: tuple[int | None, ...]
+    """For each component, a number for its deck; or None, if players are dealt it and do not choose it."""
+    lexicon: str
+    """What `plain.offers` needs to read a move."""
+    offers: float
+    """About how many cards are on offer at a decision, by each kind of move."""
+    focus: tuple[int, ...] = ()
+    """If there are any, only decisions at which one of these components is on offer are tried."""
+
+    @property
+    def games_each(self) -> int:
+        """About how many games a row takes: the one that it follows, and one for each move that it tries."""
+        kinds = min(len(self.tried), len(self.kinds) - 1)
+        return 1 + min(MOST_OFFERS, round(max(2, self.offers) * kinds))
+
+
 @dataclass(frozen=True, kw_only=True)
 class Conditions:
     """The rules, strategies and seed under which a game is played. A `Setup` adds the game itself."""
@@ -58,5 +84,7 @@ class Conditions:
     """How many games in a row share each deal."""
     forked: bool = False
     """Whether the games of a deal also share their moves up to one choice: see `plain.forks`. They are never kept."""
+    experiment: Experiment | None = None
+    """If it is set, the forks are those of this experiment."""
     engine: str = "python"
     """For a game that has two engines, `auto` or `native` has machine code play first. It never changes a game."""

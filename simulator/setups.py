@@ -119,7 +119,7 @@ class Setup(Conditions):
     @cached_property
     def identity(self) -> tuple[object, ...]:
         """A value that only interchangeable setups share. It holds paths, as copies of a file may read others."""
-        return self.key, self.forked, *(code.path for code in self.codes.values())
+        return self.key, self.forked, self.experiment, *(code.path for code in self.codes.values())
 
     @cached_property
     def codes(self) -> dict[str, UserCode]:
@@ -152,7 +152,12 @@ class Setup(Conditions):
 
     @property
     def cost(self) -> float:
-        return sum(player.cost for player in self.strategies) / len(self.strategies)
+        return self.games_each * sum(player.cost for player in self.strategies) / len(self.strategies)
+
+    @property
+    def games_each(self) -> int:
+        """The games that are played for one row. Only an experiment takes several."""
+        return self.experiment.games_each if self.experiment else 1
 
     @property
     def holds_gil(self) -> bool:
@@ -169,7 +174,8 @@ class Setup(Conditions):
         """Rough seconds a game on this setup's engine. It may decide how games are played, but never which."""
         if self.engine == "python":
             return self.cost
-        return sum(one.cost / (1 if one.has_native_cost else NATIVE_GAIN) for one in self.strategies) / len(self.sides)
+        costs = [one.cost / (1 if one.has_native_cost else NATIVE_GAIN) for one in self.strategies]
+        return self.games_each * sum(costs) / len(costs)
 
     @property
     def piece_size(self) -> int:

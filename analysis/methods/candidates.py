@@ -14,6 +14,8 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
 _MANY_DRAWS = 0.2
+FRESH = 1_000_003
+"""The number added to the seed, so that a finalist is confirmed on other games than it was chosen on."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +62,10 @@ def candidates_for(bases: list[Config], vary: Json, most: int, fixed: Collection
 
 def _steps(bases: list[Config], name: str, values: Sequence[Any]) -> list[tuple[str, Any, float]]:
     """A (name, value, size) for each value that changes the option. A number further from the present one is larger."""
-    now, found = [getattr(base.rules, name) for base in bases], dict[Any, Any]()
+    now, found = [base.rules.value_named(name) for base in bases], dict[Any, Any]()
     for value in values:
         try:
-            read = getattr(bases[0].changed({name: value}).rules, name)
+            read = bases[0].changed({name: value}).rules.value_named(name)
         except InputError:
             # It may yet be playable with another change, if it is a number at all.
             if not re.fullmatch(r"-?[0-9]+", str(value).strip()):

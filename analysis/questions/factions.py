@@ -38,17 +38,8 @@ def in_report(scope: ReportScope) -> Parts:
 
 
 def plan_factions(config: Config, games: int, fairness: FairnessTarget) -> Question:
-    setup, title = config.setup, config.game.title
-    if not config.game.factions:
-        advice = "A game of your own lists them as `factions`, and takes a parameter `factions` without a default."
-        raise InputError(f"{title} has no factions. {advice}")
-    if not setup.lineups:
-        raise InputError("One fixed line-up cannot tell a faction from its seat. Leave out --rule factions.")
-    if setup.teams.is_cooperative and len(config.game.factions) == len(setup.sides):
-        raise InputError("Every faction is in every game, and all win or lose together. Play with fewer seats.")
-    if games < setup.rotations:
-        raise InputError(f"Each line-up is played in all {setup.rotations} rotations, so that takes as many games.")
-    fairness.targets(setup.teams)
+    fairness.require_factions(config, games)
+    setup = config.setup
 
     def solve(runner: Runner) -> Answer:
         run = runner.run(setup, games)

@@ -18,22 +18,27 @@ from steelyard.analysis.fairness import (
     miss,
     verdict_of,
 )
-from steelyard.analysis.methods.candidates import Candidate, candidates_for, mostly_adds_draws
+from steelyard.analysis.methods.aims import Aim, CardsAim, FactionsAim
+from steelyard.analysis.methods.candidates import FRESH, Candidate, candidates_for, mostly_adds_draws
+from steelyard.analysis.methods.length import INSIDE, Length, length_columns
+from steelyard.analysis.methods.levers import NOTHING_TO_VARY, Varied, levers_for, read_varied
+from steelyard.analysis.methods.repair import plan_repair
+from steelyard.analysis.methods.worth import Scales
 from steelyard.analysis.question import Common, Question, ask
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, count_games, whole
 from steelyard.analysis.request.values import Vary, read_vary
+from steelyard.analysis.results.mended import changes_table, keeping_tables
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.halving import FINALISTS, finalists, schedule
-from steelyard.simulator.errors import InputError, hint
+from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import as_typed, setting
 from steelyard.strategies.seating.ladder import Ladder
 
-_FRESH = 1_000_003
-"""The number added to the seed, so that a finalist is confirmed on other games than it was chosen on."""
+AIMS = "seats", "cards", "factions"
 _MOST_IN_SEARCH = 20_000
 _SLOW = 0.02
 """The seconds a game above which players are too slow to check the finalists with."""
@@ -48,12 +53,17 @@ _WORTH_KEEPING = 0.5
 def tune(
     game: str,
     *,
-    vary: Vary | None = None,
+    vary: Varied = None,
     across: Vary | None = None,
     max_changes: int | None = None,
     games: Count | None = None,
     target: Targets = None,
     band: float = BAND,
+    aim: str = "seats",
+    length: str | tuple[float, float] | None = None,
+    lock: Sequence[str] | str = (),
+    margin: float | None = None,
+    basis: str | None = None,
     **common: Unpack[Common],
 ) -> Result:
     """Searches the values in `vary`, or else the game's own list, for small changes that make it fair.
@@ -62,18 +72,55 @@ def tune(
     With `across`, such as `{"players": "2..5"}`, it looks for one change that suits every value, and for the best at
     each. A `target` may then list a rate for each value, as for a ladder of difficulties. See `.candidates`, `.shares`
     and `.best_at`.
+
+    With an `aim` of "cards" it looks for a table in which `cards` flags none, and with "factions" for rules that put
+    each inside the band. `vary` may then name `"cards.*.points"`, with or without values, and `lock` cards that stay
+    as they are. `length`, such as "20..30", bounds the mean length. See `.changes`, and `.mended` for the table's copy.
     """
-    values, spread = read_vary(vary or {}), read_vary(across or {})
+    varied, spread, span = read_varied(vary), read_vary(across or {}), Length.read(length)
     targets = FairnessTarget.read_each(target, band, max(map(len, spread.values()), default=1))
-    most = len(values) or 2 if max_changes is None else whole(max_changes, "The most changes", 1, 99)
-    if len(spread) > 1 or spread.keys() & values.keys():
+    most = None if max_changes is None else whole(max_changes, "The most changes", 1, 99)
+    locks = [lock] if isinstance(lock, str) else list(lock)
+    if aim not in AIMS:
+        raise InputError(f"There is no aim {brief(aim)}. {hint(str(aim), AIMS)}")
+    if len(spread) > 1 or spread.keys() & varied.keys():
         raise InputError("Give --across one option, and not one that is also varied.")
+    if spread and aim != "seats":
+        raise InputError(
+            f"--across is for --aim seats. Tune the {aim} at one value, with --rule, and check the others."
+        )
+    if aim != "cards" and (margin, basis) != (None, None):
+        raise InputError("--margin and --basis are for --aim cards.")
 
     def pose(config: Config) -> Question:
-        count = config.affordable(3, 100_000) if games is None else count_games(games)
-        return plan_tune(config, values, spread, most, count, targets)
+        if aim == "seats":
+            count = config.affordable(3, 100_000) if games is None else count_games(games)
+            values = _values(config, varied, locks)
+            is_open = not varied or any(".*." in name for name in varied)
+            limit = most or (1 if is_open and varied else 2 if is_open else len(values))
+            return plan_tune(config, values, spread, limit, count, targets, length=span)
+        wanted: Aim = (
+            CardsAim(Scales.read(config, games, margin, basis))
+            if aim == "cards"
+            else FactionsAim.read(config, targets[0], games)
+        )
+        return plan_repair(config, wanted, varied, locks, span, most)
 
     return ask(game, pose, **common)
+
+
+def _values(config: Config, varied: Json, locks: list[str]) -> Json:
+    """The values of each option and cell, for a search that plays them all. Those that are not listed lie near."""
+    options = {name: values for name, values in varied.items() if values is not None and "." not in name}
+    if not varied and locks:
+        options = dict(config.game.levers(config.rules))
+    found = {name: values for name, values in options.items() if name not in locks}
+    for lever in levers_for(config, {name: values for name, values in varied.items() if name not in options}, locks):
+        at = lever.values.index(lever.now)
+        found[lever.name] = lever.values if lever.is_listed else lever.values[max(0, at - 3) : at + 4]
+    if (varied or locks) and not found:
+        raise InputError(NOTHING_TO_VARY)
+    return found
 
 
 def plan_tune(
@@ -84,6 +131,7 @@ def plan_tune(
     games: int,
     targets: Sequence[FairnessTarget],
     kept: int | None = None,
+    length: Length | None = None,
 ) -> Question:
     """Plans the search. `targets` holds one for all the values of `across`, or one for each. `kept` finalists remain.
 
@@ -97,7 +145,7 @@ def plan_tune(
     for label, base in bases.items():
         aims[label].require(base.setup.teams)
     for name in vary:
-        if name not in config.game.options.model_fields:
+        if "." not in name and name not in config.game.options.model_fields:
             raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, config.game.options.model_fields)}")
     scopes = {"all": list(bases)} | ({label: [label] for label in bases} if across else {})
     fields = {
@@ -123,7 +171,9 @@ def plan_tune(
         printed = [next(runs) for _ in unchanged.configs]
 
         def badness(fairness: FairnessTarget, before: Run, after: Run) -> float:
-            return miss(fairness.shares(after)) + _NO_FIX * mostly_adds_draws(before, after)
+            return max(miss(fairness.shares(after)), _length_miss(length, after)) + _NO_FIX * mostly_adds_draws(
+                before, after
+            )
 
         misses = [max(badness(*case, next(runs)) for case in zip(wanted, printed, strict=True)) for _ in left]
         # Among those that look safely fair, only the size of the change counts. A difficulty should be hit exactly.
@@ -135,13 +185,14 @@ def plan_tune(
         for scope, (unchanged, *others) in fields.items():
             wanted = [aims[label] for label in scopes[scope]]
             best = finalists(others, min(games, _MOST_IN_SEARCH), partial(search, runner, wanted, unchanged), kept)
-            confirmed = [_confirm(runner, candidate, games, wanted, rung) for candidate in [unchanged, *best]]
+            confirmed = [_confirm(runner, candidate, games, wanted, rung, length) for candidate in [unchanged, *best]]
             for finalist in confirmed:
                 finalist.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, finalist.runs))
             found[scope] = sorted(_without_idle_changes(confirmed), key=lambda finalist: finalist.rank)
-        return _answer(
-            found, list(bases), rung, first.missing_rungs + [SEATS_ALONE] * bool(first.setup.lineups), is_ladder
-        )
+        warnings = first.missing_rungs + [SEATS_ALONE] * bool(first.setup.lineups)
+        told = _answer(found, list(bases), rung, warnings, is_ladder)
+        told.tables["changes"] = changes_table(first, found["all"][0].candidate.changes)
+        return told
 
     searched = sum(
         len(scopes[scope]) * (size + 1) * count
@@ -151,11 +202,18 @@ def plan_tune(
     confirmed = sum(2 * games * len(labels) * (kept + 1) for labels in scopes.values())
     changes = [candidate.changes for candidate in fields["all"]]
     asked = {"candidates": changes, "across": list(bases)} | targets[0].describe()
+    asked |= {"length": list(length)} if length else {}
     if is_ladder:
         asked["target"] = {who: [aim.wanted[who] for aim in targets] for who in targets[0].wanted}
     typed = {name: list(map(as_typed, values)) for name, values in vary.items()}
     given = {"games": games, "max_changes": most, "vary": typed}
-    return Question("tune", first, [], solve, asked, given, more=searched + confirmed)
+    return Question("tune", first, [], solve, asked, given, more=searched + confirmed, keep=keeping_tables(first, vary))
+
+
+def _length_miss(length: Length | None, run: Run) -> float:
+    """How far a run's length is from the middle of its range, as `miss` counts; or 0, if it is safely inside."""
+    far = abs(length.judged(run)["miss"]) if length else 0
+    return far if far > INSIDE else 0
 
 
 def _variants(fields: Iterable[Sequence[Candidate]]) -> dict[tuple[str, ...], tuple[Any, ...]]:
@@ -192,17 +250,24 @@ class _Confirmed:
     shares: list[list[Json]]
     other_runs: list[Run]
     other_shares: list[list[Json]]
+    length: Length | None
     adds_draws: bool = False
     """Whether the change mostly adds draws. Even shares of the few games that are left to win are no fix."""
 
     @property
     def verdict(self) -> str:
-        found = verdict_of([row for rows in self.shares for row in rows])
+        found = verdict_of([*(row for rows in self.shares for row in rows), *self.lengths])
         return INCONCLUSIVE if self.adds_draws and found == FAIR else found
 
     @property
+    def lengths(self) -> list[Json]:
+        return list(map(self.length.judged, self.runs)) if self.length else []
+
+    @property
     def misses(self) -> list[float]:
-        return list(map(miss, self.shares))
+        return [
+            max(miss(rows), _length_miss(self.length, run)) for rows, run in zip(self.shares, self.runs, strict=True)
+        ]
 
     @property
     def rank(self) -> tuple[float, float]:
@@ -210,16 +275,16 @@ class _Confirmed:
 
 
 def _confirm(
-    runner: Runner, tried: Candidate, games: int, targets: list[FairnessTarget], rung: str | None
+    runner: Runner, tried: Candidate, games: int, targets: list[FairnessTarget], rung: str | None, length: Length | None
 ) -> _Confirmed:
-    fresh = [replace(config, seed=(config.seed + _FRESH) % 2**63) for config in tried.configs]
+    fresh = [replace(config, seed=(config.seed + FRESH) % 2**63) for config in tried.configs]
     jobs = [Job(config.setup, games) for config in fresh]
     if rung and all(config.played_by(rung).playable() for config in fresh):
         jobs += [Job(config.played_by(rung).setup, config.games_for(config.played_by(rung), games)) for config in fresh]
     runs = runner.runs(jobs)
     # The finalists share the error, since the one to be named first is picked from them.
     shares = [aim.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run, aim in zip(runs, cycle(targets))]
-    return _Confirmed(tried, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :])
+    return _Confirmed(tried, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :], length)
 
 
 def _without_idle_changes(confirmed: list[_Confirmed]) -> list[_Confirmed]:
@@ -244,6 +309,7 @@ def _answer(
             other_rows = [row for rows in finalist.other_shares for row in rows]
             other = verdict_of(other_rows) if other_rows else None
             figures = {"rules": rules, "verdict": finalist.verdict, "miss": max(finalist.misses)}
+            figures |= length_columns(max(finalist.lengths, key=lambda one: abs(one["miss"]), default=None))
             candidates.append(head | figures | {"other_verdict": other, "adds_draws": finalist.adds_draws})
             for who, tables in (("asked", finalist.shares), (rung, finalist.other_shares)):
                 for label, rows in zip(labels if scope == "all" else [scope], tables, strict=False):
@@ -264,6 +330,7 @@ def _answer(
         warnings,
         candidates=summaries.pop("all"),
         best_at={scope: ranked[0] for scope, ranked in summaries.items()},
+        aim="seats",
         verdict=verdict,
         other_rung=rung,
     )

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from numbers import Integral
 from pathlib import Path
@@ -12,6 +12,7 @@ from typing import Any
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Json
 from steelyard.simulator.reading.text import read_text
+from steelyard.simulator.reading.typed import split_sheet
 
 MAX_GAMES = 10**12
 Rules = Mapping[str, Any] | str | Path | None
@@ -66,7 +67,7 @@ def given_rules(rules: Rules, players: int | None = None) -> Json:
     if isinstance(rules, str | Path):
         try:
             folder = Path(rules).parent
-            return {name: _beside(folder, value) for name, value in tomllib.loads(read_text(rules)).items()} | seats
+            return {name: _beside(folder, value) for name, value in _flat(tomllib.loads(read_text(rules)))} | seats
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             advice = 'Write a rule a line, with quotes around words: players = 3, or nest_mix = "random".'
             raise InputError(f"{rules} is not valid TOML: {error}.\n{advice}") from None
@@ -75,7 +76,14 @@ def given_rules(rules: Rules, players: int | None = None) -> Json:
     return dict(rules or {}) | seats
 
 
+def _flat(rules: Json) -> Iterator[tuple[str, Any]]:
+    """TOML reads `cards.Dragon.points = 6` as tables within tables."""
+    for name, value in rules.items():
+        inner = _flat(value) if isinstance(value, dict) else None
+        yield from [(name, value)] if inner is None else ((f"{name}.{rest}", cell) for rest, cell in inner)
+
+
 def _beside(folder: Path, value: object) -> object:
     """A value from a rules file: as a path into that file's `folder` if it names a file there, or else unchanged."""
-    is_file = isinstance(value, str) and "." in value and os.path.isfile(folder / value)
+    is_file = isinstance(value, str) and "." in value and os.path.isfile(folder / split_sheet(value)[0])
     return str(folder / str(value)) if is_file else value

@@ -45,7 +45,7 @@ def as_played(config: Config, name: str, value: Any) -> Any:
     """The value that results show for a changed option: as parsed (3 for "3"), or the name of a file or function."""
     if callable(value):
         return getattr(value, "__name__", repr(value))
-    if name.count(".") == 2 and isinstance(value, str) and re.fullmatch(_NUMBER, value):
+    if name.count(".") >= 2 and isinstance(value, str) and re.fullmatch(_NUMBER, value):
         return float(value) if "." in value else int(value)
     played = config.rules.model_dump(mode="json").get(name, value)
     return str(value) if isinstance(played, str) and ("\n" in played or "." in str(value)) else played

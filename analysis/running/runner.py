@@ -8,6 +8,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
@@ -43,6 +44,8 @@ _UNSEEDED = (
     "Draw only on `rng`."
 )
 T = TypeVar("T")
+on_new_runner = ContextVar[Callable[["Runner"], None] | None]("on_new_runner", default=None)
+"""A function that is told of each runner that this thread makes, so that another thread can `stop` it."""
 
 
 class Job(NamedTuple):
@@ -57,6 +60,11 @@ _Piece = tuple[Ledger, int, int]
 
 def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _has_results(ledger: Ledger) -> bool:
+    """The rows of forked games are no sample of the game."""
+    return bool(ledger.tally.games) and not ledger.setup.forked
 
 
 class Interrupted(KeyboardInterrupt):
@@ -91,8 +99,10 @@ class Runner:
         self._cluster: Cluster | None = None
         spread = (lambda *work: self._workers().each(*work)) if self.workers > 1 else None
         self._school = School(self._engines, self._halt, self.progress, folder, spread)
-        self.taught: set[str] = set()
-        """The names of the players that have needed training so far."""
+        self.taught: dict[str, Player] = {}
+        """By name, the first of the players that have needed training so far."""
+        if tell := on_new_runner.get():
+            tell(self)
 
     def __enter__(self) -> Self:
         with ExitStack() as stack:
@@ -122,8 +132,21 @@ class Runner:
         if self._drew_globally:
             warnings.warn(_UNSEEDED, SteelyardWarning, stacklevel=3)
         if isinstance(error, KeyboardInterrupt):
-            played = [self.result(ledger.setup) for ledger in self._ledgers.values() if ledger.tally.games]
+            played = [self.result(ledger.setup) for ledger in self._ledgers.values() if _has_results(ledger)]
             raise Interrupted(played, self._folder) from None
+
+    def stop(self) -> None:
+        """From another thread, has the work in hand end soon with an error."""
+        self._halt.set()
+        if self._processes:
+            self._processes.close()
+
+    @property
+    def pace(self) -> float | None:
+        """The seconds that one core has taken for a game, in the run with the most, if that shows it."""
+        played = [(one.tally.games * one.setup.games_each, one.seconds) for one in list(self._ledgers.values())]
+        games, seconds = max(played, default=(0, 0))
+        return seconds * min(self.workers, all_cores()) / games if seconds > 1 else None
 
     def _start(self, work: Callable[..., T], *arguments: Any) -> Future[T]:
         future = self._pool.submit(work, *arguments)
@@ -164,9 +187,9 @@ class Runner:
     def run(self, setup: Setup, games: int) -> Run:
         return self.runs([Job(setup, games)])[0]
 
-    def together(self, setups: Sequence[Setup], games: int) -> Iterator[list[Chunk]]:
+    def together(self, setups: Sequence[Setup], games: int, keep: bool = True) -> Iterator[list[Chunk]]:
         """Plays setups side by side from game 0, yielding a chunk of each at a time, all for the same game numbers."""
-        ledgers = {setup.identity: self._open(Job(setup, games)) for setup in setups}
+        ledgers = {setup.identity: self._open(Job(setup, games, keep)) for setup in setups}
         for ledger in ledgers.values():
             ledger.rewind()
         streams = {key: self._play(self._pieces(ledger, games)) for key, ledger in ledgers.items()}
@@ -218,6 +241,7 @@ class Runner:
     def _workers(self) -> "Processes":
         from steelyard.analysis.running.processes import Processes
 
+        self._halt.check()
         self._processes = self._processes or Processes(min(self.workers, all_cores()))
         return self._processes
 
@@ -234,7 +258,7 @@ class Runner:
     def teach(self, players: Sequence[Player]) -> None:
         """Trains whichever of these players need it."""
         self._start(self._school.teach, players).result()
-        self.taught |= {player.name for player in players if is_trained_here(player)}
+        self.taught = {player.name: player for player in players if is_trained_here(player)} | self.taught
 
     def duel(self, one: Setup, other: Setup, most: int, patience: float) -> Duel:
         """A short match, which is no run of the command's."""
@@ -272,6 +296,7 @@ class Runner:
             yield self._land(*flying.popleft())
 
     def _land(self, ledger: Ledger, future: Future[Chunk]) -> Chunk:
+        self._halt.check()
         chunk = future.result()
         self._clerk.submit(ledger.add, chunk).result()
         self._engines.note(ledger, chunk)
@@ -279,7 +304,7 @@ class Runner:
             self.listener(chunk)
         before, self._clock = self._clock, time.perf_counter()
         ledger.seconds += self._clock - before
-        self.progress.advance(len(chunk))
+        self.progress.advance(len(chunk) * ledger.setup.games_each)
         return chunk
 
     def _fetch(self, ledger: Ledger, first: int, stop: int) -> Chunk:

@@ -38,6 +38,12 @@ def kept_text(path: Path, recipe: Recipe) -> str | None:
     return None
 
 
+def is_kept(player: Player) -> bool:
+    """Whether a player needs no training, or the cache has its nets."""
+    recipe = player.recipe if isinstance(player, LearnedPlayer) else None
+    return not recipe or kept_text(player_cache() / PLAYERS / f"{recipe.key}.json", recipe) is not None
+
+
 def files_of(setup: Setup) -> Json:
     return {f"{owner}:{name}": then for owner, read in setup.files().items() for name, then in read.items()}
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE
 from steelyard.analysis.results.result import Result
-from steelyard.reports import difficulty, shares
+from steelyard.reports import difficulty, repairs, shares
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, grouped, hedged, rows_of, who
 from steelyard.reports.section import Section
@@ -31,9 +31,10 @@ def _place(label: str) -> str:
 
 def _fair(result: Result) -> str:
     """The words for what the search aims at. Where factions rotate, it says nothing of those."""
+    long = " and of the right length" * bool((result.metadata.asked or {}).get("length"))
     if result.metadata.teams.is_cooperative:
-        return difficulty.ON_TARGET
-    return f"fair to the {team_word(result.metadata.teams)}s" if result.metadata.factions else FAIR
+        return difficulty.ON_TARGET + long
+    return (f"fair to the {team_word(result.metadata.teams)}s" if result.metadata.factions else FAIR) + long
 
 
 def _said(result: Result, candidate: Json, players: str = "asked") -> str:
@@ -88,7 +89,7 @@ def _findings(result: Result) -> Iterator[str]:
         else:
             told = f"no change that was tried is shown to be {fair}, and none comes nearer than these rules."
         told += _won(result, row) + _other(result, row) * bool(row["verdict"] == FAIR and row["rules"])
-        told += _draws(result, row) + _passed_over(result, row["scope"])
+        told += repairs.tell_length(result, row) + _draws(result, row) + _passed_over(result, row["scope"])
         if row["scope"] != "all":
             rows = _shares(result, row)
             aim = f" and a target of {100 * rows[0]['target']:g}%" if _is_ladder(result) and len(rows) == 1 else ""
@@ -98,7 +99,9 @@ def _findings(result: Result) -> Iterator[str]:
 
 
 def sentence(result: Result) -> str:
-    return ("\n" if _is_ladder(result) else " ").join(_findings(result))
+    if repairs.is_repair(result):
+        return "\n".join(repairs.text(result))
+    return "\n".join([("\n" if _is_ladder(result) else " ").join(_findings(result)), *repairs.tell_copies(result)])
 
 
 def tell_fix(result: Result, players: int) -> list[str]:
@@ -131,6 +134,10 @@ def _doubt(result: Result, best: Json) -> list[str]:
 
 
 def tables(result: Result) -> Iterator[Table]:
+    if repairs.is_repair(result):
+        yield from repairs.tables(result)
+        return
+
     def figures(row: Json, players: str) -> str:
         return "; ".join(" / ".join(map(share, rows)) for rows in grouped(_shares(result, row, players), "at").values())
 
@@ -149,6 +156,7 @@ def tables(result: Result) -> Iterator[Table]:
         | {"change": row["change"], "rules": row["rules"]}
         | {heading: figures(row, "asked")}
         | ({"drawn": shares.part_drawn(max(map(shares.drawn, _shares(result, row))))} if has_draws else {})
+        | ({"length": f"{row['mean_length']:.1f}"} if "mean_length" in row else {})
         | {"verdict": "no fix" if row.get("adds_draws") else _said(result, row)}
         | ({f"with {result.other_rung} players": other(row)} if result.other_rung else {})
         for row in sorted(rows_of(result, "candidates"), key=lambda row: _is_ladder(result) and row["scope"] == "all")
@@ -156,7 +164,9 @@ def tables(result: Result) -> Iterator[Table]:
     yield "The finalists, on fresh games", rows
 
 
-def chart(result: Result) -> draw.Figure:
+def chart(result: Result) -> draw.Figure | None:
+    if repairs.is_repair(result):
+        return repairs.chart(result)
     rows = [row for row in rows_of(result, "shares") if row["players"] == "asked"]
     if result.best_at:  # The best change at each value, and the best for all of them, beside no change.
         rows = [row for row in rows if row["rank"] == 1 or (row["scope"], row["change"]) == ("all", "no change")]
@@ -173,6 +183,9 @@ def _again(result: Result) -> str:
 
 
 def sections(result: Result) -> Iterator[Section]:
+    if repairs.is_repair(result):
+        yield repairs.section(result)
+        return
     best, everywhere = rows_of(result, "candidates")[0], " everywhere" if result.best_at else ""
     verb = "put" if result.metadata.teams.is_cooperative else "make"
     title = f"No small change is shown to {verb} it {_fair(result)}{everywhere}"

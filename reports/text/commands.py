@@ -40,9 +40,9 @@ def flags(name: str, values: Iterable[str]) -> list[str]:
     return [word for value in values for word in (name, value)]
 
 
-def varying(values: Mapping[str, Iterable[object]]) -> list[str]:
-    lists = {name: ",".join(dict.fromkeys(map(as_typed, tried))) for name, tried in values.items()}
-    return flags("--vary", (f"{name}={typed}" for name, typed in lists.items()))
+def varying(values: Mapping[str, Iterable[object] | None]) -> list[str]:
+    lists = {name: ",".join(dict.fromkeys(map(as_typed, tried or ()))) for name, tried in values.items()}
+    return flags("--vary", (f"{name}={typed}" if typed else name for name, typed in lists.items()))
 
 
 def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = ()) -> str:
@@ -54,6 +54,7 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
     words += ["--games", str(metadata.given["games"])] if "games" in metadata.given else []
     asked = metadata.asked or {}
     words += ["--band", str(asked["band"])] if asked.get("band", BAND) != BAND else []
+    words += ["--length", "{:g}..{:g}".format(*asked["length"])] if asked.get("length") else []
     for who, rate in asked.get("target", {}).items():
         words += ["--target", setting(who, ",".join(map(str, rate)) if isinstance(rate, list) else rate)]
     return shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more])

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from steelyard.simulator.teams import Teams
@@ -77,6 +77,11 @@ def tell_bots(rows: Iterable[Mapping[str, Any]], is_cooperative: bool) -> list[s
 def listed(words: Iterable[object], joint: str = "and") -> str:
     *first, last = [*map(str, words)] or [""]
     return f"{', '.join(first)} {joint} {last}" if first else last
+
+
+def some(words: Sequence[str], most: int = 6) -> str:
+    """`listed`, with only a count of those beyond the first few."""
+    return listed([*words[:most], *[f"{len(words) - most} more"] * (len(words) > most)])
 
 
 def lower_first(text: str) -> str:

@@ -24,6 +24,12 @@ from steelyard.simulator.players import Conditions, Player
 class CompiledGame(CompiledRules):
     """A compiled game that can be played: in chunks by the driver, or move by move as a `CompiledMatch`."""
 
+    count_copies: Callable[[Conditions], Callable[[Chunk], Array] | None] = lambda setup: None
+    """`opening_deals`, for a game in which a seat may be dealt several copies of a component."""
+
+    def opening_deals(self, setup: Conditions) -> Callable[[Chunk], Array] | None:
+        return self.count_copies(setup)
+
     def start_at(self, position: str) -> Json:
         return self.position_start(position) if self.position_start else super().start_at(position)
 

@@ -24,6 +24,7 @@ from steelyard.simulator.native.translate.invoking import defaults_of
 from steelyard.simulator.native.translate.sources import Source, owner_of, source_of
 from steelyard.simulator.native.watch import Watch
 from steelyard.simulator.plain.adapter import Adapter
+from steelyard.simulator.tables.rows import Row
 from steelyard.simulator.teams import Teams
 
 
@@ -230,7 +231,7 @@ class Constants:
         return made
 
 
-_MIXINS: dict[type, Any] = {int: int.__int__, str: str.__str__, float: float.__float__}
+_MIXINS: dict[type, Any] = {int: int.__int__, str: str.__str__, float: float.__float__, Row: lambda row: row.__place__}
 
 
 def _attributes(thing: Any) -> dict[str, Any]:

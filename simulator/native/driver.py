@@ -85,5 +85,5 @@ def _play(table: Table, row: int, log: Any) -> None:
     results.write_all(rows, row * width, found)
     for seat in range(seats if components else 0):
         for number in adapter.dealt(state, seat, components):
-            results.write(rows, row * width + len(found) + seat * len(components) + number, 1)
+            results.write(rows, row * width + len(found) + seat * (width - len(found)) // seats + number, 1)
     results.write(progress, USED, used)

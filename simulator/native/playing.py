@@ -13,7 +13,6 @@ from steelyard.simulator.halt import Halt
 from steelyard.simulator.native import driver
 from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.native.machine import Machine
-from steelyard.simulator.plain import forks
 from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.stream import keys_of
@@ -61,7 +60,7 @@ def _play(game: PlainGame, setup: Conditions, chunk: Chunk, log_first: int, halt
         limit,
         list(game.counters(setup.rules)),
         {name: number for number, name in enumerate(game.endings)},
-        {id_: number for number, (_, id_) in enumerate(game.components(setup.rules))},
+        game.component_numbers(setup.rules) if game.adapter.has_dealt else {},
         rules,
         progress.ctypes.data,
         starts.ctypes.data,
@@ -106,7 +105,7 @@ def _play_forks(game: PlainGame, setup: Conditions, chunk: Chunk, halt: Halt) ->
         return result
 
     try:
-        forks.fill_forks(game.adapter, setup, game.arguments(setup), chunk, halt, run)
+        game.fill_forked(setup, chunk, halt, run)
     except _Bailed as bailed:
         return dict.fromkeys(chunk.index.tolist(), bailed.args[0])
     return {}

@@ -21,6 +21,7 @@ from typing import Any, Generic, NamedTuple, Protocol
 from steelyard.simulator.native.library.marks import METHODS
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.origins import is_designers, is_ours
+from steelyard.simulator.tables.rows import Row
 
 _LIBRARY = f"{__package__}.library."
 _NEUTRAL = object, ABC, Generic, Protocol
@@ -78,6 +79,10 @@ def _shape_of(kind: type) -> Shape:
     if kind in at.KINDS:
         like = at.HEADS.get(kind, 0)
         return Shape(like & 0xFF, like & ~0xFFFFFF)
+    if issubclass(kind, Row):  # Like an enum's members, rows are constants that equal only themselves.
+        return _with_slots(
+            at.ENUM, at.SHARED | at.LAZY | at.ALWAYS_TRUE | at.OWN_ORDER, ["", "__place__", *kind.__columns__]
+        )
     written = _written(kind)
     if issubclass(kind, Enum):
         is_mixed = issubclass(kind, int | str | float)

@@ -40,6 +40,7 @@ class Adapter:
         """The teams, for a number of seats."""
         optional = (hasattr(kind, name) for name in ("view", "sample", "features", "check", "copy"))
         self.has_view, self.has_sample, self.has_features, self._has_check, self.copies_itself = optional
+        self.has_dealt = hasattr(example, "dealt")
         asked = "seat", "moves", "winners", "ending", "scores", "counters"
         getters: list[Any] = [_getter(example, name) if hasattr(example, name) else None for name in asked]
         self._seat, self._moves, self._winners, self._ending, self._scores, self._counters = getters

@@ -6,7 +6,6 @@ A row's `length` is the number of real choices in the game that was followed, fo
 nothing is played, if the player chose the same both times.
 """
 
-import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple, cast
 
@@ -19,11 +18,11 @@ from steelyard.simulator.plain.player import PlainPlayer, Turn
 from steelyard.simulator.plain.rng import ChanceRng, SharedRng, key_of
 from steelyard.simulator.players import Conditions
 
-_FOLLOWED, _PICKED, _CHOSEN, _GOING_ON = range(4)
+FOLLOWED, PICKED, CHOSEN, GOING_ON = range(4)
 """What a stream is for: the game followed, picking where it forks, the two choices there, and the games that go on."""
 
 
-class _Deal(NamedTuple):
+class Deal(NamedTuple):
     adapter: Adapter
     setup: Conditions
     limit: int
@@ -32,15 +31,15 @@ class _Deal(NamedTuple):
     halt: Halt
 
 
-class _Branch:
+class Branch:
     """One game of a deal, which follows given moves and then goes its own way."""
 
-    def __init__(self, deal: _Deal) -> None:
+    def __init__(self, deal: Deal) -> None:
         self.adapter, self.setup, self.limit, rules, self.deal, self.halt = deal
         self.dice, self.picks, self.seats = ChanceRng(), list[int](), len(self.setup.strategies)
         self.choices = list[int]()
         """The number of each move at which a player had several to choose from."""
-        self.reseed(self.deal, _FOLLOWED)
+        self.reseed(self.deal, FOLLOWED)
         self.state = self.adapter.new(rules, self.dice)
 
     def reseed(self, index: int, purpose: int) -> None:
@@ -54,13 +53,13 @@ class _Branch:
         turn = Turn(self.adapter, state, seat, self.seats, moves, self.streams[seat], self.halt, self.deal, length)
         return cast(PlainPlayer, self.setup.strategies[seat]).pick(turn)
 
-    def play(self, shared: list[int], at_fork: Callable[..., int | None]) -> None:
-        """Plays the moves with the `shared` indices, then the one that `at_fork` gives, if any, and on to the end."""
+    def play(self, shared: list[int], at_fork: Callable[..., int | None], then: Callable[..., int | None]) -> None:
+        """Plays the moves with the `shared` indices, then the one that `at_fork` gives, if any, and those of `then`."""
 
         def choose(*turn: Any) -> int | None:
             if len(self.picks) < len(shared):
                 return shared[len(self.picks)]
-            return (at_fork if len(self.picks) == len(shared) else self.choose)(*turn)
+            return (at_fork if len(self.picks) == len(shared) else then)(*turn)
 
         self.adapter.play_on(self.state, self.dice, self.picks, self.limit, choose, [None] * self.seats)
 
@@ -68,16 +67,10 @@ class _Branch:
         """Plays the game with this index: the shared moves, `pick`, and then the rest with luck of its own."""
 
         def part(*_: Any) -> int:
-            self.reseed(index, _GOING_ON)
+            self.reseed(index, GOING_ON)
             return pick
 
-        self.play(shared, part)
-
-
-def play_forks(adapter: Adapter, setup: Conditions, rules_at: Callable[[int], Json], chunk: Chunk, halt: Halt) -> None:
-    """Fills a chunk with forked games. `rules_at` gives the rules of a deal, with its line-up of factions."""
-    with adapter.blaming():
-        fill_forks(adapter, setup, rules_at, chunk, halt, operator.call)
+        self.play(shared, part, self.choose)
 
 
 def fill_forks(
@@ -88,36 +81,36 @@ def fill_forks(
     halt: Halt,
     run: Callable[..., Any],
 ) -> None:
-    """`run(function, *arguments)` plays each game, in Python or as machine code."""
-    forks, limit = dict[int, tuple[_Deal, tuple[int, list[int], list[int]]]](), setup.rules.max_moves
+    """Fills a chunk with forked games. `rules_at` gives the rules of a deal, with its line-up of factions."""
+    forks, limit = dict[int, tuple[Deal, tuple[int, list[int], list[int]]]](), setup.rules.max_moves
     for row, index in enumerate(chunk.index.tolist()):
         halt.check()
         number, arm = divmod(2 * index // setup.repeats, 2)
         if number not in forks:
-            deal = _Deal(adapter, setup, limit, rules_at(number), number, halt)
+            deal = Deal(adapter, setup, limit, rules_at(number), number, halt)
             forks[number] = deal, run(_fork, deal)
         deal, (weight, shared, picks) = forks[number]
         if weight:
             chunk.length[row], chunk.winners[row] = weight, run(_winners, deal, shared, picks[arm], index)
 
 
-def _winners(deal: _Deal, shared: list[int], pick: int, index: int) -> int:
-    (branch := _Branch(deal)).go_on(shared, pick, index)
+def _winners(deal: Deal, shared: list[int], pick: int, index: int) -> int:
+    (branch := Branch(deal)).go_on(shared, pick, index)
     return mask_of(deal.adapter.winners(branch.state, branch.seats) or ())
 
 
-def _fork(deal: _Deal) -> tuple[int, list[int], list[int]]:
+def _fork(deal: Deal) -> tuple[int, list[int], list[int]]:
     """Picks a choice at which to fork a deal. Gives the number of choices, the moves before it, and two made at it."""
-    (followed := _Branch(deal)).play([], followed.choose)
+    (followed := Branch(deal)).play([], followed.choose, followed.choose)
     if not followed.choices:
         return 0, [], []
-    followed.reseed(followed.deal, _PICKED)
-    shared, picks, branch = followed.picks[: followed.dice.choice(followed.choices)], list[int](), _Branch(deal)
+    followed.reseed(followed.deal, PICKED)
+    shared, picks, branch = followed.picks[: followed.dice.choice(followed.choices)], list[int](), Branch(deal)
 
     def choose_twice(*turn: Any) -> None:
         for arm in range(2):
-            branch.reseed(2 * branch.deal + arm, _CHOSEN)
+            branch.reseed(2 * branch.deal + arm, CHOSEN)
             picks.append(branch.choose(*turn))
 
-    branch.play(shared, choose_twice)
+    branch.play(shared, choose_twice, choose_twice)
     return len(followed.choices) * (len(set(picks)) > 1), shared, picks

@@ -1,23 +1,25 @@
 """A game that is a plain Python class: dealing one of it, and playing a chunk."""
 
 import hashlib
+import operator
 import threading
 import zlib
 from array import array
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, cast
 
 import numpy as np
 
-from steelyard.simulator.chunk import DEALT, Array, Chunk, MoveLog
+from steelyard.simulator.chunk import COLUMNS, DEALT, MOST_OFFERS, Array, Chunk, MoveLog
 from steelyard.simulator.errors import Broken, InputError, counted
 from steelyard.simulator.game import Chance, Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lineups import ANY
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
-from steelyard.simulator.plain.forks import play_forks
+from steelyard.simulator.plain.experiments import fill_trials
+from steelyard.simulator.plain.forks import fill_forks
 from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.plain.player import PlainPlayer, Turn
 from steelyard.simulator.plain.rng import PrefetchedRng, RecordedRng, SharedRng, draw_ahead
@@ -50,6 +52,8 @@ class PlainGame(Game):
     adapter: Adapter
     profile: GameProfile = GameProfile()
     """What a few random games show of this game under its default rules."""
+    component_numbers: Callable[[Any], dict[Any, int]] = lambda rules: {}
+    """The index of each of `components`, by its id and by its row of a table."""
     can_fork = True
     playing: threading.Lock = field(default_factory=threading.Lock)
     """A lock for one game at a time, since a designer may keep state on the class. The GIL allows no more anyway."""
@@ -108,14 +112,27 @@ class PlainGame(Game):
         """Does nothing, since Python has nothing to compile."""
 
     def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:
-        self.fill(setup, chunk := self.blank_chunk(setup.rules, first, count), log_first, halt)
+        self.fill(setup, chunk := self.blank_for(setup, first, count), log_first, halt)
         return chunk
+
+    def blank_for(self, setup: Conditions, first: int, count: int) -> Chunk:
+        trials = np.zeros((count, MOST_OFFERS, COLUMNS), np.int64) if setup.experiment else None
+        return replace(self.blank_chunk(setup.rules, first, count), trials=trials)
+
+    def fill_forked(self, setup: Conditions, chunk: Chunk, halt: Halt, run: Callable[..., Any]) -> None:
+        """Fills a chunk of a forked setup. `run(function, *arguments)` plays, in Python or as machine code."""
+        if setup.experiment:
+            numbers = self.component_numbers(setup.rules)
+            fill_trials(self.adapter, setup, self.arguments(setup), numbers, chunk, halt, run)
+        else:
+            fill_forks(self.adapter, setup, self.arguments(setup), chunk, halt, run)
 
     def fill(self, setup: Conditions, chunk: Chunk, log_first: int, halt: Halt) -> None:
         """Plays in Python the games of a blank chunk's `index`, which need not be consecutive."""
         with self.playing:
             if setup.forked:
-                play_forks(self.adapter, setup, self.arguments(setup), chunk, halt)
+                with self.adapter.blaming():
+                    self.fill_forked(setup, chunk, halt, operator.call)
             else:
                 self._fill(setup, chunk, log_first, halt)
 
@@ -123,7 +140,7 @@ class PlainGame(Game):
         adapter, rules_at, seats = self.adapter, self.arguments(setup), len(setup.strategies)
         players, limit = cast(Sequence[PlainPlayer], setup.strategies), setup.rules.max_moves
         names, endings = self.counters(setup.rules), {name: n for n, name in enumerate(self.endings)}
-        components = {id_: n for n, (_, id_) in enumerate(self.components(setup.rules))}
+        components = self.component_numbers(setup.rules) if adapter.has_dealt else {}
         all_random = not any(player.choose for player in players)
         # NumPy draws ahead what most games will need: for their dice, and for seats that all play at random.
         deals = self.chance_keys(setup.rules, setup.seed, chunk.index // setup.repeats)

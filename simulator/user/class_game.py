@@ -1,7 +1,6 @@
 """Reading a designer's class: its rule options, what it declares, and whether it has the methods that it needs."""
 
 import inspect
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import cycle, islice
@@ -15,9 +14,11 @@ from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.plain.rng import RecordedRng
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.tables.rows import Row, Table
 from steelyard.simulator.teams import Teams
 from steelyard.simulator.user.contract import OPTIONAL, REQUIRED, GameFile, UserGame, declarations, read_options
 from steelyard.simulator.user.factions import lineup_option, read_factions
+from steelyard.simulator.user.tables import Components, listed_components, numbered, table_option
 
 _OR_BY_SEAT = ", or def moves(self, seat): those of one seat"
 
@@ -39,7 +40,20 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
     factions = read_factions(kind, file.spec) if has_factions else {}
     names, takes_rng = [name for name in given if name != "rng"], "rng" in given
     lineup = {"factions": lineup_option(list(factions))} if factions else {}
-    options = read_options([given[name] for name in names if name not in lineup], file, **lineup)
+    tables = {name: given[name].default for name in names if isinstance(given[name].default, Table)}
+    swaps = {name: table_option(name, default) for name, default in tables.items()}
+    options = read_options([given[name] for name in names], file, **lineup, **swaps)
+    options.table_files = {name: (table.origin.path, table.origin.sheet) for name, table in tables.items()}
+    file.source.reads.in_rules |= set(options.table_files.values())
+    # Factions may be the rows of one of the tables, and must then follow its changes.
+    home = next(
+        (
+            name
+            for name, table in tables.items()
+            if any(isinstance(one, Row) and one in table for one in factions.values())
+        ),
+        None,
+    )
     declared = declarations(kind, options, file, str)
 
     def teams(seats: int) -> Teams:
@@ -52,20 +66,22 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
         arguments = {name: rules[name] for name in names}
         if factions:  # A run always names its line-up. Any will do for a first look at the game.
             seated = lineup_from(0, rules) if rules["factions"] == ANY else rules["factions"].split("/")
-            arguments["factions"] = [factions[name] for name in seated]
+            arguments["factions"] = [rules[home][str(factions[name])] if home else factions[name] for name in seated]
         return kind(rng=dice, **arguments) if takes_rng else kind(**arguments)
 
     with file.blaming(lambda: " while setting up"):
         state = new(dict(options()), RecordedRng(0))
         _require(state, f"The class {kind.__name__} in {file.spec}")
         adapter = Adapter(kind, new, state, declared["endings"], teams, file.blaming)
-        decks = getattr(kind, "components", {})
-        piles = decks.items() if isinstance(decks, Mapping) else [("card", decks)]
-        components = [(str(deck), id_) for deck, ids in piles for id_ in dict.fromkeys(ids)]
-    ids = [id_ for _, id_ in components]
-    if not all(isinstance(id_, int | str) for id_ in ids) or len(set(ids)) < len(ids):
-        advice = "each of the components should be a word or a whole number, in one deck only."
-        raise InputError(f"In {file.spec}, {advice}")
+        listed = listed_components(getattr(kind, "components", {}), file.spec)
+
+    @lru_cache(maxsize=256)
+    def components(rules: Any) -> Components:
+        return listed or [(name, row.__id__) for name in tables if name != home for row in getattr(rules, name)]
+
+    @lru_cache(maxsize=256)
+    def component_numbers(rules: Any) -> dict[Any, int]:
+        return numbered(components(rules), {name: getattr(rules, name) for name in tables})
 
     @lru_cache(maxsize=256)
     def counters(rules: Any) -> list[str]:
@@ -82,14 +98,17 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
         adapter=adapter,
         factions=list(factions),
         counters=counters,
-        components=lambda _: components,
+        components=components,
+        component_numbers=component_numbers,
+        files=lambda rules: {f"{name}.csv": text for name, text in rules.table_texts().items()},
+        warnings=lambda rules: [warning for name in tables for warning in getattr(rules, name).origin.warnings],
         progress="a seat's score" if adapter.has_scores else None,
     )
 
 
 def _require(state: Any, name: str) -> None:
     kind, told = type(state), REQUIRED | OPTIONAL
-    needed = [*REQUIRED, *["dealt"] * hasattr(kind, "components"), *["ending"] * hasattr(kind, "endings")]
+    needed = [*REQUIRED, *["ending"] * hasattr(kind, "endings")]
     if missing := [told[method] for method in needed if not hasattr(state, method)]:
         raise InputError("\n  ".join([f"{name} still needs:", *missing]))
     for method in (method for method in told if inspect.isfunction(getattr(kind, method, None))):

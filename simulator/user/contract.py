@@ -14,6 +14,7 @@ from steelyard.simulator.errors import Broken, GameCrash, InputError, RulesRefus
 from steelyard.simulator.game import Game, IllegalMove
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.options import Options
+from steelyard.simulator.tables.rows import Table
 from steelyard.simulator.teams import MAX_SEATS, Teams
 from steelyard.simulator.user.source import Source, is_deliberate, tell
 
@@ -80,6 +81,9 @@ class UserOptions(Options):
     def __reduce__(self) -> tuple[Any, ...]:
         return _rules_again, (self._load, self.model_dump())
 
+    def table_texts(self) -> dict[str, str]:
+        return {name: value.origin.text for name, value in self if isinstance(value, Table)}
+
 
 def _rules_again(load: Callable[[], Game], given: Mapping[str, Any]) -> Any:
     return load().options.model_validate(given)
@@ -93,13 +97,15 @@ def read_options(parameters: Sequence[inspect.Parameter], file: GameFile, **fiel
     spec = file.spec
     for parameter in parameters:
         kind, default, notes = parameter.annotation, parameter.default, list[Any]()
+        if hasattr(Options, parameter.name) or parameter.name.startswith("_"):
+            raise InputError(f"In {spec}, a rule option cannot be called {parameter.name!r}. Choose another name.")
+        if parameter.name in fields:
+            continue
         if not isinstance(default, bool | int | float | str):
             raise InputError(
                 f"In {spec}, the rule option {parameter.name!r} needs a default that is a number, a word, "
                 f"True or False, as in {parameter.name}: int = 3."
             )
-        if hasattr(Options, parameter.name) or parameter.name.startswith("_"):
-            raise InputError(f"In {spec}, a rule option cannot be called {parameter.name!r}. Choose another name.")
         if get_origin(kind) is Annotated:
             kind, *notes = get_args(kind)
         limits: dict[str, Any] = {"description": next((note for note in notes if isinstance(note, str)), "")}

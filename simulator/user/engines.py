@@ -96,7 +96,7 @@ def _natively(
     """The games as machine code plays them, and the cause of each that it left for Python, by index."""
     if game.code in _lasting:
         raise NeedsPython(_lasting[game.code])
-    chunk = game.blank_chunk(setup.rules, first, count)
+    chunk = game.blank_for(setup, first, count)
     try:
         from steelyard.simulator.native.playing import play_natively  # LLVM is slow to import.
 
@@ -119,7 +119,7 @@ def _natively(
 
 
 def _in_python(game: ClassGame, setup: Conditions, indices: Sequence[int], log_first: int, halt: Halt) -> Chunk:
-    chunk = Scattered(**vars(game.blank_chunk(setup.rules, indices[0], len(indices))), indices=indices)
+    chunk = Scattered(**vars(game.blank_for(setup, indices[0], len(indices))), indices=indices)
     game.fill(setup, chunk, log_first, halt)
     return chunk
 

@@ -9,8 +9,9 @@ from steelyard.simulator.errors import CannotSearch, InputError
 from steelyard.simulator.game import Chance
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.plain.player import PlainPlayer
-from steelyard.simulator.players import Conditions
+from steelyard.simulator.players import Conditions, Experiment
 from steelyard.simulator.user import engines
+from steelyard.simulator.user.checks.choosing import experiment_on
 from steelyard.simulator.user.checks.dealing import opening_deals
 from steelyard.simulator.user.checks.partners import never_apart
 from steelyard.simulator.user.checks.picks import mistaken_picks
@@ -22,6 +23,7 @@ from steelyard.simulator.user.checks.sharing import carried_over, changed_by_pla
 from steelyard.simulator.user.class_game import ClassGame, read_class
 from steelyard.simulator.user.contract import GameFile
 from steelyard.simulator.user.runaways import stopping_runaways
+from steelyard.simulator.user.tables import stale_reads
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -51,6 +53,12 @@ class UserPlainGame(ClassGame):
         if fault := self.profile.flaw or mistaken_picks(self, rules) or carried_over(self, rules):
             raise InputError(f"{head} {fault}")
         warnings = []
+        for name, default in self.options():
+            if name in self.options.table_files and getattr(rules, name) != default:
+                for in_class, text in stale_reads(self.code, self.adapter.kind, name, default):
+                    if in_class:
+                        raise InputError(f"{head} {text} Use the parameter {name} there.")
+                    warnings.append(f"{text} If the game's rules rest on that, these figures miss the change.")
         if order := study_set_order(self, rules):
             if order.is_fault:
                 raise InputError(f"{head} {order.text}")
@@ -87,6 +95,9 @@ class UserPlainGame(ClassGame):
 
     def opening_deals(self, setup: Conditions) -> Callable[[Chunk], Array] | None:
         return opening_deals(self, setup)
+
+    def experiment(self, rules: Any, even_if_dealt: bool) -> Experiment | None:
+        return experiment_on(self, rules, even_if_dealt)
 
     def chance(self, rules: Any) -> Chance:
         return profile_under(self, rules).chance

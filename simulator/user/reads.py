@@ -26,6 +26,8 @@ _listening: defaultdict[str, WeakSet["Reads"]] = defaultdict(WeakSet)
 """For each file of code, by its name: the `Reads` that note what that code opens."""
 _written: set[str] = set()
 """The files that designers' code has written, such as logs and caches. They do not count as its input."""
+last_read: Digests = {}
+"""Every file that designers' code has read or looked for, even code that then failed, as it last was."""
 
 
 class Reads:
@@ -34,28 +36,45 @@ class Reads:
     def __init__(self) -> None:
         self.files: Digests = {}
         """A digest of each file, by its path as the code gave it. A folder that it listed ends in a separator."""
+        self.tables: dict[tuple[str, str | None], str | None] = {}
+        """A digest of the file of each table that it read, by the path and the sheet."""
         self.imported: set[Reads] = set()
+        self.in_rules: set[tuple[str, str | None]] = set()
+        """The tables that are rule options. Rules hold their contents, so it does not matter how they are saved."""
 
     def listen_to(self, code_file: str) -> None:
         _install_hook()
         _listening[code_file].add(self)
 
     def note(self, path: str) -> None:
-        if self.files.setdefault(path, now := digest(path)) != now:
+        if self.files.setdefault(path, now := _noted(path)) != now:
             self.files[path] = _UNSTEADY
 
     def forget_edited_data(self) -> None:
         noted = self.files.copy()
         self.files = {path: then for path, then in noted.items() if path.endswith(".py") or digest(path) == then}
 
-    def everything(self) -> Iterator[tuple[str, str | None]]:
+    def everything(self, with_rules: bool = False) -> Iterator[tuple[str, str | None]]:
         found = [self]
         for reads in found:
             found += [other for other in reads.imported.copy() if other not in found]
             yield from (entry for entry in reads.files.copy().items() if entry[0] not in _written)
+            tables = reads.tables.copy().items()
+            yield from ((key[0], then) for key, then in tables if with_rules or key not in self.in_rules)
 
     def changed(self) -> list[str]:
-        return [path for path, then in self.everything() if digest(path) != then]
+        return [path for path, then in self.everything(with_rules=True) if digest(path) != then]
+
+
+def note_table(caller: FrameType, path: str, sheet: str | None) -> None:
+    """Notes a table that the designer's code has asked for. The hook hears nothing of it, since steelyard opens it."""
+    for reads in _readers(caller):
+        reads.tables.setdefault((path, sheet), _noted(path))
+
+
+def _noted(path: str) -> str | None:
+    last_read[path] = digest(path)
+    return last_read[path]
 
 
 def digest(path: str) -> str | None:

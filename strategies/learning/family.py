@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import lru_cache
 from pathlib import Path
@@ -112,6 +113,15 @@ class LearnedPlayer(PlainPlayer):
 
 def is_trained_here(player: Player) -> bool:
     return isinstance(player, LearnedPlayer) and player.recipe is not None
+
+
+def standing_in(players: Sequence[Player]) -> dict[int, Player]:
+    """By seat, those of these trained players that can take a seat as they are, under other rules than they learned."""
+    return {
+        seat: replace(one, recipe=None, challengers=(), spec=None, identity=one.identity | {"learned": one.recipe.key})
+        for seat, one in enumerate(players)
+        if isinstance(one, LearnedPlayer) and one.recipe and one.mind.is_ready
+    }
 
 
 def _received(common: dict[str, Any], text: str, style: Style, repeats: int) -> LearnedPlayer:

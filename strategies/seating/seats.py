@@ -40,9 +40,11 @@ def bots_of(game: Game) -> list[str]:
 
 
 def make_player(
-    game: Game, rules: Any, spec: Spec, more: Mapping[str, str] | None = None, ladder: Ladder = USUAL
+    game: Game, rules: Any, spec: Spec | Player, more: Mapping[str, str] | None = None, ladder: Ladder = USUAL
 ) -> Player:
     """The player for a spec, with `more` parameters on top of those that the spec sets."""
+    if isinstance(spec, Player):  # It stands in for one that is not trained yet.
+        return spec
     seating, roster = _seating_of(game), roster_of(game)
     name, given = ("", {}) if callable(spec) else parse_spec(spec)
     given |= more or {}

@@ -20,8 +20,9 @@ from steelyard.simulator.games import find_game
 from steelyard.strategies.seating.seats import roster_of
 
 LEVEL, POWER = 0.05, 0.9
-LOTS, DEALT_WIN, HABITS, RACES = (
-    str(Path(__file__).parent / "games" / f"{name}.py") for name in ("lots", "dealt_win", "habits", "races")
+LOTS, DEALT_WIN, HABITS, RACES, DRAFT, SHOP = (
+    str(Path(__file__).parent / "games" / f"{name}.py")
+    for name in ("lots", "dealt_win", "habits", "races", "draft", "shop")
 )
 CASES = Path(__file__).parents[1] / "data" / "cases" / "games"
 POWERS, OMENS = (str(Path(__file__).parents[1] / "kinds" / "games" / f"{name}.py") for name in ("powers", "omens"))
@@ -142,6 +143,21 @@ TRIALS = [
         FLAGGED,
         ask("cards", "slow_card", 2000, {"max_moves": 10}, margin=1e-6),
         ask("cards", LOTS, 2000, {"charm": -60}),
+    ),
+    Trial(
+        "cards: equal ones in a draft",
+        FLAGGED,
+        ask("cards", DRAFT, 6000, margin=1e-6),
+        ask("cards", DRAFT, 6000, {"cards.Fig.points": 7}),
+    ),
+    *(
+        Trial(
+            f"cards: only the leader can buy the dear one, {name}",
+            FLAGGED,
+            ask("cards", SHOP, 6000, rules, margin=1e-6),
+            ask("cards", SHOP, 12_000, rules | {"cards.Crown.points": 8}),
+        )
+        for name, rules in [("among others", {}), ("offered alone", {"shown": 1})]
     ),
     trial("factions: one differs", DIFFERS, "factions", POWERS, 6000, {"power": 0}, {"power": 10}),
     Trial(

@@ -12,7 +12,20 @@ from steelyard.simulator.games.codex import dealing, notation, packing, rules, s
 from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.players import Conditions
 
-GAME = CompiledGame(
+
+def _opening_deals(setup: Conditions) -> Callable[[Chunk], Array] | None:
+    """As `Game.opening_deals`. A seat may be dealt two copies of a card, and a chunk's events tell only of one."""
+    packed = GAME.packed(setup.rules)
+
+    def count(chunk: Chunk) -> Array:
+        copies, deals = np.zeros(chunk.component_events.shape, np.int32), chunk.index // setup.repeats
+        GAME.step(dealing.count_dealt, packed, new(state.STATE), new(STREAM), setup.seed, deals, copies)
+        return copies
+
+    return count if packed.has_copies else None
+
+
+GAME: CompiledGame = CompiledGame(
     name="codex",
     title="Codex Naturalis",
     version=1,
@@ -47,20 +60,5 @@ GAME = CompiledGame(
     pack=packing.pack,
     notation=notation,
     views=views,
+    count_copies=_opening_deals,
 )
-
-
-def _opening_deals(setup: Conditions) -> Callable[[Chunk], Array] | None:
-    """As `Game.opening_deals`. A seat may be dealt two copies of a card, and a chunk's events tell only of one."""
-    packed = GAME.packed(setup.rules)
-
-    def count(chunk: Chunk) -> Array:
-        copies, deals = np.zeros(chunk.component_events.shape, np.int32), chunk.index // setup.repeats
-        GAME.step(dealing.count_dealt, packed, new(state.STATE), new(STREAM), setup.seed, deals, copies)
-        return copies
-
-    return count if packed.has_copies else None
-
-
-# A subclass would not do, since strategies are seated by the exact class of the game.
-object.__setattr__(GAME, "opening_deals", _opening_deals)

@@ -160,8 +160,15 @@ def ordered(operator: int, a: Value, b: Value) -> Value:
     return _ordered(operator, a, b)
 
 
+@inline
+def is_row(value: Value) -> bool:
+    return has_layout(value, at.ENUM) and head(value) & at.OWN_ORDER
+
+
 def _ordered(operator: int, first: Value, second: Value) -> Value:
     a, b = plain(first), plain(second)
+    if is_row(a) and is_row(b):
+        a, b = slot(a, at.PLAIN), slot(b, at.PLAIN)
     if has_layout(a, at.STR) and has_layout(b, at.STR):
         n = 0
         while n < field(a, at.WORDS) and n < field(b, at.WORDS):

@@ -19,6 +19,7 @@ from steelyard.simulator.lanes import (
 )
 from steelyard.simulator.native.runtime import dicts, objects
 from steelyard.simulator.native.runtime import layout as at
+from steelyard.simulator.native.runtime.comparing import is_row
 from steelyard.simulator.native.runtime.heap import allocate, class_of, layout_of, member_of, row_of, run, tag
 from steelyard.simulator.native.runtime.layout import ABSENT, DATA, LEN, NONE, TRUE, Value
 from steelyard.simulator.native.runtime.lists import new_list, new_tuple, push
@@ -144,7 +145,9 @@ def _read(thing: Value, plan: int, code: int, seat: int, out: Value) -> Value:
 def _read_parts(thing: Value, plan: int, code: int, seat: int, out: Value) -> Value:
     layout, is_named, parts = layout_of(thing), item(plan, NAMED) != 1, item(plan, PARTS)
     is_list, is_dict = layout and layout <= at.TUPLE, layout == at.DICT and not head(thing) & at.UNCOPIED
-    is_object = layout == at.OBJECT and not head(thing) & at.UNCOPIED and (is_named or field(parts, LEN))
+    is_object = (
+        (layout == at.OBJECT or is_row(thing)) and not head(thing) & at.UNCOPIED and (is_named or field(parts, LEN))
+    )
     if item(plan, BOARD) != 1 or not (is_list or is_dict or is_object):
         return run(item(plan, SLOW), thing, item(plan, READING), tag(code), tag(seat), out)
     if is_named:

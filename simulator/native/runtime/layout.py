@@ -30,7 +30,7 @@ SHARED = 1 << 27
 ALWAYS_TRUE, BY_IDENTITY = 1 << 28, 1 << 29
 """Flags: the class has no `__bool__` or `__len__`; it has no `__eq__`, `__ne__` or `__hash__`."""
 OWN_ORDER = 1 << 30
-"""A flag: a named tuple with a `__lt__` or the like."""
+"""A flag: a named tuple with a `__lt__` or the like; or a row of a table, an ENUM that sorts as its PLAIN text."""
 FROM_PYTHON = 1 << 30
 """In an identity hash: the rest says how many words below the heap the true hash lies."""
 FROZEN = 1 << 24

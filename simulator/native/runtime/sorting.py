@@ -6,7 +6,7 @@ Items with equal keys keep their order, as in Python.
 """
 
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.runtime.comparing import ordered
+from steelyard.simulator.native.runtime.comparing import is_row, ordered
 from steelyard.simulator.native.runtime.heap import (
     allocate,
     boolean,
@@ -18,7 +18,7 @@ from steelyard.simulator.native.runtime.heap import (
     tick,
 )
 from steelyard.simulator.native.runtime.layout import DATA, LEN, NONE, TRUE, Value
-from steelyard.simulator.native.runtime.lists import new_short, reverse
+from steelyard.simulator.native.runtime.lists import new_list, new_short, reverse
 from steelyard.simulator.native.runtime.memory import (
     below,
     element,
@@ -30,6 +30,7 @@ from steelyard.simulator.native.runtime.memory import (
     must,
     set_field,
     set_item,
+    slot,
 )
 
 _RUN = 12
@@ -62,6 +63,8 @@ def sort(items: Value, keys: Value) -> Value:
         return items
     if count <= _RUN and _sort_packed(items, keys, count):
         return items
+    if is_row(item(field(keys, DATA), 0)):
+        keys = must(_places(keys, count))
     for n in range(count):
         if must(_has_one_order(element(field(keys, DATA), n), 0)) != TRUE:
             return library("sort_as_python", items, keys, 0)
@@ -83,6 +86,16 @@ def sort(items: Value, keys: Value) -> Value:
     for n in range(count):
         set_item(field(items, DATA), n, item(pairs, 2 * n + 1))
     return items
+
+
+def _places(keys: Value, count: int) -> Value:
+    """The texts that these rows of a table sort by, or the keys themselves if any is no row."""
+    made = must(new_list(count, count))
+    for n in range(count):
+        if not is_row(element(field(keys, DATA), n)):
+            return keys
+        set_item(field(made, DATA), n, slot(item(field(keys, DATA), n), at.PLAIN))
+    return made
 
 
 @inline

@@ -19,6 +19,7 @@ from steelyard.simulator.stream import Stream
 from steelyard.simulator.user.checks.probing import seeds
 from steelyard.simulator.user.checks.set_order import study_set_order
 from steelyard.simulator.user.class_game import ClassGame
+from steelyard.simulator.user.contract import OPTIONAL
 
 _MOVES, _REPLAYS = 3000, 3
 
@@ -36,7 +37,10 @@ class _SameShuffles(RecordedRng):
 
 
 def opening_deals(game: ClassGame, setup: Conditions) -> Callable[[Chunk], Array] | None:
-    numbers = {id_: n for n, (_, id_) in enumerate(game.components(setup.rules))}
+    if not game.adapter.has_dealt:
+        needed = f"{OPTIONAL['dealt']}. Cards that players choose need none, if a move is the card or holds its name."
+        raise InputError(f"No move of {game.spec} names a card. To measure those that are dealt, add\n  {needed}")
+    numbers = game.component_numbers(setup.rules)
     is_settled, is_all_chance = _probe(game, setup.rules, numbers)
     # Even what seems settled is counted at the opening, since the probes would miss a prize that is seldom won.
     can_deal_again = study_set_order(game, setup.rules) is None

@@ -20,6 +20,7 @@ from steelyard.simulator.contents import contents
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.tables.rows import Row
 from steelyard.simulator.user.checks.probing import LONGEST, Finding, seeds
 from steelyard.simulator.user.class_game import ClassGame, read_class
 from steelyard.simulator.user.imports import Importer
@@ -131,7 +132,7 @@ def _has_steady_hash(thing: Any) -> bool:
         thing = tuple(getattr(thing, field.name) for field in dataclasses.fields(thing) if field.compare)
     if isinstance(thing, tuple | frozenset):
         return all(map(_has_steady_hash, thing))
-    return isinstance(thing, int | float) or hasattr(thing, "__index__")
+    return isinstance(thing, int | float | Row) or hasattr(thing, "__index__")
 
 
 class _OrderSets(ast.NodeTransformer):

@@ -5,8 +5,8 @@ import pytest
 from scipy.special import expit
 
 from steelyard.analysis.methods.chance import REPLAYS, Deals
+from steelyard.analysis.methods.dealt import Worth
 from steelyard.analysis.methods.piecing import Race
-from steelyard.analysis.questions.cards import Worth
 from steelyard.analysis.questions.compare import Pairs
 from steelyard.analysis.questions.leads import course
 from steelyard.analysis.questions.tournament import League

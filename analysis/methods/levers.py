@@ -1,0 +1,143 @@
+"""What `tune` may change: rule options and cells, each with the values that it may take."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.request.values import Vary, read_vary
+from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.options import Options
+from steelyard.simulator.tables.cells import Cell, Grid, grid_named, grid_of, number_in
+
+EVERY_ROW = "*"
+NOTHING_TO_VARY = "There is no change to try: all that is varied is locked, or has no other value."
+_REACH = 100
+"""The most steps from its present value that a number is given, unless its values are listed."""
+Varied = Vary | Iterable[str] | None
+
+
+class Lever(NamedTuple):
+    name: str
+    now: Any
+    values: tuple[Any, ...]
+    """The values that it may take, with the present one. Numbers are in rising order."""
+    cell: Cell | None
+    is_listed: bool
+    """Whether the user gave its values."""
+
+    @property
+    def is_number(self) -> bool:
+        return all(type(value) in (int, float) for value in self.values)
+
+    @property
+    def others(self) -> list[Any]:
+        return [value for value in self.values if value != self.now]
+
+
+def read_varied(vary: Varied) -> dict[str, list[Any] | None]:
+    """`read_vary`, for names that may come without values."""
+    if isinstance(vary, str | list | tuple):
+        vary = dict.fromkeys([vary] if isinstance(vary, str) else vary, "")
+    if not isinstance(vary, Mapping):
+        return dict(read_vary(vary or {}))  # type: ignore[arg-type]
+    bare = {name for name, values in vary.items() if values is None or (isinstance(values, str) and not values.strip())}
+    return dict.fromkeys(vary) | read_vary({name: values for name, values in vary.items() if name not in bare})
+
+
+def levers_for(config: Config, varied: Mapping[str, list[Any] | None], locks: Sequence[str]) -> list[Lever]:
+    """A lever for each option and cell that is varied and not locked. A cell's own values go before its column's."""
+    tables, found = config.rules.table_texts(), dict[str, Lever]()
+    for name, values in sorted(varied.items(), key=lambda entry: f".{EVERY_ROW}." not in entry[0]):
+        if "." not in name:
+            found[name] = _of_option(config, name, values)
+            continue
+        grid, cell = grid_named(tables, name.partition(".")[0], config.game.name), Cell.split(name)
+        if (column := grid.column_of(cell.table, cell.column)) == grid.id_column:
+            raise InputError(f"{name} cannot be varied: that column tells the rows apart.")
+        for row in grid.rows if cell.row == EVERY_ROW else [grid.row_of(cell.table, cell.row)]:
+            one = Cell(cell.table, row, column)
+            found[str(one)] = _of_cell(grid, one, values)
+    locked = {name for lock in locks for name in _locked(config, str(lock).strip())}
+    return [lever for name, lever in found.items() if name not in locked and lever.others]
+
+
+def every_number(config: Config, tables: Iterable[str]) -> dict[str, None]:
+    """The names that vary all columns of numbers in these tables, except the copies."""
+    grids = {name: grid_of(config.rules.table_texts()[name]) for name in tables}
+    columns = (
+        (name, column) for name, grid in grids.items() for column in grid.numbers if column != grid.copies_column
+    )
+    return {f"{name}.{EVERY_ROW}.{column}": None for name, column in columns}
+
+
+def _lever(name: str, now: Any, values: Iterable[Any], cell: Cell | None, is_listed: bool) -> Lever:
+    lever = Lever(name, now, tuple(dict.fromkeys([now, *values])), cell, is_listed)
+    return lever._replace(values=tuple(sorted(lever.values))) if lever.is_number else lever
+
+
+def _of_cell(grid: Grid, cell: Cell, values: list[Any] | None) -> Lever:
+    now = grid.value(cell.row, cell.column)
+    if not grid.holds_numbers(cell.column):
+        if values is None:
+            raise InputError(f"The column {cell.column} holds text, so list the values to try, as in {cell}=A,B.")
+        return _lever(str(cell), now, map(str, values), cell, True)
+    if values is not None:
+        if words := [value for value in values if number_in(value) is None]:
+            raise InputError(f"{cell} cannot be {brief(words[0])}: that column holds numbers.")
+        return _lever(str(cell), now, map(number_in, values), cell, True)
+    column = [float(grid.value(row, cell.column)) for row in grid.rows]
+    size = max(map(abs, column))
+    return _lever(str(cell), now, _steps(float(now), column, -2 * size * (min(column) < 0), 2 * size + 5), cell, False)
+
+
+def _steps(now: float, like: list[float], low: float, high: float) -> Iterator[Any]:
+    """Numbers around one, between two bounds. They are as round as those `like` them: tenths, wholes or fives."""
+    exact = [Decimal(str(number)).normalize() for number in like]
+    step = Decimal(1).scaleb(min(0, *(int(number.as_tuple().exponent) for number in exact)))
+    step *= next(round_ for round_ in (100, 50, 10, 5, 1) if round_ == 1 or _are_multiples(exact, step * round_))
+    near = (number_in(Decimal(str(now)) + count * step) for count in range(-_REACH, _REACH + 1))
+    return (number for number in near if number is not None and low <= number <= high)
+
+
+def _are_multiples(numbers: list[Decimal], step: Decimal) -> bool:
+    return max(map(abs, numbers)) >= 10 * step and not any(number % step for number in numbers)
+
+
+def _of_option(config: Config, name: str, values: list[Any] | None) -> Lever:
+    options: type[Options] = config.game.options
+    if name not in options.model_fields:
+        raise InputError(f"{config.game.name} has no rule {name!r}. {hint(name, options.model_fields)}")
+    now = config.rules.value_named(name)
+    if values is not None:
+        read = [config.changed({name: value}).rules.value_named(name) for value in values]
+        return _lever(name, now, values if name in config.rules.table_texts() else read, None, True)
+    if options.model_fields[name].annotation in (int, float):
+        low, high = options.bounds_of(name) or (min(0, 2 * now), max(0, 2 * now) + math.ceil(abs(now)) + 2)
+        return _lever(name, now, _steps(now, [now, *[0.1] * isinstance(now, float)], low, high), None, False)
+    if name not in (choices := options.choices(config.rules)):
+        raise InputError(f"List the values that {name} may take, as in --vary {name}=A,B.")
+    return _lever(name, now, choices[name], None, False)
+
+
+def _locked(config: Config, lock: str) -> list[str]:
+    """The options and cells that a lock names: an option, a row, `TABLE.ROW` or `TABLE.ROW.COLUMN`."""
+    grids = {name: grid_of(text) for name, text in config.rules.table_texts().items()}
+    found = [lock] * (lock in config.game.options.model_fields)
+    for table, grid in grids.items():
+        row, columns = lock.removeprefix(f"{table}."), [*grid.columns, "copies"]
+        with suppress(InputError):
+            found += [str(Cell(table, grid.row_of(table, row), column)) for column in columns]
+        if not found and row != lock and "." in row:
+            cell = Cell.split(lock)
+            rows = grid.rows if cell.row == EVERY_ROW else [grid.row_of(table, cell.row)]
+            found += [str(Cell(table, one, grid.column_of(table, cell.column))) for one in rows]
+    if not found:
+        known = [*config.game.options.model_fields, *(row for grid in grids.values() for row in grid.rows)]
+        advice = hint(lock.rpartition(".")[2], known)
+        raise InputError(
+            f"There is no card or rule {brief(lock)} to lock. {advice if len(advice) < 400 else ''}".strip()
+        )
+    return found

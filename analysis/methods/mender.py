@@ -1,0 +1,191 @@
+"""`Mender`: finds the least change of some levers that brings some figures near zero, from their measured slopes.
+
+It first moves each lever once, to see how the figures follow. From then on it fits a slope to all that it has seen, and
+asks for the setting that would be best if those slopes held. That is a small integer program, so no combinations are
+played for the sake of it.
+"""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from steelyard.analysis.methods.levers import Lever
+from steelyard.simulator.chunk import Array
+from steelyard.simulator.game import Json
+
+Setting = tuple[Any, ...]
+"""A value for each lever."""
+_SHORT_OF_IDEAL, _UNSAFE, _DISTANCE, _TO_ZERO = 2, 30, 0.3, 2
+"""What it costs to miss by a whole tolerance beyond `ideal`, and beyond `safe`; to move a lever over its whole range;
+and to take a power away altogether. To change a lever at all costs 1."""
+_CURVED = 0.2
+"""The part of a miss by which it may lie off a straight line. So points far from the aim count for less."""
+_WORTH_A_TRY, _NEAR = 0.05, 1.6
+
+
+class Reading(NamedTuple):
+    """How far each figure is from its aim, in tolerances, so that -1 to 1 will do; and its standard error."""
+
+    misses: Array
+    errors: Array
+
+
+class Tolerances(NamedTuple):
+    """Bounds on each figure's miss."""
+
+    ideal: Array
+    """A miss up to this is as good as none."""
+    safe: Array
+    """A change that misses by more may fail its confirmation."""
+    enough: Array
+    """Nothing is changed for a miss up to this."""
+
+
+class Mender:
+    def __init__(
+        self, levers: Sequence[Lever], first: Reading, bounds: Tolerances, most: int, spares_powers: bool
+    ) -> None:
+        """`first` is the reading with no lever changed. Up to `most` of them may change."""
+        self.levers, self._most, self._spares_powers = levers, most, spares_powers
+        self._ideal, self._safe, self._enough = bounds
+        self.start: Setting = tuple(lever.now for lever in levers)
+        self._seen, self._refused, self._probes = {self.start: first}, set[Setting](), [0] * len(levers)
+
+    @property
+    def most_probes(self) -> int:
+        return sum(2 if lever.is_number else len(lever.others) for lever in self.levers)
+
+    def changes(self, setting: Setting) -> Json:
+        return {lever.name: value for lever, value in zip(self.levers, setting, strict=True) if value != lever.now}
+
+    def note(self, setting: Setting, reading: Reading) -> None:
+        self._seen[setting] = reading
+
+    def refuse(self, setting: Setting) -> None:
+        """Notes a setting that cannot be played."""
+        self._refused.add(setting)
+
+    def rebase(self, setting: Setting, reading: Reading) -> None:
+        """Takes a reading by other players. Every earlier one is moved by as much as this differs, so slopes stay."""
+        shift = reading.misses - self._seen[setting].misses
+        self._seen = {seen: Reading(then.misses + shift, then.errors) for seen, then in self._seen.items()}
+        self.note(setting, reading)
+
+    def _is_within(self, times: float) -> bool:
+        return bool(all(abs(self._seen[self.start].misses) <= times * self._enough))
+
+    @property
+    def may_need_none(self) -> bool:
+        """Whether it has a change, but was so near without it that the others' changes may have made it needless."""
+        return self._is_within(_NEAR) and self.best() != self.start
+
+    def best(self) -> Setting:
+        """The best setting that has been measured. One that moves a lever without a clear slope is only lucky."""
+        if self._is_within(1):
+            return self.start
+        idle = [lever.name for lever, works in zip(self.levers, self._fit()[1], strict=True) if not works]
+        sound = [one for one in self._seen if self.changes(one).keys().isdisjoint(idle)]
+        return min(sound, key=lambda one: self._cost(one, self._seen[one].misses))
+
+    def next(self) -> Setting | None:
+        """The setting to measure next, or None if none is likely to beat `best`."""
+        if self._is_within(1):
+            return None
+        slopes, works = self._fit()
+        for number in range(len(self.levers)):
+            if not works[number] and (probe := self._probe(number)):
+                return probe
+        anchor = self._seen[best := self.best()].misses
+        at_start = anchor - self._features(best) @ slopes
+        if (found := self._solve(at_start, slopes, works)) is None:
+            return None
+        foreseen = self._cost(found, at_start + self._features(found) @ slopes)
+        return found if foreseen < self._cost(best, anchor) - _WORTH_A_TRY else None
+
+    def _probe(self, number: int) -> Setting | None:
+        """A setting in which only this lever differs from the start. A second try goes much further."""
+        lever = self.levers[number]
+        tries = lever.others
+        if lever.is_number:
+            way, step = -1 if self._seen[self.start].misses[0] > 0 else 1, max(abs(lever.now) / 3, 1e-9)
+            near = min(tries, key=lambda value: (self._is_lost(lever, value), abs(value - lever.now - way * step)))
+            far = [lever.now + sign * 4 * abs(near - lever.now) for sign in (way, -way)]
+            ends = [min(tries, key=lambda value, aim=aim: abs(value - aim)) for aim in far]  # type: ignore[misc]
+            tries = [near, max(ends, key=lambda value: abs(value - lever.now))]
+        while self._probes[number] < len(tries):
+            setting = (*self.start[:number], tries[self._probes[number]], *self.start[number + 1 :])
+            self._probes[number] += 1
+            if setting not in self._seen and setting not in self._refused:
+                return setting
+        return None
+
+    def _is_lost(self, lever: Lever, value: Any) -> bool:
+        return self._spares_powers and lever.is_number and value == 0 != lever.now
+
+    def _size(self, lever: Lever, value: Any) -> float:
+        if value == lever.now:
+            return 0
+        steps = abs(lever.values.index(value) - lever.values.index(lever.now)) if lever.is_number else 1
+        return 1 + _DISTANCE * steps / len(lever.values) + _TO_ZERO * self._is_lost(lever, value)
+
+    def _cost(self, setting: Setting, misses: Array) -> float:
+        short, unsafe = (max(0.0, float(np.max(abs(misses) - bound))) for bound in (self._ideal, self._safe))
+        return sum(map(self._size, self.levers, setting)) + _SHORT_OF_IDEAL * short + _UNSAFE * unsafe
+
+    def _features(self, setting: Setting) -> Array:
+        """How far each number has moved, and a 1 for the value that each other lever has taken."""
+        parts = [
+            [value - lever.now] if lever.is_number else [value == other for other in lever.others]
+            for lever, value in zip(self.levers, setting, strict=True)
+        ]
+        return np.array([number for part in parts for number in part], float)
+
+    def _fit(self) -> tuple[Array, list[bool]]:
+        """The slopes, by feature and figure; and for each lever, whether it surely moves some figure."""
+        design = np.array([[1, *self._features(setting)] for setting in self._seen])
+        misses, errors = (np.array(column).T for column in zip(*self._seen.values(), strict=True))
+        slopes, is_clear = [], np.zeros(design.shape[1] - 1, bool)
+        for values, error in zip(misses, errors, strict=True):
+            weights = 1 / np.hypot(error + 1e-6, _CURVED * values)
+            solver = (np.linalg.pinv(design * weights[:, None]) * weights)[1:]
+            slopes.append(solver @ values)
+            is_clear |= abs(slopes[-1]) > 2.5 * np.sqrt(solver**2 @ error**2) + 1e-9
+        ends = np.cumsum([1 if lever.is_number else len(lever.others) for lever in self.levers])
+        return np.transpose(slopes), [bool(part.any()) for part in np.split(is_clear, ends[:-1])]
+
+    def _solve(self, at_start: Array, slopes: Array, works: list[bool]) -> Setting | None:
+        """The setting that costs least by the slopes, among those not yet tried.
+
+        There is a 0 or 1 for each value of each lever, and then the worst miss beyond `ideal` and beyond `safe`.
+        """
+        picks = [
+            (n, value) for n, lever in enumerate(self.levers) for value in (lever.values if works[n] else [lever.now])
+        ]
+        owner = np.array([n for n, _ in picks])
+        moved = np.array([self._features((*self.start[:n], v, *self.start[n + 1 :])) for n, v in picks]) @ slopes
+        sizes = np.array([self._size(self.levers[n], value) for n, value in picks])
+        tried = np.array([[value == setting[n] for n, value in picks] for setting in (*self._seen, *self._refused)])
+
+        def bound(rows: Array, low: Any, high: Any, slack: tuple[int, int] = (0, 0)) -> Any:
+            return LinearConstraint(np.column_stack([rows, np.tile(slack, (len(rows), 1))]), low, high)
+
+        constraints = [
+            bound(owner == np.arange(len(self.levers))[:, None], 1, 1),
+            bound((sizes > 0)[None], 0, self._most),
+            bound(tried, 0, len(self.levers) - 1),
+            *(
+                bound(sign * moved.T, -np.inf, limit - sign * at_start, slack)
+                for limit, slack in ((self._ideal, (-1, 0)), (self._safe, (0, -1)))
+                for sign in (1, -1)
+            ),
+        ]
+        found = milp(
+            [*sizes, _SHORT_OF_IDEAL, _UNSAFE],
+            constraints=constraints,
+            integrality=[1] * len(picks) + [0, 0],
+            bounds=Bounds(0, [1] * len(picks) + [np.inf] * 2),
+            options={"node_limit": 2000},
+        )
+        return None if found.x is None else tuple(v for (_, v), on in zip(picks, found.x, strict=False) if on > 0.5)

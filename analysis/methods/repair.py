@@ -1,0 +1,208 @@
+"""The search of `tune --aim cards` and `--aim factions`, and its confirmation on fresh games.
+
+Each part that is off gets a `Mender`, and all of them move in the same round. So a table of 200 cards takes no more
+rounds than one of 20. The search keeps the players that it has. Those of a confirmation are trained for its rules.
+"""
+
+import sys
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, verdict_of
+from steelyard.analysis.methods.aims import CONFIRMATIONS, THE_REST, Aim, Look
+from steelyard.analysis.methods.candidates import FRESH, mostly_adds_draws
+from steelyard.analysis.methods.length import INSIDE, Length, length_columns
+from steelyard.analysis.methods.levers import NOTHING_TO_VARY, Lever, levers_for
+from steelyard.analysis.methods.mender import Mender, Reading, Setting, Tolerances
+from steelyard.analysis.question import Question
+from steelyard.analysis.request.config import Config
+from steelyard.analysis.results.mended import changes_table, keeping_tables
+from steelyard.analysis.results.result import Answer, answer
+from steelyard.analysis.running.runner import Runner
+from steelyard.simulator.errors import GameCrash, InputError, counted
+from steelyard.simulator.game import Json
+from steelyard.simulator.options import as_typed
+from steelyard.simulator.options import setting as flag_for
+from steelyard.strategies.learning.family import standing_in
+
+_FURTHER_ROUNDS = 4
+"""The most rounds of a search, beyond those that try each lever."""
+_MOST_REFUSALS = 50
+
+
+class Confirmed(NamedTuple):
+    changes: Json
+    look: Look
+    verdict: str
+    miss: float
+    """The worst card's or faction's distance from its aim, or the length's, in tolerances."""
+    length: Json | None
+    adds_draws: bool
+
+    @property
+    def rank(self) -> tuple[int, float]:
+        return (FAIR, INCONCLUSIVE, UNFAIR).index(self.verdict), len(
+            self.changes
+        ) if self.verdict == FAIR else self.miss
+
+
+def plan_repair(
+    config: Config, aim: Aim, varied: Json, locks: list[str], length: Length | None, most: int | None
+) -> Question:
+    varied = varied or aim.usual_levers(config)
+    if not (levers := levers_for(config, varied, locks)):
+        raise InputError(NOTHING_TO_VARY)
+    aim.check_levers(levers, length is not None)
+
+    def solve(runner: Runner) -> Answer:
+        found = _Repair(config, aim, levers, length, most).run(runner)
+        return _answer(config, aim, found[0], sorted(found, key=lambda one: one.rank))
+
+    typed = {name: values and list(map(as_typed, values)) for name, values in varied.items()}
+    asked = {"aim": aim.name, "vary": typed, "lock": locks, "length": length and list(length), "max_changes": most}
+    more = aim.games * (1 + CONFIRMATIONS * (2 + _FURTHER_ROUNDS))
+    given, keep = {"games": aim.games}, keeping_tables(config, varied)
+    return Question("tune", config, aim.jobs(config), solve, asked | aim.describe(), given, more, keep=keep)
+
+
+def _answer(config: Config, aim: Aim, unchanged: Confirmed, ranked: list[Confirmed]) -> Answer:
+    rows, summaries = [], []
+    for place, one in enumerate(ranked, 1):
+        told: Json = {"change": config.game.tell_changes(one.changes), "verdict": one.verdict, "other_verdict": None}
+        told |= {"adds_draws": one.adds_draws} | length_columns(one.length)
+        rules, run = " ".join(flag_for(*change) for change in one.changes.items()), one.look.run.to_dict()
+        rows.append({"scope": "all", "rank": place, "rules": rules, "miss": one.miss} | told)
+        summaries.append(
+            {"changes": one.changes, "run": run, "runs": [run], "other_run": None, aim.name: one.look.rows} | told
+        )
+    best = ranked[0]
+    effects = [{"when": when} | row for when, one in (("before", unchanged), ("after", best)) for row in one.look.rows]
+    return answer(
+        {"candidates": rows, "changes": changes_table(config, best.changes), "effects": effects},
+        [best.look.run],
+        best.look.notes,
+        candidates=summaries,
+        best_at={},
+        aim=aim.name,
+        verdict=best.verdict,
+        other_rung=None,
+        **{aim.name: best.look.rows},
+    )
+
+
+class _Repair:
+    def __init__(
+        self, config: Config, aim: Aim, levers: Sequence[Lever], length: Length | None, most: int | None
+    ) -> None:
+        self._config, self._aim, self._levers, self._length, self._most = config, aim, levers, length, most
+        self._menders: dict[Hashable, Mender] = {}
+
+    def run(self, runner: Runner) -> list[Confirmed]:
+        """The unchanged rules, and then each change that was played afresh."""
+        look, config, self._menders = self._aim.confirm(runner, self._config), self._config, {}
+        found = [self._judged({}, look, look)]
+        for attempt in range(1, CONFIRMATIONS + 1):
+            if found[-1].verdict == FAIR:
+                break
+            self._take_up(look)
+            settings = self._search(runner, config)
+            if (changes := self._changes(settings)) in [one.changes for one in found]:
+                break
+            print(f"Confirming {counted(len(changes), 'change')} on fresh games.", file=sys.stderr)
+            config = replace(self._config.changed(changes), seed=(self._config.seed + attempt * FRESH) % 2**63)
+            found.append(self._judged(changes, look := self._aim.confirm(runner, config), found[0].look))
+            for part, one in settings.items():
+                if reading := self._reading(look, part):
+                    self._menders[part].rebase(one, reading)
+        return found
+
+    def _search(self, runner: Runner, trained: Config) -> dict[Hashable, Setting]:
+        """Gives the best setting of each part. `trained` has the players, and the seed."""
+        players = {f"strategy.{seat}": one for seat, one in standing_in(trained.setup.strategies).items()}
+        base = replace(self._config, seed=trained.seed).changed(players)
+
+        def settle() -> None:
+            probes = max((mender.most_probes for mender in self._menders.values()), default=0)
+            for _ in range(probes + _FURTHER_ROUNDS):
+                if not (asked := {part: one for part, its in self._menders.items() if (one := self._playable(its))}):
+                    break
+                self._try(runner, base, asked)
+
+        settle()
+        # To mend some cards moves their peers. So others may now be off, and some may no longer need their change.
+        if self._menders.keys() - {THE_REST}:
+            doubts = {part: mender.start for part, mender in self._menders.items() if mender.may_need_none}
+            self._take_up(self._try(runner, base, doubts))
+            settle()
+        return {part: mender.best() for part, mender in self._menders.items()}
+
+    def _try(self, runner: Runner, base: Config, asked: dict[Hashable, Setting]) -> Look:
+        """Plays one round, in which some parts have these settings, and the others their best."""
+        settings = {part: asked.get(part) or mender.best() for part, mender in self._menders.items()}
+        try:
+            look = self._aim.glance(runner, base.changed(changes := self._changes(settings)), list(settings))
+        except GameCrash as error:
+            advice = "Bound what may change, as in --vary NAME=1..9, or --lock it."
+            raise InputError(f"When {base.game.tell_changes(changes)}: {error}\n{advice}") from None
+        for part, one in settings.items():
+            if reading := self._reading(look, part):
+                self._menders[part].note(one, reading)
+            elif part in asked:  # The card is no longer on offer, or no game is won.
+                self._menders[part].refuse(one)
+        return look
+
+    def _playable(self, mender: Mender) -> Setting | None:
+        for _ in range(_MOST_REFUSALS):
+            if (setting := mender.next()) is None:
+                break
+            with suppress(InputError):  # Making the rules checks them, and sets up a game.
+                _ = self._config.changed(mender.changes(setting)).rules
+                return setting
+            mender.refuse(setting)
+        return None
+
+    def _changes(self, settings: dict[Hashable, Setting]) -> Json:
+        return {
+            name: value for part, one in settings.items() for name, value in self._menders[part].changes(one).items()
+        }
+
+    def _take_up(self, look: Look) -> None:
+        """Gives a mender to each part that is off, and has levers which no other mender holds."""
+        is_length_off = self._length and self._length.judged(look.run)["verdict"] != FAIR
+        for part in [*[THE_REST] * bool(is_length_off), *look.off]:
+            held = {lever.name for mender in self._menders.values() for lever in mender.levers}
+            levers = [one for one in self._aim.levers_of(part, self._levers) if one.name not in held and one.others]
+            # A limit on the changes is shared out among cards as one each, worst first.
+            most = len(levers) if self._most is None else self._most if THE_REST in look.readings else 1
+            is_allowed = self._most is None or len(self._menders) < self._most
+            if levers and is_allowed and (reading := self._reading(look, part)):
+                own = len(look.readings[part].misses) if part in look.readings else 0
+                bounds = np.array([self._aim.tolerances] * own + [(INSIDE,) * 3] * (len(reading.misses) - own)).T
+                self._menders[part] = Mender(levers, reading, Tolerances(*bounds), most, part == THE_REST)
+
+    def _reading(self, look: Look, part: Hashable) -> Reading | None:
+        """A part's figures. The length goes with `THE_REST`."""
+        own = look.readings.get(part)
+        if part != THE_REST or not self._length or not look.readings:
+            return own
+        length, (misses, errors) = self._length.judged(look.run), own or ([], [])
+        return Reading(np.append(misses, length["miss"]), np.append(errors, length["error"]))
+
+    def _judged(self, changes: Json, look: Look, unchanged: Look) -> Confirmed:
+        length, adds_draws = self._length and self._length.judged(look.run), mostly_adds_draws(unchanged.run, look.run)
+        verdict = verdict_of(
+            [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * adds_draws]
+        )
+        misses = [abs(miss) for reading in look.readings.values() for miss in reading.misses]
+        return Confirmed(
+            changes,
+            look,
+            verdict,
+            float(max([*misses, abs(length["miss"]) if length else 0])),
+            length or None,
+            adds_draws,
+        )

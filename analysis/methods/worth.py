@@ -1,0 +1,193 @@
+"""Measuring a game's cards: those that players choose by experiment, and the others by who is dealt them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from steelyard.analysis.methods import taken
+from steelyard.analysis.methods.dealt import Worth
+from steelyard.analysis.request.config import Config, round_down
+from steelyard.analysis.request.inputs import Count, count_games, fraction
+from steelyard.analysis.results.run import Run
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.simulator.chunk import DEALT, Array
+from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.players import Experiment
+
+BY_DEAL, BY_CHOICE = "dealt", "taken"
+MARGINS = {BY_DEAL: 0.02, BY_CHOICE: 0.05}
+"""The difference in win rate that matters. One point on a card that is taken is often worth more than 0.02."""
+STRONG, WEAK, FINE, UNCLEAR, NOT_MEASURED = "too strong", "too weak", "fine", "unclear", "not measured"
+_USUAL_GAMES, _USUAL_CARDS, _USUAL_SECONDS, _ORDINARY_GAMES = 200_000, 20, 40, 4000
+_FIRST_PART = 0.25
+_COLUMNS = ["id", "deck", "effect", "low", "high", "flagged", "dealt", "pick_rate", "play_rate"]
+_MORE_COLUMNS = ["basis", "picked", "kind", "trials", "margin"]
+_ONLY_THE_OPENING = (
+    "What `dealt` gives depends on the play, and whoever is winning may get more or better cards. "
+    "So only the cards that are dealt before the first move are measured."
+)
+
+
+class Measured(NamedTuple):
+    cards: pd.DataFrame
+    """A row for each component, best first."""
+    kinds: pd.DataFrame | None
+    """A row for each card that players choose, and each kind of move that takes it."""
+    run: Run
+    """Some ordinary games."""
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Scales:
+    """How the cards of a game are measured. It holds for any values in their cells."""
+
+    experiment: Experiment | None
+    games: int
+    margins: dict[str, float]
+    basis: str | None
+    """The basis that the user asked for."""
+    tries_all: bool = True
+
+    @classmethod
+    def read(cls, config: Config, games: Count | None, margin: float | None, basis: str | None) -> "Scales":
+        if basis not in (None, *MARGINS):
+            raise InputError(f"There is no basis {brief(basis)}. {hint(str(basis), MARGINS)}")
+        if not config.game.components(config.rules):
+            raise InputError(f"{config.game.title} declares no cards or other components, and has no table of them.")
+        margins = MARGINS if margin is None else dict.fromkeys(MARGINS, fraction(margin, "The margin"))
+        experiment = _experiment(config, basis)
+        if games is None and experiment:
+            # More cards need more games, but each gets fewer, so that a large table does not take too long.
+            scale = math.sqrt(max(1, sum(deck is not None for deck in experiment.decks) / _USUAL_CARDS))
+            affordable = _USUAL_SECONDS / replace(config.setup, engine="auto").pace
+            games = max(24, round_down(scale * min(_USUAL_GAMES, affordable)))
+        return cls(
+            experiment, config.games(None, _USUAL_GAMES) if games is None else count_games(games), margins, basis
+        )
+
+    @property
+    def margin(self) -> float:
+        return self.margins[BY_CHOICE if self.experiment else BY_DEAL]
+
+    @property
+    def _has_dealt(self) -> bool:
+        return not self.experiment or (None in self.experiment.decks and not self.experiment.focus)
+
+    def trying(self, kinds: set[str], part: float) -> "Scales":
+        """These scales, for only some kinds of move and a part of the games."""
+        if not (whole := self.experiment):
+            return self
+        tried = tuple(n for n, kind in enumerate(whole.kinds) if kind in kinds) or whole.tried
+        return replace(
+            self, experiment=replace(whole, tried=tried), games=math.ceil(part * self.games), tries_all=False
+        )
+
+    def focused_on(self, numbers: Sequence[int]) -> "Scales | None":
+        """These scales, for only those of some components that players choose, if there are any."""
+        if not self.experiment or not (focus := tuple(n for n in numbers if self.experiment.decks[n] is not None)):
+            return None
+        return replace(self, experiment=replace(self.experiment, focus=focus))
+
+    @property
+    def _has_stages(self) -> bool:
+        """Whether a first part of the games tries every kind of move, and the rest only those that matter."""
+        return self.tries_all and self.experiment is not None and len(self.experiment.kinds) > 2
+
+    def jobs(self, config: Config, keep: bool = True) -> list[Job]:
+        """The ordinary games, and the experiment or its first stage."""
+        games = self.games if self._has_dealt else min(_ORDINARY_GAMES, -(-self.games // 30))
+        if not self.experiment:
+            return [Job(config.setup, games, keep)]
+        setup, part = replace(config.setup, forked=True, experiment=self.experiment), _FIRST_PART**self._has_stages
+        return [Job(config.setup, games, keep), Job(setup, math.ceil(part * self.games / setup.games_each), keep)]
+
+    @property
+    def later_games(self) -> int | None:
+        return math.ceil((1 - _FIRST_PART) * self.games) if self._has_stages else None
+
+    def _kinds(self, runner: Runner, config: Config) -> pd.DataFrame | None:
+        """`taken.by_kind`, unless no card was ever on offer."""
+
+        def play(scales: Scales, first: int = 0) -> Array:
+            setup, deals, _ = scales.jobs(config)[1]
+            setup = replace(setup, seed=(setup.seed + first) % 2**63)
+            return np.concatenate([taken.trials_in(chunk, setup, first) for [chunk] in runner.together([setup], deals)])
+
+        assert self.experiment
+        components, margin = config.game.components(config.rules), self.margins[BY_CHOICE]
+        if not len(trials := play(self)):
+            return None
+        kinds = taken.by_kind(trials, self.experiment.kinds, components, margin)
+        if not self._has_stages:
+            return kinds
+        own = taken.own_figures(kinds)
+        rest = self.trying({*own["kind"][own["effect"].notna()], *kinds["kind"][kinds["flagged"]]}, 1 - _FIRST_PART)
+        trials = np.concatenate([trials, play(rest, first=self.games)])
+        return taken.by_kind(trials, self.experiment.kinds, components, margin)
+
+    def measure(self, runner: Runner, config: Config, keep: bool = True) -> Measured:
+        ordinary, notes, kinds = self.jobs(config, keep)[0], list[str](), None
+        cards = listed = pd.DataFrame(config.game.components(config.rules), columns=["deck", "id"], dtype=object)
+        if self._has_dealt:
+            cards, notes = _dealt(runner, config, ordinary, self.margins[BY_DEAL])
+        [run], cards = runner.runs([ordinary]), cards.assign(basis=BY_DEAL)
+        if self.experiment:
+            focus = list(self.experiment.focus)
+            chosen = listed.loc[focus or [deck is not None for deck in self.experiment.decks]].assign(basis=BY_CHOICE)
+            if (kinds := self._kinds(runner, config)) is not None:
+                chosen = chosen.join(taken.own_figures(kinds).set_index("card").drop(columns=["deck", "id"]))
+                kinds = kinds[kinds["card"].isin(chosen.index)].drop(columns="card")
+                kinds = self._judged(kinds.assign(basis=BY_CHOICE)).drop(columns="basis")
+            cards = pd.concat([chosen, cards[~cards["deck"].isin(chosen["deck"])]]) if self._has_dealt else chosen
+        cards = cards.reindex(columns=_COLUMNS + _MORE_COLUMNS)
+        cards["pick_rate"] = cards["picked"] = cards["picked"].fillna(cards["pick_rate"])
+        cards[["dealt", "trials"]] = cards[["dealt", "trials"]].fillna(0).astype(int)
+        return Measured(self._judged(cards), kinds, run, notes)
+
+    def _judged(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The rows, best first, each with its margin and its verdict."""
+        effect, margin, flagged = rows["effect"], rows["basis"].map(self.margins), rows["flagged"].eq(True)
+        is_inside = (rows["low"] >= -margin) & (rows["high"] <= margin)
+        cases = [effect.isna(), flagged & (effect > 0), flagged, is_inside]
+        verdict = np.select(cases, [NOT_MEASURED, STRONG, WEAK, FINE], UNCLEAR).astype(object)
+        rows = rows.assign(flagged=flagged, margin=margin, verdict=verdict)
+        return rows.sort_values("effect", ascending=False, kind="stable", ignore_index=True)
+
+
+def _experiment(config: Config, basis: str | None) -> Experiment | None:
+    """The experiment on the cards that are not measured by their deal. It raises if some card can have neither."""
+    game, rules = config.game, config.rules
+    found = None if basis == BY_DEAL else game.experiment(rules, even_if_dealt=basis == BY_CHOICE)
+    if basis == BY_CHOICE and not found:
+        cause = "No move of it names a card" if game.can_fork else "That needs a plain Python game"
+        raise InputError(f"The cards of {game.title} cannot be measured as taken. {cause}.")
+    try:
+        if not found or None in found.decks:
+            game.opening_deals(config.setup)
+    except InputError:
+        if basis == BY_DEAL or not (found := game.experiment(rules, even_if_dealt=True)):
+            raise
+    return found
+
+
+def _dealt(runner: Runner, config: Config, job: Job, margin: float) -> tuple[pd.DataFrame, list[str]]:
+    setup, endings = config.setup, list(config.game.endings)
+    opening, unfinished = (
+        config.game.opening_deals(setup),
+        endings.index("unfinished") if "unfinished" in endings else -1,
+    )
+    new = partial(Worth, config.game.components(config.rules), setup.teams, unfinished, setup.lineups)
+    worth, by_learner, are_earned = new(), defaultdict[int, Worth](new), False
+    for [chunk] in runner.together([setup], job.games, job.keep):
+        worth.add(chunk, copies := opening(chunk) if opening else None)
+        for number, own in setup.by_learner(chunk).items():
+            by_learner[number].add(own, None if copies is None else copies[own.index - chunk.first])
+        are_earned |= copies is not None and not np.array_equal(copies > 0, chunk.component_events & DEALT != 0)
+    return worth.table(margin, by_learner.values()), [_ONLY_THE_OPENING] * are_earned

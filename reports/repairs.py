@@ -1,0 +1,142 @@
+"""The words, tables and chart for `tune --aim cards` and `--aim factions`: what to change, and what that does."""
+
+from collections.abc import Iterator
+
+from steelyard.analysis.fairness import FAIR, UNFAIR
+from steelyard.analysis.methods.worth import NOT_MEASURED, UNCLEAR
+from steelyard.analysis.results.result import Result
+from steelyard.reports import factions
+from steelyard.reports.charts import draw
+from steelyard.reports.rows import Table, band_of, change, grouped, rate, rows_of
+from steelyard.reports.section import Section
+from steelyard.reports.text.commands import command, flags, varying
+from steelyard.reports.text.words import interval, points_interval, some
+from steelyard.simulator.errors import counted
+from steelyard.simulator.game import Json
+from steelyard.simulator.options import as_typed
+
+_MOST_DRAWN = 20
+
+
+def is_repair(result: Result) -> bool:
+    return bool(result.figures.get("aim", "seats") != "seats")
+
+
+def _name(row: Json) -> str:
+    if "name" in row:
+        return str(row["name"])
+    return row["id"] if isinstance(row["id"], str) else f"{row['deck']} {row['id']}"
+
+
+def _is_off(row: Json) -> bool:
+    return bool(row.get("flagged") or row["verdict"] == UNFAIR)
+
+
+def _pairs(result: Result) -> list[tuple[Json, Json]]:
+    """Before and after: for every faction, or for each card that was changed or is flagged in either."""
+    arms = grouped(rows_of(result, "effects"), "when")
+    after = {(row.get("deck"), _name(row)): row for row in arms.get("after", ())}
+    pairs = [(row, after[row.get("deck"), _name(row)]) for row in arms.get("before", ())]
+    changed = {row["row"] for row in rows_of(result, "changes")}
+    return [(a, b) for a, b in pairs if "name" in a or _is_off(a) or _is_off(b) or str(a["id"]) in changed]
+
+
+def _figure(row: Json) -> str:
+    if "name" in row:
+        return f"{rate(row)} ({interval(row['low'], row['high'])})"
+    return "n/a" if row["effect"] is None else f"{change(row, 'effect')} ({points_interval(row['low'], row['high'])})"
+
+
+def _title(result: Result) -> str:
+    changes, rows = rows_of(result, "changes"), result.figures[result.aim]
+    whom, reached = ("card", "no card is flagged") if result.aim == "cards" else ("faction", "every faction is fair")
+    made = f"With {counted(len(changes), 'change')}" if changes else "Without any change"
+    if result.verdict == FAIR:
+        return f"{made}, {reached}"
+    if off := [_name(row) for row in rows if _is_off(row)]:
+        verb = f"{'is' if len(off) == 1 else 'are'} {'still ' * bool(changes)}"
+        return f"{made}, {some(off)} {verb}{'flagged' if whom == 'card' else 'outside the band'}"
+    if rows_of(result, "candidates")[0].get("length_verdict") == UNFAIR:
+        return f"{made}, the length is out of its range"
+    return f"{made}, these games cannot tell whether every {whom} is near enough"
+
+
+def tell_length(result: Result, candidate: Json) -> str:
+    if "mean_length" not in candidate:
+        return ""
+    where = {FAIR: "within", UNFAIR: "outside"}.get(candidate["length_verdict"], "not surely within")
+    low, high = (result.metadata.asked or {})["length"]
+    return f" The mean length is {candidate['mean_length']:.1f} {result.metadata.unit}, {where} {low:g} to {high:g}."
+
+
+def tell_copies(result: Result) -> list[str]:
+    return [f"The mended table is at {path}" for path in dict.fromkeys(result.figures.get("mended", {}).values())]
+
+
+def _details(result: Result) -> Iterator[str]:
+    best, rows = rows_of(result, "candidates")[0], result.figures[result.aim]
+    if best["rules"]:
+        players = any(one.get("family") == "learned" for one in result.metadata.players)
+        yield f"That is on fresh games{', with players trained for the new rules' * players}."
+    if best["adds_draws"]:
+        yield "It is no fix, since it mostly adds draws."
+    if any(map(_is_off, rows)):
+        yield "Nothing that was tried does better. Let more change with --vary, or --lock less."
+    if result.aim == "factions":
+        yield f"{factions.tell(rows)} This says nothing of the seats, which `check` judges too."
+        return
+    verdicts, margin = grouped(rows, "verdict"), 100 * (result.metadata.asked or {})["margin"]
+    if unclear := verdicts.get(UNCLEAR):
+        yield f"For {counted(len(unclear), 'card')}, more --games would tell whether it is within {margin:g} points."
+    if unmeasured := verdicts.get(NOT_MEASURED):
+        yield f"Not measured, and so not mended: {some(list(map(_name, unmeasured)))}."
+
+
+def _paragraph(result: Result) -> str:
+    return " ".join(_details(result)) + tell_length(result, rows_of(result, "candidates")[0])
+
+
+def text(result: Result) -> list[str]:
+    return [f"{_title(result)}. {_paragraph(result).strip()}".strip(), *tell_copies(result)]
+
+
+def tables(result: Result) -> Iterator[Table]:
+    changes = [
+        {"change": row["name"], "from": as_typed(row["before"]), "to": as_typed(row["after"])}
+        for row in rows_of(result, "changes")
+    ]
+    yield "The changes", changes
+    what = "effect, in points of win rate" if result.aim == "cards" else "win rate"
+    rows = [
+        {result.aim[:-1]: _name(before), "before": _figure(before)}
+        | ({"after": _figure(after)} if changes else {})
+        | {"verdict": after["verdict"]}
+        for before, after in _pairs(result)
+    ]
+    yield f"Each one's {what}, with its 95% interval", rows
+
+
+def chart(result: Result) -> draw.Figure | None:
+    def dot(row: Json) -> draw.Dot:
+        if "name" in row:
+            return draw.Dot(_name(row), row["rate"], row["low"], row["high"], "", row["when"], band=band_of(row))
+        band = -row["margin"], row["margin"]
+        return draw.Dot(_name(row), row["effect"], row["low"], row["high"], "", row["when"], band=band)
+
+    arms = 2 if rows_of(result, "changes") else 1
+    pairs = sorted(_pairs(result), key=lambda pair: -abs(pair[0].get("effect") or 0))[:_MOST_DRAWN]
+    if not (dots := [dot(row) for pair in pairs for row in pair[:arms]]):
+        return None
+    if result.aim == "factions":
+        return draw.dots(dots, "Win rate, with its 95% interval")
+    return draw.dots(dots, "Effect on the win rate, in points", scale="points", band="margin")
+
+
+def section(result: Result) -> Section:
+    asked = result.metadata.asked or {}
+    more = ["--aim", result.aim, *varying(asked["vary"]), *flags("--lock", asked["lock"])]
+    for name in ("max_changes", "margin", "basis"):
+        more += [f"--{name.replace('_', '-')}", str(asked[name])] if asked.get(name) else []
+    how = "The aim is to be inside the shaded band. The figures after the changes are from fresh games."
+    again = command("tune", result.metadata, *more)
+    return Section.of(result, _title(result), [_paragraph(result)], (chart(result), how), tables(result), again)

@@ -1,0 +1,105 @@
+"""`steelyard.table`, and the rule option that a table becomes when it is the default of a parameter."""
+
+import ast
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field, PlainSerializer, PlainValidator
+
+from steelyard.simulator.errors import InputError
+from steelyard.simulator.reading.typed import column_name, read_sheet, split_sheet
+from steelyard.simulator.tables.rows import Row, Table, table_from
+from steelyard.simulator.user.reads import digest, note_table
+from steelyard.simulator.user.source import Source
+
+Components = list[tuple[str, int | str]]
+
+
+def table(path: str | Path, sheet: str | None = None, *, text: Iterable[str] | str = ()) -> Table:
+    """Reads a table of cards from a CSV, TSV, `.xlsx` or `.ods` file. The path is relative to the file that calls it.
+
+    `sheet` names a workbook's sheet. `text` names columns to read as text, although they mostly hold numbers.
+    """
+    caller = sys._getframe(1)
+    folder = os.path.dirname(caller.f_globals.get("__file__") or "")
+    path = os.path.abspath(os.path.join(folder, os.path.expanduser(path)))
+    note_table(caller, path, sheet)
+    return _read(path, sheet, tuple(map(column_name, [text] if isinstance(text, str) else text)), (), digest(path))
+
+
+@lru_cache(maxsize=64)
+def _read(path: str, sheet: str | None, as_text: tuple[str, ...], prefer: tuple[str, ...], contents: object) -> Table:
+    return Table(read_sheet(path, sheet, text=as_text, prefer=prefer), as_text, path, sheet)
+
+
+def table_option(name: str, default: Table) -> tuple[Any, Any]:
+    """The type and the field of a table's rule option. Rules store its text, and so do not need its file."""
+    kind = Annotated[Any, PlainValidator(partial(_swapped, name, default)), PlainSerializer(lambda t: t.origin.text)]
+    meaning = f"A table. Name another file, or change a cell: {name}.{next(iter(default))}.{default.columns[-1]}=VALUE."
+    return kind, Field(default_factory=lambda: default, description=meaning)
+
+
+def _swapped(name: str, default: Table, given: object) -> Table:
+    as_text = default.origin.as_text
+    if isinstance(given, Table):
+        return table_from(given.origin.text, as_text)
+    if not isinstance(given, str | Path):
+        raise ValueError("it should name a spreadsheet")
+    if "\n" in str(given):
+        return table_from(f"{given}\n", as_text)
+    path, sheet = split_sheet(os.path.expanduser(given))
+    prefer = (*filter(None, [default.origin.sheet]), name)
+    return _read(os.path.abspath(path), sheet, as_text, prefer, digest(path))
+
+
+def listed_components(listed: Any, spec: str) -> Components:
+    """The deck and the id of each of a class's own `components`."""
+    piles = listed.items() if isinstance(listed, Mapping) else [("card", listed)]
+    found = [(str(deck), id_) for deck, ids in piles for id_ in dict.fromkeys(map(_id_of, ids))]
+    ids = [id_ for _, id_ in found]
+    if not all(isinstance(id_, int | str) for id_ in ids) or len(set(ids)) < len(ids):
+        raise InputError(f"In {spec}, each of the components should be a word or a whole number, in one deck only.")
+    return found
+
+
+def _id_of(card: Any) -> Any:
+    return card.__id__ if isinstance(card, Row) else card
+
+
+def numbered(components: Components, tables: Mapping[str, Table]) -> dict[Any, int]:
+    """The index of each component, by all that may stand for it: its id, and its row of a table."""
+    numbers: dict[Any, int] = {}
+    for number, (deck, id_) in enumerate(components):
+        numbers.setdefault(id_, number)  # Two tables may share an id, and then only a row tells which is meant.
+        for own in [tables[deck]] if deck in tables else tables.values():
+            if id_ in own:
+                numbers.setdefault(own[id_], number)
+                numbers.setdefault(str(id_), number)
+    return numbers
+
+
+def stale_reads(source: Source, kind: type, name: str, default: Table) -> Iterator[tuple[bool, str]]:
+    """Each place at which a game's file reads a table through a global, and so would miss a change to the rule.
+
+    It gives whether that is within the game's class, and a sentence.
+    """
+    aliases = {alias for alias, value in vars(source.module).items() if value is default}
+
+    def reads(node: ast.AST, in_class: bool) -> Iterator[tuple[bool, str]]:
+        if isinstance(node, ast.Name) and node.id in aliases and isinstance(node.ctx, ast.Load):
+            place = f"{os.path.basename(source.path)}, line {node.lineno}"
+            yield in_class, f"{place} reads {node.id}, which keeps the file's values when the rule {name} is changed."
+        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
+            children: Iterable[ast.AST] = node.body
+        elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in ("components", "factions"):
+            children = ()
+        else:
+            children = ast.iter_child_nodes(node)
+        for child in children:
+            yield from reads(child, in_class or (isinstance(node, ast.ClassDef) and node.name == kind.__name__))
+
+    return reads(ast.parse(source.text), False) if aliases else iter(())
