@@ -223,7 +223,7 @@ class Game(ABC):
         def tell(name: str, text: str) -> str:
             if name.count(".") > 1 and name.partition(".")[0] in self.options().table_texts():
                 return f"{(cell := Cell.split(name)).row} has {cell.column.replace('_', ' ')} {text}"
-            text = "another table" if "\n" in text else text
+            text = "edited" if "\n" in text else text
             return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace("{}", text)
 
         return " and ".join(tell(name, as_typed(value)) for name, value in changes.items()) or "no change"

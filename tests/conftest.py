@@ -22,7 +22,7 @@ settings.load_profile("steelyard")
 # `make quick` leaves out tests that play many games or start processes: those marked `slow`, which take over three
 # seconds each, and all those in files whose paths start like this.
 SLOW = (
-    *("calibration/", "test_docs", "test_fitting", "test_layout", "release/"),
+    *("tables/test_tune", "calibration/", "test_docs", "test_fitting", "test_layout", "release/"),
     *("cases/test_statistics", "cases/test_stale_figures", "cases/test_search", "reports/test_report"),
     *("analysis/running/test_cluster", "analysis/request/test_playtest_files", "analysis/stats/test_calibration_games"),
     *("strategies/games/test_ladder", "strategies/games/test_codex_players", "strategies/games/test_corvus_tactics"),

@@ -1,7 +1,7 @@
 """The aims that `tune` reaches by measured slopes: no card flagged, and every faction inside its band."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -21,6 +21,7 @@ from steelyard.simulator.tables.cells import grid_of
 
 CONFIRMATIONS = 3
 """The most times that a search goes on after its result has been played afresh."""
+_FEWEST_FOR_A_SLOPE = 20
 THE_REST = "the rest"
 """The part that has all the levers which belong to no one card."""
 
@@ -64,8 +65,8 @@ class Aim(Protocol):
 
     def confirm(self, runner: Runner, config: Config) -> Look: ...
 
-    def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable]) -> Look:
-        """A cheaper look, for the search, which is mending these parts."""
+    def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
+        """A cheaper look, for the search, which is mending these parts. Unless `at_all`, it may see only those."""
 
 
 @dataclass
@@ -74,7 +75,7 @@ class CardsAim:
 
     scales: Scales
     name = "cards"
-    tolerances = 0.5, 0.8, 1.0
+    tolerances = 0.35, 0.8, 1.0
 
     @property
     def games(self) -> int:
@@ -107,9 +108,12 @@ class CardsAim:
     def confirm(self, runner: Runner, config: Config) -> Look:
         return self._look(self.scales, runner, config, is_final=True)
 
-    def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable]) -> Look:
-        kinds = {part[2] for part in parts if isinstance(part, tuple)}
-        return self._look(self.scales.trying(kinds, 0.5), runner, config, is_final=False)
+    def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
+        cards = {part[:2]: part[2] for part in parts if isinstance(part, tuple)}
+        scales = replace(self.scales.trying(set(cards.values()), 0.75 if at_all else 0.4), fewest=_FEWEST_FOR_A_SLOPE)
+        numbers = [number for number, card in enumerate(config.game.components(config.rules)) if card in cards]
+        focused = None if at_all or None in cards.values() else scales.focused_on(numbers)
+        return self._look(focused or scales, runner, config, is_final=False)
 
     def _look(self, scales: Scales, runner: Runner, config: Config, is_final: bool) -> Look:
         found = scales.measure(runner, config, keep=is_final)
@@ -189,7 +193,7 @@ class FactionsAim:
         # The confirmations share the error, since the one to be named first is picked from them.
         return self._look(runner.run(config.setup, self.games), 0.05 / CONFIRMATIONS)
 
-    def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable]) -> Look:
+    def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         [run] = runner.runs([Job(config.setup, max(config.setup.rotations, self.games // 2), keep=False)])
         return self._look(run, 0.05)
 

@@ -36,6 +36,11 @@ class Lever(NamedTuple):
     def others(self) -> list[Any]:
         return [value for value in self.values if value != self.now]
 
+    def steps(self, one: Any, other: Any) -> int:
+        """How far apart two of its values are."""
+        steps = abs(self.values.index(one) - self.values.index(other))
+        return steps if self.is_number else min(1, steps)
+
 
 def read_varied(vary: Varied) -> dict[str, list[Any] | None]:
     """`read_vary`, for names that may come without values."""

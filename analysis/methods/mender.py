@@ -5,6 +5,7 @@ asks for the setting that would be best if those slopes held. That is a small in
 played for the sake of it.
 """
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -17,12 +18,14 @@ from steelyard.simulator.game import Json
 
 Setting = tuple[Any, ...]
 """A value for each lever."""
-_SHORT_OF_IDEAL, _UNSAFE, _DISTANCE, _TO_ZERO = 2, 30, 0.3, 2
-"""What it costs to miss by a whole tolerance beyond `ideal`, and beyond `safe`; to move a lever over its whole range;
+_SHORT_OF_IDEAL, _UNSAFE, _DISTANCE, _TO_ZERO = 2, 30, 0.15, 2
+"""What it costs to miss by a whole tolerance beyond `ideal`, and beyond `safe`; to move a lever twice as far;
 and to take a power away altogether. To change a lever at all costs 1."""
+_DRIFT = 2
+"""What it costs to move a lever over its whole range, away from a confirmed setting. The players know that one."""
 _CURVED = 0.2
 """The part of a miss by which it may lie off a straight line. So points far from the aim count for less."""
-_WORTH_A_TRY, _NEAR = 0.05, 1.6
+_WORTH_A_TRY, _NEAR = 0.02, 1.6
 
 
 class Reading(NamedTuple):
@@ -51,11 +54,12 @@ class Mender:
         self.levers, self._most, self._spares_powers = levers, most, spares_powers
         self._ideal, self._safe, self._enough = bounds
         self.start: Setting = tuple(lever.now for lever in levers)
+        self._confirmed: Json = {}
         self._seen, self._refused, self._probes = {self.start: first}, set[Setting](), [0] * len(levers)
 
     @property
     def most_probes(self) -> int:
-        return sum(2 if lever.is_number else len(lever.others) for lever in self.levers)
+        return sum(3 if lever.is_number else len(lever.others) for lever in self.levers)
 
     def changes(self, setting: Setting) -> Json:
         return {lever.name: value for lever, value in zip(self.levers, setting, strict=True) if value != lever.now}
@@ -71,6 +75,7 @@ class Mender:
         """Takes a reading by other players. Every earlier one is moved by as much as this differs, so slopes stay."""
         shift = reading.misses - self._seen[setting].misses
         self._seen = {seen: Reading(then.misses + shift, then.errors) for seen, then in self._seen.items()}
+        self._confirmed = {lever.name: value for lever, value in zip(self.levers, setting, strict=True)}
         self.note(setting, reading)
 
     def _is_within(self, times: float) -> bool:
@@ -105,7 +110,7 @@ class Mender:
         return found if foreseen < self._cost(best, anchor) - _WORTH_A_TRY else None
 
     def _probe(self, number: int) -> Setting | None:
-        """A setting in which only this lever differs from the start. A second try goes much further."""
+        """A setting in which only this lever differs from the start. Later tries go further, each way."""
         lever = self.levers[number]
         tries = lever.others
         if lever.is_number:
@@ -113,7 +118,7 @@ class Mender:
             near = min(tries, key=lambda value: (self._is_lost(lever, value), abs(value - lever.now - way * step)))
             far = [lever.now + sign * 4 * abs(near - lever.now) for sign in (way, -way)]
             ends = [min(tries, key=lambda value, aim=aim: abs(value - aim)) for aim in far]  # type: ignore[misc]
-            tries = [near, max(ends, key=lambda value: abs(value - lever.now))]
+            tries = [near, *ends]
         while self._probes[number] < len(tries):
             setting = (*self.start[:number], tries[self._probes[number]], *self.start[number + 1 :])
             self._probes[number] += 1
@@ -125,10 +130,9 @@ class Mender:
         return self._spares_powers and lever.is_number and value == 0 != lever.now
 
     def _size(self, lever: Lever, value: Any) -> float:
-        if value == lever.now:
-            return 0
-        steps = abs(lever.values.index(value) - lever.values.index(lever.now)) if lever.is_number else 1
-        return 1 + _DISTANCE * steps / len(lever.values) + _TO_ZERO * self._is_lost(lever, value)
+        size = 1 + _DISTANCE * math.log2(lever.steps(value, lever.now) or 1) + _TO_ZERO * self._is_lost(lever, value)
+        drift = lever.steps(value, self._confirmed.get(lever.name, value)) / len(lever.values)
+        return (0 if value == lever.now else size) + _DRIFT * drift
 
     def _cost(self, setting: Setting, misses: Array) -> float:
         short, unsafe = (max(0.0, float(np.max(abs(misses) - bound))) for bound in (self._ideal, self._safe))
@@ -173,7 +177,7 @@ class Mender:
 
         constraints = [
             bound(owner == np.arange(len(self.levers))[:, None], 1, 1),
-            bound((sizes > 0)[None], 0, self._most),
+            bound(np.array([[value != self.start[n] for n, value in picks]]), 0, self._most),
             bound(tried, 0, len(self.levers) - 1),
             *(
                 bound(sign * moved.T, -np.inf, limit - sign * at_start, slack)

@@ -136,15 +136,15 @@ class _Repair:
         # To mend some cards moves their peers. So others may now be off, and some may no longer need their change.
         if self._menders.keys() - {THE_REST}:
             doubts = {part: mender.start for part, mender in self._menders.items() if mender.may_need_none}
-            self._take_up(self._try(runner, base, doubts))
+            self._take_up(self._try(runner, base, doubts, at_all=True))
             settle()
         return {part: mender.best() for part, mender in self._menders.items()}
 
-    def _try(self, runner: Runner, base: Config, asked: dict[Hashable, Setting]) -> Look:
+    def _try(self, runner: Runner, base: Config, asked: dict[Hashable, Setting], at_all: bool = False) -> Look:
         """Plays one round, in which some parts have these settings, and the others their best."""
         settings = {part: asked.get(part) or mender.best() for part, mender in self._menders.items()}
         try:
-            look = self._aim.glance(runner, base.changed(changes := self._changes(settings)), list(settings))
+            look = self._aim.glance(runner, base.changed(changes := self._changes(settings)), list(settings), at_all)
         except GameCrash as error:
             advice = "Bound what may change, as in --vary NAME=1..9, or --lock it."
             raise InputError(f"When {base.game.tell_changes(changes)}: {error}\n{advice}") from None

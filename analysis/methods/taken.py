@@ -51,7 +51,11 @@ def trials_in(chunk: Chunk, setup: Setup, first: int) -> Array:
 
 
 def by_kind(
-    trials: Array, kinds: Sequence[str], components: Sequence[tuple[str, int | str]], margin: float
+    trials: Array,
+    kinds: Sequence[str],
+    components: Sequence[tuple[str, int | str]],
+    margin: float,
+    fewest: int = FEWEST_TRIALS,
 ) -> pd.DataFrame:
     """A row for each card and each kind of move that was seen to take it. `card` is its index in `components`."""
     decks = pd.factorize(np.array([deck for deck, _ in components], object))[0]
@@ -64,7 +68,7 @@ def by_kind(
     # An unfinished game could have gone either way, for the card or for its peers.
     cut_off = np.bincount(group, trials["is_cut_off"]) / np.bincount(group)
     doubt = np.bincount(item, trials["is_cut_off"] + cut_off[group]) / offers
-    effect[compared < FEWEST_TRIALS] = np.nan
+    effect[compared < fewest] = np.nan
     half, p_values = stdtrit(degrees, 0.975) * error + doubt, 2 * stdtr(degrees, (margin + doubt - abs(effect)) / error)
     card, kind = np.divmod(items, len(kinds))
     return pd.DataFrame(

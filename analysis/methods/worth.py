@@ -54,6 +54,7 @@ class Scales:
     basis: str | None
     """The basis that the user asked for."""
     tries_all: bool = True
+    fewest: int = taken.FEWEST_TRIALS
 
     @classmethod
     def read(cls, config: Config, games: Count | None, margin: float | None, basis: str | None) -> "Scales":
@@ -124,13 +125,13 @@ class Scales:
         components, margin = config.game.components(config.rules), self.margins[BY_CHOICE]
         if not len(trials := play(self)):
             return None
-        kinds = taken.by_kind(trials, self.experiment.kinds, components, margin)
+        kinds = taken.by_kind(trials, self.experiment.kinds, components, margin, self.fewest)
         if not self._has_stages:
             return kinds
         own = taken.own_figures(kinds)
         rest = self.trying({*own["kind"][own["effect"].notna()], *kinds["kind"][kinds["flagged"]]}, 1 - _FIRST_PART)
         trials = np.concatenate([trials, play(rest, first=self.games)])
-        return taken.by_kind(trials, self.experiment.kinds, components, margin)
+        return taken.by_kind(trials, self.experiment.kinds, components, margin, self.fewest)
 
     def measure(self, runner: Runner, config: Config, keep: bool = True) -> Measured:
         ordinary, notes, kinds = self.jobs(config, keep)[0], list[str](), None

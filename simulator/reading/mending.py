@@ -7,7 +7,7 @@ from decimal import Decimal
 from pathlib import Path
 
 from steelyard.simulator.errors import InputError, brief, counted, hint
-from steelyard.simulator.reading.cells import COPIES, Value, guarded, readings
+from steelyard.simulator.reading.cells import COPIES, Value, guarded, is_literal, readings
 from steelyard.simulator.reading.columns import marks_of, read_column
 from steelyard.simulator.reading.grids import Grid, Place
 from steelyard.simulator.reading.outline import Outline, find_table
@@ -24,11 +24,11 @@ def mended_copy(
     table = find_table(book.grid(sheet, prefer) if book else read_grid(path, sheet, prefer))
     rows = _rows(table, {id_ for id_, _ in changes})
     cells = {(rows[id_], _column(table, name)): value for (id_, name), value in changes.items()}
-    if not cells:
-        return read_bytes(path), []
     if not book:
         texts = {(row, table.places[name]): _spelt(table, row, name, value) for (row, name), value in cells.items()}
-        return _mended_text(read_bytes(path), table.grid, texts), []
+        return _mended_text(read_bytes(path), table.grid, _like_formulas(table) | texts), []
+    if not cells:
+        return read_bytes(path), []
     values, warnings = {(row, table.places[name]): value for (row, name), value in cells.items()}, []
     for row, name in cells:
         if (row, table.places[name]) in table.grid.joined:
@@ -81,6 +81,17 @@ def _other_formulas(table: Outline, changed: Mapping[Place, Value]) -> list[str]
         ]
     stale = "its formulas outside the table, such as totals, keep their old values until they are calculated again."
     return [f"{table.grid.source}: {stale}"] if kept else []
+
+
+def _like_formulas(table: Outline) -> dict[Place, str]:
+    """Guarded text for each id of a text file that a spreadsheet would run, and for any other cell with a leading =."""
+    found = {}
+    for row in table.body:
+        for at, cell in enumerate(map(str.strip, table.grid.records[row].written)):
+            signs = "=+-@" if at == table.places[table.id_column] else "="
+            if cell.startswith(tuple(signs)) and not is_literal(cell) and not cell.startswith('="'):
+                found[row, at] = guarded(cell)
+    return found
 
 
 def _spelt(table: Outline, row: int, name: str, value: Value) -> str:

@@ -45,6 +45,7 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
     options = read_options([given[name] for name in names], file, **lineup, **swaps)
     options.table_files = {name: (table.origin.path, table.origin.sheet) for name, table in tables.items()}
     file.source.reads.in_rules |= set(options.table_files.values())
+    file.source.tables = tuple((options.table_files[name], table.origin.text) for name, table in tables.items())
     # Factions may be the rows of one of the tables, and must then follow its changes.
     home = next(
         (

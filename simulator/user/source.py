@@ -19,6 +19,11 @@ from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.user.imports import Importer
 from steelyard.simulator.user.reads import Reads
 
+SentTable = tuple[tuple[str, str | None], str]
+"""A table's path and sheet, and its text."""
+sent_tables: dict[tuple[str, str | None], str] = {}
+"""In a worker, the tables that came with a `Source`. They stand in for files that it does not have."""
+
 
 class Source:
     """A user's Python file: its text and its module. The text travels with the work, so workers need no shared disk.
@@ -29,6 +34,8 @@ class Source:
     def __init__(self, path: str, text: str) -> None:
         self.path, self.text = path, text
         self.reads, self.importer = Reads(), Importer(os.path.dirname(path))
+        self.tables: tuple[SentTable, ...] = ()
+        """Its tables that are rule options. They travel with it too."""
         self._token = uuid.uuid4()
 
     @staticmethod
@@ -36,7 +43,7 @@ class Source:
         return _current(os.path.abspath(os.path.expanduser(path)), read_text(os.path.expanduser(path)))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _received, (self.path, self.text, self._token)
+        return _received, (self.path, self.text, self.tables, self._token)
 
     @property
     def hash(self) -> str:
@@ -78,8 +85,12 @@ def _current(path: str, text: str) -> Source:
 
 
 @lru_cache(maxsize=256)
-def _received(path: str, text: str, token: object) -> Source:
+def _received(path: str, text: str, tables: tuple[SentTable, ...], token: object) -> Source:
     """Unpickles a `Source`. It is cached, so that a worker looks for edits once per source, and not per chunk."""
+    if any(sent_tables.get(key) != table for key, table in tables):
+        sent_tables.update(tables)
+        if not all(os.path.exists(file) for (file, _), _ in tables):
+            _sources.pop(path, None)
     return _current(path, text)
 
 

@@ -11,10 +11,10 @@ from typing import Annotated, Any
 from pydantic import Field, PlainSerializer, PlainValidator
 
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.reading.typed import column_name, read_sheet, split_sheet
+from steelyard.simulator.reading.typed import column_name, parse_sheet, read_sheet, split_sheet
 from steelyard.simulator.tables.rows import Row, Table, table_from
 from steelyard.simulator.user.reads import digest, note_table
-from steelyard.simulator.user.source import Source
+from steelyard.simulator.user.source import Source, sent_tables
 
 Components = list[tuple[str, int | str]]
 
@@ -28,7 +28,10 @@ def table(path: str | Path, sheet: str | None = None, *, text: Iterable[str] | s
     folder = os.path.dirname(caller.f_globals.get("__file__") or "")
     path = os.path.abspath(os.path.join(folder, os.path.expanduser(path)))
     note_table(caller, path, sheet)
-    return _read(path, sheet, tuple(map(column_name, [text] if isinstance(text, str) else text)), (), digest(path))
+    as_text = tuple(map(column_name, [text] if isinstance(text, str) else text))
+    if (path, sheet) in sent_tables and not os.path.exists(path):
+        return Table(parse_sheet(sent_tables[path, sheet], path, text=as_text), as_text, path, sheet)
+    return _read(path, sheet, as_text, (), digest(path))
 
 
 @lru_cache(maxsize=64)

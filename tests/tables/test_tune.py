@@ -1,0 +1,181 @@
+"""`tune --aim cards`, `--aim factions` and `--length`, and the mended table."""
+
+import csv
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import steelyard
+from steelyard import InputError
+from steelyard.analysis.methods.aims import CardsAim
+from steelyard.analysis.methods.levers import Lever
+from steelyard.analysis.methods.mender import Mender, Reading, Tolerances
+from steelyard.reports.sections import teller_of
+
+ROOT = Path(__file__).parents[2]
+POINTS = "cards.*.points"
+
+
+def tune(game, games=8000, strategy="greedy", aim="cards", **more):
+    return steelyard.tune(game, aim=aim, games=games, strategy=strategy, workers=1, **more)
+
+
+def changes(result):
+    return result.figures["candidates"][0]["changes"]
+
+
+@pytest.mark.parametrize(("strategy", "seed"), [("greedy", 0), ("random", 1)])
+def test_it_changes_the_two_planted_cards_and_no_other(draft, strategy, seed):
+    result = tune(draft(Fig=10, Beet=1), strategy=strategy, seed=seed, vary=[POINTS])
+    assert (changes(result), result.verdict) == ({"cards.Fig.points": 5, "cards.Beet.points": 5}, "fair")
+    assert result.figures["candidates"][0]["run"]["seed"] != seed
+
+
+def test_equal_cards_are_left_alone(draft):
+    result = tune(draft())
+    assert (changes(result), teller_of(result).sentence(result)) == ({}, "Without any change, no card is flagged.")
+
+
+@pytest.mark.parametrize(
+    ("miss", "wanted"),
+    [
+        (lambda a, b: (a - 5) / 10, {"a": 8}),
+        (lambda a, b: (a - 38) / 2.5, {}),
+        (lambda a, b: np.tanh((a - 5) / 10) * 5, {"a": 5}),
+        (lambda a, b: (a - 5) / 10 + (b - 3) * 1.7, {"b": 1}),
+        (lambda a, b: (a - 40) * 5 + 2.5 + (b - 3) * 0.4, {"a": 39, "b": 9}),
+    ],
+    ids=["no further than it must", "near enough", "saturating", "the smaller step", "two coarse levers"],
+)
+def test_the_least_change_is_found_from_exact_slopes(miss, wanted):
+    def read(setting):
+        return Reading(np.array([miss(*setting)]), np.array([0.001]))
+
+    levers = [Lever("a", 40, tuple(range(60)), None, False), Lever("b", 3, tuple(range(10)), None, False)]
+    mender = Mender(levers, read((40, 3)), Tolerances(*np.array([[0.35], [0.8], [1.0]])), 2, False)
+    for _ in range(mender.most_probes + 4):
+        if setting := mender.next():
+            mender.note(setting, read(setting))
+    assert mender.changes(mender.best()) == wanted
+
+
+def test_a_locked_card_and_a_bounded_column_hold(draft):
+    result = tune(draft(Fig=10, Beet=1), vary={POINTS: "1..3"}, lock="fig")
+    assert (changes(result), result.verdict) == ({"cards.Beet.points": 3}, "unfair")
+    assert "With 1 change, Fig and Beet are still flagged" in teller_of(result).sentence(result)
+
+
+def test_a_limit_on_the_changes_goes_to_the_worst_card(draft):
+    assert changes(tune(draft(Fig=10, Beet=3), max_changes=1)) == {"cards.Fig.points": 5}
+
+
+def test_of_several_columns_it_finds_the_one_that_works_whichever_way_it_points(draft):
+    game = draft(("+= card.points", "+= 10 - card.cost"))
+    rows = [f"c{n}x,{n},{1 if n == 3 else 5},2\n" for n in range(12)]
+    Path("draft.csv").write_text("name,points,cost,copies\n" + "".join(rows))
+    assert changes(tune(game, strategy="random")) == {"cards.c3x.cost": 5}
+
+
+def test_two_hundred_cards_take_no_more_rounds_than_twelve(draft, monkeypatch):
+    game, rounds, glance = draft(), [], CardsAim.glance
+    monkeypatch.setattr(CardsAim, "glance", lambda *given: rounds.append(1) or glance(*given))
+    points = {n: 9 + n // 20 % 3 if n % 20 == 0 else 1 if n % 50 == 1 else 5 for n in range(200)}
+    Path("draft.csv").write_text("name,points\n" + "".join(f"c{n}x,{value}\n" for n, value in points.items()))
+    assert changes(tune(game, 100_000)) == {f"cards.c{n}x.points": 5 for n, value in points.items() if value != 5}
+    assert len(rounds) <= 6
+
+
+def test_the_copy_keeps_the_designers_layout_and_the_original_is_untouched(draft, command):
+    game, lines = (
+        draft(),
+        [f"{name};{points};2;é, {name}\r\n" for name, points in [("=1+1", 10), *zip("ABCDEFG", [5] * 7, strict=True)]],
+    )
+    Path("cards.csv").write_bytes(
+        original := "".join(["My cards\r\n\r\nName;Points;Qty;Notes\r\n", *lines]).encode("cp1252")
+    )
+    line = f"tune {game} --aim cards --vary {POINTS} --rule cards=cards.csv --strategy greedy --games 6k --out out"
+    assert command(line, "--json").json()["mended"] == {"cards": "out/cards.csv"}
+    assert Path("out/cards.csv").read_bytes() == original.replace(b"=1+1;10;", b"'=1+1;5;")
+    assert Path("cards.csv").read_bytes() == original
+    [row] = csv.DictReader(Path("out/changes.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert (row["row"], row["column"], row["before"], row["after"]) == ("'=1+1", "points", "10", "5")
+    Path("out/cards.csv").write_text("edited by the designer")
+    assert "The mended table is at out/cards-mended.csv" in command(line).out
+    assert Path("out/cards.csv").read_text() == "edited by the designer"
+    assert "With 1 change, no card is flagged" in steelyard.report("out").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("book", ["bazaar.xlsx", "bazaar.ods"])
+def test_a_workbook_is_mended_as_a_workbook(book, tmp_path):
+    path, game = shutil.copy(ROOT / "tests" / "data" / "tables" / book, tmp_path), str(ROOT / "examples" / "bazaar.py")
+    rules = {"cards": path, "cards.Tea.cost": 1}
+    result = tune(game, 20_000, "random", vary=["cards.Dragon.points"], rules=rules, out=tmp_path / "out")
+    mended, before = steelyard.table(tmp_path / "out" / book), steelyard.table(path)
+    assert mended["Dragon"].points == changes(result)["cards.Dragon.points"] < before["Dragon"].points
+    assert [str(row) for row in mended if row not in before] == ["Tea", "Dragon"]
+
+
+def test_a_dealt_card_of_codex_is_mended_too(tmp_path):
+    result = tune(
+        "codex", 20_000, "random", vary=["cards.7.points"], rules={"cards.7.points": 12}, out=tmp_path, margin=0.05
+    )
+    assert changes(result)["cards.7.points"] <= 2
+    assert steelyard.table(tmp_path / "cards.csv")[7].points == changes(result)["cards.7.points"]
+
+
+def test_the_strong_faction_is_brought_into_the_band_by_one_change(game):
+    result = tune(game("duel"), 24_000, "random", "factions", vary=["clans.*.power"])
+    assert changes(result) == {"clans.ember.power": 3}
+    assert [row["verdict"] for row in result.figures["factions"]] == ["fair"] * 4
+
+
+def test_no_power_is_taken_away_unless_that_is_listed(game):
+    rules = {f"clans.{name}.power": 0 for name in ("tide", "stone", "gale")} | {"clans.ember.weight": 5}
+    kept, lost = (
+        tune(game("duel"), 24_000, "random", "factions", vary={"clans.ember.power": values}, rules=rules)
+        for values in (None, "0..7")
+    )
+    assert (changes(kept), kept.verdict) == ({"clans.ember.power": 1}, "unfair")
+    assert (changes(lost), lost.verdict) == ({"clans.ember.power": 0}, "fair")
+
+
+def test_a_length_goes_with_each_aim(game, draft):
+    factions = tune(game("duel"), 24_000, "random", "factions", vary=["clans.*.power", "turns"], length="11..15")
+    assert changes(factions) == {"clans.ember.power": 3, "turns": 6}
+    assert "The mean length is 12.0 moves, within 11 to 15." in teller_of(factions).sentence(factions)
+    seats = tune(game("duel"), 4000, "random", "seats", vary={"turns": "1..10"}, length=(11, 15))
+    assert (changes(seats), seats.verdict) == ({"turns": 6}, "fair")
+    assert seats.candidates.set_index("rules").verdict[""] == "unfair"
+    cards = tune(draft(Fig=10), vary=[POINTS, "picks"], length="7..9")
+    assert (changes(cards), cards.verdict) == ({"cards.Fig.points": 5, "picks": 4}, "fair")
+    assert tune(draft(), length="7..9").verdict == "unfair"
+
+
+def test_the_search_keeps_its_players_and_the_confirmation_trains_new_ones(draft, untrained, command):
+    game, players = draft(untrained, Fig=10), "learned,learners=2,games=300"
+    done = command(f"tune {game} --aim cards --strategy {players} --games 6k --workers 1 --json")
+    assert done.json()["candidates"][0]["changes"] == {"cards.Fig.points": 5}
+    assert done.err.count("Training 2 players") == 2
+
+
+@pytest.mark.parametrize(
+    ("given", "said"),
+    [
+        ({"aim": "card"}, "Did you mean 'cards'"),
+        ({"lock": "Fog"}, "Did you mean 'Fig'"),
+        ({"lock": "cards.Fig.pints"}, "Did you mean 'points'"),
+        ({"vary": ["cards.Fig.points"], "lock": "cards.Fig"}, "no change to try"),
+        ({"vary": ["cards.*.name"]}, "tells the rows apart"),
+        ({"vary": {POINTS: "low"}}, "holds numbers"),
+        ({"vary": ["luck"]}, "luck is no cell"),
+        ({"length": "30..20"}, "from low to high"),
+        ({"across": {"picks": "2,3"}}, "--across is for --aim seats"),
+        ({"aim": "factions"}, "has no factions"),
+        ({"aim": "seats", "margin": 0.1}, "are for --aim cards"),
+    ],
+)
+def test_a_wrong_request_is_refused_before_any_game(draft, given, said):
+    with pytest.raises(InputError, match=said):
+        tune(draft(), 10**9, **given)
