@@ -90,7 +90,7 @@ class Mender:
         """The best setting that has been measured. One that moves a lever without a clear slope is only lucky."""
         if self._is_within(1):
             return self.start
-        idle = [lever.name for lever, works in zip(self.levers, self._fit()[1], strict=True) if not works]
+        idle = [lever.name for lever, works in zip(self.levers, self._works(), strict=True) if not works]
         sound = [one for one in self._seen if self.changes(one).keys().isdisjoint(idle)]
         return min(sound, key=lambda one: self._cost(one, self._seen[one].misses))
 
@@ -98,11 +98,11 @@ class Mender:
         """The setting to measure next, or None if none is likely to beat `best`."""
         if self._is_within(1):
             return None
-        slopes, works = self._fit()
+        works = self._works()
         for number in range(len(self.levers)):
             if not works[number] and (probe := self._probe(number)):
                 return probe
-        anchor = self._seen[best := self.best()].misses
+        anchor, (slopes, _) = self._seen[best := self.best()].misses, self._fit(best)
         at_start = anchor - self._features(best) @ slopes
         if (found := self._solve(at_start, slopes, works)) is None:
             return None
@@ -146,18 +146,26 @@ class Mender:
         ]
         return np.array([number for part in parts for number in part], float)
 
-    def _fit(self) -> tuple[Array, list[bool]]:
-        """The slopes, by feature and figure; and for each lever, whether it surely moves some figure."""
-        design = np.array([[1, *self._features(setting)] for setting in self._seen])
+    def _fit(self, around: Setting | None = None) -> tuple[Array, Array]:
+        """The slopes by feature and figure, and their standard errors. They suit the settings `around` one, if given."""
+        features = np.array([self._features(setting) for setting in self._seen])
         misses, errors = (np.array(column).T for column in zip(*self._seen.values(), strict=True))
-        slopes, is_clear = [], np.zeros(design.shape[1] - 1, bool)
+        # A curve leaves its tangent with the square of the distance.
+        gaps = abs(features - self._features(around)) if around else 0 * features
+        far = ((gaps / np.maximum(gaps.max(axis=0), 1e-12)) ** 2).sum(axis=1)
+        design, slopes, doubts = np.column_stack([np.ones(len(features)), features]), [], []
         for values, error in zip(misses, errors, strict=True):
-            weights = 1 / np.hypot(error + 1e-6, _CURVED * values)
+            weights = 1 / np.hypot(error + 1e-6, _CURVED * abs(values) + np.ptp(values) * far / 2)
             solver = (np.linalg.pinv(design * weights[:, None]) * weights)[1:]
             slopes.append(solver @ values)
-            is_clear |= abs(slopes[-1]) > 2.5 * np.sqrt(solver**2 @ error**2) + 1e-9
+            doubts.append(np.sqrt(solver**2 @ error**2))
+        return np.transpose(slopes), np.transpose(doubts)
+
+    def _works(self) -> list[bool]:
+        """For each lever, whether it surely moves some figure."""
+        slopes, doubts = self._fit()
         ends = np.cumsum([1 if lever.is_number else len(lever.others) for lever in self.levers])
-        return np.transpose(slopes), [bool(part.any()) for part in np.split(is_clear, ends[:-1])]
+        return [bool(part.any()) for part in np.split(abs(slopes) > 2.5 * doubts + 1e-9, ends[:-1])]
 
     def _solve(self, at_start: Array, slopes: Array, works: list[bool]) -> Setting | None:
         """The setting that costs least by the slopes, among those not yet tried.

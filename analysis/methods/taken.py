@@ -69,7 +69,11 @@ def by_kind(
     cut_off = np.bincount(group, trials["is_cut_off"]) / np.bincount(group)
     doubt = np.bincount(item, trials["is_cut_off"] + cut_off[group]) / offers
     effect[compared < fewest] = np.nan
-    half, p_values = stdtrit(degrees, 0.975) * error + doubt, 2 * stdtr(degrees, (margin + doubt - abs(effect)) / error)
+    half, least, flagged = stdtrit(degrees, 0.975) * error + doubt, abs(effect) - doubt, np.isfinite(effect)
+    # The chance of so large an effect, either way, if the true one lay at the margin.
+    p_values = sum(stdtr(degrees, (edge - least) / error) for edge in (margin, -margin))
+    # Benjamini-Hochberg, over every kind, since each card's own figure is picked from them.
+    flagged[flagged] = false_discovery_control(np.clip(p_values, 0, 1)[flagged]) <= 0.05
     card, kind = np.divmod(items, len(kinds))
     return pd.DataFrame(
         {
@@ -80,8 +84,7 @@ def by_kind(
             "effect": effect,
             "low": (effect - half).clip(-1),
             "high": (effect + half).clip(max=1),
-            # Benjamini-Hochberg, over every kind, since each card's own figure is picked from them.
-            "flagged": false_discovery_control(np.nan_to_num(p_values, nan=1).clip(0, 1)) <= 0.05,
+            "flagged": flagged,
             "trials": offers,
             "picked": np.bincount(item, trials["is_picked"]) / offers,
         }

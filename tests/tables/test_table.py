@@ -134,7 +134,7 @@ def test_a_changed_cell_translates_nothing(draft):
         return [call.args[1].home.__qualname__ for call in translate.call_args_list]
 
     game = draft()
-    assert "Draft.play" in translated({})
+    assert "Draft.__init__" in translated({})
     assert translated({"cards.Fig.points": 9}) == []
 
 
