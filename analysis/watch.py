@@ -7,12 +7,13 @@ with players trained for the change, unless another save comes first.
 import os
 import time
 from collections.abc import Callable, Generator, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
-from steelyard.analysis.methods.worth import Scales
+from steelyard.analysis.methods.worth import Card, Scales
 from steelyard.analysis.question import ask
 from steelyard.analysis.questions.cards import plan_cards
 from steelyard.analysis.questions.simulate import simulate
@@ -22,7 +23,6 @@ from steelyard.analysis.results.load import load
 from steelyard.analysis.results.moved import Figures, figures_of, moved, parts_in
 from steelyard.analysis.results.result import Result
 from steelyard.analysis.results.run import Run
-from steelyard.analysis.running.runner import Runner
 from steelyard.analysis.running.saves import Droppable, Saves
 from steelyard.analysis.running.schooling import teach_now
 from steelyard.analysis.running.shelf import is_kept
@@ -53,9 +53,9 @@ class Update:
     is_full: bool
     is_trained: bool
     """Whether its players, if they learn, were trained for these very rules."""
-    moved: list[Json] | None
-    """What differs from the last full answer beyond noise, if there was one."""
     folder: Path | None = None
+    moved: list[Json] | None = None
+    """What differs from the last full answer beyond noise, if there was one."""
 
 
 @dataclass
@@ -63,9 +63,8 @@ class _Memory:
     """What is known from the answers so far."""
 
     figures: Figures | None = None
-    tables: dict[str, str] = field(default_factory=dict)
-    kinds: set[str] = field(default_factory=set)
-    """The kinds of move by which cards were judged."""
+    rules: Json = field(default_factory=dict)
+    cards: list[Json] = field(default_factory=list)
     players: dict[str, Player] = field(default_factory=dict)
     seconds: float = _QUICK_SECONDS
     pace: float | None = None
@@ -79,23 +78,25 @@ def watch(
     saves, memory, is_first = Saves(), _Memory(), True
     saves.add(filter(None, paths))
     while True:
-        work = Droppable(_answers(question, arguments, saves, memory, is_first))
+        work, start = Droppable(_answers(question, arguments, saves, memory, is_first)), time.perf_counter()
         try:
             while not (saved := saves.changed()):
-                if (step := work.wait()) is not None:
-                    _remember(memory, work.runners)
+                if isinstance(step := work.wait(), Update):
+                    step.moved = moved(memory.figures, figures := figures_of(step.found))
+                    if step.is_full:
+                        memory.figures, memory.seconds = figures, time.perf_counter() - start
+                        memory.pace = work.runners[-1].pace or memory.pace
+                        memory.cards = [row for part in parts_in(step.found) for row in part.to_dict().get("cards", ())]
+                        memory.rules = step.found.metadata.rules
+                    start = time.perf_counter()
+                if step is not None:
                     yield step
         finally:
             work.drop()
-        _remember(memory, work.runners)
+        for runner in work.runners:
+            memory.players |= runner.taught
         is_first = False
         yield Saved(saved)
-
-
-def _remember(memory: _Memory, runners: list[Runner]) -> None:
-    for runner in runners:
-        memory.players |= runner.taught
-        memory.pace = runner.pace or memory.pace
 
 
 def _answers(
@@ -103,23 +104,18 @@ def _answers(
 ) -> Iterator[Update]:
     given = arguments()
     named = [given.get("playtests", ""), *map(str, given["rules"].values())]
-    saves.add(path for path, _ in map(split_sheet, named) if os.path.isfile(os.path.expanduser(path)))
+    saves.add(path for path, _ in map(split_sheet, named) if os.path.splitext(path)[1] and "\n" not in path)
     config = Config.read(given["game"], given["rules"], None, given.get("strategy"), given.get("seed", 0))
     saves.add(code.path for code in config.setup.codes.values())
     is_trained = all(map(is_kept, config.setup.strategies))
     if not is_first and (memory.seconds >= _QUICK_SECONDS or not is_trained):
-        found = _glance(question, given, config, memory, is_trained)
-        yield Update(found, False, is_trained, moved(memory.figures, figures_of(found)))
-    is_report, folder, start = question.__name__ == "report", None, time.perf_counter()
+        with suppress(InputError):  # If the fault is not only one of so few games, the full answer tells of it.
+            yield Update(_glance(question, given, config, memory, is_trained), False, is_trained)
+    is_report, folder = question.__name__ == "report", None
     if out := read_path(given.get("out", f"{config.game.name}-report" if is_report else None), "--out"):
         folder = given["out"] = next(path for n in count(1) if not (path := out / f"watch-{n}").exists())
     found = question(**given)
-    found = load(found.parent) if is_report else found
-    figures, before = figures_of(found), memory.figures
-    memory.figures, memory.tables, memory.seconds = figures, config.rules.table_texts(), time.perf_counter() - start
-    tables = [part.tables["cards"] for part in parts_in(found) if part.kind == "cards"]
-    memory.kinds = {kind for table in tables for kind in table["kind"].dropna()}
-    yield Update(found, True, True, moved(before, figures), folder)
+    yield Update(load(found.parent) if is_report else found, True, True, folder)
 
 
 def _glance(question: Callable[..., Any], given: Json, config: Config, memory: _Memory, is_trained: bool) -> Any:
@@ -136,22 +132,23 @@ def _glance(question: Callable[..., Any], given: Json, config: Config, memory: _
     quick = {name: value for name, value in given.items() if name not in _FULL_ONLY}
     quick |= {"strategy": strategy, "games": games, "workers": 1}
     common = {name: quick[name] for name in ("rules", "strategy", "seed", "engine", "workers") if name in quick}
-    if memory.kinds and (edited := _edited_cards(config, memory.tables)):
-        scales = Scales.read(seated, games, given.get("margin"), given.get("basis")).trying(memory.kinds, 1)
-        if focused := scales.focused_on(edited):
-            return ask(given["game"], lambda config: plan_cards(config, focused), **common)
+    if question.__name__ == "cards" or (memory.cards and _edited_cards(config, memory.rules)):
+        scales = Scales.read(seated, games, given.get("margin"), given.get("basis")).rough()
+        scales = scales.trying({row["kind"] for row in memory.cards}, 1)
+        scales = scales.focused_on(config, _edited_cards(config, memory.rules), memory.cards)
+        return ask(given["game"], lambda config: plan_cards(config, scales), **common)
     return simulate(given["game"], games=games, **common) if question.__name__ == "report" else question(**quick)
 
 
-def _edited_cards(config: Config, before: dict[str, str]) -> list[int]:
-    """The index of each component whose row is new, or has changed."""
+def _edited_cards(config: Config, before: Json) -> list[Card]:
+    """The components whose row is new, or differs from that in earlier rules."""
     edited = {
         id_
         for name, text in config.rules.table_texts().items()
         for id_, row in grid_of(text).rows.items()
-        if name in before and grid_of(before[name]).rows.get(id_) != row
+        if "\n" in str(before.get(name)) and grid_of(before[name]).rows.get(id_) != row
     }
-    return [number for number, (_, id_) in enumerate(config.game.components(config.rules)) if str(id_) in edited]
+    return [card for card in config.game.components(config.rules) if str(card[1]) in edited]
 
 
 def refuse_unless_watchable(given: Json) -> None:

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import learning_rows
 import prototype_rows
+import table_rows
 from measure import COMMAND, EXAMPLES, Row, bare_loop, build, peer, process, speed, yardstick
 
 import steelyard
@@ -181,6 +182,7 @@ ROWS = [
     against_bare_loop("tictactoe", 40_000),
     *prototype_rows.SPEEDS,
     *learning_rows.ROWS,
+    *table_rows.ROWS,
     loading_check("tricks"),
     analysis("cards", "codex", 100_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),

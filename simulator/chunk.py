@@ -23,7 +23,7 @@ MOST_OFFERS = 12
 """In an experiment, the most cards that are tried at one decision. Of more, so many are picked at random."""
 COMPONENT, KIND, SEAT, MOVE, LEAD, PICKED, TAKEN, LEFT, COLUMNS = range(9)
 """The columns of a trial: 1 plus the component's index, or 0 for no trial; the index of the kind of move; the seat; the
-moves made so far; the seat's lead over the mean score, times the seats; whether the player would have taken the card
+moves made so far; a measure of its lead in score; whether the player would have taken the card
 anyway; and the winners, as bits, when it was taken and when it was left.
 
 A card is left only if it has no peer on offer. Otherwise LEFT is `AMONG_PEERS`.

@@ -55,6 +55,8 @@ class Experiment:
 
     kinds: tuple[str, ...]
     """The name of each kind of move that takes a card, such as `keep`. The last stands for any others."""
+    words: tuple[str, ...]
+    """What `plain.offers` calls each kind but the last."""
     tried: tuple[int, ...]
     """The indices of the kinds to try."""
     decks: tuple[int | None, ...]

@@ -1,13 +1,13 @@
 """The aims that `tune` reaches by measured slopes: no card flagged, and every faction inside its band."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, FairnessTarget, verdict_of
-from steelyard.analysis.methods.levers import Lever, every_number
+from steelyard.analysis.methods.levers import Lever, every_number, number_options
 from steelyard.analysis.methods.mender import Reading
 from steelyard.analysis.methods.worth import Scales
 from steelyard.analysis.request.config import Config
@@ -21,7 +21,6 @@ from steelyard.simulator.tables.cells import grid_of
 
 CONFIRMATIONS = 3
 """The most times that a search goes on after its result has been played afresh."""
-_FEWEST_FOR_A_SLOPE = 20
 THE_REST = "the rest"
 """The part that has all the levers which belong to no one card."""
 
@@ -74,6 +73,8 @@ class CardsAim:
     """A part is a card's deck, its id, and the kind of move by which it stands out."""
 
     scales: Scales
+    _known: Sequence[Json] = ()
+    """The rows of the last confirmation."""
     name = "cards"
     tolerances = 0.35, 0.8, 1.0
 
@@ -97,7 +98,7 @@ class CardsAim:
 
     def levers_of(self, part: Hashable, levers: Sequence[Lever]) -> list[Lever]:
         if not isinstance(part, tuple):
-            return [lever for lever in levers if not lever.cell]
+            return [lever.short_of_zero() for lever in levers if not lever.cell]
         own = [lever for lever in levers if lever.cell and lever.cell.row == str(part[1])]
         tables = {lever.cell.table for lever in levers if lever.cell}
         return [lever for lever in own if lever.cell and (part[0] not in tables or lever.cell.table == part[0])]
@@ -106,14 +107,13 @@ class CardsAim:
         return self.scales.jobs(config)
 
     def confirm(self, runner: Runner, config: Config) -> Look:
-        return self._look(self.scales, runner, config, is_final=True)
+        self._known = (look := self._look(self.scales, runner, config, is_final=True)).rows
+        return look
 
     def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         cards = {part[:2]: part[2] for part in parts if isinstance(part, tuple)}
-        scales = replace(self.scales.trying(set(cards.values()), 0.75 if at_all else 0.4), fewest=_FEWEST_FOR_A_SLOPE)
-        numbers = [number for number, card in enumerate(config.game.components(config.rules)) if card in cards]
-        focused = None if at_all or None in cards.values() else scales.focused_on(numbers)
-        return self._look(focused or scales, runner, config, is_final=False)
+        scales = self.scales.trying(set(cards.values()), 0.75 if at_all else 0.4).rough()
+        return self._look(scales if at_all else scales.focused_on(config, cards, self._known), runner, config, False)
 
     def _look(self, scales: Scales, runner: Runner, config: Config, is_final: bool) -> Look:
         found = scales.measure(runner, config, keep=is_final)
@@ -133,7 +133,7 @@ class CardsAim:
         ]
         is_sharp = bool(measured) and np.median([_error(row) for row in measured]) < 0.5
         verdict = UNFAIR if is_flagged else FAIR if is_sharp else INCONCLUSIVE
-        return Look(rows, verdict, found.run, dict(readings.items()), list(off), found.notes)
+        return Look(rows, verdict, found.run, readings, off, found.notes)
 
 
 def _part(row: Json) -> Hashable:
@@ -166,10 +166,9 @@ class FactionsAim:
         return self.fairness.describe()
 
     def usual_levers(self, config: Config) -> dict[str, None]:
-        fields, tables = config.game.options.model_fields, config.rules.table_texts()
-        numbers = [name for name, field in fields.items() if field.annotation in (int, float)]
+        tables = config.rules.table_texts()
         own = [name for name, text in tables.items() if grid_of(text).rows.keys() >= set(config.game.factions)]
-        return {name: None for name in numbers if name not in ("players", "max_moves")} | every_number(config, own)
+        return number_options(config) | every_number(config, own)
 
     def check_levers(self, levers: Sequence[Lever], has_length: bool) -> None:
         if any(lever.name in ("players", "factions") for lever in levers):
@@ -178,13 +177,7 @@ class FactionsAim:
             )
 
     def levers_of(self, part: Hashable, levers: Sequence[Lever]) -> list[Lever]:
-        """Unless the user has listed 0 among its values, no number is taken down to 0, or past it."""
-        return [
-            lever._replace(values=tuple(value for value in lever.values if value * lever.now > 0))
-            if lever.is_number and lever.now and not lever.is_listed
-            else lever
-            for lever in levers
-        ]
+        return [lever.short_of_zero() for lever in levers]
 
     def jobs(self, config: Config) -> list[Job]:
         return [Job(config.setup, self.games)]

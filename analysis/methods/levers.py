@@ -14,8 +14,8 @@ from steelyard.simulator.tables.cells import Cell, Grid, grid_named, grid_of, nu
 
 EVERY_ROW = "*"
 NOTHING_TO_VARY = "There is no change to try: all that is varied is locked, or has no other value."
-_REACH = 100
-"""The most steps from its present value that a number is given, unless its values are listed."""
+_MOST_STEPS = 300
+"""The most values that a number is given, unless they are listed."""
 Varied = Vary | Iterable[str] | None
 
 
@@ -35,6 +35,12 @@ class Lever(NamedTuple):
     @property
     def others(self) -> list[Any]:
         return [value for value in self.values if value != self.now]
+
+    def short_of_zero(self) -> "Lever":
+        """This lever, without 0 and what lies past it, unless the user has listed those."""
+        if self.is_listed or not (self.is_number and self.now):
+            return self
+        return self._replace(values=tuple(value for value in self.values if value * self.now > 0))
 
     def steps(self, one: Any, other: Any) -> int:
         """How far apart two of its values are."""
@@ -78,6 +84,12 @@ def every_number(config: Config, tables: Iterable[str]) -> dict[str, None]:
     return {f"{name}.{EVERY_ROW}.{column}": None for name, column in columns}
 
 
+def number_options(config: Config) -> dict[str, None]:
+    """The names that vary every rule which is a number."""
+    numbers = [name for name, field in config.game.options.model_fields.items() if field.annotation in (int, float)]
+    return {name: None for name in numbers if name not in ("players", "max_moves")}
+
+
 def _lever(name: str, now: Any, values: Iterable[Any], cell: Cell | None, is_listed: bool) -> Lever:
     lever = Lever(name, now, tuple(dict.fromkeys([now, *values])), cell, is_listed)
     return lever._replace(values=tuple(sorted(lever.values))) if lever.is_number else lever
@@ -95,20 +107,26 @@ def _of_cell(grid: Grid, cell: Cell, values: list[Any] | None) -> Lever:
         return _lever(str(cell), now, map(number_in, values), cell, True)
     column = [float(grid.value(row, cell.column)) for row in grid.rows]
     size = max(map(abs, column))
-    return _lever(str(cell), now, _steps(float(now), column, -2 * size * (min(column) < 0), 2 * size + 5), cell, False)
+    return _lever(
+        str(cell), now, _steps(column, -2 * size * (min(column) < 0), 2 * size + min(5, 5 * size or 5)), cell, False
+    )
 
 
-def _steps(now: float, like: list[float], low: float, high: float) -> Iterator[Any]:
-    """Numbers around one, between two bounds. They are as round as those `like` them: tenths, wholes or fives."""
-    exact = [Decimal(str(number)).normalize() for number in like]
-    step = Decimal(1).scaleb(min(0, *(int(number.as_tuple().exponent) for number in exact)))
-    step *= next(round_ for round_ in (100, 50, 10, 5, 1) if round_ == 1 or _are_multiples(exact, step * round_))
-    near = (number_in(Decimal(str(now)) + count * step) for count in range(-_REACH, _REACH + 1))
-    return (number for number in near if number is not None and low <= number <= high)
+def _steps(like: list[float], low: float, high: float) -> Iterator[Any]:
+    """Numbers between two bounds, as round as those `like` them: tenths, wholes or fives. They reach both bounds."""
+    size = max(map(abs, like)) or 1
+    powers = range(math.floor(math.log10(size)) - 2, math.floor(math.log10(max(size, high - low))) + 1)
+    steps = [Decimal(times).scaleb(power) for power in powers for times in (1, 5)]
+    steps = [step for step in steps if step >= 1 or not all(float(number).is_integer() for number in like)]
 
+    def suits(step: Decimal) -> bool:
+        is_round = all(abs(number / float(step) - round(number / float(step))) < 1e-6 for number in like)
+        return is_round and (step <= 1 or size >= 10 * step)
 
-def _are_multiples(numbers: list[Decimal], step: Decimal) -> bool:
-    return max(map(abs, numbers)) >= 10 * step and not any(number % step for number in numbers)
+    fine_enough = next((step for step in steps if high - low <= _MOST_STEPS * step), steps[-1])
+    step = max([fine_enough, *filter(suits, steps)])
+    counts = range(math.ceil(Decimal(str(low)) / step), math.floor(Decimal(str(high)) / step) + 1)
+    return (number_in(count * step) for count in counts)
 
 
 def _of_option(config: Config, name: str, values: list[Any] | None) -> Lever:
@@ -121,7 +139,7 @@ def _of_option(config: Config, name: str, values: list[Any] | None) -> Lever:
         return _lever(name, now, values if name in config.rules.table_texts() else read, None, True)
     if options.model_fields[name].annotation in (int, float):
         low, high = options.bounds_of(name) or (min(0, 2 * now), max(0, 2 * now) + math.ceil(abs(now)) + 2)
-        return _lever(name, now, _steps(now, [now, *[0.1] * isinstance(now, float)], low, high), None, False)
+        return _lever(name, now, _steps([now, *[0.1] * isinstance(now, float)], low, high), None, False)
     if name not in (choices := options.choices(config.rules)):
         raise InputError(f"List the values that {name} may take, as in --vary {name}=A,B.")
     return _lever(name, now, choices[name], None, False)

@@ -147,7 +147,7 @@ class Mender:
         return np.array([number for part in parts for number in part], float)
 
     def _fit(self, around: Setting | None = None) -> tuple[Array, Array]:
-        """The slopes by feature and figure, and their standard errors. They suit the settings `around` one, if given."""
+        """The slopes by feature and figure, and their standard errors. They may be fitted `around` one setting."""
         features = np.array([self._features(setting) for setting in self._seen])
         misses, errors = (np.array(column).T for column in zip(*self._seen.values(), strict=True))
         # A curve leaves its tangent with the square of the distance.

@@ -16,7 +16,7 @@ from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, verdict_of
 from steelyard.analysis.methods.aims import CONFIRMATIONS, THE_REST, Aim, Look
 from steelyard.analysis.methods.candidates import FRESH, mostly_adds_draws
 from steelyard.analysis.methods.length import INSIDE, Length, length_columns
-from steelyard.analysis.methods.levers import NOTHING_TO_VARY, Lever, levers_for
+from steelyard.analysis.methods.levers import NOTHING_TO_VARY, Lever, levers_for, number_options
 from steelyard.analysis.methods.mender import Mender, Reading, Setting, Tolerances
 from steelyard.analysis.question import Question
 from steelyard.analysis.request.config import Config
@@ -53,14 +53,15 @@ class Confirmed(NamedTuple):
 def plan_repair(
     config: Config, aim: Aim, varied: Json, locks: list[str], length: Length | None, most: int | None
 ) -> Question:
-    varied = varied or aim.usual_levers(config)
+    varied = varied or aim.usual_levers(config) | (number_options(config) if length else {})
     if not (levers := levers_for(config, varied, locks)):
         raise InputError(NOTHING_TO_VARY)
     aim.check_levers(levers, length is not None)
 
     def solve(runner: Runner) -> Answer:
-        found = _Repair(config, aim, levers, length, most).run(runner)
-        return _answer(config, aim, found[0], sorted(found, key=lambda one: one.rank))
+        found = (repair := _Repair(config, aim, levers, length, most)).run(runner)
+        told = _answer(config, aim, found[0], sorted(found, key=lambda one: one.rank))
+        return replace(told, warnings=told.warnings + repair.warnings)
 
     typed = {name: values and list(map(as_typed, values)) for name, values in varied.items()}
     asked = {"aim": aim.name, "vary": typed, "lock": locks, "length": length and list(length), "max_changes": most}
@@ -100,6 +101,7 @@ class _Repair:
     ) -> None:
         self._config, self._aim, self._levers, self._length, self._most = config, aim, levers, length, most
         self._menders: dict[Hashable, Mender] = {}
+        self.warnings: list[str] = []
 
     def run(self, runner: Runner) -> list[Confirmed]:
         """The unchanged rules, and then each change that was played afresh."""
@@ -136,24 +138,31 @@ class _Repair:
         # To mend some cards moves their peers. So others may now be off, and some may no longer need their change.
         if self._menders.keys() - {THE_REST}:
             doubts = {part: mender.start for part, mender in self._menders.items() if mender.may_need_none}
-            self._take_up(self._try(runner, base, doubts, at_all=True))
+            self._try(runner, base, doubts, at_all=True)
             settle()
         return {part: mender.best() for part, mender in self._menders.items()}
 
-    def _try(self, runner: Runner, base: Config, asked: dict[Hashable, Setting], at_all: bool = False) -> Look:
-        """Plays one round, in which some parts have these settings, and the others their best."""
+    def _try(self, runner: Runner, base: Config, asked: dict[Hashable, Setting], at_all: bool = False) -> None:
+        """Plays one round, in which some parts have these settings, and the others their best.
+
+        If it looks `at_all` parts, it takes up those that are off.
+        """
         settings = {part: asked.get(part) or mender.best() for part, mender in self._menders.items()}
         try:
-            look = self._aim.glance(runner, base.changed(changes := self._changes(settings)), list(settings), at_all)
+            look = self._aim.glance(runner, base.changed(self._changes(settings)), list(settings), at_all)
         except GameCrash as error:
-            advice = "Bound what may change, as in --vary NAME=1..9, or --lock it."
-            raise InputError(f"When {base.game.tell_changes(changes)}: {error}\n{advice}") from None
+            if at_all:
+                raise
+            told = base.game.tell_changes(self._changes(asked))
+            self.warnings = self.warnings or [f"The search passed over this, since the game failed: {told}.\n{error}"]
+            look = None
         for part, one in settings.items():
-            if reading := self._reading(look, part):
+            if look and (reading := self._reading(look, part)):
                 self._menders[part].note(one, reading)
-            elif part in asked:  # The card is no longer on offer, or no game is won.
+            elif part in asked:  # Or the card is no longer on offer, or no game is won.
                 self._menders[part].refuse(one)
-        return look
+        if look and at_all:
+            self._take_up(look)
 
     def _playable(self, mender: Mender) -> Setting | None:
         for _ in range(_MOST_REFUSALS):
@@ -194,8 +203,11 @@ class _Repair:
 
     def _judged(self, changes: Json, look: Look, unchanged: Look) -> Confirmed:
         length, adds_draws = self._length and self._length.judged(look.run), mostly_adds_draws(unchanged.run, look.run)
+        # A card is not mended by a change that only makes it too rare to be flagged.
+        cards = [look.readings.get(part) for part in {*unchanged.off, *self._menders} - {THE_REST}]
+        is_unsure = adds_draws or any(not one or any(abs(one.misses) > 1 + 2 * one.errors) for one in cards)
         verdict = verdict_of(
-            [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * adds_draws]
+            [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * is_unsure]
         )
         misses = [abs(miss) for reading in look.readings.values() for miss in reading.misses]
         return Confirmed(

@@ -2,7 +2,7 @@
 
 A card is compared with its peers: the cards of its deck that the same kind of move takes. If some are on offer with it,
 it is compared with those, in that very position. If none is, the gain from taking it over leaving it is compared with
-that of its peers in the same seat, at the same stage, and equally ahead or behind in score.
+that of its peers in the same seat, at the same stage, and about as far ahead or behind in score.
 """
 
 from collections.abc import Sequence
@@ -18,7 +18,7 @@ from steelyard.simulator.setups import Setup
 
 FEWEST_TRIALS = 100
 """A card with fewer trials beside a peer is not measured."""
-_REWEIGHINGS = 12
+_REWEIGHINGS, _STANDINGS = 12, 12
 _POOLED_DEGREES = 8
 """The degrees of freedom that the other cards add to a card's own spread between learners."""
 
@@ -29,20 +29,23 @@ def trials_in(chunk: Chunk, setup: Setup, first: int) -> Array:
     Its `gain` is the player's part of the win, less that if the card was left.
     """
     assert chunk.trials is not None
-    rows, slots = np.nonzero(chunk.trials[..., at.COMPONENT])
+    is_trial = chunk.trials[..., at.COMPONENT] > 0
+    if setup.experiment and setup.experiment.focus:  # The peers of a card that is on offer alone were not tried.
+        is_trial &= chunk.trials[..., at.LEFT] == at.AMONG_PEERS
+    rows, slots = np.nonzero(is_trial)
     trial, seats = chunk.trials[rows, slots].T, len(setup.sides)
     won = np.zeros((2, len(rows)))
     for seat in range(seats):
         won += setup.teams.payoff(trial[[at.TAKEN, at.LEFT]].clip(0), seat) * (trial[at.SEAT] == seat)
     # Stages grow longer as a game goes on, so that even a long one has few.
     stage = (3 * np.log2(1 + trial[at.MOVE] // seats)).astype(int)
-    stratum = (stage * seats + trial[at.SEAT]) * 3 + np.sign(trial[at.LEAD]) + 1
     columns = {
         "deal": first + chunk.index[rows],
         "learner": setup.learner_at(chunk.index[rows]).astype(np.int8),
         "card": (trial[at.COMPONENT] - 1).astype(np.int32),
         "kind": trial[at.KIND].astype(np.int8),
-        "stratum": np.where(trial[at.LEFT] == at.AMONG_PEERS, -1, stratum).astype(np.int16),
+        "stratum": np.where(trial[at.LEFT] == at.AMONG_PEERS, -1, stage * seats + trial[at.SEAT]).astype(np.int16),
+        "lead": trial[at.LEAD].astype(np.float32),
         "gain": (won[0] - won[1]).astype(np.float32),
         "is_picked": trial[at.PICKED] > 0,
         "is_cut_off": (trial[[at.TAKEN, at.LEFT]] == at.CUT_OFF).any(axis=0),
@@ -60,7 +63,10 @@ def by_kind(
     """A row for each card and each kind of move that was seen to take it. `card` is its index in `components`."""
     decks = pd.factorize(np.array([deck for deck, _ in components], object))[0]
     items, item = np.unique(trials["card"] * len(kinds) + trials["kind"], return_inverse=True)
-    where = np.where(trials["stratum"] < 0, trials["deal"], -1 - trials["stratum"].astype(np.int64))
+    where, is_alone = trials["deal"].copy(), trials["stratum"] >= 0
+    alone = trials[is_alone]
+    standing = pd.Series(alone["lead"]).groupby(alone["stratum"]).rank(pct=True).to_numpy() * _STANDINGS
+    where[is_alone] = -1 - alone["stratum"].astype(np.int64) * (_STANDINGS + 1) - standing.astype(np.int64)
     group = pd.factorize((where * len(kinds) + trials["kind"]) * len(decks) + decks[trials["card"]])[0]
     learner = trials["learner"].astype(int)
     effect, error, degrees, compared = _effects(item, group, trials["gain"].astype(float), learner, margin)
@@ -86,6 +92,7 @@ def by_kind(
             "high": (effect + half).clip(max=1),
             "flagged": flagged,
             "trials": offers,
+            "alone": np.bincount(item, is_alone) / offers,
             "picked": np.bincount(item, trials["is_picked"]) / offers,
         }
     )

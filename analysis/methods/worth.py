@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
@@ -18,16 +18,23 @@ from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.chunk import DEALT, Array
 from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.game import Json
 from steelyard.simulator.players import Experiment
 
+Card = tuple[str, int | str]
+"""A component's deck and id."""
 BY_DEAL, BY_CHOICE = "dealt", "taken"
 MARGINS = {BY_DEAL: 0.02, BY_CHOICE: 0.05}
 """The difference in win rate that matters. One point on a card that is taken is often worth more than 0.02."""
 STRONG, WEAK, FINE, UNCLEAR, NOT_MEASURED = "too strong", "too weak", "fine", "unclear", "not measured"
 _USUAL_GAMES, _USUAL_CARDS, _USUAL_SECONDS, _ORDINARY_GAMES = 200_000, 20, 40, 4000
-_FIRST_PART = 0.25
+_FIRST_PART, _FEWEST_ROUGHLY = 0.25, 20
 _COLUMNS = ["id", "deck", "effect", "low", "high", "flagged", "dealt", "pick_rate", "play_rate"]
-_MORE_COLUMNS = ["basis", "picked", "kind", "trials", "margin"]
+_MORE_COLUMNS = ["basis", "picked", "kind", "trials", "alone", "margin"]
+_ALONE = (
+    "Mostly on offer with no peer beside it: {}. Such a card is compared across positions that are alike in seat, "
+    "stage and score. If it is offered only where the game is nearly settled in some other way, it looks too weak."
+)
 _ONLY_THE_OPENING = (
     "What `dealt` gives depends on the play, and whoever is winning may get more or better cards. "
     "So only the cards that are dealt before the first move are measured."
@@ -55,6 +62,7 @@ class Scales:
     """The basis that the user asked for."""
     tries_all: bool = True
     fewest: int = taken.FEWEST_TRIALS
+    """The trials below which a card is not measured."""
 
     @classmethod
     def read(cls, config: Config, games: Count | None, margin: float | None, basis: str | None) -> "Scales":
@@ -90,10 +98,16 @@ class Scales:
             self, experiment=replace(whole, tried=tried), games=math.ceil(part * self.games), tries_all=False
         )
 
-    def focused_on(self, numbers: Sequence[int]) -> "Scales | None":
-        """These scales, for only those of some components that players choose, if there are any."""
-        if not self.experiment or not (focus := tuple(n for n in numbers if self.experiment.decks[n] is not None)):
-            return None
+    def rough(self) -> "Scales":
+        """These scales, for a passing look, in which a wide interval is better than none."""
+        return replace(self, fewest=_FEWEST_ROUGHLY)
+
+    def focused_on(self, config: Config, cards: Collection[Card], known: Sequence[Json]) -> "Scales":
+        """These scales, for only some cards if that can be done: the `known` rows must show each among its peers."""
+        among_peers = {(row["deck"], row["id"]) for row in known if row["trials"] and row["alone"] < 0.5}
+        if not (self.experiment and cards and among_peers.issuperset(cards)):
+            return self
+        focus = tuple(number for number, card in enumerate(config.game.components(config.rules)) if card in cards)
         return replace(self, experiment=replace(self.experiment, focus=focus))
 
     @property
@@ -150,7 +164,10 @@ class Scales:
         cards = cards.reindex(columns=_COLUMNS + _MORE_COLUMNS)
         cards["pick_rate"] = cards["picked"] = cards["picked"].fillna(cards["pick_rate"])
         cards[["dealt", "trials"]] = cards[["dealt", "trials"]].fillna(0).astype(int)
-        return Measured(self._judged(cards), kinds, run, notes)
+        cards = self._judged(cards)
+        if lone := [str(id_) for id_ in cards["id"][cards["flagged"] & (cards["alone"] > 0.5)]]:
+            notes.append(_ALONE.format(", ".join(lone[:6]) + " and others" * (len(lone) > 6)))
+        return Measured(cards, kinds, run, notes)
 
     def _judged(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The rows, best first, each with its margin and its verdict."""

@@ -49,10 +49,13 @@ def _tell_taken(rows: list[Json], margin: str) -> str:
     measured = len(rows) - len(unmeasured := groups.get(NOT_MEASURED, []))
     if flagged := sum(row["flagged"] for row in rows):
         verb = "differs from its" if flagged == 1 else "differ from their"
-        told.append(f"{flagged} of the {len(rows)} cards {verb} peers by more than {margin} of win rate.")
+        which = f"{flagged} of the {len(rows)} cards" if len(rows) > 1 else "This card"
+        told.append(f"{which} {verb} peers by more than {margin} of win rate.")
     elif measured:
-        which = f"{measured} measured" if unmeasured else measured
-        told.append(f"None of the {which} cards is shown to differ from its peers by more than {margin}.")
+        which = (
+            f"None of the {measured}{' measured' * bool(unmeasured)} cards is" if len(rows) > 1 else "This card is not"
+        )
+        told.append(f"{which} shown to differ from its peers by more than {margin}.")
     for verdict in (verdict for verdict in (STRONG, WEAK) if verdict in groups):
         named = [f"{_name(row)} ({change(row, 'effect')})" for row in groups[verdict]]
         told.append(f"{upper_first(verdict)}: {some(named)}.")

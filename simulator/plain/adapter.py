@@ -18,6 +18,7 @@ from steelyard.simulator.teams import Teams
 
 _NOT_SEATS = {bool, np.bool_}
 _SEVERAL = list, tuple, set, frozenset, range, np.ndarray
+_OR_ROWS = " If several tables have that id, give its row."
 GETS_A_DICT = "When seat() gives a list, those seats choose at once, and `play` gets a dict from seat to move."
 Blaming = Callable[..., AbstractContextManager[None]]
 """A function that gives a context, in which any exception is reported as the fault of the designer's file."""
@@ -216,7 +217,7 @@ class Adapter:
     def dealt(self, state: Any, seat: int, components: Mapping[Any, int]) -> list[int]:
         """The index of each component that was dealt to a seat, listed as often as it was dealt."""
         if stray := set(dealt := list(state.dealt(seat))) - components.keys():
-            raise Broken(f"dealt() gave {brief(stray.pop())}, which the class does not list in `components`.")
+            raise Broken(f"dealt() gave {brief(stray.pop())}, which the class does not list in `components`.{_OR_ROWS}")
         return [components[id_] for id_ in dealt]
 
     def check(self, state: Any) -> None:

@@ -15,7 +15,7 @@ from steelyard.simulator.halt import Halt
 from steelyard.simulator.payoff import mask_of
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.plain.forks import CHOSEN, PICKED, Branch, Deal
-from steelyard.simulator.plain.offers import read_move, rows_in
+from steelyard.simulator.plain.offers import takes
 from steelyard.simulator.players import Conditions, Experiment
 
 
@@ -41,11 +41,10 @@ def _offers(experiment: Experiment, numbers: dict[Any, int], moves: list[Any]) -
     """For each kind of move and component, the indices of the moves that take it, unless all of them do."""
     found: dict[tuple[int, int], list[int]] = {}
     for pick, move in enumerate(moves):
-        kind, named = read_move(experiment.lexicon, str(move))
-        if kind in experiment.tried:
-            for number in [numbers[row] for row in rows_in(move) if row in numbers] or named:
-                if experiment.decks[number] is not None and pick not in found.setdefault((kind, number), []):
-                    found[kind, number].append(pick)
+        for words, number in takes(experiment.lexicon, numbers, move):
+            kind = experiment.words.index(words) if words in experiment.words else len(experiment.words)
+            if kind in experiment.tried and experiment.decks[number] is not None:
+                found.setdefault((kind, number), []).append(pick)
     return {offer: picks for offer, picks in found.items() if len(picks) < len(moves)}
 
 
@@ -69,7 +68,7 @@ def _trials(deal: Deal, numbers: dict[Any, int]) -> list[list[int]]:
         followed.dice.shuffle(offers)
         offers.sort(key=lambda offer: offer[0][1] not in experiment.focus)
         branch.reseed(deal.number, CHOSEN)
-        own, lead = branch.choose(state, seat, moves), branch.seats * scores[seat] - sum(scores)
+        own, lead = branch.choose(state, seat, moves), _lead(scores, deal.adapter.teams(branch.seats).of[seat])
         groups = [(kind, experiment.decks[number]) for (kind, number), _ in offers[:MOST_OFFERS]]
         for (kind, number), takers in offers[:MOST_OFFERS]:
             taken, left = own if own in takers else _among(branch, state, seat, moves, takers), AMONG_PEERS
@@ -88,6 +87,12 @@ def _trials(deal: Deal, numbers: dict[Any, int]) -> list[list[int]]:
                 outcomes[trial[arm]] = CUT_OFF if winners is None else mask_of(winners)
             trial[arm] = outcomes[trial[arm]]
     return trials
+
+
+def _lead(scores: list[int], team: list[int]) -> int:
+    """A number that rises with a team's lead over the others' mean score or, if there are none, with its own score."""
+    own, others = sum(scores[seat] for seat in team), len(scores) - len(team)
+    return own * others - (sum(scores) - own) * len(team) if others else own
 
 
 def _among(branch: Branch, state: Any, seat: int, moves: list[Any], picks: list[int]) -> int:

@@ -13,6 +13,7 @@ from typing import Any
 from steelyard.simulator.contents import attributes
 from steelyard.simulator.tables.rows import Row
 
+FIRST, LATER = "(first card)", "(later card)"
 _FIELD, _WORD = re.compile(r"\w+="), re.compile(r"\w+")
 
 
@@ -36,31 +37,36 @@ def _finder(ids: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)(?!(?<=-)[0-9])(?:{choices})(?![\w=])")
 
 
-def split_text(ids: tuple[str, ...], text: str) -> tuple[list[str], tuple[str, ...]]:
-    """The ids that a move's text names, and its other words. Numbers, squares and fields' names are left out."""
-    words = _WORD.findall(_FIELD.sub(" ", _finder(ids).sub(" ", text)))
-    return _finder(ids).findall(text), tuple(word for word in words if not any(map(str.isdigit, word)))
-
-
-def write_lexicon(numbers: dict[str, int | None], kinds: list[tuple[str, ...]], words: int) -> str:
-    """What `read_move` needs, as one text, by which machine code can remember its answers.
+def write_lexicon(numbers: dict[str, int | None], words: int) -> str:
+    """What `takes` needs, as one text, by which machine code can remember its answers.
 
     `numbers` has the index of the component that each id names, or None if only its row does. A move's kind is
     known by its first so many `words`.
     """
-    return json.dumps([numbers, kinds, words])
+    return json.dumps([numbers, words])
 
 
-@lru_cache(maxsize=32)
-def _lexicon(written: str) -> tuple[dict[str, int | None], list[tuple[str, ...]], int]:
-    numbers, kinds, words = json.loads(written)
-    return numbers, list(map(tuple, kinds)), words
+_lexicon = lru_cache(maxsize=32)(json.loads)
 
 
 @lru_cache(maxsize=1 << 16)
-def read_move(lexicon: str, text: str) -> tuple[int, tuple[int, ...]]:
-    """The index of a move's kind, which is one past the last for a new kind; and the components that it names."""
-    numbers, kinds, count = _lexicon(lexicon)
-    ids, words = split_text(tuple(numbers), text)
-    kind = kinds.index(words[:count]) if words[:count] in kinds else len(kinds)
-    return kind, tuple(number for id_ in ids if (number := numbers[id_]) is not None)
+def _read(lexicon: str, text: str) -> tuple[tuple[str, str, str], tuple[int, ...]]:
+    """A move's kind for a card that it names alone, first or later; and the components that its text names.
+
+    The kind is made of its other words, without numbers, squares and the names of fields.
+    """
+    numbers, count = _lexicon(lexicon)
+    finder = _finder(tuple(numbers))
+    words = [word for word in _WORD.findall(_FIELD.sub(" ", finder.sub(" ", text))) if not any(map(str.isdigit, word))]
+    kind, named = " ".join(words[:count]), [numbers[id_] for id_ in finder.findall(text)]
+    return (kind, f"{kind} {FIRST}", f"{kind} {LATER}"), tuple(number for number in named if number is not None)
+
+
+def takes(lexicon: str, numbers: dict[Any, int], move: Any) -> list[tuple[str, int]]:
+    """The kind of move, and the index, for each component that a move takes.
+
+    To give a card and to get one are opposites. So if a move names several, their place in it is a part of the kind.
+    """
+    kinds, named = _read(lexicon, str(move))
+    cards = list(dict.fromkeys([numbers[row] for row in rows_in(move) if row in numbers] or named))
+    return [(kinds[0 if len(cards) == 1 else 2 if place else 1], card) for place, card in enumerate(cards)]

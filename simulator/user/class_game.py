@@ -18,7 +18,7 @@ from steelyard.simulator.tables.rows import Row, Table
 from steelyard.simulator.teams import Teams
 from steelyard.simulator.user.contract import OPTIONAL, REQUIRED, GameFile, UserGame, declarations, read_options
 from steelyard.simulator.user.factions import lineup_option, read_factions
-from steelyard.simulator.user.tables import Components, listed_components, numbered, table_option
+from steelyard.simulator.user.tables import Components, listed_components, numbered, table_option, unlisted
 
 _OR_BY_SEAT = ", or def moves(self, seat): those of one seat"
 
@@ -78,11 +78,19 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
 
     @lru_cache(maxsize=256)
     def components(rules: Any) -> Components:
-        return listed or [(name, row.__id__) for name in tables if name != home for row in getattr(rules, name)]
+        if hasattr(kind, "components"):
+            return listed
+        return [(name, row.__id__) for name in tables if name != home for row in getattr(rules, name)]
 
     @lru_cache(maxsize=256)
     def component_numbers(rules: Any) -> dict[Any, int]:
         return numbered(components(rules), {name: getattr(rules, name) for name in tables})
+
+    def warnings(rules: Any) -> list[str]:
+        found = [warning for name in tables for warning in getattr(rules, name).origin.warnings]
+        for name, default in tables.items() if listed else ():
+            found += unlisted(name, getattr(rules, name), default, component_numbers(rules))
+        return found
 
     @lru_cache(maxsize=256)
     def counters(rules: Any) -> list[str]:
@@ -102,7 +110,7 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
         components=components,
         component_numbers=component_numbers,
         files=lambda rules: {f"{name}.csv": text for name, text in rules.table_texts().items()},
-        warnings=lambda rules: [warning for name in tables for warning in getattr(rules, name).origin.warnings],
+        warnings=warnings,
         progress="a seat's score" if adapter.has_scores else None,
     )
 

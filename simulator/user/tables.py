@@ -3,6 +3,7 @@
 import ast
 import os
 import sys
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache, partial
 from pathlib import Path
@@ -31,12 +32,19 @@ def table(path: str | Path, sheet: str | None = None, *, text: Iterable[str] | s
     as_text = tuple(map(column_name, [text] if isinstance(text, str) else text))
     if (path, sheet) in sent_tables and not os.path.exists(path):
         return Table(parse_sheet(sent_tables[path, sheet], path, text=as_text), as_text, path, sheet)
-    return _read(path, sheet, as_text, (), digest(path))
+    return _read(path, sheet, as_text, ())
+
+
+def _read(path: str, sheet: str | None, as_text: tuple[str, ...], prefer: tuple[str, ...]) -> Table:
+    return _as_saved(path, sheet, as_text, prefer, digest(path))
 
 
 @lru_cache(maxsize=64)
-def _read(path: str, sheet: str | None, as_text: tuple[str, ...], prefer: tuple[str, ...], contents: object) -> Table:
-    return Table(read_sheet(path, sheet, text=as_text, prefer=prefer), as_text, path, sheet)
+def _as_saved(path: str, sheet: str | None, as_text: tuple[str, ...], prefer: tuple[str, ...], then: object) -> Table:
+    found = Table(read_sheet(path, sheet, text=as_text, prefer=prefer), as_text, path, sheet)
+    if digest(path) != then:
+        raise InputError(f"{path} was saved while it was being read. Run the command again.")
+    return found
 
 
 def table_option(name: str, default: Table) -> tuple[Any, Any]:
@@ -56,7 +64,7 @@ def _swapped(name: str, default: Table, given: object) -> Table:
         return table_from(f"{given}\n", as_text)
     path, sheet = split_sheet(os.path.expanduser(given))
     prefer = (*filter(None, [default.origin.sheet]), name)
-    return _read(os.path.abspath(path), sheet, as_text, prefer, digest(path))
+    return _read(os.path.abspath(path), sheet, as_text, prefer)
 
 
 def listed_components(listed: Any, spec: str) -> Components:
@@ -75,14 +83,19 @@ def _id_of(card: Any) -> Any:
 
 def numbered(components: Components, tables: Mapping[str, Table]) -> dict[Any, int]:
     """The index of each component, by all that may stand for it: its id, and its row of a table."""
-    numbers: dict[Any, int] = {}
+    numbers, owners = dict[Any, int](), Counter(id_ for _, id_ in components)
     for number, (deck, id_) in enumerate(components):
-        numbers.setdefault(id_, number)  # Two tables may share an id, and then only a row tells which is meant.
-        for own in [tables[deck]] if deck in tables else tables.values():
-            if id_ in own:
-                numbers.setdefault(own[id_], number)
-                numbers.setdefault(str(id_), number)
+        rows = [own[id_] for own in ([tables[deck]] if deck in tables else tables.values()) if id_ in own]
+        # Two tables may share an id, and then only a row tells which is meant.
+        ids = [id_, *map(str, rows)] * (owners[id_] == 1)
+        numbers |= dict.fromkeys([*ids, *rows], number)
     return numbers
+
+
+def unlisted(name: str, table: Table, default: Table, numbers: Mapping[Any, int]) -> list[str]:
+    """A warning, if a table has been given new rows that the class's own `components` do not list."""
+    new = [str(row) for row in table if row.__id__ not in default and row not in numbers]
+    return [f"The class's `components` leave out {', '.join(new)}, which the table {name} now has."] * bool(new)
 
 
 def stale_reads(source: Source, kind: type, name: str, default: Table) -> Iterator[tuple[bool, str]]:

@@ -152,6 +152,15 @@ def test_a_table_that_is_also_read_as_a_global_cannot_change_unnoticed(draft):
     assert play(game).warnings == []
 
 
+def test_a_class_may_list_its_own_components_or_none(draft):
+    def listing(components):
+        return draft(("class Draft:", f"class Draft:\n    components = {components}"))
+
+    assert play(listing("[]")).metadata.components == []
+    rules = {"cards": "name,points,copies\nFig,5,4\nYam,5,4\n"}
+    assert play(listing('["Fig"]'), rules=rules).warnings[0].startswith("The class's `components` leave out Yam,")
+
+
 def test_factions_may_be_rows_and_follow_their_cells(game):
     run = play(game("duel"), games=1200, rules={"clans.gale.power": 30})
     assert run.factions.loc["gale", "rate"] == 1

@@ -10,8 +10,9 @@ import pytest
 import steelyard
 from steelyard import InputError
 from steelyard.analysis.methods.aims import CardsAim
-from steelyard.analysis.methods.levers import Lever
+from steelyard.analysis.methods.levers import Lever, levers_for
 from steelyard.analysis.methods.mender import Mender, Reading, Tolerances
+from steelyard.analysis.request.config import Config
 from steelyard.reports.sections import teller_of
 
 ROOT = Path(__file__).parents[2]
@@ -61,10 +62,46 @@ def test_the_least_change_is_found_from_exact_slopes(miss, wanted):
     assert mender.changes(mender.best()) == wanted
 
 
+def test_cards_that_are_offered_one_at_a_time_are_mended(game):
+    result = tune(
+        game("stall"), 30_000, "random", vary=[POINTS], rules={"cards.Date.points": 6, "cards.Beet.points": -3}
+    )
+    assert (changes(result), result.verdict) == ({"cards.Date.points": 1, "cards.Beet.points": 1}, "fair")
+
+
+@pytest.mark.parametrize(
+    ("column", "values"),
+    [
+        ([9, 3, 0], (0, 1, 23)),
+        ([9, 2.5], (0, 0.5, 23)),
+        ([9, 2.33], (0, 0.1, 23)),
+        ([9, 1 / 3], (0, 0.1, 23)),
+        ([9, 5e-17], (0, 1, 23)),
+        ([9, -2], (-18, -17, 23)),
+        ([0.25, 0.1], (0, 0.05, 1.75)),
+        ([500, 150], (0, 50, 1000)),
+        ([901, 17], (0, 10, 1800)),
+    ],
+)
+def test_a_cell_without_bounds_may_take_round_numbers_over_the_whole_range(draft, column, values):
+    table = "name,points,copies\n" + "".join(f"c{n}x,{points:.17f},9\n" for n, points in enumerate(column))
+    config = Config.read(draft(), {"cards": table}, None, "random", 0)
+    lever = levers_for(config, {POINTS: None}, [])[0]
+    assert (*lever.values[:2], lever.values[-1]) == values
+
+
 def test_a_locked_card_and_a_bounded_column_hold(draft):
     result = tune(draft(Fig=10, Beet=1), vary={POINTS: "1..3"}, lock="fig")
     assert (changes(result), result.verdict) == ({"cards.Beet.points": 3}, "unfair")
     assert "With 1 change, Fig and Beet are still flagged" in teller_of(result).sentence(result)
+
+
+def test_a_value_at_which_the_game_fails_is_passed_over_with_a_warning(draft):
+    result = tune(draft(("+= card.points", "+= card.points + 0 // (card.points - 7)"), Fig=10))
+    assert changes(result) == {"cards.Fig.points": 5}
+    assert [warning.split("\n")[0] for warning in result.warnings] == [
+        "The search passed over this, since the game failed: Fig has points 7."
+    ]
 
 
 def test_a_limit_on_the_changes_goes_to_the_worst_card(draft):
@@ -150,7 +187,8 @@ def test_a_length_goes_with_each_aim(game, draft):
     assert seats.candidates.set_index("rules").verdict[""] == "unfair"
     cards = tune(draft(Fig=10), vary=[POINTS, "picks"], length="7..9")
     assert (changes(cards), cards.verdict) == ({"cards.Fig.points": 5, "picks": 4}, "fair")
-    assert tune(draft(), length="7..9").verdict == "unfair"
+    assert tune(draft(), vary=[POINTS], length="7..9").verdict == "unfair"
+    assert changes(tune(draft(), length="7..9")) == {"picks": 4}
 
 
 def test_the_search_keeps_its_players_and_the_confirmation_trains_new_ones(draft, untrained, command):

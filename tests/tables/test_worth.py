@@ -61,6 +61,36 @@ def test_a_card_offered_alone_is_set_against_its_peers_and_not_against_passing(g
     assert abs(rows.effect["Apple"]) < 0.01
 
 
+def test_in_a_solo_game_a_dear_card_is_set_against_its_peers_at_the_same_score(game):
+    rows = cards(game("stall"), rules={"players": 1}).cards.set_index("id")
+    assert (rows.verdict["Crown"], rows.flagged.any()) == ("fine", False)
+
+
+def test_to_give_a_card_and_to_get_it_are_measured_apart(game):
+    result = cards(game("stall"), rules={"how": "trade", "cards.Date.points": 7})
+    date = result.kinds.query("id == 'Date'").set_index("kind")
+    assert date.verdict.to_dict() == {"trade (later card)": "too strong", "trade (first card)": "too weak"}
+    assert result.cards.query("flagged").id.tolist() == ["Date"]
+
+
+def test_many_kinds_of_move_are_not_merged(game):
+    rows = cards(game("stall"), 40_000, rules={"how": "verbs", "cards.Date.points": 7}).cards
+    assert rows.query("flagged")[["id", "kind"]].to_numpy().tolist() == [["Date", "keep"]]
+
+
+def test_an_id_that_two_tables_have_is_refused_and_their_rows_are_not(draft):
+    two = ("picks=3", 'more=steelyard.table("draft.csv"), picks=3')
+    by_id = (
+        ("sorted(set(self.row))", "sorted(set(map(str, self.row)))"),
+        ("self.row.remove(card)", "self.row.remove(card := next(c for c in self.row if str(c) == card))"),
+    )
+    with pytest.raises(InputError, match="an id that several of its tables have"):
+        cards(draft(two, *by_id))
+    rules = {"more": "name,points,rank\nFig,20,1\nNut,5,1\nKale,5,1\nLeek,5,1\n"}
+    rows = cards(draft(two, ("cards.deck()", "more.deck() * 2")), rules=rules).cards
+    assert rows.query("flagged")[["deck", "id"]].to_numpy().tolist() == [["more", "Fig"]]
+
+
 def test_a_bot_that_counts_on_a_move_can_be_made_to_leave_it(game):
     def stubborn(view, moves, rng):
         return f"buy {view.stall[0]}" if view.stall[0].cost == 0 else "pass"
@@ -89,6 +119,22 @@ def test_cards_that_are_only_played_from_the_hand_are_measured_as_dealt(game):
     assert set(cards(game("shed"), 300, basis="taken").cards.basis) == {"taken"}
 
 
+@pytest.mark.parametrize(
+    "edits",
+    [
+        [('f"c{number}x"', "number"), ("return self.hands[self.seat()]", "return [0, 1]")],
+        [("return self.hands[self.seat()]", "return CARDS")],
+    ],
+    ids=["places in the hand", "guesses"],
+)
+def test_a_game_that_is_measured_by_its_deal_stays_so_whatever_its_moves_name(game, edits, tmp_path):
+    text = Path(game("shed")).read_text()
+    for old, new in edits:
+        text = text.replace(old, new)
+    (tmp_path / "game.py").write_text(text)
+    assert set(cards(str(tmp_path / "game.py"), 100).cards.basis) == {"dealt"}
+
+
 def test_a_draft_is_measured_as_taken_even_if_it_says_what_is_dealt():
     path = str(EXAMPLES.parent / "benchmarks" / "prototypes" / "bazaar.py")
     assert (set((result := cards(path, 300)).cards.basis), result.margin) == ({"taken"}, 0.05)
@@ -115,8 +161,8 @@ def test_intervals_hold_when_learners_differ(spread, most_missed):
         card = np.argsort(rng.random((3000, 12)), axis=1)[:, :4].ravel()
         gain = rng.random(len(deal)) < 0.5 + rng.normal(0, spread, (5, 12))[deal % 5, card]
         zero = np.zeros_like(deal)
-        columns = deal, deal % 5, card, zero, zero - 1, gain, zero, zero
-        trials = np.rec.fromarrays(columns, names="deal,learner,card,kind,stratum,gain,is_picked,is_cut_off")
+        columns = deal, deal % 5, card, zero, zero - 1, zero, gain, zero, zero
+        trials = np.rec.fromarrays(columns, names="deal,learner,card,kind,stratum,lead,gain,is_picked,is_cut_off")
         rows = by_kind(trials, ["take", "other"], [("deck", n) for n in range(12)], 0.05)
         missed, flagged = [*missed, *((rows.low > 0) | (rows.high < 0))], flagged + rows.flagged.any()
     assert 0 < np.mean(missed) < most_missed
