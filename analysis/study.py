@@ -8,9 +8,9 @@ import pandas as pd
 
 from steelyard.analysis import questions
 from steelyard.analysis.fairness import FAIR, FairnessTarget
+from steelyard.analysis.methods.evening import plan_tune
 from steelyard.analysis.question import Question, ReportScope
 from steelyard.analysis.questions.compare import plan_compare
-from steelyard.analysis.questions.tune import plan_tune
 from steelyard.analysis.request.config import Config, round_down
 from steelyard.analysis.results.result import Answer, Result, pack, unpack
 from steelyard.analysis.results.run import Run

@@ -106,7 +106,6 @@ def _answers(
     named = [given.get("playtests", ""), *map(str, given["rules"].values())]
     saves.add(path for path, _ in map(split_sheet, named) if os.path.splitext(path)[1] and "\n" not in path)
     config = Config.read(given["game"], given["rules"], None, given.get("strategy"), given.get("seed", 0))
-    saves.add(code.path for code in config.setup.codes.values())
     is_trained = all(map(is_kept, config.setup.strategies))
     if not is_first and (memory.seconds >= _QUICK_SECONDS or not is_trained):
         with suppress(InputError):  # If the fault is not only one of so few games, the full answer tells of it.

@@ -138,5 +138,7 @@ def section(result: Result) -> Section:
     for name in ("max_changes", "margin", "basis"):
         more += [f"--{name.replace('_', '-')}", str(asked[name])] if asked.get(name) else []
     how = "The aim is to be inside the shaded band. The figures after the changes are from fresh games."
+    changes = [f"{row['name']} from {row['before']} to {row['after']}" for row in rows_of(result, "changes")]
+    text = [*[f"Change {some(changes, 12)}."] * bool(changes), _paragraph(result)]
     again = command("tune", result.metadata, *more)
-    return Section.of(result, _title(result), [_paragraph(result)], (chart(result), how), tables(result), again)
+    return Section.of(result, _title(result), text, (chart(result), how), tables(result), again)

@@ -25,8 +25,7 @@ from steelyard.analysis.results.result import Answer, answer
 from steelyard.analysis.running.runner import Runner
 from steelyard.simulator.errors import GameCrash, InputError, counted
 from steelyard.simulator.game import Json
-from steelyard.simulator.options import as_typed
-from steelyard.simulator.options import setting as flag_for
+from steelyard.simulator.options import as_typed, setting
 from steelyard.strategies.learning.family import standing_in
 
 _FURTHER_ROUNDS = 4
@@ -45,9 +44,8 @@ class Confirmed(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, float]:
-        return (FAIR, INCONCLUSIVE, UNFAIR).index(self.verdict), len(
-            self.changes
-        ) if self.verdict == FAIR else self.miss
+        size = len(self.changes) if self.verdict == FAIR else self.miss
+        return (FAIR, INCONCLUSIVE, UNFAIR).index(self.verdict), size
 
 
 def plan_repair(
@@ -75,7 +73,7 @@ def _answer(config: Config, aim: Aim, unchanged: Confirmed, ranked: list[Confirm
     for place, one in enumerate(ranked, 1):
         told: Json = {"change": config.game.tell_changes(one.changes), "verdict": one.verdict, "other_verdict": None}
         told |= {"adds_draws": one.adds_draws} | length_columns(one.length)
-        rules, run = " ".join(flag_for(*change) for change in one.changes.items()), one.look.run.to_dict()
+        rules, run = " ".join(setting(*change) for change in one.changes.items()), one.look.run.to_dict()
         rows.append({"scope": "all", "rank": place, "rules": rules, "miss": one.miss} | told)
         summaries.append(
             {"changes": one.changes, "run": run, "runs": [run], "other_run": None, aim.name: one.look.rows} | told
@@ -166,12 +164,12 @@ class _Repair:
 
     def _playable(self, mender: Mender) -> Setting | None:
         for _ in range(_MOST_REFUSALS):
-            if (setting := mender.next()) is None:
+            if (wanted := mender.next()) is None:
                 break
             with suppress(InputError):  # Making the rules checks them, and sets up a game.
-                _ = self._config.changed(mender.changes(setting)).rules
-                return setting
-            mender.refuse(setting)
+                _ = self._config.changed(mender.changes(wanted)).rules
+                return wanted
+            mender.refuse(wanted)
         return None
 
     def _changes(self, settings: dict[Hashable, Setting]) -> Json:
@@ -202,19 +200,12 @@ class _Repair:
         return Reading(np.append(misses, length["miss"]), np.append(errors, length["error"]))
 
     def _judged(self, changes: Json, look: Look, unchanged: Look) -> Confirmed:
-        length, adds_draws = self._length and self._length.judged(look.run), mostly_adds_draws(unchanged.run, look.run)
+        length = self._length.judged(look.run) if self._length else None
+        adds_draws = mostly_adds_draws(unchanged.run, look.run)
         # A card is not mended by a change that only makes it too rare to be flagged.
         cards = [look.readings.get(part) for part in {*unchanged.off, *self._menders} - {THE_REST}]
         is_unsure = adds_draws or any(not one or any(abs(one.misses) > 1 + 2 * one.errors) for one in cards)
-        verdict = verdict_of(
-            [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * is_unsure]
-        )
-        misses = [abs(miss) for reading in look.readings.values() for miss in reading.misses]
-        return Confirmed(
-            changes,
-            look,
-            verdict,
-            float(max([*misses, abs(length["miss"]) if length else 0])),
-            length or None,
-            adds_draws,
-        )
+        verdicts = [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * is_unsure]
+        misses = [miss for reading in look.readings.values() for miss in reading.misses]
+        worst = float(max(map(abs, [*misses, length["miss"] if length else 0])))
+        return Confirmed(changes, look, verdict_of(verdicts), worst, length, adds_draws)

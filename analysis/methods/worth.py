@@ -27,7 +27,7 @@ BY_DEAL, BY_CHOICE = "dealt", "taken"
 MARGINS = {BY_DEAL: 0.02, BY_CHOICE: 0.05}
 """The difference in win rate that matters. One point on a card that is taken is often worth more than 0.02."""
 STRONG, WEAK, FINE, UNCLEAR, NOT_MEASURED = "too strong", "too weak", "fine", "unclear", "not measured"
-_USUAL_GAMES, _USUAL_CARDS, _USUAL_SECONDS, _ORDINARY_GAMES = 200_000, 20, 40, 4000
+_USUAL_GAMES, _USUAL_CARDS, _USUAL_SECONDS, _ORDINARY_GAMES = 200_000, 20, 30, 4000
 _FIRST_PART, _FEWEST_ROUGHLY = 0.25, 20
 _COLUMNS = ["id", "deck", "effect", "low", "high", "flagged", "dealt", "pick_rate", "play_rate"]
 _MORE_COLUMNS = ["basis", "picked", "kind", "trials", "alone", "margin"]

@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 from steelyard.analysis.running.runner import Runner, on_new_runner
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.metadata import Digests
-from steelyard.simulator.user.reads import digest, last_read
+from steelyard.simulator.user.reads import digest, inputs_so_far, last_read
 
 T = TypeVar("T")
 PAUSE, _GRACE = 0.2, 1.5
@@ -31,7 +31,7 @@ class Saves:
 
     def changed(self) -> list[str]:
         """The files that have changed since this was last asked. It waits until they are no longer being written."""
-        before = self._seen = {path: then for path, then in last_read.copy().items() if path[-1] != os.sep} | self._seen
+        before = self._seen = inputs_so_far() | self._seen
         while (now := {path: digest(path) for path in before}) != self._seen:
             self._seen = now
             time.sleep(PAUSE)

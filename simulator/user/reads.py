@@ -47,7 +47,7 @@ class Reads:
         _listening[code_file].add(self)
 
     def note(self, path: str) -> None:
-        if self.files.setdefault(path, now := _noted(path)) != now:
+        if self.files.setdefault(path, now := noted(path)) != now:
             self.files[path] = _UNSTEADY
 
     def forget_edited_data(self) -> None:
@@ -69,10 +69,16 @@ class Reads:
 def note_table(caller: FrameType, path: str, sheet: str | None) -> None:
     """Notes a table that the designer's code has asked for. The hook hears nothing of it, since steelyard opens it."""
     for reads in _readers(caller):
-        reads.tables.setdefault((path, sheet), _noted(path))
+        reads.tables.setdefault((path, sheet), noted(path))
 
 
-def _noted(path: str) -> str | None:
+def inputs_so_far() -> Digests:
+    """`last_read`, without folders, and without the files that designers' code writes itself."""
+    return {path: then for path, then in last_read.copy().items() if path not in _written and path[-1] != os.sep}
+
+
+def noted(path: str) -> str | None:
+    """A file's digest, which is also kept in `last_read`."""
     last_read[path] = digest(path)
     return last_read[path]
 

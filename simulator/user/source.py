@@ -17,7 +17,7 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.origins import is_designers
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.user.imports import Importer
-from steelyard.simulator.user.reads import Reads
+from steelyard.simulator.user.reads import Reads, noted
 
 SentTable = tuple[tuple[str, str | None], str]
 """A table's path and sheet, and its text."""
@@ -40,7 +40,8 @@ class Source:
 
     @staticmethod
     def read(path: str | Path) -> "Source":
-        return _current(os.path.abspath(os.path.expanduser(path)), read_text(os.path.expanduser(path)))
+        noted(whole := os.path.abspath(os.path.expanduser(path)))
+        return _current(whole, read_text(os.path.expanduser(path)))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _received, (self.path, self.text, self.tables, self._token)

@@ -10,6 +10,7 @@ from scipy.stats import binom
 from statsmodels.stats.multitest import multipletests
 
 from steelyard.analysis.fairness import FairnessTarget, verdict_of
+from steelyard.analysis.methods.evening import plan_tune
 from steelyard.analysis.methods.playtests import match_test
 from steelyard.analysis.questions.check import until_known
 from steelyard.analysis.questions.ranges import disagree
@@ -17,7 +18,6 @@ from steelyard.analysis.questions.restrictions import plan_restrictions
 from steelyard.analysis.questions.simulate import _until_precise, games_for_precision
 from steelyard.analysis.questions.sweep import verdicts
 from steelyard.analysis.questions.tournament import _by_role
-from steelyard.analysis.questions.tune import plan_tune
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.stats.intervals import holm, looks, rate_interval
