@@ -1,5 +1,6 @@
 """The words, tables and chart for `tune --aim cards` and `--aim factions`: what to change, and what that does."""
 
+import shlex
 from collections.abc import Iterator
 
 from steelyard.analysis.fairness import FAIR, UNFAIR
@@ -13,9 +14,14 @@ from steelyard.reports.text.commands import command, flags, varying
 from steelyard.reports.text.words import interval, points_interval, some
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
-from steelyard.simulator.options import as_typed
+from steelyard.simulator.options import as_typed, setting
 
 _MOST_DRAWN = 20
+_CAUSES = {
+    "fixed": "No cell of {} was free to change: see --vary, --lock and --max-changes.",
+    "idle": "The cells that were varied made no clear difference to {}. Vary another column.",
+    "bounded": "No value that was tried brings {} within the margin. Allow more values, or a second column.",
+}
 
 
 def is_repair(result: Result) -> bool:
@@ -70,7 +76,14 @@ def tell_length(result: Result, candidate: Json) -> str:
 
 
 def tell_copies(result: Result) -> list[str]:
-    return [f"The mended table is at {path}" for path in dict.fromkeys(result.figures.get("mended", {}).values())]
+    """Where the mended tables are, and the flags that play them with the other changes."""
+    if not (paths := result.figures.get("mended")):
+        return []
+    if not (changes := rows_of(result, "changes")):
+        return [f"A copy of the table, with nothing mended, is at {path}" for path in dict.fromkeys(paths.values())]
+    rules = paths | {row["name"]: row["after"] for row in changes if not row["table"]}
+    again = shlex.join(flags("--rule", (setting(*rule) for rule in rules.items())))
+    return [*(f"The mended table is at {path}" for path in dict.fromkeys(paths.values())), f"To play it, add: {again}"]
 
 
 def _details(result: Result) -> Iterator[str]:
@@ -80,8 +93,10 @@ def _details(result: Result) -> Iterator[str]:
         yield f"That is on fresh games{', with players trained for the new rules' * players}."
     if best["adds_draws"]:
         yield "It is no fix, since it mostly adds draws."
-    if any(map(_is_off, rows)):
-        yield "Nothing that was tried does better. Let more change with --vary, or --lock less."
+    for cause, cards in grouped(result.unmended, "cause").items():
+        yield _CAUSES[str(cause)].format(some(list(map(_name, cards))))
+    if (result.aim == "factions" and any(map(_is_off, rows))) or best.get("length_verdict") == UNFAIR:
+        yield "Nothing that was tried comes nearer. Let other rules or values change, with --vary."
     if result.aim == "factions":
         yield f"{factions.tell(rows)} This says nothing of the seats, which `check` judges too."
         return
@@ -137,8 +152,10 @@ def section(result: Result) -> Section:
     more = ["--aim", result.aim, *varying(asked["vary"]), *flags("--lock", asked["lock"])]
     for name in ("max_changes", "margin", "basis"):
         more += [f"--{name.replace('_', '-')}", str(asked[name])] if asked.get(name) else []
-    how = "The aim is to be inside the shaded band. The figures after the changes are from fresh games."
     changes = [f"{row['name']} from {row['before']} to {row['after']}" for row in rows_of(result, "changes")]
     text = [*[f"Change {some(changes, 12)}."] * bool(changes), _paragraph(result)]
+    how = "The aim is to be inside the shaded band." + " The figures after the changes are from fresh games." * bool(
+        changes
+    )
     again = command("tune", result.metadata, *more)
     return Section.of(result, _title(result), text, (chart(result), how), tables(result), again)

@@ -75,6 +75,10 @@ class Options(BaseModel):
         """Each option that is a table, as clean CSV. Its cells are options too, such as `cards.Dragon.points`."""
         return {}
 
+    def formula_warnings(self, cells: list[str]) -> list[str]:
+        """Warnings about formulas that will not follow a change to these cells."""
+        return []
+
     def value_named(self, name: str) -> Any:
         """The value of an option, or of a cell."""
         if "." not in name:

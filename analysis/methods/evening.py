@@ -30,6 +30,7 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.options import as_typed, setting
 from steelyard.strategies.seating.ladder import Ladder
 
+_OR_CARDS = "This aims at the seats. To mend cards that are too strong or too weak, add --aim cards."
 _MOST_IN_SEARCH = 20_000
 _SLOW = 0.02
 """The seconds a game above which players are too slow to check the finalists with."""
@@ -108,6 +109,7 @@ def plan_tune(
                 finalist.adds_draws = any(map(mostly_adds_draws, confirmed[0].runs, finalist.runs))
             found[scope] = sorted(_without_idle_changes(confirmed), key=lambda finalist: finalist.rank)
         warnings = first.missing_rungs + [SEATS_ALONE] * bool(first.setup.lineups)
+        warnings += [_OR_CARDS] * any("." in name for name in vary)
         told = _answer(found, list(bases), rung, warnings, is_ladder)
         told.tables["changes"] = changes_table(first, found["all"][0].candidate.changes)
         return told

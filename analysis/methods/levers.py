@@ -103,7 +103,8 @@ def _of_cell(grid: Grid, cell: Cell, values: list[Any] | None) -> Lever:
         return _lever(str(cell), now, map(str, values), cell, True)
     if values is not None:
         if words := [value for value in values if number_in(value) is None]:
-            raise InputError(f"{cell} cannot be {brief(words[0])}: that column holds numbers.")
+            advice = "Write values as 2,4,6 or as 2..6."
+            raise InputError(f"{cell} cannot be {brief(words[0])}: that column holds numbers. {advice}")
         return _lever(str(cell), now, map(number_in, values), cell, True)
     column = [float(grid.value(row, cell.column)) for row in grid.rows]
     size = max(map(abs, column))

@@ -64,8 +64,13 @@ class Mender:
     def changes(self, setting: Setting) -> Json:
         return {lever.name: value for lever, value in zip(self.levers, setting, strict=True) if value != lever.now}
 
-    def note(self, setting: Setting, reading: Reading) -> None:
-        self._seen[setting] = reading
+    def note(self, setting: Setting, reading: Reading, outdates: bool = False) -> None:
+        """Takes a reading. It is averaged with an earlier one of that setting, unless it `outdates` that.
+
+        The two share their deals, so the mean is no surer than the better one.
+        """
+        then = reading if outdates else self._seen.get(setting, reading)
+        self._seen[setting] = Reading((then.misses + reading.misses) / 2, np.minimum(then.errors, reading.errors))
 
     def refuse(self, setting: Setting) -> None:
         """Notes a setting that cannot be played."""
@@ -76,7 +81,7 @@ class Mender:
         shift = reading.misses - self._seen[setting].misses
         self._seen = {seen: Reading(then.misses + shift, then.errors) for seen, then in self._seen.items()}
         self._confirmed = {lever.name: value for lever, value in zip(self.levers, setting, strict=True)}
-        self.note(setting, reading)
+        self.note(setting, reading, outdates=True)
 
     def _is_within(self, times: float) -> bool:
         return bool(all(abs(self._seen[self.start].misses) <= times * self._enough))
@@ -90,7 +95,7 @@ class Mender:
         """The best setting that has been measured. One that moves a lever without a clear slope is only lucky."""
         if self._is_within(1):
             return self.start
-        idle = [lever.name for lever, works in zip(self.levers, self._works(), strict=True) if not works]
+        idle = [lever.name for lever, works in zip(self.levers, self.works(), strict=True) if not works]
         sound = [one for one in self._seen if self.changes(one).keys().isdisjoint(idle)]
         return min(sound, key=lambda one: self._cost(one, self._seen[one].misses))
 
@@ -98,7 +103,7 @@ class Mender:
         """The setting to measure next, or None if none is likely to beat `best`."""
         if self._is_within(1):
             return None
-        works = self._works()
+        works = self.works()
         for number in range(len(self.levers)):
             if not works[number] and (probe := self._probe(number)):
                 return probe
@@ -161,7 +166,7 @@ class Mender:
             doubts.append(np.sqrt(solver**2 @ error**2))
         return np.transpose(slopes), np.transpose(doubts)
 
-    def _works(self) -> list[bool]:
+    def works(self) -> list[bool]:
         """For each lever, whether it surely moves some figure."""
         slopes, doubts = self._fit()
         ends = np.cumsum([1 if lever.is_number else len(lever.others) for lever in self.levers])

@@ -43,9 +43,13 @@ class Confirmed(NamedTuple):
     adds_draws: bool
 
     @property
-    def rank(self) -> tuple[int, float]:
-        size = len(self.changes) if self.verdict == FAIR else self.miss
-        return (FAIR, INCONCLUSIVE, UNFAIR).index(self.verdict), size
+    def rank(self) -> tuple[float, ...]:
+        """Fair ones go by their size. Others go by how many cards are flagged, and then by all that is left to mend."""
+        if self.verdict == FAIR:
+            return 0, len(self.changes)
+        excess = sum(max(0, *(abs(reading.misses) - 1)) for reading in self.look.readings.values())
+        excess += max(0, abs(self.length["miss"]) - 1) if self.length else 0
+        return 1 + (self.verdict == UNFAIR), sum(row.get("flagged", 0) for row in self.look.rows), excess, self.miss
 
 
 def plan_repair(
@@ -58,7 +62,8 @@ def plan_repair(
 
     def solve(runner: Runner) -> Answer:
         found = (repair := _Repair(config, aim, levers, length, most)).run(runner)
-        told = _answer(config, aim, found[0], sorted(found, key=lambda one: one.rank))
+        told = _answer(config, aim, found[0], ranked := sorted(found, key=lambda one: one.rank))
+        told.figures["unmended"] = repair.causes(ranked[0].look)
         return replace(told, warnings=told.warnings + repair.warnings)
 
     typed = {name: values and list(map(as_typed, values)) for name, values in varied.items()}
@@ -120,6 +125,16 @@ class _Repair:
                     self._menders[part].rebase(one, reading)
         return found
 
+    def causes(self, look: Look) -> list[Json]:
+        """For each card that is still flagged, why: it is `fixed`, its cells are `idle`, or they are `bounded`."""
+        menders = {part[:2]: mender for part, mender in self._menders.items() if isinstance(part, tuple)}
+
+        def cause(row: Json) -> str:
+            mender = menders.get((row["deck"], row["id"]))
+            return "fixed" if not mender else "bounded" if any(mender.works()) else "idle"
+
+        return [{"deck": row["deck"], "id": row["id"], "cause": cause(row)} for row in look.rows if row.get("flagged")]
+
     def _search(self, runner: Runner, trained: Config) -> dict[Hashable, Setting]:
         """Gives the best setting of each part. `trained` has the players, and the seed."""
         players = {f"strategy.{seat}": one for seat, one in standing_in(trained.setup.strategies).items()}
@@ -156,7 +171,7 @@ class _Repair:
             look = None
         for part, one in settings.items():
             if look and (reading := self._reading(look, part)):
-                self._menders[part].note(one, reading)
+                self._menders[part].note(one, reading, outdates=at_all and part in asked)
             elif part in asked:  # Or the card is no longer on offer, or no game is won.
                 self._menders[part].refuse(one)
         if look and at_all:

@@ -46,7 +46,15 @@ class Config:
         files = {name: str(value) for name, value in self.given.items() if _names_a_file(value)}
         strategies = seat_players(self.game, self.rules, self.assignments, self.ladder)
         setup = Setup(game=self.game, rules=self.rules, strategies=strategies, seed=self.seed, rule_files=files)
-        return replace(setup, cautions=tuple(self.game.vet(setup)))
+        return replace(setup, cautions=(*self._on_cells(), *self.game.vet(setup)))
+
+    def _on_cells(self) -> list[str]:
+        """Warnings about the files of tables in which cells are changed. The changed tables no longer know those."""
+        if not (cells := [name for name in self.given if "." in name]):
+            return []
+        rules = self.game.make_rules({name: value for name, value in self.given.items() if name not in cells})
+        known = self.game.warnings(self.rules)
+        return [*(one for one in self.game.warnings(rules) if one not in known), *rules.formula_warnings(cells)]
 
     @property
     def trains(self) -> bool:

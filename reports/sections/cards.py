@@ -87,8 +87,11 @@ def tables(result: Result) -> Iterator[Table]:
     rows, kinds = rows_of(result, "cards"), rows_of(result, "kinds")
     taken = list(filter(_is_taken, rows))
     own = list(dict.fromkeys(row["kind"] for row in taken if row["kind"]))
+    figures = {(row["deck"], row["id"], row["kind"]) for row in taken}
+    rest = [row for row in kinds if (row["deck"], row["id"], row["kind"]) not in figures]
     others = {
-        kind: {(r["deck"], r["id"]): r for r in of} for kind, of in grouped(kinds, "kind").items() if [kind] != own
+        kind: {(r["deck"], r["id"]): r for r in of}
+        for kind, of in sorted(grouped(rest, "kind").items(), key=lambda pair: str(pair[0]))
     }
 
     def by_others(card: Json) -> Json:
@@ -116,7 +119,7 @@ def chart(result: Result) -> draw.Figure | None:
                 axes.vlines(place, row["low"], row["high"], color=draw.COLOURS[look], linewidth=1)
                 axes.plot(place, row["effect"], draw.MARKERS[look], color=draw.COLOURS[look], markersize=3.5)
             places = range(0, len(rows), -(-len(rows) // 40))
-            labels = [str(rows[place]["id"])[:12] for place in places]
+            labels = [name if len(name := str(rows[place]["id"])) <= 14 else f"{name[:13]}…" for place in places]
             axes.set_xticks(places, labels, rotation=90 if len(rows) > 8 else 0, fontsize=7 if len(rows) > 20 else 9)
             axes.set(title=draw.wrap(upper_first(str(deck)), 40), xlim=(-1, len(rows)))
             axes.yaxis.set_major_formatter(draw.points_tick)

@@ -34,6 +34,8 @@ class Sheet(NamedTuple):
     warnings: tuple[str, ...]
     sheet: str | None
     """The workbook's sheet that was read."""
+    formulas: tuple[str, ...] = ()
+    """The columns in which a cell holds one."""
 
 
 def read_sheet(
@@ -107,7 +109,10 @@ def _typed(table: Outline, text: Collection[str], is_clean: bool = False) -> She
         cause = "it is not read as the copies, so each row counts once. For that, name it copies."
         table.warnings.append(f"{table.at(table.header, near)}: {cause}")
     rows = tuple(zip(*columns.values(), strict=True))
-    return Sheet(tuple(columns), rows, table.id_column, next(iter(copies), None), tuple(table.warnings), grid.sheet)
+    formulas = tuple(name for name, at in table.places.items() if any((row, at) in grid.formulas for row in table.body))
+    return Sheet(
+        tuple(columns), rows, table.id_column, next(iter(copies), None), tuple(table.warnings), grid.sheet, formulas
+    )
 
 
 def _check_ids(table: Outline, ids: list[Value]) -> None:

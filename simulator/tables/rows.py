@@ -92,6 +92,7 @@ class Origin(NamedTuple):
     path: str | None
     sheet: str | None
     warnings: tuple[str, ...]
+    formulas: tuple[str, ...]
 
 
 class Table:
@@ -100,7 +101,7 @@ class Table:
     def __init__(
         self, read: Sheet, as_text: tuple[str, ...], path: str | None = None, sheet: str | None = None
     ) -> None:
-        self.origin = Origin(clean_text(read), as_text, path, sheet, read.warnings)
+        self.origin = Origin(clean_text(read), as_text, path, sheet, read.warnings, read.formulas)
         self.columns = read.columns
         records: list[Any] = [dict(zip(read.columns, values, strict=True)) for values in read.rows]
         ids = [cells[read.id_column] for cells in records]

@@ -14,6 +14,8 @@ from steelyard.simulator.errors import Broken, GameCrash, InputError, RulesRefus
 from steelyard.simulator.game import Game, IllegalMove
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.options import Options
+from steelyard.simulator.reading.typed import column_name
+from steelyard.simulator.tables.cells import Cell
 from steelyard.simulator.tables.rows import Table
 from steelyard.simulator.teams import MAX_SEATS, Teams
 from steelyard.simulator.user.source import Source, is_deliberate, tell
@@ -83,6 +85,19 @@ class UserOptions(Options):
 
     def table_texts(self) -> dict[str, str]:
         return {name: value.origin.text for name, value in self if isinstance(value, Table)}
+
+    def formula_warnings(self, cells: list[str]) -> list[str]:
+        changed = {(cell.table, column_name(cell.column)) for cell in map(Cell.split, cells)}
+        stale = {
+            (name, other)
+            for name, column in changed
+            for other in getattr(self, name).origin.formulas
+            if other != column
+        }
+        return [
+            f"The formulas in {name}.{column} keep their saved values when a cell is changed here."
+            for name, column in sorted(stale)
+        ]
 
 
 def _rules_again(load: Callable[[], Game], given: Mapping[str, Any]) -> Any:

@@ -16,6 +16,7 @@ from typing import Any
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.origins import is_designers
 from steelyard.simulator.reading.text import read_text
+from steelyard.simulator.tables.rows import Row
 from steelyard.simulator.user.imports import Importer
 from steelyard.simulator.user.reads import Reads, noted
 
@@ -125,4 +126,7 @@ def tell(error: BaseException, path: str | None = None) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if frame.filename == path or (frame.line and is_designers(frame.filename))]
     place = f"{theirs[-1].filename}, line {theirs[-1].lineno}: {theirs[-1].line}\n" if theirs else ""
-    return "\n".join([f"{place}{type(error).__name__}: {error}", *getattr(error, "__notes__", ())])
+    notes = list(getattr(error, "__notes__", ()))
+    if isinstance(error, AttributeError) and isinstance(error.obj, Row):
+        notes.append(f"The table of {error.obj} has no column {error.name}. It has {', '.join(error.obj.__columns__)}.")
+    return "\n".join([f"{place}{type(error).__name__}: {error}", *notes])

@@ -13,6 +13,7 @@ from pydantic import Field, PlainSerializer, PlainValidator
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.reading.typed import column_name, parse_sheet, read_sheet, split_sheet
+from steelyard.simulator.tables.cells import Cell, grid_of
 from steelyard.simulator.tables.rows import Row, Table, table_from
 from steelyard.simulator.user.reads import digest, note_table
 from steelyard.simulator.user.source import Source, sent_tables
@@ -50,7 +51,8 @@ def _as_saved(path: str, sheet: str | None, as_text: tuple[str, ...], prefer: tu
 def table_option(name: str, default: Table) -> tuple[Any, Any]:
     """The type and the field of a table's rule option. Rules store its text, and so do not need its file."""
     kind = Annotated[Any, PlainValidator(partial(_swapped, name, default)), PlainSerializer(lambda t: t.origin.text)]
-    meaning = f"A table. Name another file, or change a cell: {name}.{next(iter(default))}.{default.columns[-1]}=VALUE."
+    cell = Cell(name, str(next(iter(default))), [*grid_of(default.origin.text).numbers, default.columns[-1]][0])
+    meaning = f"A table. Name another file, or change a cell: {cell}=VALUE."
     return kind, Field(default_factory=lambda: default, description=meaning)
 
 

@@ -161,6 +161,25 @@ def test_a_class_may_list_its_own_components_or_none(draft):
     assert play(listing('["Fig"]'), rules=rules).warnings[0].startswith("The class's `components` leave out Yam,")
 
 
+def test_a_changed_cell_loses_no_warning_and_tells_of_formulas(draft):
+    game = draft()
+    Path("draft.csv").write_text(Path("draft.csv").read_text().replace("Nut,5", "Nut,"))
+    [warning] = play(game).warnings
+    assert play(game, rules={"cards.Fig.points": 9}).warnings == [warning]
+    game = draft(("cards.deck()", "list(cards) * 9"), ("card.points", "card.cost"))
+    rules = {"cards": f"{BOOKS / 'untidy.xlsx'}#Cards"}
+    told = "The formulas in cards.victory_points keep their saved values when a cell is changed here."
+    assert told not in play(game, rules=rules).warnings
+    assert told in play(game, rules=rules | {"cards.Tea.cost": 2}).warnings
+
+
+def test_a_missing_column_is_named_with_those_that_are_there(draft):
+    game = draft()
+    Path("draft.csv").write_text(Path("draft.csv").read_text().replace("points", "Glory"))
+    with pytest.raises(InputError, match=r"has no column points\. It has name, copies, glory"):
+        play(game)
+
+
 def test_factions_may_be_rows_and_follow_their_cells(game):
     run = play(game("duel"), games=1200, rules={"clans.gale.power": 30})
     assert run.factions.loc["gale", "rate"] == 1

@@ -104,6 +104,24 @@ def test_a_value_at_which_the_game_fails_is_passed_over_with_a_warning(draft):
     ]
 
 
+@pytest.mark.parametrize(
+    ("flags", "said"),
+    [
+        ({"vary": [POINTS], "lock": "Fig"}, "No cell of Fig was free to change"),
+        ({"vary": ["cards.Beet.points", "cards.Fig.copies"]}, "made no clear difference to Fig"),
+        (
+            {"vary": {"cards.Beet.points": None, "cards.Fig.points": "15..30"}},
+            "No value that was tried brings Fig within",
+        ),
+        ({"vary": ["cards.Beet.points"], "length": "1..2"}, "outside 1 to 2"),
+    ],
+)
+def test_what_can_be_mended_is_mended_and_the_rest_is_explained(draft, flags, said):
+    result = tune(draft(Fig=15, Beet=2), 20_000, "random", **flags)
+    assert (changes(result), result.verdict) == ({"cards.Beet.points": 5}, "unfair")
+    assert said in teller_of(result).sentence(result)
+
+
 def test_a_limit_on_the_changes_goes_to_the_worst_card(draft):
     assert changes(tune(draft(Fig=10, Beet=3), max_changes=1)) == {"cards.Fig.points": 5}
 
