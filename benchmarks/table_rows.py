@@ -1,6 +1,7 @@
 """The rows that measure games with a table of cards: how `cards` and `tune` scale, and how soon `--watch` answers."""
 
 import json
+import random
 import shutil
 import subprocess
 import tempfile
@@ -8,18 +9,18 @@ import time
 from pathlib import Path
 
 from learning_rows import from_an_empty_cache
-from measure import COMMAND, EXAMPLES, HERE, Row
+from measure import COMMAND, EXAMPLES, HERE, Row, process
 
 DRAFT = HERE.parent / "tests" / "calibration" / "games" / "draft.py"
 
 
 def with_cards(count, command, *more):
-    """A command's seconds on a draft of so many cards, of which one in ten is too strong or too weak."""
+    """A command's seconds, with its training, on a draft of so many cards, of which one in ten is too strong or too weak."""
     with tempfile.TemporaryDirectory() as folder:
         rows = (f"card{n}x,{9 if n % 20 == 0 else 1 if n % 10 == 0 else 5}\n" for n in range(count))
         Path(folder, "draft.csv").write_text("name,points\n" + "".join(rows))
-        [seconds] = from_an_empty_cache([command, shutil.copy(DRAFT, folder), *more])
-    return seconds
+        Path(folder, "draft.py").write_text(f"{DRAFT.read_text()}# No players are kept for {folder}.\n")
+        return process([*COMMAND, command, Path(folder, "draft.py"), *more])[0]
 
 
 def scaling(command, *more):
@@ -35,7 +36,9 @@ def first_look(command):
         with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
             child.stdout.readline()
             began = time.perf_counter()
-            table.write_text(table.read_text().replace("Dragon,plain,2,9", "Dragon,plain,2,4"))
+            table.write_text(
+                table.read_text().replace("Dragon,plain,2,9", f"Dragon,plain,2,{random.randrange(10, 10**6)}")
+            )
             assert not json.loads(child.stdout.readline())["watch"]["trained"]
             child.terminate()
             return time.perf_counter() - began

@@ -125,11 +125,14 @@ class CardsAim:
             if row["effect"] is not None
         }
         is_flagged = any(row["flagged"] for row in rows)
-        # A card that is clearly off, and seems to be beyond the margin, could be flagged by the next games.
+        # A card could be flagged by the next games if its interval lies beyond the margin; or if its estimate does, and
+        # it is clearly off.
         off = [
             _part(row)
             for row in measured
-            if row["flagged"] or (is_final and is_flagged and abs(_miss(row)) > max(1, 4 * _error(row)))
+            if row["flagged"]
+            or abs(_miss(row)) > 1 + 2 * _error(row)
+            or (is_final and is_flagged and abs(_miss(row)) > max(1, 4 * _error(row)))
         ]
         is_sharp = bool(measured) and np.median([_error(row) for row in measured]) < 0.5
         verdict = UNFAIR if is_flagged else FAIR if is_sharp else INCONCLUSIVE

@@ -44,9 +44,9 @@ class Confirmed(NamedTuple):
 
     @property
     def rank(self) -> tuple[float, ...]:
-        """Fair ones go by their size. Others go by how many cards are flagged, and then by all that is left to mend."""
+        """Fair ones go by their doubtful cards and their size. Others go by their flags, and then by what is left."""
         if self.verdict == FAIR:
-            return 0, len(self.changes)
+            return 0, len(self.look.off), len(self.changes)
         excess = sum(max(0, *(abs(reading.misses) - 1)) for reading in self.look.readings.values())
         excess += max(0, abs(self.length["miss"]) - 1) if self.length else 0
         return 1 + (self.verdict == UNFAIR), sum(row.get("flagged", 0) for row in self.look.rows), excess, self.miss
@@ -111,7 +111,7 @@ class _Repair:
         look, config, self._menders = self._aim.confirm(runner, self._config), self._config, {}
         found = [self._judged({}, look, look)]
         for attempt in range(1, CONFIRMATIONS + 1):
-            if found[-1].verdict == FAIR:
+            if found[-1].verdict == FAIR and (attempt == 1 or self._menders.keys() >= set(look.off)):
                 break
             self._take_up(look)
             settings = self._search(runner, config)

@@ -60,7 +60,8 @@ def _tell_taken(rows: list[Json], margin: str) -> str:
         named = [f"{_name(row)} ({change(row, 'effect')})" for row in groups[verdict]]
         told.append(f"{upper_first(verdict)}: {some(named)}.")
     if unclear := groups.get(UNCLEAR):
-        told.append(f"These games cannot settle {counted(len(unclear), 'card')}; more --games may.")
+        furthest = f", of which {_name(unclear[0])} seems furthest off" * (len(unclear) > 1)
+        told.append(f"These games cannot settle {counted(len(unclear), 'card')}{furthest}; more --games may.")
     if unmeasured:
         told.append(f"Not measured, for too few offers beside a peer: {some(list(map(_name, unmeasured)))}.")
     return " ".join(told)

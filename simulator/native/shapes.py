@@ -81,7 +81,9 @@ def _shape_of(kind: type) -> Shape:
         return Shape(like & 0xFF, like & ~0xFFFFFF)
     if issubclass(kind, Row):  # Like an enum's members, rows are constants that equal only themselves.
         return _with_slots(
-            at.ENUM, at.SHARED | at.LAZY | at.ALWAYS_TRUE | at.OWN_ORDER, ["", "__place__", *kind.__columns__]
+            at.ENUM,
+            at.SHARED | at.LAZY | at.ALWAYS_TRUE | at.OWN_ORDER,
+            ["", "__place__", "__cells__", *kind.__columns__],
         )
     written = _written(kind)
     if issubclass(kind, Enum):

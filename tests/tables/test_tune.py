@@ -108,9 +108,9 @@ def test_a_value_at_which_the_game_fails_is_passed_over_with_a_warning(draft):
     ("flags", "said"),
     [
         ({"vary": [POINTS], "lock": "Fig"}, "No cell of Fig was free to change"),
-        ({"vary": ["cards.Beet.points", "cards.Fig.copies"]}, "made no clear difference to Fig"),
+        ({"vary": {"cards.Beet.points": None, "cards.Fig.points": "15..30"}}, "made no clear difference to Fig"),
         (
-            {"vary": {"cards.Beet.points": None, "cards.Fig.points": "15..30"}},
+            {"vary": {"cards.Beet.points": None, "cards.Fig.points": "9"}},
             "No value that was tried brings Fig within",
         ),
         ({"vary": ["cards.Beet.points"], "length": "1..2"}, "outside 1 to 2"),
@@ -118,7 +118,8 @@ def test_a_value_at_which_the_game_fails_is_passed_over_with_a_warning(draft):
 )
 def test_what_can_be_mended_is_mended_and_the_rest_is_explained(draft, flags, said):
     result = tune(draft(Fig=15, Beet=2), 20_000, "random", **flags)
-    assert (changes(result), result.verdict) == ({"cards.Beet.points": 5}, "unfair")
+    nearer = {"cards.Fig.points": 9} if "No value" in said else {}
+    assert (changes(result), result.verdict) == ({"cards.Beet.points": 5} | nearer, "unfair")
     assert said in teller_of(result).sentence(result)
 
 

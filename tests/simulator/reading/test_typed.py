@@ -57,7 +57,7 @@ FORMS = {
 
 @pytest.mark.parametrize("content", FORMS.values(), ids=FORMS)
 def test_form_reads_like_the_clean_file(read, content):
-    assert same(tuple(read(content)), (("name", "kind", "cost", "copies"), ROWS, "name", "copies", (), None))
+    assert same(tuple(read(content)), (("name", "kind", "cost", "copies"), ROWS, "name", "copies", (), None, ()))
 
 
 @pytest.mark.parametrize(
