@@ -15,7 +15,7 @@ DRAFT = HERE.parent / "tests" / "calibration" / "games" / "draft.py"
 
 
 def with_cards(count, command, *more):
-    """A command's seconds, with its training, on a draft of so many cards, of which one in ten is too strong or too weak."""
+    """A command's seconds, with its training, on a draft of so many cards. One in ten is broken."""
     with tempfile.TemporaryDirectory() as folder:
         rows = (f"card{n}x,{9 if n % 20 == 0 else 1 if n % 10 == 0 else 5}\n" for n in range(count))
         Path(folder, "draft.csv").write_text("name,points\n" + "".join(rows))

@@ -19,6 +19,7 @@ from steelyard.simulator.setups import Setup
 FEWEST_TRIALS = 100
 """A card with fewer trials beside a peer is not measured."""
 _REWEIGHINGS, _STANDINGS = 12, 12
+_FEWEST_FOR_A_SPREAD, _CLOSE = 10, 1.5
 _POOLED_DEGREES = 8
 """The degrees of freedom that the other cards add to a card's own spread between learners."""
 
@@ -74,13 +75,15 @@ def by_kind(
     # An unfinished game could have gone either way, for the card or for its peers.
     cut_off = np.bincount(group, trials["is_cut_off"]) / np.bincount(group)
     doubt = np.bincount(item, trials["is_cut_off"] + cut_off[group]) / offers
+    card, kind = np.divmod(items, len(kinds))
+    group_of_item = pd.factorize(decks[card] * len(kinds) + kind)[0]
+    spread, spread_error = _spreads(group_of_item, effect, error, compared >= _FEWEST_FOR_A_SPREAD, margin)
     effect[compared < fewest] = np.nan
     half, least, flagged = stdtrit(degrees, 0.975) * error + doubt, abs(effect) - doubt, np.isfinite(effect)
     # The chance of so large an effect, either way, if the true one lay at the margin.
     p_values = sum(stdtr(degrees, (edge - least) / error) for edge in (margin, -margin))
     # Benjamini-Hochberg, over every kind, since each card's own figure is picked from them.
     flagged[flagged] = false_discovery_control(np.clip(p_values, 0, 1)[flagged]) <= 0.05
-    card, kind = np.divmod(items, len(kinds))
     return pd.DataFrame(
         {
             "card": card,
@@ -92,6 +95,8 @@ def by_kind(
             "high": (effect + half).clip(max=1),
             "flagged": flagged,
             "trials": offers,
+            "spread": spread,
+            "spread_error": spread_error,
             "alone": np.bincount(item, is_alone) / offers,
             "picked": np.bincount(item, trials["is_picked"]) / offers,
         }
@@ -135,11 +140,24 @@ def _effects(item: Array, group: Array, gain: Array, learner: Array, margin: flo
     return effect, np.sqrt(variance), degrees, compared
 
 
+def _spreads(group: Array, effect: Array, error: Array, counts: Array, margin: float) -> tuple[Array, Array]:
+    """For each item: the mean square of its group's effects, less what noise adds; and the standard error of that."""
+    weight = counts / (error**2 + margin**2)
+    total = np.maximum(np.bincount(group, weight), 1e-12)
+    spread = np.bincount(group, weight * (effect**2 - error**2)) / total
+    return spread[group], (np.sqrt(2 * np.bincount(group, (weight * error**2) ** 2)) / total)[group]
+
+
 def own_figures(kinds: pd.DataFrame) -> pd.DataFrame:
-    """Of the rows of `by_kind`, one for each card: that of the kind in which the cards of its deck differ most."""
-    noise = ((kinds["high"] - kinds["low"]) / 4) ** 2
-    spread = (kinds["effect"] ** 2 - noise).groupby([kinds["deck"], kinds["kind"]]).transform("mean")
-    ranked = kinds.assign(spread=spread.where(kinds["effect"].notna())).sort_values(
-        ["spread", "trials"], ascending=False
-    )
-    return ranked.drop_duplicates("card").drop(columns="spread")
+    """Of the rows of `by_kind`, one for each card: that of the kind in which the cards of its deck differ most.
+
+    That holds even if it has too few trials there. A card that is only known to sell like the rest is not fine.
+    """
+    return kinds.sort_values(["spread", "trials"], ascending=False).drop_duplicates("card")
+
+
+def still_open(kinds: pd.DataFrame) -> set[str]:
+    """The kinds by which some card is flagged or judged, or might be judged after more trials."""
+    most = kinds.groupby("deck")["spread"].transform("max")
+    is_open = kinds["flagged"] | (kinds["spread"] + _CLOSE * kinds["spread_error"] >= most)
+    return {*own_figures(kinds)["kind"], *kinds["kind"][is_open]}

@@ -142,8 +142,7 @@ class Scales:
         kinds = taken.by_kind(trials, self.experiment.kinds, components, margin, self.fewest)
         if not self._has_stages:
             return kinds
-        own = taken.own_figures(kinds)
-        rest = self.trying({*own["kind"][own["effect"].notna()], *kinds["kind"][kinds["flagged"]]}, 1 - _FIRST_PART)
+        rest = self.trying(taken.still_open(kinds), 1 - _FIRST_PART)
         trials = np.concatenate([trials, play(rest, first=self.games)])
         return taken.by_kind(trials, self.experiment.kinds, components, margin, self.fewest)
 
@@ -158,7 +157,7 @@ class Scales:
             chosen = listed.loc[focus or [deck is not None for deck in self.experiment.decks]].assign(basis=BY_CHOICE)
             if (kinds := self._kinds(runner, config)) is not None:
                 chosen = chosen.join(taken.own_figures(kinds).set_index("card").drop(columns=["deck", "id"]))
-                kinds = kinds[kinds["card"].isin(chosen.index)].drop(columns="card")
+                kinds = kinds[kinds["card"].isin(chosen.index)].drop(columns=["card", "spread", "spread_error"])
                 kinds = self._judged(kinds.assign(basis=BY_CHOICE)).drop(columns="basis")
             cards = pd.concat([chosen, cards[~cards["deck"].isin(chosen["deck"])]]) if self._has_dealt else chosen
         cards = cards.reindex(columns=_COLUMNS + _MORE_COLUMNS)

@@ -99,7 +99,7 @@ def tables(result: Result) -> Iterator[Table]:
         found = {f"to {kind} it": rows.get((card["deck"], card["id"])) for kind, rows in others.items()}
         return {name: change(row, "effect") if row else "" for name, row in found.items()}
 
-    move = f' by the move "{own[0]}"' if len(own) == 1 and others else ""
+    move = f' by the move "{own[0]}"' if len(own) == 1 and own != ["take"] else ""
     shown = [_cells(row) | ({"move": row["kind"] or ""} if len(own) > 1 else {}) | by_others(row) for row in taken]
     yield f"The effect of taking it{move}, and not one of its peers, in points of win rate", shown
     yield "The effect of being dealt it, in points of win rate", list(map(_cells, filterfalse(_is_taken, rows)))

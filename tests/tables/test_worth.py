@@ -43,6 +43,13 @@ def test_a_card_that_is_hardly_on_offer_is_not_measured(game):
     assert "Not measured, for too few offers beside a peer: Comet and Myth." in teller_of(result).sentence(result)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_card_that_is_seldom_kept_is_not_called_fine_for_how_it_sells(seed):
+    rows = cards(str(EXAMPLES / "bazaar.py"), 9000, "thrifty", seed=seed).cards.set_index("id")
+    assert set(rows.kind) == {"keep"}
+    assert rows.verdict["Dragon"] in ("too strong", "not measured")
+
+
 def test_a_few_games_measure_nothing_and_say_so(game):
     [section] = teller_of(result := cards(game("draft"), 50)).sections(result)
     assert section.title == "These games are too few to measure the cards"
