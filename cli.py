@@ -137,9 +137,7 @@ def _watch(given: dict[str, Any]) -> int:
                 continue
             if isinstance(step, Update):
                 with _output():
-                    print(json.dumps(watching.as_json(step), allow_nan=False)) if as_json else watching.print_update(
-                        step
-                    )
+                    _print_json(watching.as_json(step)) if as_json else watching.print_update(step)
                     sys.stdout.flush()
                 _warn_of(step.found)
             else:

@@ -77,9 +77,8 @@ class Scales:
             scale = math.sqrt(max(1, sum(deck is not None for deck in experiment.decks) / _USUAL_CARDS))
             affordable = _USUAL_SECONDS / replace(config.setup, engine="auto").pace
             games = max(24, round_down(scale * min(_USUAL_GAMES, affordable)))
-        return cls(
-            experiment, config.games(None, _USUAL_GAMES) if games is None else count_games(games), margins, basis
-        )
+        count = config.games(None, _USUAL_GAMES) if games is None else count_games(games)
+        return cls(experiment, count, margins, basis)
 
     @property
     def margin(self) -> float:
@@ -94,9 +93,8 @@ class Scales:
         if not (whole := self.experiment):
             return self
         tried = tuple(n for n, kind in enumerate(whole.kinds) if kind in kinds) or whole.tried
-        return replace(
-            self, experiment=replace(whole, tried=tried), games=math.ceil(part * self.games), tries_all=False
-        )
+        games = math.ceil(part * self.games)
+        return replace(self, experiment=replace(whole, tried=tried), games=games, tries_all=False)
 
     def rough(self) -> "Scales":
         """These scales, for a passing look, in which a wide interval is better than none."""
@@ -196,10 +194,8 @@ def _experiment(config: Config, basis: str | None) -> Experiment | None:
 
 def _dealt(runner: Runner, config: Config, job: Job, margin: float) -> tuple[pd.DataFrame, list[str]]:
     setup, endings = config.setup, list(config.game.endings)
-    opening, unfinished = (
-        config.game.opening_deals(setup),
-        endings.index("unfinished") if "unfinished" in endings else -1,
-    )
+    opening = config.game.opening_deals(setup)
+    unfinished = endings.index("unfinished") if "unfinished" in endings else -1
     new = partial(Worth, config.game.components(config.rules), setup.teams, unfinished, setup.lineups)
     worth, by_learner, are_earned = new(), defaultdict[int, Worth](new), False
     for [chunk] in runner.together([setup], job.games, job.keep):

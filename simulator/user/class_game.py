@@ -47,14 +47,8 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
     file.source.reads.in_rules |= set(options.table_files.values())
     file.source.tables = tuple((options.table_files[name], table.origin.text) for name, table in tables.items())
     # Factions may be the rows of one of the tables, and must then follow its changes.
-    home = next(
-        (
-            name
-            for name, table in tables.items()
-            if any(isinstance(one, Row) and one in table for one in factions.values())
-        ),
-        None,
-    )
+    rows = [one for one in factions.values() if isinstance(one, Row)]
+    home = next((name for name, table in tables.items() if rows and rows[0] in table), None)
     declared = declarations(kind, options, file, str)
 
     def teams(seats: int) -> Teams:
