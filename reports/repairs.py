@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from steelyard.analysis.fairness import FAIR, UNFAIR
 from steelyard.analysis.methods.worth import NOT_MEASURED, UNCLEAR
-from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.result import Result, card_name
 from steelyard.reports import factions
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, band_of, change, grouped, rate, rows_of
@@ -17,6 +17,7 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.options import as_typed, setting
 
 _MOST_DRAWN = 20
+_HOW = "The aim is to be inside the shaded band."
 _CAUSES = {
     "fixed": "No cell of {} was free to change: see --vary, --lock and --max-changes.",
     "idle": "The cells that were varied made no clear difference to {}. Vary another column.",
@@ -29,9 +30,7 @@ def is_repair(result: Result) -> bool:
 
 
 def _name(row: Json) -> str:
-    if "name" in row:
-        return str(row["name"])
-    return row["id"] if isinstance(row["id"], str) else f"{row['deck']} {row['id']}"
+    return str(row["name"]) if "name" in row else card_name(row)
 
 
 def _is_off(row: Json) -> bool:
@@ -62,6 +61,8 @@ def _title(result: Result) -> str:
     if off := [_name(row) for row in rows if _is_off(row)]:
         verb = f"{'is' if len(off) == 1 else 'are'} {'still ' * bool(changes)}"
         return f"{made}, {some(off)} {verb}{'flagged' if whom == 'card' else 'outside the band'}"
+    if result.unmended:
+        return f"{made}, {reached}, but {some(list(map(_name, result.unmended)))} may still be beyond the margin"
     if rows_of(result, "candidates")[0].get("length_verdict") == UNFAIR:
         return f"{made}, the length is out of its range"
     return f"{made}, these games cannot tell whether every {whom} is near enough"
@@ -90,7 +91,7 @@ def _details(result: Result) -> Iterator[str]:
     best, rows = rows_of(result, "candidates")[0], result.figures[result.aim]
     if best["rules"]:
         players = any(one.get("family") == "learned" for one in result.metadata.players)
-        yield f"That is on fresh games{', with players trained for the new rules' * players}."
+        yield f"That is on fresh games{', after training players for the new rules' * players}."
     if best["adds_draws"]:
         yield "It is no fix, since it mostly adds draws."
     for cause, cards in grouped(result.unmended, "cause").items():
@@ -102,7 +103,7 @@ def _details(result: Result) -> Iterator[str]:
         return
     verdicts, margin = grouped(rows, "verdict"), 100 * (result.metadata.asked or {})["margin"]
     if unclear := verdicts.get(UNCLEAR):
-        yield f"For {counted(len(unclear), 'card')}, more --games would tell whether it is within {margin:g} points."
+        yield f"For {counted(len(unclear), 'card')}, these games do not show whether it is within {margin:g} points."
     if unmeasured := verdicts.get(NOT_MEASURED):
         yield f"Not measured, and so not mended: {some(list(map(_name, unmeasured)))}."
 
@@ -154,8 +155,6 @@ def section(result: Result) -> Section:
         more += [f"--{name.replace('_', '-')}", str(asked[name])] if asked.get(name) else []
     changes = [f"{row['name']} from {row['before']} to {row['after']}" for row in rows_of(result, "changes")]
     text = [*[f"Change {some(changes, 12)}."] * bool(changes), _paragraph(result)]
-    how = "The aim is to be inside the shaded band." + " The figures after the changes are from fresh games." * bool(
-        changes
-    )
+    fresh = " The figures after the changes are from fresh games." if changes else ""
     again = command("tune", result.metadata, *more)
-    return Section.of(result, _title(result), text, (chart(result), how), tables(result), again)
+    return Section.of(result, _title(result), text, (chart(result), _HOW + fresh), tables(result), again)

@@ -1,7 +1,8 @@
 """The aims that `tune` reaches by measured slopes: no card flagged, and every faction inside its band."""
 
+import sys
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -17,10 +18,14 @@ from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.players import learners_of
 from steelyard.simulator.tables.cells import grid_of
+from steelyard.strategies.learning.family import MOST_LEARNERS, is_trained_here
 
 CONFIRMATIONS = 3
 """The most times that a search goes on after its result has been played afresh."""
+_CLOSER = 4
+"""A closer look has so many times the games of a confirmation, and so many times its learners."""
 THE_REST = "the rest"
 """The part that has all the levers which belong to no one card."""
 
@@ -63,6 +68,9 @@ class Aim(Protocol):
         """The runs with which `confirm` begins."""
 
     def confirm(self, runner: Runner, config: Config) -> Look: ...
+
+    def look_closer(self, runner: Runner, config: Config) -> Look | None:
+        """A larger confirmation, if the aim has one, for rules that seemed to meet it but were not shown to."""
 
     def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         """A cheaper look, for the search, which is mending these parts. Unless `at_all`, it may see only those."""
@@ -109,6 +117,9 @@ class CardsAim:
     def confirm(self, runner: Runner, config: Config) -> Look:
         self._known = (look := self._look(self.scales, runner, config, is_final=True)).rows
         return look
+
+    def look_closer(self, runner: Runner, config: Config) -> None:
+        """There is none. A card need not be shown to be fine, only not be flagged."""
 
     def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         cards = {part[:2]: part[2] for part in parts if isinstance(part, tuple)}
@@ -186,8 +197,19 @@ class FactionsAim:
         return [Job(config.setup, self.games)]
 
     def confirm(self, runner: Runner, config: Config) -> Look:
-        # The confirmations share the error, since the one to be named first is picked from them.
-        return self._look(runner.run(config.setup, self.games), 0.05 / CONFIRMATIONS)
+        # These share the error with the closer look, since the one to be named first is picked from them all.
+        return self._look(runner.run(config.setup, self.games), 0.05 / (CONFIRMATIONS + 1))
+
+    def look_closer(self, runner: Runner, config: Config) -> Look:
+        """More games alone would not do: a few learners leave a wide interval, however many they play."""
+        count = min(MOST_LEARNERS, _CLOSER * config.setup.learners)
+        seats = [
+            n for n, one in enumerate(config.setup.strategies) if is_trained_here(one) and learners_of(one.identity) > 1
+        ]
+        for_more = config.changed({f"strategy.{seat}.learners": count for seat in seats})
+        print("Every faction seems to be inside the band. Taking a closer look, to be sure.", file=sys.stderr)
+        # A file of several nets cannot get more, and all the players of a run must have as many.
+        return replace(self, games=_CLOSER * self.games).confirm(runner, for_more if for_more.playable() else config)
 
     def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         [run] = runner.runs([Job(config.setup, max(config.setup.rotations, self.games // 2), keep=False)])

@@ -4,8 +4,7 @@ import re
 from typing import NamedTuple
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR
-from steelyard.analysis.results.run import Run
-from steelyard.analysis.stats.intervals import mean_interval, mean_of, variance_of
+from steelyard.analysis.results.run import Run, mean_length
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Json
 
@@ -31,8 +30,7 @@ class Length(NamedTuple):
 
     def judged(self, run: Run) -> Json:
         """A run's mean length with its interval, its verdict, and its `miss`: from -1 to 1 within the range."""
-        lengths, deals = run.tally.lengths, max(2, run.games // run.metadata.rotations)
-        mean = mean_interval(mean_of(lengths), variance_of(lengths), deals)
+        mean = mean_length(run)
         inside = self.shortest <= mean.low and mean.high <= self.longest
         verdict = FAIR if inside else UNFAIR if mean.high < self.shortest or self.longest < mean.low else INCONCLUSIVE
         half = max(0.5, (self.longest - self.shortest) / 2)

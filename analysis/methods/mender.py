@@ -21,8 +21,6 @@ Setting = tuple[Any, ...]
 _SHORT_OF_IDEAL, _UNSAFE, _DISTANCE, _TO_ZERO = 2, 30, 0.15, 2
 """What it costs to miss by a whole tolerance beyond `ideal`, and beyond `safe`; to move a lever twice as far;
 and to take a power away altogether. To change a lever at all costs 1."""
-_DRIFT = 2
-"""What it costs to move a lever over its whole range, away from a confirmed setting. The players know that one."""
 _CURVED = 0.2
 """The part of a miss by which it may lie off a straight line. So points far from the aim count for less."""
 _WORTH_A_TRY, _NEAR = 0.02, 1.6
@@ -33,6 +31,11 @@ class Reading(NamedTuple):
 
     misses: Array
     errors: Array
+
+    @property
+    def is_beyond(self) -> bool:
+        """Whether some figure's whole interval lies beyond its tolerance."""
+        return bool(any(abs(self.misses) > 1 + 2 * self.errors))
 
 
 class Tolerances(NamedTuple):
@@ -54,7 +57,9 @@ class Mender:
         self.levers, self._most, self._spares_powers = levers, most, spares_powers
         self._ideal, self._safe, self._enough = bounds
         self.start: Setting = tuple(lever.now for lever in levers)
-        self._confirmed: Json = {}
+        self._stale = set[Setting]()
+        """Settings that only earlier players have played. They give slopes, and must be played again to be chosen."""
+        self._foreseen: dict[Setting, Array] = {}
         self._seen, self._refused, self._probes = {self.start: first}, set[Setting](), [0] * len(levers)
 
     @property
@@ -69,7 +74,8 @@ class Mender:
 
         The two share their deals, so the mean is no surer than the better one.
         """
-        then = reading if outdates else self._seen.get(setting, reading)
+        then = reading if outdates or setting in self._stale else self._seen.get(setting, reading)
+        self._stale.discard(setting)
         self._seen[setting] = Reading((then.misses + reading.misses) / 2, np.minimum(then.errors, reading.errors))
 
     def refuse(self, setting: Setting) -> None:
@@ -80,7 +86,8 @@ class Mender:
         """Takes a reading by other players. Every earlier one is moved by as much as this differs, so slopes stay."""
         shift = reading.misses - self._seen[setting].misses
         self._seen = {seen: Reading(then.misses + shift, then.errors) for seen, then in self._seen.items()}
-        self._confirmed = {lever.name: value for lever, value in zip(self.levers, setting, strict=True)}
+        self._foreseen = {seen: then + shift for seen, then in self._foreseen.items()}
+        self._stale = self._seen.keys() - {self.start}
         self.note(setting, reading, outdates=True)
 
     def _is_within(self, times: float) -> bool:
@@ -96,7 +103,7 @@ class Mender:
         if self._is_within(1):
             return self.start
         idle = [lever.name for lever, works in zip(self.levers, self.works(), strict=True) if not works]
-        sound = [one for one in self._seen if self.changes(one).keys().isdisjoint(idle)]
+        sound = [one for one in self._seen if one not in self._stale and self.changes(one).keys().isdisjoint(idle)]
         return min(sound, key=lambda one: self._cost(one, self._seen[one].misses))
 
     def next(self) -> Setting | None:
@@ -111,8 +118,18 @@ class Mender:
         at_start = anchor - self._features(best) @ slopes
         if (found := self._solve(at_start, slopes, works)) is None:
             return None
-        foreseen = self._cost(found, at_start + self._features(found) @ slopes)
-        return found if foreseen < self._cost(best, anchor) - _WORTH_A_TRY else None
+        # Whole numbers meet thresholds, such as the hits that it takes to win, and no slope shows those. So until some
+        # setting is safe, another is worth a try if it would be better by straying from the slopes as others have.
+        foreseen, leeway = at_start + self._features(found) @ slopes, self._roughness() * any(abs(anchor) > self._safe)
+        if self._cost(found, np.maximum(0, abs(foreseen) - leeway)) >= self._cost(best, anchor) - _WORTH_A_TRY:
+            return None
+        self._foreseen[found] = foreseen
+        return found
+
+    def _roughness(self) -> Array:
+        """For each figure, how far it has usually been from what the slopes foretold."""
+        gaps = [abs(self._seen[one].misses - misses) for one, misses in self._foreseen.items() if one in self._seen]
+        return np.asarray(np.median(gaps or [0 * self._safe], axis=0))
 
     def _probe(self, number: int) -> Setting | None:
         """A setting in which only this lever differs from the start. Later tries go further, each way."""
@@ -135,9 +152,9 @@ class Mender:
         return self._spares_powers and lever.is_number and value == 0 != lever.now
 
     def _size(self, lever: Lever, value: Any) -> float:
-        size = 1 + _DISTANCE * math.log2(lever.steps(value, lever.now) or 1) + _TO_ZERO * self._is_lost(lever, value)
-        drift = lever.steps(value, self._confirmed.get(lever.name, value)) / len(lever.values)
-        return (0 if value == lever.now else size) + _DRIFT * drift
+        if value == lever.now:
+            return 0
+        return 1 + _DISTANCE * math.log2(lever.steps(value, lever.now)) + _TO_ZERO * self._is_lost(lever, value)
 
     def _cost(self, setting: Setting, misses: Array) -> float:
         short, unsafe = (max(0.0, float(np.max(abs(misses) - bound))) for bound in (self._ideal, self._safe))
@@ -183,7 +200,8 @@ class Mender:
         owner = np.array([n for n, _ in picks])
         moved = np.array([self._features((*self.start[:n], v, *self.start[n + 1 :])) for n, v in picks]) @ slopes
         sizes = np.array([self._size(self.levers[n], value) for n, value in picks])
-        tried = np.array([[value == setting[n] for n, value in picks] for setting in (*self._seen, *self._refused)])
+        done = [*(one for one in self._seen if one not in self._stale), *self._refused]
+        tried = np.array([[value == setting[n] for n, value in picks] for setting in done])
 
         def bound(rows: Array, low: Any, high: Any, slack: tuple[int, int] = (0, 0)) -> Any:
             return LinearConstraint(np.column_stack([rows, np.tile(slack, (len(rows), 1))]), low, high)

@@ -118,22 +118,35 @@ class _Repair:
             if (changes := self._changes(settings)) in [one.changes for one in found]:
                 break
             print(f"Confirming {counted(len(changes), 'change')} on fresh games.", file=sys.stderr)
-            config = replace(self._config.changed(changes), seed=(self._config.seed + attempt * FRESH) % 2**63)
+            config = self._afresh(changes, attempt)
             found.append(self._judged(changes, look := self._aim.confirm(runner, config), found[0].look))
             for part, one in settings.items():
                 if reading := self._reading(look, part):
                     self._menders[part].rebase(one, reading)
+        best, unchanged = min(found, key=lambda one: one.rank), found[0].look
+        seems_fair = best.verdict == INCONCLUSIVE and best.look.readings and best.miss < 1 and not best.adds_draws
+        if seems_fair and (closer := self._aim.look_closer(runner, self._afresh(best.changes, CONFIRMATIONS + 1))):
+            found = [self._judged(one.changes, closer, unchanged) if one is best else one for one in found]
         return found
 
+    def _afresh(self, changes: Json, attempt: int) -> Config:
+        return replace(self._config.changed(changes), seed=(self._config.seed + attempt * FRESH) % 2**63)
+
     def causes(self, look: Look) -> list[Json]:
-        """For each card that is still flagged, why: it is `fixed`, its cells are `idle`, or they are `bounded`."""
+        """For each card that is still surely off, why: it is `fixed`, its cells are `idle`, or they are `bounded`."""
         menders = {part[:2]: mender for part, mender in self._menders.items() if isinstance(part, tuple)}
 
         def cause(row: Json) -> str:
             mender = menders.get((row["deck"], row["id"]))
             return "fixed" if not mender else "bounded" if any(mender.works()) else "idle"
 
-        return [{"deck": row["deck"], "id": row["id"], "cause": cause(row)} for row in look.rows if row.get("flagged")]
+        beyond = {part[:2] for part, one in look.readings.items() if isinstance(part, tuple) and one.is_beyond}
+        rows = [
+            row
+            for row in look.rows
+            if row.get("flagged") or (row.get("deck"), row.get("id")) in beyond & menders.keys()
+        ]
+        return [{"deck": row["deck"], "id": row["id"], "cause": cause(row)} for row in rows]
 
     def _search(self, runner: Runner, trained: Config) -> dict[Hashable, Setting]:
         """Gives the best setting of each part. `trained` has the players, and the seed."""
@@ -219,7 +232,7 @@ class _Repair:
         adds_draws = mostly_adds_draws(unchanged.run, look.run)
         # A card is not mended by a change that only makes it too rare to be flagged.
         cards = [look.readings.get(part) for part in {*unchanged.off, *self._menders} - {THE_REST}]
-        is_unsure = adds_draws or any(not one or any(abs(one.misses) > 1 + 2 * one.errors) for one in cards)
+        is_unsure = adds_draws or any(not one or one.is_beyond for one in cards)
         verdicts = [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * is_unsure]
         misses = [miss for reading in look.readings.values() for miss in reading.misses]
         worst = float(max(map(abs, [*misses, length["miss"] if length else 0])))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from steelyard.analysis.results.result import Result, records, unpack
-from steelyard.analysis.results.run import Run
-from steelyard.analysis.stats.intervals import Estimate, difference, mean_interval, mean_of, stand_out, variance_of
+from steelyard.analysis.results.result import Result, card_name, records, unpack
+from steelyard.analysis.results.run import Run, mean_length
+from steelyard.analysis.stats.intervals import Estimate, difference, stand_out
 from steelyard.simulator.game import Json
 
 _TABLES = "shares", "seats", "factions", "cards"
@@ -23,10 +23,9 @@ def parts_in(found: Run | Result) -> list[Result]:
 
 def figures_of(found: Run | Result) -> Figures:
     if isinstance(found, Run):
-        summary, lengths = found.to_dict(), found.tally.lengths
+        summary = found.to_dict()
         seats = [summary["seats"][seat] for seat in found.metadata.teams.firsts]
-        length = mean_interval(mean_of(lengths), variance_of(lengths), max(2, found.games // found.metadata.rotations))
-        return dict(_in_rows([*seats, *summary.get("factions", ())])) | {("length", "the game"): length}
+        return dict(_in_rows([*seats, *summary.get("factions", ())])) | {("length", "the game"): mean_length(found)}
     tables = [table for part in parts_in(found) for name, table in part.tables.items() if name in _TABLES]
     return dict(_in_rows([row for table in tables for row in records(table)]))
 
@@ -35,7 +34,7 @@ def _in_rows(rows: list[Json]) -> Iterator[tuple[tuple[str, str], Estimate]]:
     for row in rows:
         what = next(key for key in ("effect", "share", "rate") if key in row)
         if "id" in row:
-            whom = row["id"] if isinstance(row["id"], str) else f"{row['deck']} {row['id']}"
+            whom = card_name(row)
             whom += f" ({row['kind']})" if row["kind"] not in (None, "take") else ""
         else:
             whom = row["name"] if "name" in row else f"seat {row['seat']}"

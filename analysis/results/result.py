@@ -81,6 +81,11 @@ def records(table: pd.DataFrame) -> list[Json]:
     return plain
 
 
+def card_name(row: Json) -> str:
+    """The name of the card in a row. A mere number also gets its deck's."""
+    return row["id"] if isinstance(row["id"], str) else f"{row['deck']} {row['id']}"
+
+
 def write_csv(path: Path, table: pd.DataFrame) -> None:
     def as_text(value: Any) -> Any:
         """Puts a quote before text that starts like a formula, which a spreadsheet would otherwise run."""

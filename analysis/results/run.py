@@ -10,7 +10,7 @@ from steelyard.analysis.results.by_deal import faction_wins, seat_effect
 from steelyard.analysis.results.by_learner import training_effect
 from steelyard.analysis.results.undeclared import undeclared_teams
 from steelyard.analysis.stats.deals import Wins
-from steelyard.analysis.stats.intervals import Estimate, mean_of
+from steelyard.analysis.stats.intervals import Estimate, mean_interval, mean_of, variance_of
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
@@ -205,3 +205,9 @@ class Run:
         low, high = Wins(float(wins), self.games, self.unfinished).over(effect).interval(self.alpha)
         count = int(wins) if wins.denominator == 1 else float(wins)
         return {"wins": count, "rate": float(wins / self.games), "low": low, "high": high}
+
+
+def mean_length(run: Run) -> Estimate:
+    """The games of one deal count as one, since they may well be alike."""
+    lengths, deals = run.tally.lengths, max(2, run.games // run.metadata.rotations)
+    return mean_interval(mean_of(lengths), variance_of(lengths), deals)

@@ -6,7 +6,7 @@ from itertools import filterfalse
 from markupsafe import Markup
 
 from steelyard.analysis.methods.worth import BY_CHOICE, NOT_MEASURED, STRONG, UNCLEAR, WEAK
-from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.result import Result, card_name
 from steelyard.reports.charts import draw
 from steelyard.reports.games import drawing_of
 from steelyard.reports.rows import Table, change, change_cells, grouped, rows_of
@@ -21,8 +21,8 @@ _SORTED_BY = {"effect": "effect", "95% interval": "low", "picked": "pick_rate", 
 
 
 def _name(row: Json) -> str:
-    """A card's name. A mere number also gets its deck's."""
-    return str(row["id"]) if _is_taken(row) and isinstance(row["id"], str) else f"{row['deck']} {row['id']}"
+    """A card that is dealt always goes by its deck too."""
+    return card_name(row) if _is_taken(row) else f"{row['deck']} {row['id']}"
 
 
 def _is_taken(row: Json) -> bool:

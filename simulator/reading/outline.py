@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,8 +31,7 @@ class Outline:
 
     @property
     def id_column(self) -> str:
-        others = [name for name in self.places if name not in COPIES]
-        return next(name for name in ("name", "id", *others, *self.places) if name in self.places)
+        return id_column_among(self.places)
 
     def cell(self, row: int, name: str) -> str:
         cells, at = self.grid.rows[row], self.places[name]
@@ -76,6 +76,12 @@ class _Shape:
         cells = {at: cell for at, cell in self.rows[row].items() if at in self.core}
         words = [at for at, cell in cells.items() if not readings(cell)]
         return len(cells) + sum(3 if at in self.numeric else 1 for at in words) + 1.5 * _heads_ids(self.rows[row])
+
+
+def id_column_among(columns: Collection[str]) -> str:
+    """The column that tells the rows apart."""
+    others = [name for name in columns if name not in COPIES]
+    return next(name for name in ("name", "id", *others, *columns) if name in columns)
 
 
 def _heads_ids(cells: dict[int, str]) -> bool:

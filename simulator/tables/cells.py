@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from steelyard.simulator.errors import InputError, brief, hint
+from steelyard.simulator.reading.outline import id_column_among
 from steelyard.simulator.reading.typed import COPIES, column_name, csv_of, guarded, unguarded
 
 _MOST_LISTED = 30
@@ -45,9 +46,7 @@ class Grid:
 
     def __init__(self, text: str) -> None:
         self.columns, *lines = csv.reader(io.StringIO(text))
-        self.id_column = next(
-            name for name in ("name", "id", *self.columns) if name in self.columns and name not in COPIES
-        )
+        self.id_column = id_column_among(self.columns)
         ids = [unguarded(line[self.columns.index(self.id_column)]) for line in lines]
         if max(Counter(ids).values()) > 1:  # A card has a row for each of its sides.
             ids = [f"{id_}/{line[1]}" for id_, line in zip(ids, lines, strict=True)]

@@ -25,6 +25,7 @@ NAME, VERSION = "learned", 1
 """A rung may play as `mcts`, so a new version of that is a new one of this too."""
 _REPLIES = 500
 """About the positions that it takes to try every reply to every move."""
+MOST_LEARNERS = 64
 TRAINING = "seed", "learners", "effort", "games"
 """The parameters that decide the nets."""
 
@@ -43,7 +44,7 @@ class Thinking(Parameters):
 class Learning(Thinking):
     seed: int = Field(default=0, ge=0, lt=2**63)
     """The seed of the training. A command's --seed does not change it."""
-    learners: int = Field(default=5, ge=1, le=64)
+    learners: int = Field(default=5, ge=1, le=MOST_LEARNERS)
     """Nets that are trained apart, and take turns at the deals. Intervals allow for how they differ."""
     effort: float = Field(default=1, ge=0.001, le=1000)
     """How long each trains, as a multiple of the usual."""
