@@ -22,8 +22,8 @@ from steelyard.simulator.players import learners_of
 from steelyard.simulator.tables.cells import grid_of
 from steelyard.strategies.learning.family import MOST_LEARNERS, is_trained_here
 
-CONFIRMATIONS = 3
-"""The most times that a search goes on after its result has been played afresh."""
+CONFIRMATIONS, CLOSER_LOOKS = 3, 2
+"""The most times that a search's result is played afresh; and the most results that are then played at length."""
 _CLOSER = 4
 """A closer look has so many times the games of a confirmation, and so many times its learners."""
 THE_REST = "the rest"
@@ -197,8 +197,8 @@ class FactionsAim:
         return [Job(config.setup, self.games)]
 
     def confirm(self, runner: Runner, config: Config) -> Look:
-        # These share the error with the closer look, since the one to be named first is picked from them all.
-        return self._look(runner.run(config.setup, self.games), 0.05 / (CONFIRMATIONS + 1))
+        # These share the error with the closer looks, since the one to be named first is picked from them all.
+        return self._look(runner.run(config.setup, self.games), 0.05 / (CONFIRMATIONS + CLOSER_LOOKS))
 
     def look_closer(self, runner: Runner, config: Config) -> Look:
         """More games alone would not do: a few learners leave a wide interval, however many they play."""

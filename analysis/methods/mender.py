@@ -47,6 +47,14 @@ class Tolerances(NamedTuple):
     """A change that misses by more may fail its confirmation."""
     enough: Array
     """Nothing is changed for a miss up to this."""
+    slack: float = 0
+    """The part of the last confirmed miss that is added to `safe`, if the search's players are only stand-ins.
+
+    They misjudge a large change, so to polish it with further changes is no use until players are trained for it.
+    """
+
+    def safe_after(self, confirmed: Reading) -> Array:
+        return np.asarray(self.safe + self.slack * max(abs(confirmed.misses)))
 
 
 class Mender:
@@ -55,7 +63,7 @@ class Mender:
     ) -> None:
         """`first` is the reading with no lever changed. Up to `most` of them may change."""
         self.levers, self._most, self._spares_powers = levers, most, spares_powers
-        self._ideal, self._safe, self._enough = bounds
+        self._bounds, self._safe = bounds, bounds.safe_after(first)
         self.start: Setting = tuple(lever.now for lever in levers)
         self._stale = set[Setting]()
         """Settings that only earlier players have played. They give slopes, and must be played again to be chosen."""
@@ -87,11 +95,11 @@ class Mender:
         shift = reading.misses - self._seen[setting].misses
         self._seen = {seen: Reading(then.misses + shift, then.errors) for seen, then in self._seen.items()}
         self._foreseen = {seen: then + shift for seen, then in self._foreseen.items()}
-        self._stale = self._seen.keys() - {self.start}
+        self._stale, self._safe = self._seen.keys() - {self.start}, self._bounds.safe_after(reading)
         self.note(setting, reading, outdates=True)
 
     def _is_within(self, times: float) -> bool:
-        return bool(all(abs(self._seen[self.start].misses) <= times * self._enough))
+        return bool(all(abs(self._seen[self.start].misses) <= times * self._bounds.enough))
 
     @property
     def may_need_none(self) -> bool:
@@ -114,13 +122,15 @@ class Mender:
         for number in range(len(self.levers)):
             if not works[number] and (probe := self._probe(number)):
                 return probe
-        anchor, (slopes, _) = self._seen[best := self.best()].misses, self._fit(best)
+        (anchor, errors), (slopes, _) = self._seen[best := self.best()], self._fit(best)
         at_start = anchor - self._features(best) @ slopes
         if (found := self._solve(at_start, slopes, works)) is None:
             return None
         # Whole numbers meet thresholds, such as the hits that it takes to win, and no slope shows those. So until some
-        # setting is safe, another is worth a try if it would be better by straying from the slopes as others have.
-        foreseen, leeway = at_start + self._features(found) @ slopes, self._roughness() * any(abs(anchor) > self._safe)
+        # setting is safe, another is worth a try if it would be better by straying from the slopes as others have,
+        # beyond their noise.
+        foreseen = at_start + self._features(found) @ slopes
+        leeway = np.maximum(0, self._roughness() - errors) * any(abs(anchor) > self._safe)
         if self._cost(found, np.maximum(0, abs(foreseen) - leeway)) >= self._cost(best, anchor) - _WORTH_A_TRY:
             return None
         self._foreseen[found] = foreseen
@@ -157,7 +167,7 @@ class Mender:
         return 1 + _DISTANCE * math.log2(lever.steps(value, lever.now)) + _TO_ZERO * self._is_lost(lever, value)
 
     def _cost(self, setting: Setting, misses: Array) -> float:
-        short, unsafe = (max(0.0, float(np.max(abs(misses) - bound))) for bound in (self._ideal, self._safe))
+        short, unsafe = (max(0.0, float(np.max(abs(misses) - bound))) for bound in (self._bounds.ideal, self._safe))
         return sum(map(self._size, self.levers, setting)) + _SHORT_OF_IDEAL * short + _UNSAFE * unsafe
 
     def _features(self, setting: Setting) -> Array:
@@ -212,7 +222,7 @@ class Mender:
             bound(tried, 0, len(self.levers) - 1),
             *(
                 bound(sign * moved.T, -np.inf, limit - sign * at_start, slack)
-                for limit, slack in ((self._ideal, (-1, 0)), (self._safe, (0, -1)))
+                for limit, slack in ((self._bounds.ideal, (-1, 0)), (self._safe, (0, -1)))
                 for sign in (1, -1)
             ),
         ]

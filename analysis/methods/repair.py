@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, verdict_of
-from steelyard.analysis.methods.aims import CONFIRMATIONS, THE_REST, Aim, Look
+from steelyard.analysis.methods.aims import CLOSER_LOOKS, CONFIRMATIONS, THE_REST, Aim, Look
 from steelyard.analysis.methods.candidates import FRESH, mostly_adds_draws
 from steelyard.analysis.methods.length import INSIDE, Length, length_columns
 from steelyard.analysis.methods.levers import NOTHING_TO_VARY, Lever, levers_for, number_options
@@ -31,6 +31,8 @@ from steelyard.strategies.learning.family import standing_in
 _FURTHER_ROUNDS = 4
 """The most rounds of a search, beyond those that try each lever."""
 _MOST_REFUSALS = 50
+_STAND_INS_ERR = 0.15
+"""About the part of a change's effect by which players that were not trained for it misjudge it."""
 
 
 class Confirmed(NamedTuple):
@@ -41,6 +43,10 @@ class Confirmed(NamedTuple):
     """The worst card's or faction's distance from its aim, or the length's, in tolerances."""
     length: Json | None
     adds_draws: bool
+
+    @property
+    def seems_fair(self) -> bool:
+        return bool(self.look.readings) and self.miss < 1 and not self.adds_draws
 
     @property
     def rank(self) -> tuple[float, ...]:
@@ -123,10 +129,16 @@ class _Repair:
             for part, one in settings.items():
                 if reading := self._reading(look, part):
                     self._menders[part].rebase(one, reading)
-        best, unchanged = min(found, key=lambda one: one.rank), found[0].look
-        seems_fair = best.verdict == INCONCLUSIVE and best.look.readings and best.miss < 1 and not best.adds_draws
-        if seems_fair and (closer := self._aim.look_closer(runner, self._afresh(best.changes, CONFIRMATIONS + 1))):
-            found = [self._judged(one.changes, closer, unchanged) if one is best else one for one in found]
+        return self._looked_at_closely(runner, found)
+
+    def _looked_at_closely(self, runner: Runner, found: list[Confirmed]) -> list[Confirmed]:
+        """Until some rules are shown to be fair, those that seem so get a closer look, which replaces their first."""
+        likely = sorted((one for one in found if one.seems_fair), key=lambda one: one.rank)
+        for attempt, best in enumerate(likely[:CLOSER_LOOKS], CONFIRMATIONS + 1):
+            if any(one.verdict == FAIR for one in found):
+                break
+            if look := self._aim.look_closer(runner, self._afresh(best.changes, attempt)):
+                found = [self._judged(one.changes, look, found[0].look) if one is best else one for one in found]
         return found
 
     def _afresh(self, changes: Json, attempt: int) -> Config:
@@ -217,7 +229,8 @@ class _Repair:
             if levers and is_allowed and (reading := self._reading(look, part)):
                 own = len(look.readings[part].misses) if part in look.readings else 0
                 bounds = np.array([self._aim.tolerances] * own + [(INSIDE,) * 3] * (len(reading.misses) - own)).T
-                self._menders[part] = Mender(levers, reading, Tolerances(*bounds), most, part == THE_REST)
+                tolerances = Tolerances(*bounds)._replace(slack=_STAND_INS_ERR * self._config.trains)
+                self._menders[part] = Mender(levers, reading, tolerances, most, part == THE_REST)
 
     def _reading(self, look: Look, part: Hashable) -> Reading | None:
         """A part's figures. The length goes with `THE_REST`."""

@@ -62,6 +62,51 @@ def test_the_least_change_is_found_from_exact_slopes(miss, wanted):
     assert mender.changes(mender.best()) == wanted
 
 
+def search(mender, miss, rounds=12):
+    for _ in range(rounds):
+        if setting := mender.next():
+            mender.note(setting, Reading(np.array([miss(*setting)]), np.array([0.001])))
+    return mender.best()
+
+
+def mender_of(first):
+    levers, bounds = [Lever("life", 30, tuple(range(60)), None, False)], np.array([[0.35], [0.55], [0.55]])
+    return Mender(levers, Reading(np.array([first]), np.array([0.001])), Tolerances(*bounds), 1, False)
+
+
+def test_the_search_goes_on_past_thresholds_that_no_slope_shows():
+    jolts = {12: 0.7, 11: -0.8, 13: 0.8, 10: -0.7, 14: 0.9, 9: -0.6}
+
+    def miss(life):
+        return (life - 12) / 5 + jolts.get(life, 0 if life > 15 else -0.4 if life == 15 else -1)
+
+    assert search(mender_of(miss(30)), miss) == (15,)
+
+
+def test_a_setting_that_only_the_earlier_players_saw_is_played_again_before_it_is_chosen():
+    mender = mender_of(3)
+    assert search(mender, lambda life: (life - 20) * 0.3) == (21,)
+    mender.rebase((21,), Reading(np.array([0.8]), np.array([0.001])))
+    assert mender.best() == (21,)
+    assert search(mender, lambda life: 0.8 + (life - 21) * 0.3) == (19,)
+
+
+@pytest.mark.parametrize(("slack", "wanted"), [(0, {"burn": 1, "life": 29}), (0.15, {"burn": 1})])
+def test_stand_ins_do_not_polish_a_large_change(slack, wanted):
+    levers = [Lever("burn", 2, (1, 2, 3), None, False), Lever("life", 30, tuple(range(27, 34)), None, False)]
+    bounds = Tolerances(*np.array([[0.35], [0.55], [0.55]]), slack)
+    mender = Mender(levers, Reading(np.array([5.0]), np.array([0.001])), bounds, 2, False)
+    assert mender.changes(search(mender, lambda burn, life: 5 + 4.3 * (burn - 2) + 0.5 * (life - 30))) == wanted
+
+
+def test_a_card_whose_steps_are_too_coarse_is_named(draft):
+    game = draft(("+= card.points", "+= card.points if card.name != 'Fig' else 6 * card.points"), Fig=1)
+    result = tune(game, 20_000, "random", vary=[POINTS], margin=0.079)  # It is worth 0.092, give or take 0.012.
+    assert (changes(result), result.verdict) == ({}, "inconclusive")
+    said = "Without any change, no card is flagged, but Fig may still be beyond the margin. No value that was tried"
+    assert teller_of(result).sentence(result).startswith(said)
+
+
 def test_cards_that_are_offered_one_at_a_time_are_mended(game):
     result = tune(
         game("stall"), 30_000, "random", vary=[POINTS], rules={"cards.Date.points": 6, "cards.Beet.points": -3}
@@ -185,6 +230,14 @@ def test_the_strong_faction_is_brought_into_the_band_by_one_change(game):
     result = tune(game("duel"), 24_000, "random", "factions", vary=["clans.*.power"])
     assert changes(result) == {"clans.ember.power": 3}
     assert [row["verdict"] for row in result.figures["factions"]] == ["fair"] * 4
+
+
+def test_factions_that_seem_fair_get_a_closer_look_with_more_games_and_learners(game, command):
+    line = f"tune {game('duel')} --aim factions --vary clans.*.power --games 960 --workers 1 --json"
+    done = command(f"{line} --strategy learned,learners=3,games=100")
+    best = done.json()["candidates"][0]
+    assert (best["changes"], best["verdict"], best["run"]["games"]) == ({"clans.ember.power": 3}, "fair", 3840)
+    assert "Training 12 players" in done.err
 
 
 def test_no_power_is_taken_away_unless_that_is_listed(game):

@@ -24,3 +24,6 @@ class Duel:
 
     def winners(self):
         return None if self.left else [seat for seat in (0, 1) if self.points[seat] == max(self.points)]
+
+    def sample(self, seat, rng):
+        """Nothing is hidden."""
