@@ -75,7 +75,8 @@ class Scales:
         if games is None and experiment:
             # More cards need more games, but each gets fewer, so that a large table does not take too long.
             scale = math.sqrt(max(1, sum(deck is not None for deck in experiment.decks) / _USUAL_CARDS))
-            affordable = _USUAL_SECONDS / replace(config.setup, engine="auto").pace
+            # A net may turn out to be the kind that judges each move's result, and so far slower than it declares.
+            affordable = _USUAL_SECONDS / (1 + config.trains) / replace(config.setup, engine="auto").pace
             games = max(24, round_down(scale * min(_USUAL_GAMES, affordable)))
         count = config.games(None, _USUAL_GAMES) if games is None else count_games(games)
         return cls(experiment, count, margins, basis)

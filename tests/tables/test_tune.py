@@ -13,6 +13,7 @@ from steelyard.analysis.methods.aims import CardsAim
 from steelyard.analysis.methods.levers import Lever, levers_for
 from steelyard.analysis.methods.mender import Mender, Reading, Tolerances
 from steelyard.analysis.request.config import Config
+from steelyard.analysis.running.runner import Runner
 from steelyard.reports.sections import teller_of
 
 ROOT = Path(__file__).parents[2]
@@ -74,13 +75,12 @@ def mender_of(first):
     return Mender(levers, Reading(np.array([first]), np.array([0.001])), Tolerances(*bounds), 1, False)
 
 
-def test_the_search_goes_on_past_thresholds_that_no_slope_shows():
-    jolts = {12: 0.7, 11: -0.8, 13: 0.8, 10: -0.7, 14: 0.9, 9: -0.6}
-
+@pytest.mark.parametrize("best", [9, 13])
+def test_the_search_goes_on_past_thresholds_that_no_slope_shows(best):
     def miss(life):
-        return (life - 12) / 5 + jolts.get(life, 0 if life > 15 else -0.4 if life == 15 else -1)
+        return (life - 12) / 5 + (0 if life == best else 0.7 if life >= 12 else -0.7)
 
-    assert search(mender_of(miss(30)), miss) == (15,)
+    assert search(mender_of(miss(30)), miss) == (best,)
 
 
 def test_a_setting_that_only_the_earlier_players_saw_is_played_again_before_it_is_chosen():
@@ -232,12 +232,15 @@ def test_the_strong_faction_is_brought_into_the_band_by_one_change(game):
     assert [row["verdict"] for row in result.figures["factions"]] == ["fair"] * 4
 
 
-def test_factions_that_seem_fair_get_a_closer_look_with_more_games_and_learners(game, command):
+def test_factions_that_seem_fair_get_a_closer_look_with_more_games_and_learners(game, command, monkeypatch):
+    played, run = [], Runner.run
+    monkeypatch.setattr(Runner, "run", lambda runner, setup, games: played.append(setup) or run(runner, setup, games))
     line = f"tune {game('duel')} --aim factions --vary clans.*.power --games 960 --workers 1 --json"
     done = command(f"{line} --strategy learned,learners=3,games=100")
     best = done.json()["candidates"][0]
     assert (best["changes"], best["verdict"], best["run"]["games"]) == ({"clans.ember.power": 3}, "fair", 3840)
-    assert "Training 12 players" in done.err
+    assert "Taking a closer look" in done.err
+    assert [setup.learners for setup in played if setup.learners > 3] == [12]
 
 
 def test_no_power_is_taken_away_unless_that_is_listed(game):
