@@ -61,10 +61,10 @@ def _title(result: Result) -> str:
     if off := [_name(row) for row in rows if _is_off(row)]:
         verb = f"{'is' if len(off) == 1 else 'are'} {'still ' * bool(changes)}"
         return f"{made}, {some(off)} {verb}{'flagged' if whom == 'card' else 'outside the band'}"
-    if result.unmended:
-        return f"{made}, {reached}, but {some(list(map(_name, result.unmended)))} may still be beyond the margin"
     if rows_of(result, "candidates")[0].get("length_verdict") == UNFAIR:
         return f"{made}, the length is out of its range"
+    if result.unmended:
+        return f"{made}, {reached}, but {some(list(map(_name, result.unmended)))} may be beyond the margin"
     return f"{made}, these games cannot tell whether every {whom} is near enough"
 
 
@@ -92,6 +92,8 @@ def _details(result: Result) -> Iterator[str]:
     if best["rules"]:
         players = any(one.get("family") == "learned" for one in result.metadata.players)
         yield f"That is on fresh games{', after training players for the new rules' * players}."
+    if best["closer_look"]:
+        yield "The usual games could not tell, so these figures are from a closer look."
     if best["adds_draws"]:
         yield "It is no fix, since it mostly adds draws."
     for cause, cards in grouped(result.unmended, "cause").items():

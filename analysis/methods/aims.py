@@ -24,7 +24,7 @@ from steelyard.strategies.learning.family import MOST_LEARNERS, is_trained_here
 
 CONFIRMATIONS, CLOSER_LOOKS = 3, 2
 """The most times that a search's result is played afresh; and the most results that are then played at length."""
-_CLOSER = 4
+CLOSER = 4
 """A closer look has so many times the games of a confirmation, and so many times its learners."""
 THE_REST = "the rest"
 """The part that has all the levers which belong to no one card."""
@@ -197,19 +197,19 @@ class FactionsAim:
         return [Job(config.setup, self.games)]
 
     def confirm(self, runner: Runner, config: Config) -> Look:
-        # These share the error with the closer looks, since the one to be named first is picked from them all.
-        return self._look(runner.run(config.setup, self.games), 0.05 / (CONFIRMATIONS + CLOSER_LOOKS))
+        # The unchanged rules and all later looks share the error, since the one to be named first is picked from them.
+        return self._look(runner.run(config.setup, self.games), 0.05 / (1 + CONFIRMATIONS + CLOSER_LOOKS))
 
     def look_closer(self, runner: Runner, config: Config) -> Look:
         """More games alone would not do: a few learners leave a wide interval, however many they play."""
-        count = min(MOST_LEARNERS, _CLOSER * config.setup.learners)
+        count = min(MOST_LEARNERS, CLOSER * config.setup.learners)
         seats = [
             n for n, one in enumerate(config.setup.strategies) if is_trained_here(one) and learners_of(one.identity) > 1
         ]
         for_more = config.changed({f"strategy.{seat}.learners": count for seat in seats})
         print("Every faction seems to be inside the band. Taking a closer look, to be sure.", file=sys.stderr)
         # A file of several nets cannot get more, and all the players of a run must have as many.
-        return replace(self, games=_CLOSER * self.games).confirm(runner, for_more if for_more.playable() else config)
+        return replace(self, games=CLOSER * self.games).confirm(runner, for_more if for_more.playable() else config)
 
     def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         [run] = runner.runs([Job(config.setup, max(config.setup.rotations, self.games // 2), keep=False)])

@@ -36,6 +36,11 @@ class Lever(NamedTuple):
     def others(self) -> list[Any]:
         return [value for value in self.values if value != self.now]
 
+    @property
+    def most_probes(self) -> int:
+        """The most values that are played to see whether it works."""
+        return 3 if self.is_number else len(self.others)
+
     def short_of_zero(self) -> "Lever":
         """This lever, without 0 and what lies past it, unless the user has listed those."""
         if self.is_listed or not (self.is_number and self.now):

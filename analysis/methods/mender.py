@@ -47,14 +47,15 @@ class Tolerances(NamedTuple):
     """A change that misses by more may fail its confirmation."""
     enough: Array
     """Nothing is changed for a miss up to this."""
-    slack: float = 0
-    """The part of the last confirmed miss that is added to `safe`, if the search's players are only stand-ins.
+    slack: Array | float = 0
+    """If the search's players are stand-ins: the part of the worst miss, as last confirmed, that is added to `safe`.
 
     They misjudge a large change, so to polish it with further changes is no use until players are trained for it.
+    A figure without slack, such as the length, lends none to the others.
     """
 
     def safe_after(self, confirmed: Reading) -> Array:
-        return np.asarray(self.safe + self.slack * max(abs(confirmed.misses)))
+        return np.asarray(self.safe + self.slack * max(abs(confirmed.misses) * (self.slack > 0)))
 
 
 class Mender:
@@ -72,7 +73,7 @@ class Mender:
 
     @property
     def most_probes(self) -> int:
-        return sum(3 if lever.is_number else len(lever.others) for lever in self.levers)
+        return sum(lever.most_probes for lever in self.levers)
 
     def changes(self, setting: Setting) -> Json:
         return {lever.name: value for lever, value in zip(self.levers, setting, strict=True) if value != lever.now}

@@ -5,6 +5,7 @@ rounds than one of 20. The search keeps the players that it has. Those of a conf
 """
 
 import sys
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, verdict_of
-from steelyard.analysis.methods.aims import CLOSER_LOOKS, CONFIRMATIONS, THE_REST, Aim, Look
+from steelyard.analysis.methods.aims import CLOSER, CLOSER_LOOKS, CONFIRMATIONS, THE_REST, Aim, Look
 from steelyard.analysis.methods.candidates import FRESH, mostly_adds_draws
 from steelyard.analysis.methods.length import INSIDE, Length, length_columns
 from steelyard.analysis.methods.levers import NOTHING_TO_VARY, Lever, levers_for, number_options
@@ -43,10 +44,13 @@ class Confirmed(NamedTuple):
     """The worst card's or faction's distance from its aim, or the length's, in tolerances."""
     length: Json | None
     adds_draws: bool
+    beyond: set[Hashable]
+    """The deck and id of each card that should have been mended, and whose whole interval lies beyond the margin."""
+    is_closer_look: bool = False
 
     @property
     def seems_fair(self) -> bool:
-        return bool(self.look.readings) and self.miss < 1 and not self.adds_draws
+        return bool(self.look.readings) and self.miss < 1 and self.verdict != UNFAIR and not self.adds_draws
 
     @property
     def rank(self) -> tuple[float, ...]:
@@ -69,21 +73,31 @@ def plan_repair(
     def solve(runner: Runner) -> Answer:
         found = (repair := _Repair(config, aim, levers, length, most)).run(runner)
         told = _answer(config, aim, found[0], ranked := sorted(found, key=lambda one: one.rank))
-        told.figures["unmended"] = repair.causes(ranked[0].look)
+        told.figures["unmended"] = repair.causes(ranked[0])
         return replace(told, warnings=told.warnings + repair.warnings)
 
     typed = {name: values and list(map(as_typed, values)) for name, values in varied.items()}
     asked = {"aim": aim.name, "vary": typed, "lock": locks, "length": length and list(length), "max_changes": most}
-    more = aim.games * (1 + CONFIRMATIONS * (2 + _FURTHER_ROUNDS))
     given, keep = {"games": aim.games}, keeping_tables(config, varied)
-    return Question("tune", config, aim.jobs(config), solve, asked | aim.describe(), given, more, keep=keep)
+    return Question(
+        "tune", config, aim.jobs(config), solve, asked | aim.describe(), given, _most_games(aim, levers), keep=keep
+    )
+
+
+def _most_games(aim: Aim, levers: Sequence[Lever]) -> int:
+    """A bound on the games after the first. Each card's levers are probed in the same rounds as the other cards'."""
+    probes = Counter[object]()
+    for lever in levers:
+        probes[aim.name == "cards" and lever.cell and lever.cell.row] += lever.most_probes
+    closer = CLOSER * CLOSER_LOOKS * (aim.name == "factions")
+    return aim.games * (1 + CONFIRMATIONS * (2 + max(probes.values()) + _FURTHER_ROUNDS) + closer)
 
 
 def _answer(config: Config, aim: Aim, unchanged: Confirmed, ranked: list[Confirmed]) -> Answer:
     rows, summaries = [], []
     for place, one in enumerate(ranked, 1):
         told: Json = {"change": config.game.tell_changes(one.changes), "verdict": one.verdict, "other_verdict": None}
-        told |= {"adds_draws": one.adds_draws} | length_columns(one.length)
+        told |= {"adds_draws": one.adds_draws, "closer_look": one.is_closer_look} | length_columns(one.length)
         rules, run = " ".join(setting(*change) for change in one.changes.items()), one.look.run.to_dict()
         rows.append({"scope": "all", "rank": place, "rules": rules, "miss": one.miss} | told)
         summaries.append(
@@ -133,18 +147,19 @@ class _Repair:
 
     def _looked_at_closely(self, runner: Runner, found: list[Confirmed]) -> list[Confirmed]:
         """Until some rules are shown to be fair, those that seem so get a closer look, which replaces their first."""
-        likely = sorted((one for one in found if one.seems_fair), key=lambda one: one.rank)
+        likely = sorted((one for one in found if one.seems_fair), key=lambda one: (len(one.changes), one.miss))
         for attempt, best in enumerate(likely[:CLOSER_LOOKS], CONFIRMATIONS + 1):
             if any(one.verdict == FAIR for one in found):
                 break
             if look := self._aim.look_closer(runner, self._afresh(best.changes, attempt)):
-                found = [self._judged(one.changes, look, found[0].look) if one is best else one for one in found]
+                closer = self._judged(best.changes, look, found[0].look)._replace(is_closer_look=True)
+                found = [closer if one is best else one for one in found]
         return found
 
     def _afresh(self, changes: Json, attempt: int) -> Config:
         return replace(self._config.changed(changes), seed=(self._config.seed + attempt * FRESH) % 2**63)
 
-    def causes(self, look: Look) -> list[Json]:
+    def causes(self, best: Confirmed) -> list[Json]:
         """For each card that is still surely off, why: it is `fixed`, its cells are `idle`, or they are `bounded`."""
         menders = {part[:2]: mender for part, mender in self._menders.items() if isinstance(part, tuple)}
 
@@ -152,12 +167,7 @@ class _Repair:
             mender = menders.get((row["deck"], row["id"]))
             return "fixed" if not mender else "bounded" if any(mender.works()) else "idle"
 
-        beyond = {part[:2] for part, one in look.readings.items() if isinstance(part, tuple) and one.is_beyond}
-        rows = [
-            row
-            for row in look.rows
-            if row.get("flagged") or (row.get("deck"), row.get("id")) in beyond & menders.keys()
-        ]
+        rows = [row for row in best.look.rows if row.get("flagged") or (row.get("deck"), row.get("id")) in best.beyond]
         return [{"deck": row["deck"], "id": row["id"], "cause": cause(row)} for row in rows]
 
     def _search(self, runner: Runner, trained: Config) -> dict[Hashable, Setting]:
@@ -228,9 +238,9 @@ class _Repair:
             is_allowed = self._most is None or len(self._menders) < self._most
             if levers and is_allowed and (reading := self._reading(look, part)):
                 own = len(look.readings[part].misses) if part in look.readings else 0
-                bounds = np.array([self._aim.tolerances] * own + [(INSIDE,) * 3] * (len(reading.misses) - own)).T
-                tolerances = Tolerances(*bounds)._replace(slack=_STAND_INS_ERR * self._config.trains)
-                self._menders[part] = Mender(levers, reading, tolerances, most, part == THE_REST)
+                of_aim, of_length = (*self._aim.tolerances, _STAND_INS_ERR * self._config.trains), (*[INSIDE] * 3, 0)
+                bounds = np.array([of_aim] * own + [of_length] * (len(reading.misses) - own)).T
+                self._menders[part] = Mender(levers, reading, Tolerances(*bounds), most, part == THE_REST)
 
     def _reading(self, look: Look, part: Hashable) -> Reading | None:
         """A part's figures. The length goes with `THE_REST`."""
@@ -244,9 +254,10 @@ class _Repair:
         length = self._length.judged(look.run) if self._length else None
         adds_draws = mostly_adds_draws(unchanged.run, look.run)
         # A card is not mended by a change that only makes it too rare to be flagged.
-        cards = [look.readings.get(part) for part in {*unchanged.off, *self._menders} - {THE_REST}]
-        is_unsure = adds_draws or any(not one or one.is_beyond for one in cards)
+        cards = {part: look.readings.get(part) for part in (*unchanged.off, *self._menders) if isinstance(part, tuple)}
+        beyond: set[Hashable] = {part[:2] for part, one in cards.items() if one and one.is_beyond}
+        is_unsure = adds_draws or bool(beyond) or not all(cards.values())
         verdicts = [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * is_unsure]
         misses = [miss for reading in look.readings.values() for miss in reading.misses]
         worst = float(max(map(abs, [*misses, length["miss"] if length else 0])))
-        return Confirmed(changes, look, verdict_of(verdicts), worst, length, adds_draws)
+        return Confirmed(changes, look, verdict_of(verdicts), worst, length, adds_draws, beyond)

@@ -55,7 +55,7 @@ def tune(
     varied, spread, span = read_varied(vary), read_vary(across or {}), Length.read(length)
     targets = FairnessTarget.read_each(target, band, max(map(len, spread.values()), default=1))
     most = None if max_changes is None else whole(max_changes, "The most changes", 1, 99)
-    locks = [lock] if isinstance(lock, str) else list(lock)
+    locks = [lock] if isinstance(lock, str) else list(lock or ())
     if aim not in _AIMS:
         raise InputError(f"There is no aim {brief(aim)}. {hint(str(aim), _AIMS)}")
     if len(spread) > 1 or spread.keys() & varied.keys():

@@ -13,6 +13,7 @@ from steelyard.analysis.methods.aims import CardsAim
 from steelyard.analysis.methods.levers import Lever, levers_for
 from steelyard.analysis.methods.mender import Mender, Reading, Tolerances
 from steelyard.analysis.request.config import Config
+from steelyard.analysis.running.progress import Progress
 from steelyard.analysis.running.runner import Runner
 from steelyard.reports.sections import teller_of
 
@@ -99,11 +100,12 @@ def test_stand_ins_do_not_polish_a_large_change(slack, wanted):
     assert mender.changes(search(mender, lambda burn, life: 5 + 4.3 * (burn - 2) + 0.5 * (life - 30))) == wanted
 
 
-def test_a_card_whose_steps_are_too_coarse_is_named(draft):
+@pytest.mark.parametrize(("lock", "cause"), [(None, "No value that was tried"), ("Fig", "No cell of Fig was free")])
+def test_a_card_that_stays_beyond_the_margin_without_a_flag_is_named(draft, lock, cause):
     game = draft(("+= card.points", "+= card.points if card.name != 'Fig' else 6 * card.points"), Fig=1)
-    result = tune(game, 20_000, "random", vary=[POINTS], margin=0.079)  # It is worth 0.092, give or take 0.012.
+    result = tune(game, 20_000, "random", vary=[POINTS], margin=0.079, lock=lock)  # Fig is 0.092 ± 0.012.
     assert (changes(result), result.verdict) == ({}, "inconclusive")
-    said = "Without any change, no card is flagged, but Fig may still be beyond the margin. No value that was tried"
+    said = f"Without any change, no card is flagged, but Fig may be beyond the margin. {cause}"
     assert teller_of(result).sentence(result).startswith(said)
 
 
@@ -239,8 +241,22 @@ def test_factions_that_seem_fair_get_a_closer_look_with_more_games_and_learners(
     done = command(f"{line} --strategy learned,learners=3,games=100")
     best = done.json()["candidates"][0]
     assert (best["changes"], best["verdict"], best["run"]["games"]) == ({"clans.ember.power": 3}, "fair", 3840)
-    assert "Taking a closer look" in done.err
+    assert (best["closer_look"], "Taking a closer look" in done.err) == (True, True)
     assert [setup.learners for setup in played if setup.learners > 3] == [12]
+
+
+def test_rules_whose_length_is_surely_off_get_no_closer_look(game):
+    rules = {"clans.ember.power": 3}
+    result = tune(game("duel"), 2400, "random", "factions", vary=["turns"], length="4.2..4.4", rules=rules)
+    assert (result.verdict, result.candidates.closer_look.any()) == ("unfair", False)
+
+
+def test_no_more_games_are_played_than_were_announced(game, command, monkeypatch):
+    played = []
+    monkeypatch.setattr(Progress, "advance", lambda _, games: played.append(games))
+    done = command(f"tune {game('duel')} --aim factions --strategy random --games 480 --workers 1")
+    assert "these figures are from a closer look" in " ".join(done.out.split())
+    assert 9600 < sum(played) <= int(done.err.split()[3].replace(",", ""))
 
 
 def test_no_power_is_taken_away_unless_that_is_listed(game):
