@@ -123,8 +123,14 @@ class CardsAim:
 
     def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         cards = {part[:2]: part[2] for part in parts if isinstance(part, tuple)}
-        scales = self.scales.trying(set(cards.values()), 0.75 if at_all else 0.4).rough()
-        return self._look(scales if at_all else scales.focused_on(config, cards, self._known), runner, config, False)
+        scales = self.scales.trying(set(cards.values()), 0.75 if at_all else 0.4)
+        # A look at all the cards is about as strict as a confirmation, so it shows which have been priced out of play.
+        scales = (
+            replace(scales, fewest=scales.fewest // 2)
+            if at_all
+            else scales.rough().focused_on(config, cards, self._known)
+        )
+        return self._look(scales, runner, config, False)
 
     def _look(self, scales: Scales, runner: Runner, config: Config, is_final: bool) -> Look:
         found = scales.measure(runner, config, keep=is_final)

@@ -88,8 +88,8 @@ class Mender:
         self._seen[setting] = Reading((then.misses + reading.misses) / 2, np.minimum(then.errors, reading.errors))
 
     def refuse(self, setting: Setting) -> None:
-        """Notes a setting that cannot be played."""
-        self._refused.add(setting)
+        """Notes a setting that cannot be played, or not measured. The start is always left to fall back on."""
+        self._refused |= {setting} - {self.start}
 
     def rebase(self, setting: Setting, reading: Reading) -> None:
         """Takes a reading by other players. Every earlier one is moved by as much as this differs, so slopes stay."""
@@ -112,7 +112,8 @@ class Mender:
         if self._is_within(1):
             return self.start
         idle = [lever.name for lever, works in zip(self.levers, self.works(), strict=True) if not works]
-        sound = [one for one in self._seen if one not in self._stale and self.changes(one).keys().isdisjoint(idle)]
+        ruled_out = self._stale | self._refused
+        sound = [one for one in self._seen if one not in ruled_out and self.changes(one).keys().isdisjoint(idle)]
         return min(sound, key=lambda one: self._cost(one, self._seen[one].misses))
 
     def next(self) -> Setting | None:

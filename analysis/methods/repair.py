@@ -46,6 +46,8 @@ class Confirmed(NamedTuple):
     adds_draws: bool
     beyond: set[Hashable]
     """The deck and id of each card that should have been mended, and whose whole interval lies beyond the margin."""
+    lost: int
+    """How many such cards are no longer measured. To make one too rare to be flagged does not mend it."""
     is_closer_look: bool = False
 
     @property
@@ -59,7 +61,8 @@ class Confirmed(NamedTuple):
             return 0, len(self.look.off), len(self.changes)
         excess = sum(max(0, *(abs(reading.misses) - 1)) for reading in self.look.readings.values())
         excess += max(0, abs(self.length["miss"]) - 1) if self.length else 0
-        return 1 + (self.verdict == UNFAIR), sum(row.get("flagged", 0) for row in self.look.rows), excess, self.miss
+        flags = sum(row.get("flagged", 0) for row in self.look.rows) + self.lost
+        return 1 + (self.verdict == UNFAIR or self.lost > 0), flags, self.lost, excess, self.miss
 
 
 def plan_repair(
@@ -143,6 +146,8 @@ class _Repair:
             for part, one in settings.items():
                 if reading := self._reading(look, part):
                     self._menders[part].rebase(one, reading)
+                else:
+                    self._menders[part].refuse(one)
         return self._looked_at_closely(runner, found)
 
     def _looked_at_closely(self, runner: Runner, found: list[Confirmed]) -> list[Confirmed]:
@@ -207,7 +212,7 @@ class _Repair:
         for part, one in settings.items():
             if look and (reading := self._reading(look, part)):
                 self._menders[part].note(one, reading, outdates=at_all and part in asked)
-            elif part in asked:  # Or the card is no longer on offer, or no game is won.
+            elif part in asked or at_all:  # Or the card is now seldom on offer, or no game is won.
                 self._menders[part].refuse(one)
         if look and at_all:
             self._take_up(look)
@@ -253,11 +258,11 @@ class _Repair:
     def _judged(self, changes: Json, look: Look, unchanged: Look) -> Confirmed:
         length = self._length.judged(look.run) if self._length else None
         adds_draws = mostly_adds_draws(unchanged.run, look.run)
-        # A card is not mended by a change that only makes it too rare to be flagged.
         cards = {part: look.readings.get(part) for part in (*unchanged.off, *self._menders) if isinstance(part, tuple)}
         beyond: set[Hashable] = {part[:2] for part, one in cards.items() if one and one.is_beyond}
-        is_unsure = adds_draws or bool(beyond) or not all(cards.values())
+        lost = sum(one is None for one in cards.values())
+        is_unsure = bool(adds_draws or beyond or lost)
         verdicts = [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * is_unsure]
         misses = [miss for reading in look.readings.values() for miss in reading.misses]
         worst = float(max(map(abs, [*misses, length["miss"] if length else 0])))
-        return Confirmed(changes, look, verdict_of(verdicts), worst, length, adds_draws, beyond)
+        return Confirmed(changes, look, verdict_of(verdicts), worst, length, adds_draws, beyond, lost)

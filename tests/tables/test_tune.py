@@ -181,6 +181,19 @@ def test_of_several_columns_it_finds_the_one_that_works_whichever_way_it_points(
     assert changes(tune(game, strategy="random")) == {"cards.c3x.cost": 5}
 
 
+@pytest.mark.parametrize("one_in", [6, 12])
+def test_a_card_is_not_mended_by_a_price_that_hardly_anyone_can_pay(draft, one_in):
+    game = draft(
+        ("+= card.points", "+= card.points - card.cost"),
+        ("        self.row =", f"        self.purse = 3 if rng.randrange({one_in}) else 9\n        self.row ="),
+        ("sorted(set(self.row))", "sorted({card for card in self.row if card.cost <= self.purse})"),
+    )
+    rows = [f"c{n}x,{10 if n == 3 else 5},0,{1 if n == 3 else 2}\n" for n in range(12)]
+    Path("draft.csv").write_text("name,points,cost,copies\n" + "".join(rows))
+    result = tune(game, 12_000, "random", vary={"cards.*.cost": "0..5"})
+    assert (changes(result), result.verdict) == ({"cards.c3x.cost": 3}, "unfair")
+
+
 def test_two_hundred_cards_take_no_more_rounds_than_twelve(draft, monkeypatch):
     game, rounds, glance = draft(), [], CardsAim.glance
     monkeypatch.setattr(CardsAim, "glance", lambda *given: rounds.append(1) or glance(*given))
