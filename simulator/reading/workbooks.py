@@ -121,7 +121,7 @@ class Workbook:
         grid = Grid(self._archive.source(name), [], name)
         with self._or_damaged():
             misread, merged = self._archive.survey(grid)
-            values = self._book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            values = self._book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
         grid.rows = rows = [[_cell(value) for value in row] for row in values]
         for (row, at), cell in misread.items():
             rows += [[] for _ in range(len(rows), row + 1)]
