@@ -73,6 +73,10 @@ class Roster:
     """What separates weak players from strong ones in this game."""
     levels: Mapping[str, str] = field(default_factory=lambda: {rung: rung for rung in LADDER})
     """Strategies along `scale`, weakest first, by the label that a report gives them."""
+    former_rungs: Mapping[str, str] = field(default_factory=dict)
+    """For a rung that another player had in a release: the preset that is that player."""
+    former_restrictions: Mapping[str, str] = field(default_factory=dict)
+    """The `restrictions` of those players."""
 
     @property
     def random_cost(self) -> float:

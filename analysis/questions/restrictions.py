@@ -17,12 +17,12 @@ def restrictions(game: str, *, games: Count | None = None, **common: Unpack[Comm
 
 
 def in_report(scope: ReportScope) -> Parts:
-    if scope.config.roster.restrictions:
+    if scope.config.restrictions:
         yield "restrictions", plan_restrictions(scope.config, scope.fewer_games)
 
 
 def plan_restrictions(config: Config, games: int) -> Question:
-    if not (mechanisms := config.roster.restrictions):
+    if not (mechanisms := config.restrictions):
         raise InputError(f"{config.game.title} names no mechanism that a player could do without.")
     cases = [(name, seat) for name in mechanisms for seat in config.roles]
     # The seat is casual in both arms, whoever else plays, so that the mechanism is all that differs.

@@ -1,7 +1,7 @@
 """`Config`: the game, rules, strategies and seed as the user gave them. Questions vary it, and play its `setup`."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,13 +12,14 @@ from steelyard.analysis.request.inputs import Count, Rules, count_games, given_r
 from steelyard.simulator.errors import CannotSearch, InputError, brief
 from steelyard.simulator.game import Game, Json
 from steelyard.simulator.games import find_game
+from steelyard.simulator.players import Player
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import MANIFEST, read_manifest
 from steelyard.strategies.family import LADDER, Roster
 from steelyard.strategies.learning.family import is_trained_here
-from steelyard.strategies.seating.ladder import USUAL, Ladder, was_a_searching_rung
+from steelyard.strategies.seating.ladder import USUAL, Ladder, is_former, was_a_searching_rung
 from steelyard.strategies.seating.seats import roster_of, seat_players
-from steelyard.strategies.seating.specs import EVERYONE, SeatAssignment, Spec, Strategies, assignments_of
+from steelyard.strategies.seating.specs import EVERYONE, SeatAssignment, Spec, Strategies, assignments_of, parse_spec
 
 _FEWEST_GAMES, _USUAL_SECONDS = 24, 30
 
@@ -46,7 +47,15 @@ class Config:
         files = {name: str(value) for name, value in self.given.items() if _names_a_file(value)}
         strategies = seat_players(self.game, self.rules, self.assignments, self.ladder)
         setup = Setup(game=self.game, rules=self.rules, strategies=strategies, seed=self.seed, rule_files=files)
-        return replace(setup, cautions=(*self._on_cells(), *self.game.vet(setup)))
+        return replace(setup, cautions=(*self._on_cells(), *self._on_former(strategies), *self.game.vet(setup)))
+
+    def _on_former(self, players: Iterable[Player]) -> Iterator[str]:
+        """A warning for each rung that does not stand for today's player."""
+        for name in dict.fromkeys(one.name for one in players if is_former(self.roster, one.name, one.identity)):
+            rung, given = parse_spec(name)
+            former = self.roster.former_rungs[rung.lower()]
+            why = "whose parameters it is given" if given else "who had that rung in the first release"
+            yield f"Here {name} is not today's {rung} but {former}, {why}."
 
     def _on_cells(self) -> list[str]:
         """Warnings about the files of tables in which cells are changed. The changed tables no longer know those."""
@@ -99,13 +108,31 @@ class Config:
         return self.ladder
 
     def going_on_with(self, folder: Path | None) -> "Config":
-        """This configuration, with `mcts` at the rungs if that is who had them in the work that a folder keeps."""
+        """This configuration, with the rungs as they were in the work that a folder keeps."""
         for manifest in (folder / MANIFEST, *folder.glob(f"runs/*/{MANIFEST}")) if folder else ():
             with suppress(InputError):  # There is none, or the fault is told of when the folder is claimed.
                 kept = read_manifest(manifest.parent)
                 if any(map(was_a_searching_rung, kept.strategies, kept.players)):
                     return replace(self, ladder=Ladder(searches=True))
+                for name, identity in zip(kept.strategies, kept.players, strict=False):
+                    if name.lower() in LADDER and is_former(self.roster, name, identity):
+                        return replace(self, ladder=Ladder(former=True))
         return self
+
+    def as_baseline_of(self, changed: "Config") -> "Config":
+        """This configuration, with the former players if `changed` gives a rung one of their parameters.
+
+        Otherwise a comparison would show the gap between two players as the effect of that parameter.
+        """
+        for pair in zip(self.setup.strategies, changed.setup.strategies, strict=False):
+            is_one_rung = len({parse_spec(player.name)[0].lower() for player in pair}) == 1
+            if is_one_rung and len({is_former(self.roster, player.name, player.identity) for player in pair}) == 2:
+                return replace(self, ladder=Ladder(former=True))
+        return self
+
+    @property
+    def restrictions(self) -> Mapping[str, str]:
+        return self.roster.former_restrictions if self.ladder.former else self.roster.restrictions
 
     def checked(self) -> "Config":
         """This configuration, after checking its rules and strategies. Raises `InputError` if it cannot be played."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from steelyard.simulator.players import Player
-from steelyard.strategies.family import LADDER, Parameters, Preset
+from steelyard.strategies.family import LADDER, Family, Parameters, Preset, Roster
 from steelyard.strategies.learning.family import NAME, TRAINING, is_trained_here
 from steelyard.strategies.search.tree import PlainSearch
 from steelyard.strategies.seating.specs import parse_spec
@@ -46,6 +46,8 @@ class Ladder:
     """Parameters for every learned player that does not set them itself."""
     across: tuple[Any, ...] = ()
     """Several sets of rules, if the nets are to learn all of those, and not only the rules that they then play."""
+    former: bool = False
+    """Whether each rung of a built-in game stands for the player that had it in a release."""
 
     def like(self, players: Sequence[Player]) -> Self:
         """The ladder whose rungs are trained as these players are or, if those only search, not at all."""
@@ -53,9 +55,14 @@ class Ladder:
             return replace(self, training=training_in(player.spec))
         return replace(self, searches=self.searches or any(_is_mcts(player.identity) for player in players))
 
-    def name_for(self, name: str, given: Mapping[str, str], presets: Mapping[str, Preset]) -> tuple[str, str]:
-        """The name to show for a strategy, and the one to look up. A rung with a parameter of `mcts` searches."""
-        if (searcher := f"mcts_{name.lower()}") not in presets:
+    def name_for(self, name: str, given: Mapping[str, str], roster: Roster) -> tuple[str, str]:
+        """The name to show for a strategy, and the one to look up.
+
+        A rung with a parameter of `mcts` searches. One with its former player's parameters is that player.
+        """
+        if (former := former_player(roster, name, given)) and (given or self.former):
+            return name, former
+        if (searcher := f"mcts_{name.lower()}") not in roster.presets:
             return name, name.lower()
         if given.keys() & _SEARCH_PARAMETERS:
             return name, searcher
@@ -79,3 +86,19 @@ def was_a_searching_rung(name: str, identity: Mapping[str, Any]) -> bool:
     """Whether a player of kept work is `mcts` under a name that now stands for a learned player in a plain game."""
     rung, given = parse_spec(name)
     return _is_mcts(identity) and rung.lower() in LADDER and not given.keys() & _SEARCH_PARAMETERS
+
+
+def _family_of(roster: Roster, preset: str) -> Family:
+    return next(family for family in roster.families if family.name == parse_spec(roster.presets[preset].spec)[0])
+
+
+def former_player(roster: Roster, name: str, given: Mapping[str, str]) -> str | None:
+    """The preset that had this rung in a release, if there is one and it takes these parameters."""
+    former = roster.former_rungs.get(name.lower())
+    return former if former and given.keys() <= _family_of(roster, former).parameters.model_fields.keys() else None
+
+
+def is_former(roster: Roster, name: str, identity: Mapping[str, Any]) -> bool:
+    """Whether a player is the former one of the rung that its name shows."""
+    former = former_player(roster, *parse_spec(name))
+    return bool(former and identity.get("family") == _family_of(roster, former).name and "version" in identity)

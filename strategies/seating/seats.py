@@ -59,7 +59,7 @@ def make_player(
         return seating.host(find_strategy(spec if callable(spec) else name, label, given))
     if name.lower().endswith(".py"):
         raise InputError(f"Name the function too, as in {name}:choose.")
-    shown, name = ladder.name_for(name, given, roster.presets)
+    shown, name = ladder.name_for(name, given, roster)
     families = {family.name: family for family in roster.families}
     advice = f"Run `steelyard games {game.spec or game.name}` to list its strategies."
     name, preset = parse_spec(roster.presets[name].spec) if name in roster.presets else (name, {})

@@ -2,26 +2,19 @@
 
 from pydantic import Field
 
-from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
-from steelyard.simulator.compiled.jit import Record, kernel, signed
+from steelyard.simulator.compiled.choosing import BEST_FIELDS
+from steelyard.simulator.compiled.jit import Record
 from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout
 from steelyard.simulator.compiled.streams import uniform
 from steelyard.simulator.games.corvus.board import nth_slide
 from steelyard.simulator.games.corvus.options import Rules
 from steelyard.strategies.family import Family
 from steelyard.strategies.games.corvus import heuristic
-from steelyard.strategies.games.corvus.evaluation import VALUES, Values
+from steelyard.strategies.games.corvus.deepening import think
+from steelyard.strategies.games.corvus.evaluation import VALUES, Values, evaluate
 from steelyard.strategies.games.corvus.move_prior import PRIOR_FIELDS, fitted_tables, move_prior
-from steelyard.strategies.games.corvus.proof import can_win, is_lost, try_move
 from steelyard.strategies.games.corvus.search import (
-    DECIDED,
-    DEEPEST,
-    PLY,
     SEARCH_FIELDS,
-    WIN,
-    bring_forward,
-    exhausted,
-    search,
 )
 from steelyard.strategies.games.corvus.survey import survey
 
@@ -47,7 +40,6 @@ _ORDER = heuristic.Weights(
     king_danger=-8,
 )
 """The heuristic's weights that order the moves in the search, below the root."""
-_TIE = 1e-6
 
 
 class Search(Values):
@@ -71,63 +63,13 @@ def prime(agent_state: Record, parameters: Search, rules: Rules) -> None:
 
 
 def choose(rules: Record, board: Record, past: Record, agent_state: Record) -> int:
-    # Looking ahead writes to `past` only from the present ply on, which the game has yet to use.
     root = agent_state.frames[0]
     survey(rules, board, agent_state)
     whim = agent_state.variety + agent_state.restlessness * (board.length - board.last_capture)
     for n in range(board.moves):
         root.moves[n] = nth_slide(board, n)
         root.values[n] = move_prior(rules, board, agent_state, root.moves[n]) + whim * uniform(agent_state)
-    for n in range(board.moves):
-        bring_forward(root, n, board.moves)
-    if find_short_win(rules, board, past, agent_state):
-        return int(agent_state.move)
-
-    agent_state.spent = 0
-    for depth in range(DEEPEST):
-        # The first pass has no budget, so a move that allows no win in one is found if there is any.
-        agent_state.budget = agent_state.nodes if depth else 1 << 62
-        deepen(rules, board, past, agent_state, depth)
-        if exhausted(agent_state) or abs(agent_state.best) > DECIDED:
-            break
-    return int(root.moves[0])
-
-
-@kernel
-def find_short_win(rules: Record, board: Record, past: Record, agent_state: Record) -> bool:
-    begin(agent_state)
-    after = agent_state.frames[1].board
-    for n in range(board.moves):
-        move = signed(agent_state.frames[0].moves[n])
-        try_move(rules, board, past, after, move)
-        if after.winners >> board.seat & 1:
-            consider(agent_state, move, WIN)
-        elif not (agent_state.ties or halted(agent_state)) and is_lost(rules, after, past):
-            consider(agent_state, move, WIN - PLY)
-    return bool(agent_state.ties)
-
-
-@kernel
-def deepen(rules: Record, board: Record, past: Record, agent_state: Record, depth: int) -> None:
-    """Searches the root's moves `depth` plies further, and puts the best first."""
-    root, after, chosen = agent_state.frames[0], agent_state.frames[1].board, 0
-    begin(agent_state)
-    for n in range(board.moves):
-        if n >= 3 * agent_state.breadth and agent_state.best > -DECIDED:
-            break
-        try_move(rules, board, past, after, signed(root.moves[n]))
-        bonus = agent_state.instinct * root.values[n]
-        value = bonus - search(rules, past, agent_state, depth, bonus - agent_state.best + _TIE)
-        if exhausted(agent_state):
-            break
-        if value >= agent_state.best - _TIE:
-            if can_win(rules, after, past):
-                value = bonus + 2 * PLY - WIN
-            consider(agent_state, n, value)
-            chosen = agent_state.move
-    for n in range(chosen, 0, -1):
-        root.moves[n], root.moves[n - 1] = root.moves[n - 1], root.moves[n]
-        root.values[n], root.values[n - 1] = root.values[n - 1], root.values[n]
+    return think(rules, board, past, agent_state, heuristic.score_moves, evaluate)
 
 
 ALPHABETA = Family(

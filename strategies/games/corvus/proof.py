@@ -28,9 +28,15 @@ def is_lost(rules: Record, board: Record, past: Record) -> bool:
     return not board.end
 
 
-@routine
+@kernel
 def can_win(rules: Record, board: Record, past: Record) -> bool:
     """Whether the side to move can win in one."""
+    return winning_move(rules, board, past) != 0
+
+
+@routine
+def winning_move(rules: Record, board: Record, past: Record) -> int:
+    """A move that wins at once, or 0."""
     after, targets = scratch(BOARD), decisive_squares(rules, board)
     repeating_wins = rules.repetition_winners >> board.seat & 1
     for word in range(0 if board.end else WORDS):
@@ -42,9 +48,9 @@ def can_win(rules: Record, board: Record, past: Record) -> bool:
             if decisive or (repeating_wins and repeats(board, past, source, target)):
                 try_move(rules, board, past, after, move)
                 if after.winners >> board.seat & 1:
-                    return True
+                    return move
             reach = bits.without_lowest(reach)
-    return False
+    return 0
 
 
 @kernel

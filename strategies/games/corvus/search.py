@@ -8,8 +8,8 @@ from steelyard.simulator.compiled.choosing import halted
 from steelyard.simulator.compiled.jit import Record, kernel, signed
 from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.corvus.state import BOARD, DEFENDERS
-from steelyard.strategies.games.corvus.evaluation import evaluate, king_can_escape
-from steelyard.strategies.games.corvus.heuristic import LIST_FIELDS, score_moves
+from steelyard.strategies.games.corvus.evaluation import king_can_escape
+from steelyard.strategies.games.corvus.heuristic import LIST_FIELDS
 from steelyard.strategies.games.corvus.proof import try_move
 
 WIN, PLY = 1e9, 1e7
@@ -34,12 +34,15 @@ SEARCH_FIELDS: dict[str, Any] = {
 
 
 @kernel
-def search(rules: Record, past: Record, agent_state: Record, depth: int, beta: float) -> float:
-    """The alpha-beta value of the board in `agent_state.frames[1]` to its side to move. Ignore it if `exhausted`."""
+def search(rules: Record, past: Record, agent_state: Record, depth: int, beta: float, order: Any, judge: Any) -> float:
+    """The alpha-beta value of the board in `agent_state.frames[1]` to its side to move. Ignore it if `exhausted`.
+
+    `order` is a kernel like `heuristic.score_moves`, and `judge` one like `evaluation.evaluate`.
+    """
     ply, frame = 1, agent_state.frames[1]
     frame.alpha, frame.beta, frame.depth = -np.inf, beta, depth
     while True:
-        enter(rules, agent_state, frame, ply)
+        enter(rules, agent_state, frame, ply, order, judge)
         while frame.tried == frame.width or frame.best >= frame.beta:
             remember(agent_state, frame)
             if ply == 1:
@@ -66,7 +69,7 @@ def exhausted(agent_state: Record) -> bool:
 
 
 @kernel
-def enter(rules: Record, agent_state: Record, frame: Record, ply: int) -> None:
+def enter(rules: Record, agent_state: Record, frame: Record, ply: int, order: Any, judge: Any) -> None:
     """Starts the search of a frame's board: lists its moves to try or, if none are needed, sets its value at once."""
     board = frame.board
     agent_state.spent += 1
@@ -81,7 +84,7 @@ def enter(rules: Record, agent_state: Record, frame: Record, ply: int) -> None:
     # A threat to escape is always answered, so that the search never stops in the middle of a run.
     frame.depth = max(frame.depth, int(running))
     if frame.depth <= 0 or ply == DEEPEST:
-        frame.best = evaluate(rules, board, agent_state)
+        frame.best = judge(rules, board, agent_state)
         return
     entry = agent_state.table[key_of(board) & _ENTRIES - 1]
     known = entry.key == key_of(board)
@@ -90,7 +93,7 @@ def enter(rules: Record, agent_state: Record, frame: Record, ply: int) -> None:
         if cuts or entry.bound == _EXACT:
             frame.best = entry.value
             return
-    score_moves(rules, board, agent_state, frame)
+    order(rules, board, agent_state, frame)
     frame.width = min(2 if running else agent_state.breadth, board.moves)
     for n in range(board.moves if known else 0):
         if frame.moves[n] == entry.move:
