@@ -1,7 +1,6 @@
 """Plays a command's runs on all cores, each at most once, and keeps them if asked to."""
 
 import copy
-import os
 import time
 import warnings
 from collections import deque
@@ -22,6 +21,7 @@ from steelyard.analysis.running.progress import Progress
 from steelyard.analysis.running.schooling import School
 from steelyard.analysis.running.shelf import keep_players
 from steelyard.simulator.chunk import SAMPLE, Chunk
+from steelyard.simulator.cores import all_cores
 from steelyard.simulator.errors import NeedsPython, SteelyardWarning
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.players import Player
@@ -56,10 +56,6 @@ class Job(NamedTuple):
 
 
 _Piece = tuple[Ledger, int, int]
-
-
-def all_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _has_results(ledger: Ledger) -> bool:

@@ -8,6 +8,7 @@ import numpy as np
 
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.compiled import loop
+from steelyard.simulator.compiled.aside import strategies_aside
 from steelyard.simulator.compiled.contract import CompiledRules
 from steelyard.simulator.compiled.driver import Batch
 from steelyard.simulator.compiled.jit import Record
@@ -55,6 +56,8 @@ class CompiledGame(CompiledRules):
         return int(interruptibly(lambda halt: self.step(loop.perft, *arguments, halt.flag.ctypes.data)))
 
     def prepare(self, setup: Conditions) -> None:
+        with strategies_aside():
+            Batch(self, setup, 0, 1, log_first=0, halt=Halt())  # This one only compiles, and cannot play.
         Batch(self, setup, 0, 1, log_first=0, halt=Halt()).warm_up()
 
     def play(self, setup: Conditions, first: int, count: int, *, log_first: int, halt: Halt) -> Chunk:

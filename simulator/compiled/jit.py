@@ -6,10 +6,11 @@ import re
 import sys
 import threading
 from collections.abc import Callable
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 import numba
 import numpy as np
@@ -17,6 +18,7 @@ from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from steelyard.simulator.compiled.cache import SealedFiles
+from steelyard.simulator.compiled.linking import ForLinking
 
 Record = Any
 """A NumPy structured record, whose fields kernels read as attributes."""
@@ -33,9 +35,34 @@ _FLAGS = {"_nrt": False, "error_model": "numpy"}
 _lock = threading.RLock()
 
 
+class Order(NamedTuple):
+    """What another process needs to compile an `entry` into the cache: names of modules, and types of arguments."""
+
+    module: str
+    name: str
+    game: str
+    signature: tuple[Any, ...] = ()
+
+
+class Helper(Protocol):
+    def take(self, order: Order) -> bool:
+        """Offers it an order, and gives whether it was taken."""
+
+    def start(self) -> None:
+        """Tells it that this thread has begun to compile."""
+
+
+helper = ContextVar[Helper | None]("helper", default=None)
+"""Who compiles strategies for this thread: see `aside`."""
+_orders: dict[Any, Order] = {}
+"""The order for each `entry` that has a cache, and takes nothing but a game."""
+_NOT_YET = 1
+
+
 def kernel(function: F) -> F:
     """Makes a function callable from compiled code, where it is inlined."""
-    return cast(F, register_jitable(forceinline=True, **_FLAGS)(function))
+    register = register_jitable(forceinline=True, no_cfunc_wrapper=True, pipeline_class=ForLinking, **_FLAGS)
+    return cast(F, register(function))
 
 
 def checked_kernel(function: Callable[..., Any]) -> None:
@@ -79,11 +106,15 @@ def entry(function: Callable[..., Any], game: Any, **names: Any) -> Any:
     source = Path(function.__code__.co_filename)
     with _lock:
         before = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(cache_folder(source, Path(game.__file__)))
+        numba.config.CACHE_DIR = str(folder := cache_folder(source, Path(game.__file__)))
         try:
             compiled.enable_caching()
             cached = compiled._cache  # noqa: SLF001 (Numba has no public way to replace its files.)
-            cached._cache_file = SealedFiles(Path(cached.cache_path, cached._impl.filename_base))  # noqa: SLF001
+            # If it cannot write in that folder, Numba picks one that all versions share. So files have the hash too.
+            stem = Path(cached.cache_path, f"{cached._impl.filename_base}.{folder.name[:8]}")  # noqa: SLF001
+            cached._cache_file = SealedFiles(stem)  # noqa: SLF001
+            if not names:
+                _orders[compiled] = Order(function.__module__, function.__name__, game.__name__)
         except RuntimeError:
             pass  # Nowhere to write: compile on each start instead.
         finally:
@@ -91,9 +122,13 @@ def entry(function: Callable[..., Any], game: Any, **names: Any) -> Any:
     return compiled
 
 
+def _types_of(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(map(numba.typeof, arguments))
+
+
 def ready(compiled: Any, *arguments: Any) -> Any:
     """Compiles a kernel from `entry` for arguments of these types, with a notice if it was not in the cache."""
-    signature = tuple(numba.typeof(argument) for argument in arguments)
+    signature = _types_of(arguments)
     if signature not in compiled.overloads:
         with numba.core.event.install_listener("numba:compile", _Notice()):
             compiled.compile(signature)
@@ -110,6 +145,9 @@ def run(function: Callable[..., Any], game: Any, *arguments: Any) -> Any:
 
 def address(compiled: Any, *arguments: Any) -> int:
     """The address of a kernel's machine code, compiled for arguments of these types, for `pointers.call`."""
+    order, aside = _orders.get(compiled), helper.get()
+    if order and aside and not compiled.overloads and aside.take(order._replace(signature=_types_of(arguments))):
+        return _NOT_YET
     result = ready(compiled, *arguments)
     if result.signature.return_type != numba.int64:
         raise TypeError(f"{compiled.__name__} must return an int64, not {result.signature.return_type}")
@@ -123,6 +161,8 @@ class _Notice(numba.core.event.Listener):  # type: ignore[misc]
         if not _Notice.given:
             _Notice.given = True
             print("Compiling for this machine. Later runs start at once.", file=sys.stderr)
+        if aside := helper.get():
+            aside.start()
 
     def on_end(self, event: object) -> None:
         pass
