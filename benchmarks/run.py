@@ -16,6 +16,7 @@ from pathlib import Path
 
 import learning_rows
 import prototype_rows
+import scaling_rows
 import table_rows
 from measure import COMMAND, EXAMPLES, Row, bare_loop, build, peer, process, speed, yardstick
 
@@ -77,9 +78,10 @@ def seconds_kept(games, keep):
 
 
 def cluster_cost():
-    """The processor time that the client and its scheduler spend on a chunk. The workers are other processes."""
+    """The processor time that the client and its scheduler spend on a chunk whose rows come back."""
     setup, chunks = Config.read("coraxis", {"max_turns": 1}, None, "random", 0).setup, 300
     with Runner(2, "local") as runner:
+        runner.listener = lambda chunk: None
         runner.run(setup, 8 * setup.chunk_size)
         began = time.process_time()
         runner.run(setup, (8 + chunks) * setup.chunk_size)
@@ -196,6 +198,7 @@ ROWS = [
         1.2,
         True,
     ),
+    *scaling_rows.ROWS,
     Row("a cluster's chunk / chunk's 100 ms", "ms", cluster_cost, lambda: 100, 0.2, True, 1),
     Row(
         "two workers / one",

@@ -36,8 +36,23 @@ class Rotations:
         self._waiting = np.zeros((0, 3), np.int64)
         """The index, winners and ending of each game whose deal still lacks some rotation."""
 
+    def emptied(self) -> "Rotations":
+        return Rotations(self.lineups, self._teams, self._unfinished, len(self.by_learner))
+
+    def merge(self, other: "Rotations") -> None:
+        """Adds the totals of other games of the same run. A deal may have some of its rotations in each."""
+        self._add_games(other._waiting)  # noqa: SLF001
+        for ours, theirs in (self.seats, other.seats), (self.factions, other.factions), (self.pairs, other.pairs):
+            for key, deals in theirs.items():
+                ours[key].update(deals)
+        for totals, more in zip(self.by_learner, other.by_learner, strict=True):
+            totals.merge(more)
+
     def add(self, chunk: Chunk) -> None:
-        rows, seats = np.vstack([self._waiting, np.column_stack([chunk.index, chunk.winners, chunk.end])]), self._size
+        self._add_games(np.column_stack([chunk.index, chunk.winners, chunk.end]))
+
+    def _add_games(self, more: Array) -> None:
+        rows, seats = np.vstack([self._waiting, more]), self._size
         rows = rows[np.argsort(rows[:, 0])]
         _, deal, games = np.unique(rows[:, 0] // seats, return_inverse=True, return_counts=True)
         self._waiting, whole = rows[games[deal] < seats], rows[games[deal] == seats]

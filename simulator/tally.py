@@ -49,6 +49,33 @@ class Tally:
             tally.games_a_deal = metadata.rotations * metadata.repeats
         return tally
 
+    def emptied(self) -> "Tally":
+        """A tally for other games of the same run, with none in it yet."""
+        tally = Tally(len(self.scores), len(self.counter_sums))
+        tally.rotations = self.rotations and self.rotations.emptied()
+        tally.by_learner = [Counter() for _ in self.by_learner]
+        tally.counter_games_by_learner = np.zeros(self.counter_games_by_learner.shape, np.int64)
+        tally.games_a_deal = self.games_a_deal
+        return tally
+
+    def merge(self, other: "Tally") -> None:
+        """Adds the totals of other games of the same run, as if their chunks were added."""
+        self.games += other.games
+        self.interpreted += other.interpreted
+        self.outcomes.update(other.outcomes)
+        self.lengths.update(other.lengths)
+        for ours, theirs in zip(self.scores, other.scores, strict=True):
+            ours.update(theirs)
+        for outcomes, more in zip(self.by_learner, other.by_learner, strict=True):
+            outcomes.update(more)
+        self.counter_sums += other.counter_sums
+        self.counter_games += other.counter_games
+        self.counter_games_by_learner += other.counter_games_by_learner
+        self.hashes += other.hashes  # Each has zeros for the games that it lacks.
+        self.digest = (self.digest + other.digest) % 2**64
+        if self.rotations and other.rotations:
+            self.rotations.merge(other.rotations)
+
     def add(self, chunk: Chunk) -> None:
         seats = len(self.scores)
         self.games += len(chunk)

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from steelyard.analysis.running.ledger import Ledger
-from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import CompilerFault, InputError, NeedsPython, SteelyardWarning, brief, hint
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.setups import NATIVE_GAIN, Setup
@@ -55,11 +54,14 @@ class Engines:
             ledger.setup.play(0, 1, log_first=0, halt=halt)  # If the cause is a crash, that says more.
             raise refusal(setup, ledger.cause)
 
-    def note(self, ledger: Ledger, chunk: Chunk) -> None:
-        """Tells what Python plays, once a chunk has shown that it can. If that is nearly all, it is given all."""
-        if chunk.interpreted and not ledger.cause:
-            cause, tally = usual(chunk.interpreted.values()), ledger.tally
-            counts = (len(chunk.interpreted), len(chunk)), (tally.interpreted, tally.games)
+    def note(self, ledger: Ledger, played: int, causes: Counter[str]) -> None:
+        """Tells what Python plays, once some games have shown that it can. If that is nearly all, it is given all.
+
+        `causes` counts those of the games just `played` that machine code left for Python.
+        """
+        if causes and not ledger.cause:
+            cause, tally = causes.most_common(1)[0][0], ledger.tally
+            counts = (causes.total(), played), (tally.interpreted, tally.games)
             if self.asked == "native" and tally.interpreted == tally.games >= _ENOUGH:
                 raise refusal(ledger.setup, cause)
             if any(games >= _ENOUGH and left >= _NEARLY_ALL * games for left, games in counts):

@@ -4,6 +4,7 @@ import copy
 import threading
 from dataclasses import dataclass, field, replace
 
+from steelyard.analysis.running.summary import Summary
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.metadata import Digests
@@ -73,6 +74,12 @@ class Ledger:
                     raise InputError(f"{cause} Run the command again.")
             if self.store:
                 self.store.record_files(self._files)
+
+    def merge(self, summary: Summary) -> None:
+        """Adds the next games. They must have no move logs, and must not reach past one of the `earlier` sizes."""
+        self.tally.merge(summary.tally)
+        if self.tally.games in self.earlier:
+            self.earlier[self.tally.games] = copy.deepcopy(self.tally)
 
     def add(self, chunk: Chunk) -> None:
         if chunk.first < min(self.log_first, SAMPLE):

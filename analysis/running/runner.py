@@ -3,7 +3,7 @@
 import copy
 import time
 import warnings
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack
@@ -20,6 +20,7 @@ from steelyard.analysis.running.ledger import Ledger
 from steelyard.analysis.running.progress import Progress
 from steelyard.analysis.running.schooling import School
 from steelyard.analysis.running.shelf import keep_players
+from steelyard.analysis.running.summary import Summary
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.cores import all_cores
 from steelyard.simulator.errors import NeedsPython, SteelyardWarning
@@ -44,6 +45,7 @@ _UNSEEDED = (
     "Draw only on `rng`."
 )
 T = TypeVar("T")
+Played = TypeVar("Played", bound=Chunk | Summary)
 on_new_runner = ContextVar[Callable[["Runner"], None] | None]("on_new_runner", default=None)
 """A function that is told of each runner that this thread makes, so that another thread can `stop` it."""
 
@@ -105,7 +107,7 @@ class Runner:
             if self._address is not None:
                 from steelyard.analysis.running.cluster import Cluster
 
-                self._cluster = Cluster(self._address, self.workers, self._halt)
+                self._cluster = Cluster(self._address, self.workers)
                 stack.callback(self._cluster.close)
                 self.workers = min(MAX_WORKERS, 2 * self._cluster.threads)  # They only wait, and write.
             if self._folder:
@@ -117,6 +119,8 @@ class Runner:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         self._halt.set()
+        if self._cluster:
+            self._cluster.stop()
         self.progress.close()
         self._pool.shutdown(wait=False, cancel_futures=True)
         if self._processes:
@@ -134,6 +138,8 @@ class Runner:
     def stop(self) -> None:
         """From another thread, has the work in hand end soon with an error."""
         self._halt.set()
+        if self._cluster:
+            self._cluster.stop()
         if self._processes:
             self._processes.close()
 
@@ -175,8 +181,11 @@ class Runner:
     def runs(self, jobs: Sequence[Job]) -> list[Run]:
         """The run of each job, playing what is missing. A job not passed to `expect` may get extra games."""
         longest = {job.setup.identity: job for job in sorted(jobs, key=lambda job: job.games)}
-        pieces = [self._pieces(self._open(job), job.games) for job in longest.values()]
-        for _ in self._play(piece for of_job in pieces for piece in of_job):
+        wanted = [(self._open(job), job.games) for job in longest.values()]
+        work = sum(max(0, games - ledger.tally.games) * ledger.setup.pace for ledger, games in wanted)
+        seconds = self._cluster.task_seconds(work, self._cluster.threads) if self._cluster else 0
+        pieces = (piece for ledger, games in wanted for piece in self._pieces(ledger, games, seconds))
+        for _ in self._play(pieces, self._fetch_totals):
             pass
         return [self.result(job.setup, job.games) for job in jobs]
 
@@ -188,7 +197,7 @@ class Runner:
         ledgers = {setup.identity: self._open(Job(setup, games, keep)) for setup in setups}
         for ledger in ledgers.values():
             ledger.rewind()
-        streams = {key: self._play(self._pieces(ledger, games)) for key, ledger in ledgers.items()}
+        streams = {key: self._play(self._pieces(ledger, games), self._fetch) for key, ledger in ledgers.items()}
         held: dict[object, Chunk] = {}
         first = 0
         while first < games:
@@ -269,8 +278,11 @@ class Runner:
         twins = sum(ledger.setup.key == setup.key for ledger in self._ledgers.values() if ledger.store)
         return f"{setup.key}-{twins + 1}" if twins else setup.key
 
-    def _pieces(self, ledger: Ledger, games: int) -> Iterator[_Piece]:
-        """The games still to play, cut where chunks end. Machine code takes several chunks at a time."""
+    def _pieces(self, ledger: Ledger, games: int, seconds: float = 0) -> Iterator[_Piece]:
+        """The games still to play, cut where chunks end. Machine code takes several chunks at a time.
+
+        A piece that a worker sums up is made to last about `seconds`, and also ends where a question wants the tally.
+        """
         first, chunk = ledger.tally.games, ledger.store.chunk_size if ledger.store else ledger.setup.chunk_size
         while first < games:
             if ledger.native and ledger.cause:  # It has gone over to Python on the way.
@@ -278,30 +290,53 @@ class Runner:
             # Move logs of all games, as for records, would take too much memory in large pieces.
             size = chunk * (1 if ledger.log_first > SAMPLE else ledger.setup.piece_size // ledger.setup.chunk_size)
             stop = min(games, first - first % size + size)
+            if seconds and self._is_summed_up(ledger, first):
+                stop += size * max(0, int(seconds / (size * ledger.setup.pace)) - 1)
+                stop = min(stop, games, *(wanted for wanted in ledger.earlier if wanted > first))
             yield ledger, first, stop
             first = stop
 
-    def _play(self, pieces: Iterable[_Piece]) -> Iterator[Chunk]:
-        """Plays pieces in parallel, and yields their chunks in order. Few are in flight, so memory stays flat."""
-        flying: deque[tuple[Ledger, Future[Chunk]]] = deque()
+    def _is_summed_up(self, ledger: Ledger, first: int) -> bool:
+        """Whether a cluster may send only the totals of the games from `first`, as nothing here keeps their rows."""
+        return bool(self._cluster) and not (ledger.store or self.listener) and first >= ledger.log_first
+
+    def _play(self, pieces: Iterable[_Piece], fetch: Callable[[Ledger, int, int], Played]) -> Iterator[Played]:
+        """Plays pieces in parallel, and yields what they give in order. Few are in flight, so memory stays flat."""
+        flying: deque[tuple[Ledger, Future[Played]]] = deque()
         for piece in pieces:
-            flying.append((piece[0], self._start(self._fetch, *piece)))
+            flying.append((piece[0], self._start(fetch, *piece)))
             if len(flying) > 4 * self.workers:
                 yield self._land(*flying.popleft())
         while flying:
             yield self._land(*flying.popleft())
 
-    def _land(self, ledger: Ledger, future: Future[Chunk]) -> Chunk:
+    def _land(self, ledger: Ledger, future: Future[Played]) -> Played:
         self._halt.check()
-        chunk = future.result()
-        self._clerk.submit(ledger.add, chunk).result()
-        self._engines.note(ledger, chunk)
-        if self.listener:
-            self.listener(chunk)
+        played = future.result()
+        if isinstance(played, Summary):
+            self._clerk.submit(ledger.merge, played).result()
+            self._engines.note(ledger, len(played), played.causes)
+        else:
+            self._clerk.submit(ledger.add, played).result()
+            self._engines.note(ledger, len(played), Counter(played.interpreted.values()))
+            if self.listener:
+                self.listener(played)
         before, self._clock = self._clock, time.perf_counter()
         ledger.seconds += self._clock - before
-        self.progress.advance(len(chunk) * ledger.setup.games_each)
-        return chunk
+        self.progress.advance(len(played) * ledger.setup.games_each)
+        return played
+
+    def _fetch_totals(self, ledger: Ledger, first: int, stop: int) -> Chunk | Summary:
+        """Does `_fetch` for a caller that needs only the tally."""
+        if not (self._cluster and self._is_summed_up(ledger, first)):
+            return self._fetch(ledger, first, stop)
+        setup = ledger.setup
+        summary = self._cluster.sum_up(setup, first, stop - first, ledger.tally)
+        for files in summary.files:
+            ledger.note_files(files)
+        if ledger.native and ledger.cause and setup.engine == "python":
+            summary.tally.interpreted = len(summary)
+        return summary
 
     def _fetch(self, ledger: Ledger, first: int, stop: int) -> Chunk:
         def play(first: int, stop: int) -> Chunk:

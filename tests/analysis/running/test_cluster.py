@@ -1,18 +1,27 @@
 import asyncio
+import os
 import socket
 import subprocess
 import sys
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from types import SimpleNamespace
 
+import psutil
 import pytest
 from distributed import Client
 
 import steelyard
+from steelyard.analysis.request.config import Config
 from steelyard.analysis.running import cluster
+from steelyard.analysis.running.runner import Job, Runner
+from steelyard.simulator.halt import Halted
 
 DASK = [sys.executable, "-m", "dask"]
+CHUNK = 16_384
+EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +53,140 @@ def test_the_digest_is_the_local_one(dask):
     )
 
 
+@pytest.fixture
+def tasks(monkeypatch):
+    """Notes the (first, count) of each task that a worker sums up."""
+    seen, sum_up = [], cluster.Cluster.sum_up
+
+    def watched(self, setup, first, count, like):
+        seen.append((first, count))
+        return sum_up(self, setup, first, count, like)
+
+    monkeypatch.setattr(cluster.Cluster, "sum_up", watched)
+    return seen
+
+
+@pytest.fixture
+def long_tasks(monkeypatch):
+    """Tasks of five chunks of `random` Coraxis, however short the run."""
+    pace = Config.read("coraxis", {}, None, "random", 0).setup.pace
+    monkeypatch.setattr(cluster.Cluster, "task_seconds", staticmethod(lambda work, cores: 5.5 * CHUNK * pace))
+
+
+def figures(run):
+    return run.to_dict() | {"seconds": 0}
+
+
+def test_workers_sum_up_runs_of_chunks_to_the_local_figures(dask, tasks):
+    asked = {"games": 24 * CHUNK + 5, "strategy": "random"}
+    run = steelyard.simulate("coraxis", cluster=dask.address, **asked)
+    assert sorted(tasks) == [*((first, 3 * CHUNK) for first in range(0, 24 * CHUNK, 3 * CHUNK)), (24 * CHUNK, 5)]
+    assert figures(run) == figures(steelyard.simulate("coraxis", **asked))
+
+
+def test_a_small_run_still_spreads_over_the_workers(dask, tasks):
+    steelyard.simulate("coraxis", games=3 * CHUNK, strategy="random", cluster=dask.address)
+    assert sorted(tasks) == [(0, CHUNK), (CHUNK, CHUNK), (2 * CHUNK, CHUNK)]
+
+
+def test_tasks_grow_with_the_cluster_and_shrink_with_the_work():
+    assert [cluster.Cluster.task_seconds(1e9, cores) for cores in (2, 100, 500)] == [1, 5, 25]
+    assert cluster.Cluster.task_seconds(4000, 500) == 2
+
+
+def test_shorter_runs_move_logs_and_progress_are_exact_among_summed_tasks(dask, tasks, long_tasks):
+    setup = Config.read("coraxis", {"max_turns": 5}, None, "random", 0).setup
+    jobs, found, advances = [Job(setup, games) for games in (700, 40_001, 2 * CHUNK, 9 * CHUNK)], [], []
+    for address in (dask.address, None):
+        with Runner(2, address) as runner:
+            runner.progress.advance = advances.append
+            runner.log_moves(setup)
+            runner.expect(jobs)
+            found.append([(figures(run), [log.moves for log in run.sample.move_logs]) for run in runner.runs(jobs)])
+    assert found[0] == found[1]
+    assert [(run["games"], len(logs)) for run, logs in found[0]] == [(job.games, min(job.games, 1000)) for job in jobs]
+    assert [first for first, _ in sorted(tasks)] == [CHUNK, 2 * CHUNK, 40_001, 7 * CHUNK]
+    assert sum(advances) == 2 * 9 * CHUNK
+
+
+def test_what_needs_rows_gets_them(dask, tasks, tmp_path):
+    asked = {"strategy": "random", "rules": {"max_turns": 5}}
+    for games in (CHUNK + 9, 3 * CHUNK):
+        kept = steelyard.simulate("coraxis", games=games, cluster=dask.address, out=tmp_path / "run", **asked)
+    steelyard.simulate("coraxis", games=30, cluster=dask.address, records=tmp_path / "records.jsonl", **asked)
+    assert not tasks
+    assert len((tmp_path / "records.jsonl").read_text().splitlines()) == 30
+    local = steelyard.simulate("coraxis", games=3 * CHUNK, **asked)
+    assert figures(kept) == figures(steelyard.load(tmp_path / "run")) == figures(local)
+
+
+@pytest.mark.parametrize(
+    ("question", "game", "asked"),
+    [
+        ("sweep", "coraxis", {"vary": {"farmer_reveals": [3, 4]}, "games": 5 * CHUNK}),
+        ("check", "coraxis", {"games": 5 * CHUNK}),
+        ("compare", "coraxis", {"change": {"farmer_reveals": 5}, "games": 2 * CHUNK}),
+        ("factions", str(EXAMPLES / "guilds.py"), {"games": 3000, "engine": "python"}),
+    ],
+)
+def test_questions_have_the_local_answers(dask, question, game, asked):
+    there, here = (
+        getattr(steelyard, question)(game, strategy="random", workers=1, cluster=address, **asked)
+        for address in (dask.address, None)
+    )
+    assert there.tables.keys() == here.tables.keys() != set()
+    for name, table in here.tables.items():
+        assert table.equals(there.tables[name])
+
+
+def test_a_file_that_differs_on_a_worker_is_noticed_in_a_summed_task(dask, tmp_path, monkeypatch, tasks):
+    (data := tmp_path / "pick.txt").write_text("0")
+    code = f"def choose(view, moves, rng):\n    return moves[int(open({str(data)!r}).read())]\n"
+    (tmp_path / "own.py").write_text(code)
+    sum_up = cluster.Cluster.sum_up
+
+    def and_edit(*arguments):
+        summary = sum_up(*arguments)
+        data.write_text("-1")
+        return summary
+
+    monkeypatch.setattr(cluster.Cluster, "sum_up", and_edit)
+    with pytest.raises(steelyard.InputError, match=r"pick\.txt changed while the games were being played"):
+        steelyard.simulate("coraxis", games=2, strategy=f"{tmp_path}/own.py:choose", cluster=dask.address)
+
+
+def test_stopping_frees_the_workers_from_long_tasks(dask, monkeypatch):
+    """Each task would take hours, so the last wait ends only if the workers give them up."""
+    monkeypatch.setattr(cluster.Cluster, "task_seconds", staticmethod(lambda work, cores: 1e4))
+    setup = Config.read("coraxis", {}, None, "random", 0).setup
+
+    def wait_for(client, busy):
+        deadline = time.monotonic() + 120
+        while sum(client.run(lambda dask_worker: len(dask_worker.active_threads)).values()) != busy:
+            assert time.monotonic() < deadline
+            time.sleep(0.05)
+
+    with Client(dask.address, set_as_default=False) as client, ThreadPoolExecutor(1) as pool:
+        with Runner(2, dask.address) as runner:
+            running = pool.submit(runner.run, setup, 10**11)
+            wait_for(client, busy=2)
+            runner.stop()
+            assert isinstance(running.exception(120), Halted)
+        wait_for(client, busy=0)
+
+
+def test_a_worker_killed_in_a_summed_task_changes_nothing(long_tasks):
+    setup, games = Config.read("coraxis", {}, None, "random", 0).setup, 30 * CHUNK
+    with Runner(2, "local") as runner, ThreadPoolExecutor(1) as pool:
+        client = runner._cluster._client  # noqa: SLF001
+        running, busy = pool.submit(runner.run, setup, games), []
+        while not busy:
+            assert not running.done()
+            busy = [*filter(None, client.run(lambda dask_worker: dask_worker.active_threads and os.getpid()).values())]
+        psutil.Process(busy[0]).kill()
+        assert running.result().digest == steelyard.simulate("coraxis", games=games, strategy="random").digest
+
+
 def test_users_files_travel_with_the_work(dask, tmp_path, monkeypatch):
     strategy, game = tmp_path / "own.py", tmp_path / "race.py"
     strategy.write_text("def choose(view, moves, rng):\n    return rng.choice(moves[::-1])\n")
@@ -55,17 +198,18 @@ def test_users_files_travel_with_the_work(dask, tmp_path, monkeypatch):
         ("codex", {"strategy": f"{strategy}:choose", "rules": {"cards": str(table)}}),
         (str(game), {"strategy": "daredevil"}),
     ]
-    play = cluster.Cluster.play
+    sum_up = cluster.Cluster.sum_up
 
     def without_the_files(self, *arguments):
         for path in (strategy, table) if arguments[0].game.name == "codex" else (game,):
             path.unlink(missing_ok=True)
-        return play(self, *arguments)
+        return sum_up(self, *arguments)
 
-    monkeypatch.setattr(cluster.Cluster, "play", without_the_files)
+    monkeypatch.setattr(cluster.Cluster, "sum_up", without_the_files)
     for name, asked in cases:
         local = steelyard.simulate(name, games=20, workers=1, **asked)
         assert steelyard.simulate(name, games=20, cluster=dask.address, **asked).digest == local.digest
+    assert not any(path.exists() for path in (strategy, table, game))
 
 
 def test_a_strategys_failure_on_a_worker_is_told_as_usual(dask):
@@ -76,6 +220,8 @@ def test_a_strategys_failure_on_a_worker_is_told_as_usual(dask):
 def test_a_worker_with_another_version_is_refused(dask, monkeypatch):
     with pytest.raises(steelyard.InputError, match="joined later"):
         cluster.play("0.0.1", b"", 0, 1, 0)
+    with pytest.raises(steelyard.InputError, match="joined later"):
+        cluster.sum_up("0.0.1", b"", 0, 1, b"")
     monkeypatch.setattr(cluster, "edition", lambda: "0.0.1")
     with pytest.raises(steelyard.InputError, match=r"has steelyard .*, and this is 0\.0\.1"):
         steelyard.simulate("coraxis", games=1, cluster=dask.address)
