@@ -41,6 +41,11 @@ class CompiledRules(Game):
     """The module that shows the game to users' strategies: VIEW, MOVE, MOST_MOVES, CONSTANTS, `look` and `describe`."""
     invariants: Callable[[Any, Record], Mapping[str, bool]] = lambda rules, state: {}
     """Checks a state: gives each condition that must always hold, in words, with whether it does."""
+    may_go_unwatched: bool = False
+    """Whether the packed rules have a field `unwatched`, which the driver sets when every seat plays at random.
+
+    `play` may then leave out what only strategies and views read. The moves, results and progress must stay the same.
+    """
     position_start: Callable[[str], Json] | None = None
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:

@@ -53,6 +53,9 @@ class Batch:
     ) -> None:
         self.game, self.setup, self.halt, self.rules = game, setup, halt, game.packed(setup.rules)
         self.seats, self.blank = self._seat_players()
+        if game.may_go_unwatched and np.all(self.seats["choose"] == loop.RANDOM):
+            self.rules = self.rules.copy()
+            self.rules["unwatched"] = True
         # If no game waits for Python, one slot plays them all and stays in the processor's cache.
         slots = MOST_SLOTS if any(isinstance(player, BatchPlayer) for player in setup.strategies) else 1
         slots = max(1, min(slots, count, _BATCH_BYTES // (game.state.itemsize + self.blank.nbytes)))

@@ -69,25 +69,32 @@ def advance(
                 for seat in range(len(seats)):
                     agent_state = record_at(base + seats[seat].agent_state, AGENT_STATE)
                     agent_state.counter = agent_state.key = key_of(loop.seed, loop.first + slot.row, seat)
+                    if seats[seat].choose == RANDOM:
+                        agent_state.next_word = draw(agent_state)
 
             is_logged = loop.first + slot.row < loop.log_first
+            to_move = -1
             while not status.end:
                 if peek(halt) or (is_logged and loop.logged == len(logged)):
                     return
-                to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
-                private, player = game.private(state, to_move), seats[to_move]
-                agent_state = record_at(base + player.agent_state, AGENT_STATE)
+                if status.seat != to_move:
+                    to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
+                    choose = seats[to_move].choose
+                    agent_state = record_at(base + seats[to_move].agent_state, AGENT_STATE)
+                private = game.private(state, to_move)
                 if slot.phase == ANSWERED:
                     move, slot.phase = slot.move, PLAYING
-                elif player.choose == RANDOM or (agent_state.noise and uniform(agent_state) < agent_state.noise):
+                elif choose == RANDOM or (agent_state.noise and uniform(agent_state) < agent_state.noise):
                     word = draw(agent_state)  # First, so that counting and picking can share their work.
+                    if choose == RANDOM:  # It draws one word ahead, so that the move need not wait for the scrambling.
+                        word, agent_state.next_word = agent_state.next_word, word
                     pick = scaled(word, game.count_moves(rules, state.public, private))
                     move = game.nth_move(rules, state.public, private, pick)
-                elif player.choose == OUTSIDE:
+                elif choose == OUTSIDE:
                     slot.phase = WAITING
                     break
                 else:
-                    move = call(player.choose, rules, state.public, private, agent_state)
+                    move = call(choose, rules, state.public, private, agent_state)
                     if peek(halt):
                         return
                 game.play(rules, state, move)

@@ -40,4 +40,5 @@ GAME = CompiledGame(
     pack=state.pack,
     notation=notation,
     views=views,
+    may_go_unwatched=True,
 )

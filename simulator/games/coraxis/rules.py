@@ -6,7 +6,7 @@ import numpy as np
 
 from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.intrinsics.pointers import clear, copy
-from steelyard.simulator.compiled.jit import Record, index, kernel
+from steelyard.simulator.compiled.jit import Record, index, kernel, signed
 from steelyard.simulator.compiled.streams import below, shuffle
 from steelyard.simulator.games.coraxis.state import (
     CAT,
@@ -74,6 +74,8 @@ def play(rules: Record, state: Record, spot: int) -> None:
     table, spot = state.public, index(spot)
     tile = index(state.tiles[spot])
     reveal(table, spot, tile)
+    if not rules.unwatched:
+        note_sighting(table, spot, tile)
     if tile == CAT:
         chase_ravens(table)
     elif table.revealed < rules.reveals[index(table.seat)] and table.down:
@@ -89,10 +91,15 @@ def play(rules: Record, state: Record, spot: int) -> None:
 
 
 @kernel
-def reveal(table: Record, spot: int, tile: int) -> None:
+def note_sighting(table: Record, spot: int, tile: int) -> None:
+    """Keeps what the players may remember of a reveal. No rule reads it."""
     table.clock += 1
     table.found[tile] += table.known[spot] == UNKNOWN
     table.known[spot], table.seen[spot], table.seen_turn[spot] = tile, table.clock, table.length
+
+
+@kernel
+def reveal(table: Record, spot: int, tile: int) -> None:
     table.open[index(table.revealed)] = spot
     table.order |= np.uint64(tile + 1) << np.uint64(8 * table.revealed)
     table.up |= bits.bit(spot)
@@ -151,11 +158,12 @@ def fetch_fruit(rules: Record, state: Record) -> None:
     while shown(table, RAVEN):
         place = 8
         for fruit in range(FRUITS):
-            place = min(place, first(table, fruit) if table.wanted[seat, fruit] else 8)
+            # Adding 8 rules out an unwanted fruit, with no branch for the processor to guess.
+            place = min(place, first(table, fruit) + 8 * (table.wanted[seat, fruit] == 0))
         if place == 8:
             return
         spot = index(table.open[index(place)])
-        table.wanted[seat, index(table.known[spot])] -= 1
+        table.wanted[seat, index(state.tiles[spot])] -= 1
         take(table, place)
         move_tile(state, take_first(table, RAVEN), spot)
         table.down |= bits.bit(spot)
@@ -199,10 +207,11 @@ def first(table: Record, tile: int) -> int:
 @kernel
 def take(table: Record, place: int) -> int:
     """Marks this turn's reveal number `place` as used, and returns its tile's spot on the table."""
-    spot = index(table.open[index(place)])
-    table.order &= ~(np.uint64(255) << np.uint64(8 * place))
+    spot, shift = index(table.open[index(place)]), np.uint64(8 * place)
+    tile = signed(table.order >> shift) % 256 - 1
+    table.order &= ~(np.uint64(255) << shift)
     table.up ^= bits.bit(spot)
-    table.shown -= bits.bit(4 * table.known[spot])
+    table.shown -= bits.bit(4 * tile)
     return spot
 
 
@@ -214,7 +223,7 @@ def take_first(table: Record, tile: int) -> int:
 @kernel
 def move_tile(state: Record, source: int, target: int) -> None:
     table = state.public
-    state.tiles[target] = table.known[target] = table.known[source]
+    state.tiles[target] = table.known[target] = state.tiles[source]
     table.known[source] = EMPTY
 
 

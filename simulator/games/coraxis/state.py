@@ -22,6 +22,7 @@ CAT_TURNS, WORM_MEALS, RAVENS_CHASED, EATING_RAVENS_CAUGHT, LEAVES_BLOWN = range
 _PLAIN_OPTIONS = ("players", "nest_size", "catch_size", "starting_seat", "max_turns")
 RULES = layout(
     **dict.fromkeys(_PLAIN_OPTIONS, "i4"),
+    unwatched="i4",
     tiles="i4",
     cards="i4",
     reveals=("i4", 5),
