@@ -60,5 +60,6 @@ GAME: CompiledGame = CompiledGame(
     pack=packing.pack,
     notation=notation,
     views=views,
+    may_go_unwatched=True,
     count_copies=_opening_deals,
 )

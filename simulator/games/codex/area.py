@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, index, kernel
+from steelyard.simulator.compiled.jit import Record, index, kernel, signed
 from steelyard.simulator.games.codex.state import CLOSED, FLAT, INDEX, NO_CORNER, NOTHING, PER_CORNER, STEPS
 
 _GUARDS = np.uint64(0x8000_8000_8000_8000)
@@ -36,7 +36,8 @@ def points_for(area: Record, face: Record, cell: Record) -> int:
 def entry_of(area: Record, place: int) -> int:
     """The position of a place in the hash table `area.index` or, if it is absent, the free position for it."""
     entry = place & (INDEX - 1)
-    while area.index[entry] and area.cells[index(area.index[entry])].place != place:
+    # One test for "in use, and by another place", which is rare. Whether an entry is in use at all is hard to guess.
+    while area.index[entry] * (area.cells[index(area.index[entry])].place - place):
         entry = (entry + 1) & (INDEX - 1)
     return entry
 
@@ -67,15 +68,15 @@ def empty(area: Record) -> None:
 def open_spot(area: Record, place: int) -> int:
     """The number of the cell at a place. If there is none yet, one is added, as a spot where a card may go."""
     entry = entry_of(area, place)
-    if not area.index[entry]:
-        number = area.cell_count
-        area.index[entry], area.spots[index(area.spot_count)] = number, number
-        area.cell_count += 1
-        area.spot_count += 1
-        cell = area.cells[index(number)]
-        cell.under[0] = cell.under[1] = 0
-        cell.place, cell.spot, cell.face, cell.covers, cell.kingdom = (place, area.spot_count, NOTHING, 0, NOTHING)
-    return int(area.index[entry])
+    found, fresh, spots = index(area.index[entry]), index(area.cell_count), index(area.spot_count)
+    # A new cell is written in any case, past the last, and only counted if it is needed. That is faster than a branch.
+    cell, is_new = area.cells[fresh], signed(found == 0)
+    cell.under[0] = cell.under[1] = 0
+    cell.place, cell.spot, cell.face, cell.covers, cell.kingdom = place, spots + 1, NOTHING, 0, NOTHING
+    number = found | fresh & -is_new
+    area.index[entry], area.spots[spots] = number, fresh
+    area.cell_count, area.spot_count = fresh + is_new, spots + is_new
+    return number
 
 
 @kernel

@@ -150,29 +150,34 @@ def place_card(rules: Record, state: Record, card: int, side: int, place: int) -
     if rules.has_copies:
         for slot in range(HAND - 1, -1, -1):
             card = signed(private.hand[slot]) if first(rules, private.hand[slot]) == first(rules, card) else card
-    state.deal.buried[seat, area.laid_count] = card
-    table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
-    private.component_events[card] |= PLAYED if side == FRONT else PLAYED_BACK
-    table.seen[card] |= side == FRONT
-    table.buried_backs[seat, back] += 1 - table.seen[card]
+    n, last = (private.hand[1] == card) + 2 * (private.hand[2] == card), index(table.held[seat] - 1)
+    if not rules.unwatched:
+        note_placement(state, index(card), back, side, n)
+    private.hand[n] = private.hand[last]
+    private.hand[last], table.held[seat] = NOTHING, last
+    private.component_events[index(card)] |= PLAYED if side == FRONT else PLAYED_BACK
     table.length += 1
-    table.held[seat] -= 1
-    n, last = (private.hand[1] == card) + 2 * (private.hand[2] == card), table.held[seat]
-    hold(state, n, private.hand[last], table.hand_backs[seat, last], table.hand_known[seat, last])
-    hold(state, last, NOTHING, NOTHING, NOTHING)
+    table.deck_points[seat, back >> 2] += lay(rules, area, card if side == FRONT else BACKS + back, place)
 
 
 @kernel
-def hold(state: Record, n: int, card: int, back: int, known: int) -> None:
+def note_placement(state: Record, card: int, back: int, side: int, n: int) -> None:
+    """Keeps what the others see when the n-th card is about to leave a hand. No rule reads it."""
     table, seat = state.public.table, index(state.public.table.seat)
-    state.private[seat].hand[n], table.hand_backs[seat, n], table.hand_known[seat, n] = card, back, known
+    backs, known, last = table.hand_backs[seat], table.hand_known[seat], index(table.held[seat] - 1)
+    state.deal.buried[seat, index(state.public.areas[seat].laid_count)] = card
+    table.seen[card] |= side == FRONT
+    table.buried_backs[seat, back] += 1 - table.seen[card]
+    backs[n], known[n] = backs[last], known[last]
+    backs[last] = known[last] = NOTHING
 
 
 @kernel
 def draw_card(rules: Record, state: Record, card: int) -> None:
-    table, known = state.public.table, NOTHING
+    table, seat, known = state.public.table, index(state.public.table.seat), NOTHING
+    private, n = state.private[seat], index(table.held[seat])
     if card >= DECK_TOP:
-        card = take_top(rules, state, card - DECK_TOP)
+        card = take_top(rules, state, index(card - DECK_TOP))
     else:
         if rules.has_copies:
             for slot in range(MARKET - 1, -1, -1):
@@ -181,28 +186,30 @@ def draw_card(rules: Record, state: Record, card: int) -> None:
         for later in range(1, MARKET):
             slot += later * (table.market[later] == card)
         refill(rules, state, slot)
-    hold(state, table.held[index(table.seat)], card, rules.backs[card], known)
-    table.held[index(table.seat)] += 1
-    state.private[index(table.seat)].component_events[card] = DREW
+    private.hand[n], private.component_events[index(card)], table.held[seat] = card, DREW, n + 1
+    if not rules.unwatched:
+        table.hand_backs[seat, n], table.hand_known[seat, n] = rules.backs[index(card)], known
 
 
 @kernel
 def refill(rules: Record, state: Record, slot: int) -> None:
-    table, deck = state.public.table, slot // 2
+    table, deck = state.public.table, index(slot // 2)
     if not table.deck_sizes[deck]:
-        deck = 1 - deck
+        deck ^= 1
         table.counters[REFILLS_FROM_OTHER_DECK] += table.deck_sizes[deck] > 0
     table.market[slot] = NOTHING
     if table.deck_sizes[deck]:
-        card = take_top(rules, state, deck)
-        table.market[slot], table.seen[card] = card, 1
+        table.market[slot] = card = take_top(rules, state, deck)
+        if not rules.unwatched:
+            table.seen[card] = 1
 
 
 @kernel
 def take_top(rules: Record, state: Record, deck: int) -> int:
-    state.public.table.deck_sizes[deck] -= 1
-    show_top(rules, state, deck)
-    return int(state.deal.decks[deck, state.public.table.deck_sizes[deck]])
+    left = state.public.table.deck_sizes[deck] = index(state.public.table.deck_sizes[deck] - 1)
+    if not rules.unwatched:
+        show_top(rules, state, deck)
+    return index(state.deal.decks[deck, left])
 
 
 @kernel

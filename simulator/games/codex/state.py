@@ -56,6 +56,7 @@ RULES = layout(
     players="i4",
     target_points="i4",
     extra_round="i4",
+    unwatched="i4",  # set by the driver when no strategy looks: what the seats know of the cards is then not kept
     **dict.fromkeys(("cards", "starters", "objectives"), "i4"),  # how many of each
     deck_sizes=("i4", 2),
     decks=("i2", (2, LIMIT)),
@@ -69,7 +70,7 @@ RULES = layout(
     goals=(GOAL, LIMIT),  # the objectives
 )
 
-_CELLS = 5 + 3 * LIMIT + 1
+_CELLS = 5 + 3 * LIMIT + 2  # With cell 0, and a spare one at the end.
 CLOSED = -1
 CELL = layout(
     under=COUNTS,  # the symbols that a card here would cover

@@ -22,7 +22,7 @@ CAT_TURNS, WORM_MEALS, RAVENS_CHASED, EATING_RAVENS_CAUGHT, LEAVES_BLOWN = range
 _PLAIN_OPTIONS = ("players", "nest_size", "catch_size", "starting_seat", "max_turns")
 RULES = layout(
     **dict.fromkeys(_PLAIN_OPTIONS, "i4"),
-    unwatched="i4",
+    unwatched="i4",  # set by the driver when no strategy looks: the sightings of tiles are then not kept
     tiles="i4",
     cards="i4",
     reveals=("i4", 5),
