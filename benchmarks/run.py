@@ -12,11 +12,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import redirect_stderr
 from dataclasses import replace
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 import learning_rows
 import prototype_rows
 import table_rows
+from blunders import blunder_rate
 from measure import COMMAND, EXAMPLES, Row, bare_loop, build, peer, process, speed, yardstick
 
 import steelyard
@@ -37,7 +39,7 @@ def against_c(game, strategy, games, goal, unit="games", **rules):
     )
 
 
-def against_peer(game, strategy, games, *theirs, **rules):
+def against_peer(game, strategy, games, *theirs, goal=None, **rules):
     """Our unit of length is a move, or in Coraxis and Codex a turn of several."""
     name = f"peer: {strategy.split(',')[0]} {Path(game).stem} / {theirs[-1]}"
     return Row(
@@ -45,9 +47,21 @@ def against_peer(game, strategy, games, *theirs, **rules):
         "moves/s",
         lambda: speed(game, games, "plies", strategy=strategy, rules=rules),
         lambda: peer(*theirs),
-        None,
+        goal,
         repeats=3,
     )
+
+
+def mcts_blunders():
+    setup, seeds = Config.read(TICTACTOE, {}, None, "mcts,playouts=200", 0).setup, count()
+
+    def player_at(moves):
+        match = setup.game.begin(setup.rules, None)
+        for move in moves:
+            match.play(str(move))
+        return lambda: int(match.suggest(setup.strategies[0], next(seeds)))
+
+    return blunder_rate(player_at)
 
 
 def start_up():
@@ -166,9 +180,9 @@ ROWS = [
     Row("warm start less its imports / one second", "s", start_up, lambda: 1, 1, True),
     against_c("corvus", "random", 15_000, 0.8, "plies"),
     against_c("corvus", "random", 8_000, 0.15, "plies", preset="copenhagen"),
-    against_c("coraxis", "random", 100_000, 0.5),
-    against_c("codex", "random", 50_000, 0.5),
-    against_c("codex", "casual", 8_000, 0.1),
+    against_c("coraxis", "random", 100_000, 0.6),
+    against_c("codex", "random", 50_000, 0.6),
+    against_c("codex", "casual", 8_000, 0.2),
     against_c("coraxis", "casual", 40_000, 0.25),
     against_c("corvus", "casual", 1_500, 0.02, "plies"),
     Row(
@@ -206,7 +220,16 @@ ROWS = [
     ),
     Row("two workers in C / one", "games/s", two_yardsticks, lambda: yardstick("coraxis", "games"), None),
     against_peer(TICTACTOE, "random", 1_000_000, "random", "tic_tac_toe"),
-    against_peer(TICTACTOE, "mcts,playouts=200", 300, "mcts", "tic_tac_toe"),
+    against_peer(TICTACTOE, "mcts,playouts=200", 2_000, "mcts", "tic_tac_toe", goal=1.5),
+    Row(
+        "peer: blunders of mcts tictactoe_compiled / theirs",
+        "in 1,000",
+        mcts_blunders,
+        lambda: peer("blunders"),
+        1,
+        True,
+        1,
+    ),
     against_peer(f"{EXAMPLES}/pig.py", "random", 100_000, "random", "pig(winscore=40)"),
     against_peer("corvus", "random", 10_000, "random", "breakthrough"),
     against_peer("corvus", "mcts,playouts=200,horizon=2000", 1, "mcts", "breakthrough"),

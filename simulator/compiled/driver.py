@@ -16,6 +16,8 @@ from steelyard.simulator.memory import aligned
 from steelyard.simulator.players import Conditions, Player
 
 MOST_SLOTS, _BATCH_BYTES, _LOG = 1024, 32 << 20, 1 << 16
+_addresses: dict[tuple[Any, ...], int] = {}
+"""By kernel and types of arguments. To look one up in Numba takes milliseconds, which each chunk would pay."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,7 +30,12 @@ class KernelPlayer(Player):
     """The agent state with which it begins each game."""
 
     def address(self, game: CompiledRules, *arguments: Record) -> int:
-        return address(entry(self.choose, game.kernels), *arguments) if self.choose else loop.RANDOM
+        if not self.choose:
+            return loop.RANDOM
+        compiled = entry(self.choose, game.kernels)
+        if (key := (compiled, *(argument.dtype for argument in arguments))) not in _addresses:
+            _addresses[key] = address(compiled, *arguments)
+        return _addresses[key]
 
     def blame(self, batch: "Batch", seat: int, slot: int, error: Exception) -> NoReturn:
         """Raises the error to report when the loop fails on this player's move. A subclass may explain it."""
@@ -52,16 +59,16 @@ class Batch:
         self, game: CompiledRules, setup: Conditions, first: int, count: int, log_first: int, halt: Halt
     ) -> None:
         self.game, self.setup, self.halt, self.rules = game, setup, halt, game.packed(setup.rules)
-        self.seats, self.blank = self._seat_players()
+        self.seats, self.blank, words = self._seat_players()
         if game.may_go_unwatched and np.all(self.seats["choose"] == loop.RANDOM):
             self.rules = self.rules.copy()
             self.rules["unwatched"] = True
         # If no game waits for Python, one slot plays them all and stays in the processor's cache.
         slots = MOST_SLOTS if any(isinstance(player, BatchPlayer) for player in setup.strategies) else 1
-        slots = max(1, min(slots, count, _BATCH_BYTES // (game.state.itemsize + self.blank.nbytes)))
+        slots = max(1, min(slots, count, _BATCH_BYTES // (game.state.itemsize + 8 * words)))
         self.slots = aligned(slots, loop.SLOT)
         self.states = aligned(slots, game.state)
-        self.agent_states = aligned(slots * len(self.blank), self.blank.dtype).reshape(slots, -1)
+        self.agent_states = aligned(slots * words, self.blank.dtype).reshape(slots, -1)
         self.chunk = game.blank_chunk(setup.rules, first, count)
         self.loop_state = loop_state = new(loop.LOOP_STATE)
         loop_state.seed, loop_state.repeats, loop_state.halt = setup.seed, setup.repeats, halt.flag.ctypes.data
@@ -69,25 +76,33 @@ class Batch:
         room = _LOG if log_first > first else 1
         self.log = np.zeros((room, 2), np.int64), np.zeros((room, len(self.seats)), np.float32)
         self.advance = entry(loop.advance, game.kernels)
-        ready(self.advance, *self._arguments())
+        if not self.advance.overloads:
+            ready(self.advance, *self._arguments())
 
-    def _seat_players(self) -> tuple[Array, Array]:
-        """Builds a `loop.SEAT` record for each seat, and their starting agent states, laid end to end as words."""
+    def _seat_players(self) -> tuple[Array, Array, int]:
+        """Builds a `loop.SEAT` record for each seat, and their starting agent states, laid end to end as words.
+
+        Those leave out each `workspace`. The last value is the number of words that they take with it.
+        """
         state = new(self.game.state)
         view = state.public, self.game.step(loop.private_of, state, 0)
-        seats, agent_states = np.zeros(len(self.setup.strategies), loop.SEAT), b""
+        seats, blanks, size = np.zeros(len(self.setup.strategies), loop.SEAT), [], 0
         for seat, player in enumerate(self.setup.strategies):
             if isinstance(player, KernelPlayer):
-                agent_state = player.agent_state.copy()
+                agent_state = player.agent_state
                 choose = player.address(self.game, self.rules, *view, agent_state)
             else:
                 agent_state, choose = new(AGENT_STATE), loop.OUTSIDE
                 agent_state.noise = cast(BatchPlayer, player).noise
-            agent_state["seat"], agent_state["seats"] = seat, len(seats)
-            agent_state["halt"] = self.halt.flag.ctypes.data
-            seats[seat] = choose, len(agent_states)
-            agent_states += agent_state.tobytes()
-        return seats, np.frombuffer(agent_states, np.uint64).copy()
+            fields = agent_state.dtype.fields
+            end = fields["workspace"][1] if "workspace" in fields else agent_state.nbytes
+            blank = np.frombuffer(agent_state, np.uint64, end // 8).copy()
+            head = np.frombuffer(blank, AGENT_STATE, 1)
+            head["seat"], head["seats"], head["halt"] = seat, len(seats), self.halt.flag.ctypes.data
+            seats[seat] = choose, size, len(blank)
+            blanks.append(blank)
+            size += agent_state.nbytes
+        return seats, np.concatenate(blanks), size // 8
 
     def _arguments(self) -> tuple[Any, ...]:
         chunk = self.chunk

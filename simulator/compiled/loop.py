@@ -26,8 +26,9 @@ game: Any = None
 
 RANDOM, OUTSIDE = 0, -1
 """Values of a seat's `choose` that are no address: the loop picks its moves at random, or Python is asked for them."""
-SEAT = layout(choose="i8", agent_state="i8")
-"""Who plays a seat: the address of its strategy, and the byte offset of its agent state among those of a slot."""
+SEAT = layout(choose="i8", agent_state="i8", blank_words="i8")
+"""Who plays a seat: the address of its strategy, the byte offset of its agent state among those of a slot, and how
+many words of that are set as a game begins."""
 
 FREE, GIVEN, PLAYING, WAITING, ANSWERED = range(5)
 """A slot's phases: empty, given a state to start from, in play, waiting for Python, holding Python's `move`."""
@@ -64,9 +65,12 @@ def advance(
                     game.set_up(rules, state, slot)
                 slot.row, slot.trace, slot.phase = loop.started, 0, PLAYING
                 loop.started += 1
-                for word in range(len(blank)):
-                    agent_words[word] = blank[word]
+                copied = 0
                 for seat in range(len(seats)):
+                    start, words = seats[seat].agent_state >> 3, seats[seat].blank_words
+                    for n in range(words):
+                        agent_words[np.uint64(start + n)] = blank[np.uint64(copied + n)]
+                    copied += words
                     agent_state = record_at(base + seats[seat].agent_state, AGENT_STATE)
                     agent_state.counter = agent_state.key = key_of(loop.seed, loop.first + slot.row, seat)
                     if seats[seat].choose == RANDOM:

@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import Field
 
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider, halted
-from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
+from steelyard.simulator.compiled.jit import Record, Word, index, kernel, signed
 from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout
 from steelyard.simulator.compiled.streams import below, draw, mix
 from steelyard.simulator.teams import MAX_SEATS, Teams
@@ -22,7 +22,9 @@ from steelyard.strategies.search.rewards import cut_off_reward, final_reward
 game: Any = None
 
 _NODES, _DEPTH = 1 << 15, 64
-_NODE = layout(key="u8", search="i4", visits="i4", available="i4", reward="f4")
+_NODE = layout(key="u8", visits="i4", available="i4", reward="f4")
+"""An entry of the tree's hash table. It is empty while `available` is 0."""
+_LOGS = np.array([math.log(max(1, n)) for n in range(1024)])
 
 
 class Search(Parameters):
@@ -38,7 +40,9 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
     options = game.count_moves(rules, public, private)
     state, root = agent_state.state, draw(agent_state)
     status = game.status(state.public)
-    agent_state.search, agent_state.used = agent_state.search + 1, 0
+    agent_state.used = 0
+    for at in range(agent_state.room):
+        agent_state.workspace[at].available = 0
     for _ in range(agent_state.playouts if options > 1 else 0):
         if halted(agent_state):
             break
@@ -74,47 +78,48 @@ def choose(rules: Record, public: Record, private: Record, agent_state: Record) 
                 for other in range(agent_state.seats if teams > 1 else 0):
                     lead -= game.progress(rules, state.public, other) / (teams * agent_state.sizes[other])
                 reward = cut_off_reward(lead, teams)
-            node = agent_state.nodes[agent_state.path[step]]
+            node = agent_state.workspace[index(agent_state.path[step])]
             node.visits += 1
             node.reward += reward
 
     begin(agent_state)
     for n in range(options):
         move = game.nth_move(rules, public, private, n)
-        node = agent_state.nodes[find(agent_state, mix(root, move))]
-        value = node.visits + node.reward / (node.visits + 1) if node.search == agent_state.search else 0.0
+        node = agent_state.workspace[find(agent_state, mix(root, move))]
+        value = node.visits + node.reward / (node.visits + 1) if node.available else 0.0
         consider(agent_state, move, value)
     return int(agent_state.move)
 
 
 @kernel
 def find(agent_state: Record, key: Word) -> int:
-    """The index at which the node with this key is, or would go. Nodes of earlier searches count as empty."""
-    at = signed(key) & (_NODES - 1)
-    while agent_state.nodes[at].search == agent_state.search and agent_state.nodes[at].key != key:
-        at = (at + 1) & (_NODES - 1)
+    """The index at which the node with this key is, or would go."""
+    nodes, last = agent_state.workspace, index(agent_state.room - 1)
+    at = signed(key) & last
+    while nodes[at].key != key and nodes[at].available:
+        at = (at + 1) & last
     return at
 
 
 @kernel
 def promise(agent_state: Record, key: Word) -> float:
-    node = agent_state.nodes[find(agent_state, key)]
-    if node.search != agent_state.search:
+    node = agent_state.workspace[find(agent_state, key)]
+    if not node.available:
         return 1e6
     node.available += 1
-    mean = node.reward / node.visits
-    return float(mean + agent_state.exploration * math.sqrt(math.log(node.available) / node.visits))
+    log = _LOGS[index(node.available)] if node.available < len(_LOGS) else math.log(node.available)
+    return float(node.reward / node.visits + agent_state.exploration * math.sqrt(log / node.visits))
 
 
 @kernel
 def enter(agent_state: Record, key: Word, depth: int, seat: int) -> bool:
     """Adds a node to the playout's path, and says whether the tree goes on below it."""
     at = find(agent_state, key)
-    node, known = agent_state.nodes[at], agent_state.nodes[at].search == agent_state.search
+    node, known = agent_state.workspace[at], agent_state.workspace[at].available > 0
     if not known and agent_state.used >= _NODES * 3 // 4:
         at = _NODES  # The tree is full, so the result goes to a spare node that nothing reads.
     elif not known:
-        node.key, node.search, node.visits, node.available, node.reward = key, agent_state.search, 0, 1, 0
+        node.key, node.visits, node.available, node.reward = key, 0, 1, 0
         agent_state.used += 1
     agent_state.path[depth], agent_state.movers[depth] = at, seat
     return bool(known and depth + 1 < _DEPTH)
@@ -122,6 +127,8 @@ def enter(agent_state: Record, key: Word, depth: int, seat: int) -> bool:
 
 def mcts_family(state: np.dtype[np.void], random_cost: float, teams_of: Callable[[Any], Teams]) -> Family:
     def prime(agent_state: Record, parameters: Search, rules: Any) -> None:
+        # A playout adds at most one node. A table that is mostly empty is quick to search, and a small one to clear.
+        agent_state.room = min(_NODES, 8 << parameters.playouts.bit_length())
         teams = teams_of(rules)
         agent_state.teams, agent_state.first_bits = len(teams), teams.first_bits
         for seat, team in enumerate(teams.of):
@@ -135,14 +142,14 @@ def mcts_family(state: np.dtype[np.void], random_cost: float, teams_of: Callable
         agent_state=layout(
             **AGENT_FIELDS,
             **BEST_FIELDS,
-            **dict.fromkeys(("playouts", "horizon", "search", "used", "teams", "first_bits"), "i8"),
+            **dict.fromkeys(("playouts", "horizon", "room", "used", "teams", "first_bits"), "i8"),
             firsts=("i4", MAX_SEATS),
             sizes=("i4", MAX_SEATS),
             exploration="f8",
             path=("i4", _DEPTH),
             movers=("i4", _DEPTH),
             state=state,
-            nodes=(_NODE, _NODES + 1),
+            workspace=(_NODE, _NODES + 1),
         ),
         prime=prime,
         cost=lambda parameters: 60 * random_cost * parameters.playouts,
