@@ -17,7 +17,13 @@ from steelyard.simulator.players import Conditions, Player
 
 MOST_SLOTS, _BATCH_BYTES, _LOG = 1024, 32 << 20, 1 << 16
 _addresses: dict[tuple[Any, ...], int] = {}
-"""By kernel and types of arguments. To look one up in Numba takes milliseconds, which each chunk would pay."""
+
+
+def known_address(compiled: Any, *records: Record) -> int:
+    """`jit.address`, remembered. Numba takes milliseconds to work out the records' types, and each chunk asks."""
+    if (key := (compiled, *(record.dtype for record in records))) not in _addresses:
+        _addresses[key] = address(compiled, *records)
+    return _addresses[key]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,12 +36,7 @@ class KernelPlayer(Player):
     """The agent state with which it begins each game."""
 
     def address(self, game: CompiledRules, *arguments: Record) -> int:
-        if not self.choose:
-            return loop.RANDOM
-        compiled = entry(self.choose, game.kernels)
-        if (key := (compiled, *(argument.dtype for argument in arguments))) not in _addresses:
-            _addresses[key] = address(compiled, *arguments)
-        return _addresses[key]
+        return known_address(entry(self.choose, game.kernels), *arguments) if self.choose else loop.RANDOM
 
     def blame(self, batch: "Batch", seat: int, slot: int, error: Exception) -> NoReturn:
         """Raises the error to report when the loop fails on this player's move. A subclass may explain it."""
@@ -61,7 +62,7 @@ class Batch:
         self.game, self.setup, self.halt, self.rules = game, setup, halt, game.packed(setup.rules)
         self.seats, self.blank, words = self._seat_players()
         if game.may_go_unwatched and np.all(self.seats["choose"] == loop.RANDOM):
-            self.rules = self.rules.copy()
+            self.rules = self.rules.copy()  # The packed rules are shared.
             self.rules["unwatched"] = True
         # If no game waits for Python, one slot plays them all and stays in the processor's cache.
         slots = MOST_SLOTS if any(isinstance(player, BatchPlayer) for player in setup.strategies) else 1

@@ -81,7 +81,7 @@ def advance(
             while not status.end:
                 if peek(halt) or (is_logged and loop.logged == len(logged)):
                     return
-                if status.seat != to_move:
+                if status.seat != to_move:  # A seat often makes several moves in a row.
                     to_move = np.int64(np.uint32(status.seat))  # Known not to be negative, an index needs no wrapping.
                     choose = seats[to_move].choose
                     agent_state = record_at(base + seats[to_move].agent_state, AGENT_STATE)

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, Word, kernel, signed
+from steelyard.simulator.compiled.jit import Record, Word, index, kernel, signed
 
 STREAM = np.dtype([("counter", "u8")], align=True)
 CHANCE = -1
@@ -57,7 +57,7 @@ def uniform(stream: Record) -> float:
 
 @kernel
 def shuffle(stream: Record, items: Any, count: int) -> None:
-    """Shuffles the first `count` items."""
+    """Shuffles the first `count` items, of at most 65,536."""
     for last in range(count - 1, 0, -1):
-        other = below(stream, last + 1)
-        items[last], items[other] = items[other], items[last]
+        at, other = index(last), index(below(stream, last + 1))
+        items[at], items[other] = items[other], items[at]

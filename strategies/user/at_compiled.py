@@ -15,8 +15,8 @@ import numpy as np
 from steelyard.simulator.chunk import Array
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.contract import CompiledRules
-from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer
-from steelyard.simulator.compiled.jit import Record, address, bind, checked_kernel, entry, tell_typing
+from steelyard.simulator.compiled.driver import Batch, BatchPlayer, KernelPlayer, known_address
+from steelyard.simulator.compiled.jit import Record, bind, checked_kernel, entry, tell_typing
 from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout, new
 from steelyard.simulator.errors import InputError, brief, hint, tell_legal
 from steelyard.simulator.players import Player
@@ -118,7 +118,7 @@ class CompiledUser(KernelPlayer):
 
     def address(self, game: CompiledRules, *arguments: Record) -> int:
         try:
-            return address(_compile(game.kernels, game.views, self.strategy), *arguments)
+            return known_address(_compile(game.kernels, game.views, self.strategy), *arguments)
         except KeyError as error:  # How Numba reports a field that a record lacks.
             fields = [*game.views.VIEW.names, *game.views.MOVE.names]
             cause = f"A view or a move has no field {error}. {hint(str(error.args[0]), fields)}"

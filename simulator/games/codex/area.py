@@ -22,6 +22,15 @@ def can_pay(area: Record, face: Record) -> bool:
 
 
 @kernel
+def shortfall(area: Record, face: Record) -> int:
+    """How many resources a play area lacks to pay for a face."""
+    gaps = (face.cost[0] | _GUARDS) - area.shows[0]
+    short = gaps & _GUARDS  # The guard bit survives where the cost is at least the count.
+    gaps &= short - (short >> np.uint64(15))
+    return signed(gaps * (_GUARDS >> np.uint64(15)) >> np.uint64(48))  # The product's top field is the sum of the four.
+
+
+@kernel
 def points_for(area: Record, face: Record, cell: Record) -> int:
     """The points for laying a face on a cell. Points per item count those showing afterwards, the card's included."""
     if face.per == FLAT:

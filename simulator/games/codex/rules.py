@@ -195,7 +195,7 @@ def draw_card(rules: Record, state: Record, card: int) -> None:
 def refill(rules: Record, state: Record, slot: int) -> None:
     table, deck = state.public.table, index(slot // 2)
     if not table.deck_sizes[deck]:
-        deck ^= 1
+        deck = index(1 - deck)
         table.counters[REFILLS_FROM_OTHER_DECK] += table.deck_sizes[deck] > 0
     table.market[slot] = NOTHING
     if table.deck_sizes[deck]:

@@ -4,12 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from steelyard.simulator.compiled.jit import Record, kernel, signed
+from steelyard.simulator.compiled.jit import Record, index, kernel, signed
 from steelyard.simulator.compiled.layouts import layout
-from steelyard.simulator.games.codex.area import count_of, points_for, spot
+from steelyard.simulator.games.codex.area import count_of, points_for, shortfall, spot
 from steelyard.simulator.games.codex.objectives import count_sets
 from steelyard.simulator.games.codex.state import BACKS, FLAT, GOLD, HAND, NO_CORNER, NOTHING, PER_CORNER
 from steelyard.strategies.games.codex.patterns import CELLS, SURVEY, count_finished, find_openings
+from steelyard.strategies.games.codex.weights import DISCOUNTS
 
 SYMBOLS, KINGDOMS = 7, 4
 PRICES = layout(
@@ -19,7 +20,8 @@ PRICES = layout(
     spots=("f8", CELLS),  # what it costs to use a spot
     survey=SURVEY,
 )
-_USUAL_CORNERS = 1.5
+_USUAL_TIMES = np.array([{PER_CORNER: 1.5, FLAT: 1.0}.get(per, 0.0) for per in range(FLAT + 1)])
+"""By what a face's points are per: how often it usually scores them. For an item, those showing are counted instead."""
 _DEAREST_RESOURCE = 3.0
 
 
@@ -46,30 +48,24 @@ def total(counts: Any, values: Any) -> float:
 
 @kernel
 def may_show(rules: Record, weights: Record, card: int) -> bool:
-    return bool(weights.gold_fronts if rules.backs[card] >> 2 == GOLD else weights.resource_fronts)
+    return bool(weights.gold_fronts if rules.backs[index(card)] >> 2 == GOLD else weights.resource_fronts)
 
 
 @kernel
-def prospects(face: Record, area: Record, readiness: float) -> float:
+def prospects(face: Record, area: Record, weights: Record) -> float:
     """The points that a card's front is likely to score, cut by `readiness` for each resource missing from its cost."""
-    likely = float(face.points)
-    if face.per == PER_CORNER:
-        likely *= _USUAL_CORNERS
-    elif face.per != FLAT:
-        likely *= count_of(area.shows, face.per) + count_of(face.shows, face.per)
-    lacking = 0
-    for symbol in range(KINGDOMS):
-        lacking += max(0, count_of(face.cost, symbol) - count_of(area.shows, symbol))
+    items = (count_of(area.shows, face.per) + count_of(face.shows, face.per)) & -signed(face.per < SYMBOLS)
+    likely, lacking = face.points * (items + _USUAL_TIMES[index(face.per)]), shortfall(area, face)
     # However much a rich card lacks, it is worth the turns that it takes to gather that.
-    return max(likely * power(readiness, lacking), likely - _DEAREST_RESOURCE * lacking)
+    return max(likely * discount(weights, lacking), likely - _DEAREST_RESOURCE * lacking)
 
 
 @kernel
-def power(base: float, exponent: int) -> float:
-    """`base ** exponent` by repeated multiplication, which is much faster for the small exponents met here."""
-    result = 1.0
-    for _ in range(exponent):
-        result *= base
+def discount(weights: Record, lacking: int) -> float:
+    """`readiness ** lacking`. A table holds all that the printed cards need, and is much faster than a loop."""
+    result: float = weights.discounts[index(min(lacking, DISCOUNTS - 1))]
+    while lacking >= DISCOUNTS:
+        result, lacking = result * weights.readiness, lacking - 1
     return result
 
 
@@ -80,9 +76,9 @@ def price_symbols(rules: Record, area: Record, private: Record, hand: Any, weigh
     for kingdom in range(KINGDOMS):
         prices.kingdoms[kingdom] = 0
     for n in range(HAND):
-        if hand[n] != NOTHING and rules.faces[hand[n]].cost[0] and may_show(rules, weights, signed(hand[n])):
-            face = rules.faces[hand[n]]
-            worth = weights.gold_progress * prospects(face, area, weights.readiness)
+        face = rules.faces[hand[n] & 255]
+        if hand[n] != NOTHING and face.cost[0] and may_show(rules, weights, signed(hand[n])):
+            worth = weights.gold_progress * prospects(face, area, weights)
             for symbol in range(KINGDOMS):
                 have, needed = count_of(area.shows, symbol), count_of(face.cost, symbol)
                 prices.gain[symbol] += worth * (have < needed)
@@ -90,11 +86,11 @@ def price_symbols(rules: Record, area: Record, private: Record, hand: Any, weigh
     for n in range(3):
         if goal_of(private, n) == NOTHING:
             continue
-        goal = rules.goals[goal_of(private, n)]
+        goal = rules.goals[index(goal_of(private, n))]
         worth = weights.objectives * goal.points
         if goal.is_pattern:
             for role in range(3):
-                prices.kingdoms[goal.kingdoms[role]] += worth * weights.pattern_start / 3
+                prices.kingdoms[index(goal.kingdoms[role])] += worth * weights.pattern_start / 3
             continue
         worth, sets = worth / set_size(goal), count_sets(goal, area)
         for symbol in range(SYMBOLS):
@@ -111,7 +107,7 @@ def price_spots(rules: Record, area: Record, private: Record, weights: Record, p
         for kingdom in range(KINGDOMS):
             fits[n, kingdom] = 0
     for n in range(3):
-        goal = rules.goals[goal_of(private, n)]
+        goal = rules.goals[index(goal_of(private, n))]
         if goal.is_pattern:
             worth = weights.objectives * goal.points
             count_finished(goal, area, prices.survey)
@@ -124,7 +120,7 @@ def price_spots(rules: Record, area: Record, private: Record, weights: Record, p
 
 @kernel
 def face_of(rules: Record, card: int, side: int) -> int:
-    return signed(BACKS + rules.backs[card] if side else card)
+    return index(BACKS + rules.backs[index(card)] if side else card)
 
 
 @kernel
@@ -139,12 +135,12 @@ def face_value(face: Record, weights: Record, prices: Record) -> float:
 def value_anywhere(rules: Record, area: Record, card: int, side: int, weights: Record, prices: Record) -> float:
     """The part of a placement's value that does not depend on its spot."""
     face = rules.faces[face_of(rules, card, side)]
-    value = face_value(face, weights, prices) + prices.kingdoms[face.kingdom]
+    value = face_value(face, weights, prices) + prices.kingdoms[index(face.kingdom)]
     if may_show(rules, weights, card):
         # The resource on a card's back is no progress towards its own front.
-        front, kingdom = rules.faces[card], signed(face.kingdom)
+        front, kingdom = rules.faces[index(card)], signed(face.kingdom)
         short = count_of(area.shows, kingdom) < count_of(front.cost, kingdom)
-        value -= (weights.keep + weights.gold_progress * short) * prospects(front, area, weights.readiness)
+        value -= (weights.keep + weights.gold_progress * short) * prospects(front, area, weights)
     return float(value)
 
 

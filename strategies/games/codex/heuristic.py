@@ -1,11 +1,14 @@
 """A player who scores each move by a weighted sum of its features, and looks no further."""
 
+import numpy as np
+
 from steelyard.simulator.compiled.choosing import BEST_FIELDS, begin, consider
 from steelyard.simulator.compiled.intrinsics.pointers import scratch
-from steelyard.simulator.compiled.jit import Record, kernel, signed
+from steelyard.simulator.compiled.jit import Record, index, kernel, signed
 from steelyard.simulator.compiled.layouts import AGENT_FIELDS, layout
 from steelyard.simulator.games.codex.area import can_pay, count_of, spot
 from steelyard.simulator.games.codex.moves import DECK_TOP, move_of
+from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.games.codex.state import (
     BACK,
     DRAW,
@@ -20,57 +23,86 @@ from steelyard.simulator.games.codex.state import (
 )
 from steelyard.strategies.family import Family
 from steelyard.strategies.games.codex import features
-from steelyard.strategies.games.codex.weights import WEIGHT_FIELDS, Weights, learn_backs
+from steelyard.strategies.games.codex.patterns import CELLS
+from steelyard.strategies.games.codex.weights import WEIGHT_FIELDS, Weights, learn_backs, learn_discounts
+
+_OPTIONS = layout(moves=("i8", 2 * HAND * CELLS), values=("f8", 2 * HAND * CELLS))
+"""Moves and their values. All are valued before any is compared, since a processor guesses comparisons badly."""
+_WAYS = layout(moves=("i8", 2 * HAND), values=("f8", 2 * HAND))
+_FAR = 1e-3
+"""A gap between two values that no run of ties can close."""
 
 
 def choose(rules: Record, public: Record, private: Record, agent_state: Record) -> int:
-    area, prices = public.areas[private.seat], scratch(features.PRICES)
+    area, prices, options = public.areas[index(private.seat)], scratch(features.PRICES), scratch(_OPTIONS)
     features.price_symbols(rules, area, private, private.hand, agent_state, prices)
     begin(agent_state)
     if public.table.phase == PLACE:
         features.price_spots(rules, area, private, agent_state, prices)
-        weigh_placements(rules, area, private, prices, agent_state)
+        count = list_placements(rules, area, private, prices, agent_state, options)
     elif public.table.phase == DRAW:
-        weigh_draws(rules, public.table, area, prices, agent_state)
+        count = list_draws(rules, public.table, area, prices, agent_state, options)
     else:
+        count = 0
         weigh_set_up(rules, public, private, agent_state, prices, agent_state)
+    for n in range(count):
+        consider(agent_state, options.moves[n], options.values[n])
     return int(agent_state.move)
 
 
 @kernel
-def weigh_placements(rules: Record, area: Record, private: Record, prices: Record, agent_state: Record) -> None:
-    for way in range(2 * HAND):
-        card, side = signed(private.hand[way >> 1]), way & 1
-        if card == NOTHING:
-            continue
-        face = rules.faces[features.face_of(rules, card, side)]
-        if side == BACK or (can_pay(area, face) and features.may_show(rules, agent_state, card)):
-            anywhere = features.value_anywhere(rules, area, card, side, agent_state, prices)
-            for n in range(area.spot_count):
-                value = anywhere + features.value_at(area, face, n, agent_state, prices)
-                consider(agent_state, move_of(PLACE, card, side, signed(spot(area, n).place)), value)
+def put(options: Record, n: int, move: int, value: float) -> None:
+    options.moves[index(n)], options.values[index(n)] = move, value
 
 
 @kernel
-def weigh_draws(rules: Record, table: Record, area: Record, prices: Record, agent_state: Record) -> None:
+def list_placements(
+    rules: Record, area: Record, private: Record, prices: Record, weights: Record, options: Record
+) -> int:
+    """Lists the placements in `options`, but for those that an earlier one clearly beats, and counts them."""
+    ways, way_count = scratch(_WAYS), 0
+    for way in range(2 * HAND):
+        card, side = signed(private.hand[way >> 1]), way & 1
+        if card != NOTHING:
+            put(ways, way_count, way, features.value_anywhere(rules, area, card, side, weights, prices))
+            may_show = can_pay(area, rules.faces[index(card)]) & features.may_show(rules, weights, card)
+            way_count += may_show | (side == BACK)
+    count, best = 0, -np.inf
+    for at in range(way_count):
+        way, anywhere = index(ways.moves[at]), ways.values[at]
+        card, side = signed(private.hand[way >> 1]), way & 1
+        face = rules.faces[features.face_of(rules, card, side)]
+        for n in range(area.spot_count):
+            value = anywhere + features.value_at(area, face, n, weights, prices)
+            put(options, count, move_of(PLACE, card, side, signed(spot(area, n).place)), value)
+            count, best = count + (value >= best - _FAR), max(best, value)
+    return count
+
+
+@kernel
+def list_draws(rules: Record, table: Record, area: Record, prices: Record, weights: Record, options: Record) -> int:
+    count = 0
     for deck in range(2):
         if table.deck_sizes[deck]:
-            back, kingdom = table.tops[deck], table.tops[deck] & 3
+            back, kingdom = index(table.tops[deck]), table.tops[deck] & 3
             points, shows = 0.0, 1.0
-            if agent_state.gold_fronts if deck == GOLD else agent_state.resource_fronts:
-                lacking = agent_state.usual_cost[back] - count_of(area.shows, kingdom)
-                points = agent_state.usual_points[back] * features.power(agent_state.readiness, lacking)
-                shows = agent_state.usual_shows[back]
+            if weights.gold_fronts if deck == GOLD else weights.resource_fronts:
+                lacking = max(0, weights.usual_cost[back] - count_of(area.shows, kingdom))
+                points = weights.usual_points[back] * features.discount(weights, lacking)
+                shows = weights.usual_shows[back]
             symbols = shows * prices.gain[kingdom] + prices.kingdoms[kingdom]
-            value = agent_state.draw_blind + agent_state.draw_points * points + agent_state.draw_symbols * symbols
-            consider(agent_state, move_of(DRAW, DECK_TOP + deck, 0, 0), value)
-    for slot in range(MARKET if agent_state.market or not agent_state.ties else 0):
+            value = weights.draw_blind + weights.draw_points * points + weights.draw_symbols * symbols
+            put(options, count, move_of(DRAW, DECK_TOP + deck, 0, 0), value)
+            count += 1
+    for slot in range(MARKET if weights.market or not count else 0):
         card = signed(table.market[slot])
         if card != NOTHING:
-            face = rules.faces[features.face_of(rules, card, 1 - features.may_show(rules, agent_state, card))]
-            symbols = features.total(face.shows, prices.gain) + prices.kingdoms[face.kingdom]
-            value = agent_state.draw_points * features.prospects(face, area, agent_state.readiness)
-            consider(agent_state, move_of(DRAW, card, 0, 0), value + agent_state.draw_symbols * symbols)
+            face = rules.faces[features.face_of(rules, card, 1 - features.may_show(rules, weights, card))]
+            symbols = features.total(face.shows, prices.gain) + prices.kingdoms[index(face.kingdom)]
+            value = weights.draw_points * features.prospects(face, area, weights)
+            put(options, count, move_of(DRAW, card, 0, 0), value + weights.draw_symbols * symbols)
+            count += 1
+    return count
 
 
 @kernel
@@ -101,6 +133,11 @@ def secret_value(rules: Record, goal: Record, area: Record, private: Record, wei
     return float(goal.points * (kind + weights.secret_match * supplied / size))
 
 
+def prime(agent_state: Record, parameters: Weights, rules: Rules) -> None:
+    learn_discounts(agent_state)
+    learn_backs(agent_state, rules)
+
+
 HEURISTIC = Family(
     name="heuristic",
     meaning="Plays the move with the highest weighted sum of features.",
@@ -108,6 +145,6 @@ HEURISTIC = Family(
     parameters=Weights,
     choose=choose,
     agent_state=layout(**AGENT_FIELDS, **WEIGHT_FIELDS, **BEST_FIELDS),
-    prime=lambda agent_state, parameters, rules: learn_backs(agent_state, rules),
+    prime=prime,
     cost=lambda parameters: 3.3e-5,
 )

@@ -75,7 +75,7 @@ def judge(
             hopes += agent_state.part_set * goal.points * spare / set_size(goal)
     for n in range(HAND + MARKET):
         if position.cards[n] != NOTHING:
-            worth = prospects(rules.faces[position.cards[n]], area, agent_state.readiness)
+            worth = prospects(rules.faces[position.cards[n]], area, agent_state)
             hopes += worth * (agent_state.hand if n < HAND else agent_state.market)
     for symbol in range(SYMBOLS):
         count = count_of(area.shows, symbol)

@@ -21,7 +21,7 @@ from steelyard.strategies.family import Family
 from steelyard.strategies.games.codex import features
 from steelyard.strategies.games.codex.heuristic import weigh_set_up
 from steelyard.strategies.games.codex.outlook import POSITION, Outlook, judge, total_to_beat, turns_left
-from steelyard.strategies.games.codex.weights import CASUAL, WEIGHT_FIELDS, Share, Weight, Weights
+from steelyard.strategies.games.codex.weights import CASUAL, WEIGHT_FIELDS, Share, Weight, Weights, learn_discounts
 
 _WIDEST = 32
 _SHORTLIST = layout(size="i8", moves=("i8", _WIDEST + 1), values=("f8", _WIDEST + 1))
@@ -208,6 +208,8 @@ def prime(agent_state: Record, plan: Plan, rules: Rules) -> None:
     for name, weight in Weights(**CASUAL):
         if name in WEIGHT_FIELDS:
             agent_state["casual"][name] = weight
+    learn_discounts(agent_state["casual"])
+    learn_discounts(agent_state)
 
 
 def cost(plan: Plan) -> float:
@@ -226,6 +228,7 @@ PLANNER = Family(
         **AGENT_FIELDS | {name: "i8" if field.annotation is int else "f8" for name, field in Plan.model_fields.items()},
         **BEST_FIELDS,
         casual=layout(**WEIGHT_FIELDS),  # the casual weights, which settle the set-up and order the search
+        discounts=WEIGHT_FIELDS["discounts"],
         rival="f8",  # the total to beat
         triggered="i8",  # nonzero once the end of the game is triggered
         first="i8",  # the ply at which the search starts; `last` is the ply at which it stops

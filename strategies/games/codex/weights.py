@@ -79,12 +79,18 @@ CASUAL: dict[str, Any] = {
 }
 """The weights of the `casual` preset, fitted by self-play as docs/games/codex.md shows."""
 
+DISCOUNTS = 8
 WEIGHT_FIELDS: dict[str, Any] = {name: "f8" for name in Weights.model_fields if name != "noise"} | {
+    "discounts": ("f8", DISCOUNTS),  # the powers of `readiness`, from 0
     # By back, the average card's points, and what its cost and its corners hold of its own kingdom.
     "usual_points": ("f8", 8),
     "usual_cost": ("i8", 8),
     "usual_shows": ("f8", 8),
 }
+
+
+def learn_discounts(weights: Record) -> None:
+    weights["discounts"] = np.cumprod([1.0] + [weights["readiness"]] * (DISCOUNTS - 1))
 
 
 def learn_backs(weights: Record, rules: Rules) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 import steelyard
 from steelyard.analysis.request.config import Config
+from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.compiled import driver
 from steelyard.simulator.compiled.game import CompiledMatch
 from steelyard.simulator.games import NAMES
@@ -33,6 +34,43 @@ def test_chunks_of_any_size_add_up_the_same_in_any_order(game, strategy):
         parts = tally([play(setup, first, min(size, 60 - first)) for first in reversed(range(0, 60, size))])
         for name, value in vars(whole).items():
             assert np.all(getattr(parts, name) == value), name
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("coraxis", {}),
+        ("coraxis", {"players": 5, "farmer_reveals": 8, "raven_reveals": 7, "worm_tiles": 9, "wind_tiles": 6}),
+        ("codex", {}),
+        ("codex", {"players": 4, "target_points": 3}),
+    ],
+)
+def test_games_that_no_strategy_watches_go_the_same_way(game, rules):
+    setup = Config.read(game, rules, None, "random", 5).setup
+    quick, full = (
+        driver.Batch(kind, setup, 0, 300, log_first=300, halt=Halt())
+        for kind in (setup.game, replace(setup.game, may_go_unwatched=False))
+    )
+    assert (quick.rules["unwatched"], full.rules["unwatched"]) == (1, 0)
+    one, other = quick.play(), full.play()
+    assert quick.states.tobytes() != full.states.tobytes()
+    assert one.has_same_games(other)
+    for log, twin in zip(one.move_logs, other.move_logs, strict=True):
+        assert (log.moves, log.progress.tolist()) == (twin.moves, twin.progress.tolist())
+
+
+@pytest.mark.parametrize("game", ["coraxis", "codex"])
+def test_one_seat_that_looks_is_enough_to_keep_what_it_sees(game):
+    setup = Config.read(game, None, None, {"all": "random", 1: "casual"}, 0).setup
+    assert not driver.Batch(setup.game, setup, 0, 1, log_first=0, halt=Halt()).rules["unwatched"]
+
+
+def test_what_a_search_finds_in_its_workspace_changes_no_game():
+    setup = Config.read("coraxis", {"max_turns": 6}, None, "mcts,playouts=30,horizon=6", 0).setup
+    littered = driver.Batch(setup.game, setup, 0, 5, log_first=0, halt=Halt())
+    littered.agent_states[:] = np.random.default_rng(0).integers(2**63, size=littered.agent_states.shape)
+    assert littered.blank.size < littered.agent_states.size
+    assert littered.play().has_same_games(Chunk.join([play(setup, index, 1) for index in range(5)]))
 
 
 @pytest.mark.parametrize("game", NAMES)
