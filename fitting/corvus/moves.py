@@ -21,7 +21,7 @@ def add_slopes(rules, boards, played, agent_state, habits, strides):
     for at in range(len(boards)):
         board, surprise = boards[at], np.zeros((16, 16, ROLES))
         list_by_habit(rules, board, agent_state, agent_state)
-        odds = np.array([exp(float(agent_state.values[n])) for n in range(board.moves)])
+        odds = np.array([exp(float(agent_state.values[n])) for n in range(np.int64(board.moves))])
         for n, chance in enumerate(odds / odds.sum()):
             error = (agent_state.moves[n] == played[at]) - chance
             source, target = squares_of(agent_state.moves[n])
