@@ -26,7 +26,7 @@ def _count(rules, boards, played, past, agent_state, counts):
             losing = 0
             for n in range(board.moves):
                 losing += hope_after(rules, board, past, agent_state, nth_slide(board, n)) == -CERTAIN
-            if losing in (0, board.moves):
+            if not 0 < losing < board.moves:
                 continue  # There was nothing to get wrong.
             case, lapsed = int(is_threatened(rules, board, agent_state)), hope == -CERTAIN
         counts[0, board.seat, case] += lapsed
