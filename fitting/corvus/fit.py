@@ -23,9 +23,7 @@ from steelyard.strategies.games.corvus.fitted import FILE
 @click.option("--seed", default=0, show_default=True)
 @click.option("--rounds", default=200, show_default=True, help="Of self-play, 100,000 plies each.")
 @click.option("--games", default=3000, show_default=True, help="For each try in the fit to people's results.")
-@click.option(
-    "--out", default=FILE, type=Path, help="By default, the shipped one."
-)
+@click.option("--out", default=FILE, type=Path, help="By default, the shipped one.")
 def main(folder, seed, rounds, games, out):
     random, archives = np.random.default_rng(seed), [read_archive(folder, preset)[0] for preset in CREDITS]
     people = [archive.lesson for archive in archives]

@@ -63,7 +63,8 @@ def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -
 
 
 def sections(run: "Result") -> Iterator["Section"]:
-    from steelyard.reports.games.corvus_places import section  # Slow to import, and a terminal has no use for it.
+    from steelyard.reports.games import corvus_people, corvus_places  # Slow to import, and of no use in a terminal.
 
+    yield corvus_people.section(run)
     if any(run.places.values()):
-        yield section(run)
+        yield corvus_places.section(run)

@@ -8,19 +8,16 @@ import pandas as pd
 from matplotlib.ticker import FuncFormatter
 
 from steelyard.analysis.results.result import Result
-from steelyard.analysis.stats.intervals import rate_interval
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command
-from steelyard.reports.text.words import interval, percent
 from steelyard.simulator.games.corvus.position import read_position, square_name
 
 _EVENTS = {"escapes": "Where the king's escaping move starts", "falls": "Where soldiers fall"}
 
 
 def section(run: Result) -> Section:
-    size, ours = len(read_position(run.metadata.rules["setup"])), rows_of(run, "shares")[1]
+    size = len(read_position(run.metadata.rules["setup"]))
     people = json.loads(Path(__file__).with_name("corvus.json").read_text(encoding="utf-8")).get(str(size))
     sources = {"our players": run.places} | ({"people": people["places"]} if people else {})
     events = [event for event in _EVENTS if run.places.get(event)]
@@ -48,18 +45,11 @@ def section(run: Result) -> Section:
             scale.ax.tick_params(labelsize=8)
             strip.suptitle(_EVENTS[event], fontsize=10, fontweight="bold")
 
-    share = percent(ours["share"], ours["low"], ours["high"])
-    title, text = ("Where kings escape and soldiers fall", [f"Our maps are of the first {run.surveyed:,} games."])
+    title, text = "Where kings escape and soldiers fall", [f"Our maps are of the first {run.surveyed:,} games."]
     if people:
-        wins, decided = people["wins"]["defenders"], sum(people["wins"].values())
-        span = rate_interval(wins, decided)
-        if ours["share"] is not None:
-            theirs = percent(wins / decided, *span)
-            title = f"The defenders win {share} among our players, and {theirs} among people"
         text.append(
             f"The people played {people['games']:,} games of {people['rules'].title()}, so their rules may "
-            f"differ from these. The defenders won {interval(*span)} of their decided games, and most games "
-            f"ended in resignation. Credit: {people['credit']}."
+            f"differ from these. Most of their games ended in resignation. Credit: {people['credit']}."
         )
     table = [row | {"share": f"{row['share']:.1%}"} for row in rows if row["share"] >= 0.02]
     how = "The darker a square, the more often it happens there. The number of cases is in brackets."

@@ -1,4 +1,4 @@
-"""How likely a person is to play each move: a sum of table entries, fitted by fitting/corvus_humans.py.
+"""How likely a person is to play each move: a sum of table entries, fitted by fitting/corvus/move_prior.py.
 
 A *cue* is an index into the tables. Each kind of mover has one set of tables for the square that it stops
 on and one for the square that it leaves. Cues are the same under the board's eight symmetries.

@@ -1,6 +1,6 @@
 """Fits the move prior of Corvus's `alphabeta` to an archive of Copenhagen games.
 
-    python fitting/corvus_humans.py copenhagen.csv
+    python fitting/corvus/move_prior.py copenhagen.csv
 
 It is a softmax over the legal moves, fitted by AdaGrad and written to strategies/games/corvus/move_prior.json.
 Every fifth line of the archive is held out, and the figures printed at the end come from those games alone.
@@ -11,6 +11,7 @@ import json
 import click
 import numba
 import numpy as np
+from archive import HELD_OUT_EVERY
 
 from steelyard.simulator.compiled.layouts import layout, new
 from steelyard.simulator.games.corvus import GAME
@@ -26,7 +27,6 @@ CREDIT = (
     "github.com/dcampbell24/hnefatafl (CC0). In hundredths, by mover, end of the move and cue."
 )
 RULES = GAME.make_rules({"preset": "copenhagen"})
-HELD_OUT_EVERY = 5
 RATES = (0.1, 0.05, 0.02)
 
 
@@ -82,7 +82,7 @@ def fit(path):
 def main(path, specs, every):
     if not specs:
         fit(path)
-    for spec in specs or ["expert"]:
+    for spec in specs or ["tactician"]:
         player, tests = make_player(GAME, RULES, spec), enumerate(positions(path, held_out=True))
         hits = [match.suggest(player, n) == move for n, (match, move) in tests if n % every == 0]
         click.echo(f"{spec} picks the human's move in {np.mean(hits):.1%} of {len(hits):,} held-out positions.")
