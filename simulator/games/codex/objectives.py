@@ -35,9 +35,9 @@ def worth(goal: Record, area: Record, memo: Record) -> int:
 @kernel
 def count_sets(goal: Record, area: Record) -> int:
     sets = 1 << 16
-    for symbol in range(7):
-        if goal.needs[symbol]:
-            sets = min(sets, count_of(area.shows, symbol) // goal.needs[symbol])
+    for n in range(goal.kinds):
+        symbol = signed(goal.symbols[n])
+        sets = min(sets, count_of(area.shows, symbol) // index(goal.needs[symbol]))
     return sets
 
 

@@ -37,6 +37,8 @@ def pack(rules: Rules) -> Record:
     for goal, objective in zip(packed.goals, objectives, strict=False):
         goal["points"], goal["is_pattern"] = objective.points, bool(objective.pattern)
         goal["needs"][: len(SYMBOLS)] = [objective.symbols.get(symbol, 0) for symbol in SYMBOLS]
+        [taken] = goal["needs"].nonzero()
+        goal["set_size"], goal["kinds"], goal["symbols"][: len(taken)] = goal["needs"].sum(), len(taken), taken
         for n, (name, x, y) in enumerate(objective.pattern):
             _, first_x, first_y = objective.pattern[0]
             goal["kingdoms"][n], goal["offsets"][n] = KINGDOMS.index(name), (y - first_y) * ROW + x - first_x

@@ -50,7 +50,16 @@ FACE = layout(
     per="i1",
     kingdom="i1",  # NOTHING for a starter
 )
-GOAL = layout(points="i4", is_pattern="i4", needs=("i2", 8), kingdoms=("i4", 3), offsets=("i4", 3))
+GOAL = layout(
+    points="i4",
+    is_pattern="i4",
+    needs=("i2", 8),  # by symbol: how many a set takes
+    set_size="i4",  # their sum
+    kinds="u4",  # how many of `symbols` are in use
+    symbols=("u1", 8),  # those that a set takes
+    kingdoms=("i4", 3),
+    offsets=("i4", 3),
+)
 
 RULES = layout(
     players="i4",

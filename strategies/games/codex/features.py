@@ -4,11 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.jit import Record, index, kernel, signed
 from steelyard.simulator.compiled.layouts import layout
 from steelyard.simulator.games.codex.area import count_of, points_for, shortfall, spot
 from steelyard.simulator.games.codex.objectives import count_sets
-from steelyard.simulator.games.codex.state import BACKS, FLAT, GOLD, HAND, NO_CORNER, NOTHING, PER_CORNER
+from steelyard.simulator.games.codex.state import BACK, BACKS, FLAT, GOLD, HAND, NO_CORNER, NOTHING, PER_CORNER
 from steelyard.strategies.games.codex.patterns import CELLS, SURVEY, count_finished, find_openings
 from steelyard.strategies.games.codex.weights import DISCOUNTS
 
@@ -28,14 +29,6 @@ _DEAREST_RESOURCE = 3.0
 @kernel
 def goal_of(private: Record, n: int) -> int:
     return signed(private.secret if n == 2 else private.common[n])
-
-
-@kernel
-def set_size(goal: Record) -> int:
-    size = 0
-    for symbol in range(SYMBOLS):
-        size += goal.needs[symbol]
-    return size
 
 
 @kernel
@@ -92,12 +85,12 @@ def price_symbols(rules: Record, area: Record, private: Record, hand: Any, weigh
             for role in range(3):
                 prices.kingdoms[index(goal.kingdoms[role])] += worth * weights.pattern_start / 3
             continue
-        worth, sets = worth / set_size(goal), count_sets(goal, area)
-        for symbol in range(SYMBOLS):
-            if goal.needs[symbol]:
-                spare = count_of(area.shows, symbol) - (sets + 1) * goal.needs[symbol]
-                prices.gain[symbol] += worth * (spare < 0)
-                prices.loss[symbol] += worth * (spare <= 0)
+        worth, sets = worth / goal.set_size, count_sets(goal, area)
+        for kind in range(goal.kinds):
+            symbol = signed(goal.symbols[kind])
+            spare = count_of(area.shows, symbol) - (sets + 1) * goal.needs[symbol]
+            prices.gain[symbol] += worth * (spare < 0)
+            prices.loss[symbol] += worth * (spare <= 0)
 
 
 @kernel
@@ -106,12 +99,14 @@ def price_spots(rules: Record, area: Record, private: Record, weights: Record, p
     for n in range(area.spot_count + 1):
         for kingdom in range(KINGDOMS):
             fits[n, kingdom] = 0
+    patterns = bits.NONE
     for n in range(3):
-        goal = rules.goals[index(goal_of(private, n))]
-        if goal.is_pattern:
-            worth = weights.objectives * goal.points
-            count_finished(goal, area, prices.survey)
-            find_openings(goal, area, prices.survey, worth * weights.pattern_pair, worth)
+        patterns |= np.uint64(rules.goals[index(goal_of(private, n))].is_pattern << n)
+    while patterns:
+        goal, patterns = rules.goals[index(goal_of(private, bits.lowest(patterns)))], bits.without_lowest(patterns)
+        worth = weights.objectives * goal.points
+        count_finished(goal, area, prices.survey)
+        find_openings(goal, area, prices.survey, worth * weights.pattern_pair, worth)
     for n in range(area.spot_count):
         cell, wanted = spot(area, n), fits[n + 1, 0] + fits[n + 1, 1] + fits[n + 1, 2] + fits[n + 1, 3]
         cost = total(cell.under, prices.loss) + weights.open_corners * cell.covers
@@ -132,20 +127,23 @@ def face_value(face: Record, weights: Record, prices: Record) -> float:
 
 
 @kernel
-def value_anywhere(rules: Record, area: Record, card: int, side: int, weights: Record, prices: Record) -> float:
-    """The part of a placement's value that does not depend on its spot."""
-    face = rules.faces[face_of(rules, card, side)]
-    value = face_value(face, weights, prices) + prices.kingdoms[index(face.kingdom)]
+def values_anywhere(rules: Record, area: Record, card: int, weights: Record, prices: Record) -> tuple[float, float]:
+    """The part of a placement's value that does not depend on its spot, for a card's front and for its back."""
+    front, back = rules.faces[index(card)], rules.faces[face_of(rules, card, BACK)]
+    kingdom, spent = index(front.kingdom), 0.0
     if may_show(rules, weights, card):
         # The resource on a card's back is no progress towards its own front.
-        front, kingdom = rules.faces[index(card)], signed(face.kingdom)
         short = count_of(area.shows, kingdom) < count_of(front.cost, kingdom)
-        value -= (weights.keep + weights.gold_progress * short) * prospects(front, area, weights)
-    return float(value)
+        spent = (weights.keep + weights.gold_progress * short) * prospects(front, area, weights)
+    return (
+        face_value(front, weights, prices) + prices.kingdoms[kingdom] - spent,
+        face_value(back, weights, prices) + prices.kingdoms[kingdom] - spent,
+    )
 
 
 @kernel
 def value_at(area: Record, face: Record, n: int, weights: Record, prices: Record) -> float:
     """The part of a placement's value that depends on its spot, for a face laid on the area's n-th spot."""
     fit = prices.survey.fits[np.uint32(n + 1), np.uint8(face.kingdom)] * (1 + weights.pattern_block)
-    return float(weights.points * points_for(area, face, spot(area, n)) + fit - prices.spots[np.uint32(n)])
+    points = face.points if face.per == FLAT else points_for(area, face, spot(area, n))  # The test leaves the loop.
+    return float(weights.points * points + fit - prices.spots[np.uint32(n)])

@@ -12,6 +12,7 @@ from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.games.codex.state import (
     BACK,
     DRAW,
+    FRONT,
     GOLD,
     HAND,
     MARKET,
@@ -61,16 +62,18 @@ def list_placements(
 ) -> int:
     """Lists the placements in `options`, but for those that an earlier one clearly beats, and counts them."""
     ways, way_count = scratch(_WAYS), 0
-    for way in range(2 * HAND):
-        card, side = signed(private.hand[way >> 1]), way & 1
+    for n in range(HAND):
+        card = signed(private.hand[n])
         if card != NOTHING:
-            put(ways, way_count, way, features.value_anywhere(rules, area, card, side, weights, prices))
-            may_show = can_pay(area, rules.faces[index(card)]) & features.may_show(rules, weights, card)
-            way_count += may_show | (side == BACK)
+            front, back = features.values_anywhere(rules, area, card, weights, prices)
+            put(ways, way_count, 2 * card + FRONT, front)
+            way_count += can_pay(area, rules.faces[index(card)]) & features.may_show(rules, weights, card)
+            put(ways, way_count, 2 * card + BACK, back)
+            way_count += 1
     count, best = 0, -np.inf
     for at in range(way_count):
         way, anywhere = index(ways.moves[at]), ways.values[at]
-        card, side = signed(private.hand[way >> 1]), way & 1
+        card, side = way >> 1, way & 1
         face = rules.faces[features.face_of(rules, card, side)]
         for n in range(area.spot_count):
             value = anywhere + features.value_at(area, face, n, weights, prices)
@@ -122,7 +125,7 @@ def weigh_set_up(
 
 @kernel
 def secret_value(rules: Record, goal: Record, area: Record, private: Record, weights: Record) -> float:
-    size = 3 if goal.is_pattern else features.set_size(goal)
+    size = 3 if goal.is_pattern else goal.set_size
     supplied = features.total(area.shows, goal.needs) / size
     for n in range(HAND):
         face = rules.faces[private.hand[n]]

@@ -8,7 +8,7 @@ from steelyard.simulator.games.codex.area import count_of
 from steelyard.simulator.games.codex.objectives import count_sets
 from steelyard.simulator.games.codex.state import AREA, HAND, MARKET, NOTHING, PLACE
 from steelyard.strategies.family import Parameters
-from steelyard.strategies.games.codex.features import KINGDOMS, SYMBOLS, goal_of, prospects, set_size
+from steelyard.strategies.games.codex.features import KINGDOMS, SYMBOLS, goal_of, prospects
 from steelyard.strategies.games.codex.patterns import count_finished, find_openings
 from steelyard.strategies.games.codex.weights import Share, Weight
 
@@ -72,7 +72,7 @@ def judge(
             sets, spare = count_sets(goal, area), 0
             for symbol in range(SYMBOLS):
                 spare += min(goal.needs[symbol], count_of(area.shows, symbol) - sets * goal.needs[symbol])
-            hopes += agent_state.part_set * goal.points * spare / set_size(goal)
+            hopes += agent_state.part_set * goal.points * spare / goal.set_size
     for n in range(HAND + MARKET):
         if position.cards[n] != NOTHING:
             worth = prospects(rules.faces[position.cards[n]], area, agent_state)

@@ -168,7 +168,7 @@ def shortlist(
             continue
         face = rules.faces[features.face_of(rules, card, side)]
         in_market = way >= 2 * HAND
-        anywhere = features.value_anywhere(rules, area, card, side, casual, prices) - agent_state.risk * in_market
+        anywhere = features.values_anywhere(rules, area, card, casual, prices)[side] - agent_state.risk * in_market
         best, where = -np.inf, 0
         for n in range(area.spot_count):
             value, other = anywhere + features.value_at(area, face, n, casual, prices), n
