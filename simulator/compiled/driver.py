@@ -21,6 +21,8 @@ _addresses: dict[tuple[Any, ...], int] = {}
 
 def known_address(compiled: Any, *records: Record) -> int:
     """`jit.address`, remembered. Numba takes milliseconds to work out the records' types, and each chunk asks."""
+    if not compiled.overloads:  # Only the address of code that exists is worth keeping.
+        return address(compiled, *records)
     if (key := (compiled, *(record.dtype for record in records))) not in _addresses:
         _addresses[key] = address(compiled, *records)
     return _addresses[key]

@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import Field
 
 from steelyard.simulator.compiled.intrinsics import bits
-from steelyard.simulator.compiled.jit import Record, Word, kernel
+from steelyard.simulator.compiled.jit import Record, Word, index, kernel
 from steelyard.simulator.compiled.streams import below, mix, uniform
 from steelyard.simulator.games.coraxis.options import MAX_TILES
 from steelyard.strategies.family import Parameters
@@ -32,7 +32,7 @@ RECALL_FIELDS: dict[str, Any] = {
     "turn": "i4",  # that turn, counted from 1
     "held": "u8",  # the spots remembered
     "spots": ("u8", 16),  # the same, by kind of tile
-    "order": ("i4", MAX_TILES),
+    "order": ("i4", MAX_TILES + 8),
 }
 
 
@@ -61,13 +61,15 @@ def recall(table: Record, agent_state: Record) -> None:
         agent_state.order[count & 63] = sighting
         count += np.int64(mix(agent_state.key, sighting) >> np.uint64(32)) < keeps * 2.0**32
 
+    for pad in range(8):  # With zeros up to a multiple of 8, the sightings are compared in whole vectors.
+        agent_state.order[index(count) + pad] = 0
     held = bits.NONE
     for tile in range(len(agent_state.spots)):
         agent_state.spots[tile] = bits.NONE
     for n in range(count):
         sighting, later = agent_state.order[n], np.int32(0)
         if count > agent_state.capacity:
-            for other in range(count):
+            for other in range((count + 7) & ~7):
                 later = np.int32(later + (agent_state.order[other] > sighting))
         kept = np.uint64(later < agent_state.capacity) << np.uint64(sighting & 63)
         agent_state.spots[table.known[sighting & 63] & 15] |= kept
