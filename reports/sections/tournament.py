@@ -6,7 +6,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, clear, grouped, rate, rate_over_interval, rows_of
 from steelyard.reports.section import Section
-from steelyard.reports.text.commands import command, flags, typed
+from steelyard.reports.text.commands import as_named_today, command, flags, typed
 from steelyard.reports.text.words import interval, phrase, seat_name, seat_names, upper_first
 from steelyard.simulator.teams import Teams
 
@@ -82,7 +82,7 @@ def sections(result: Result) -> Iterator[Section]:
     games = "two-player games" if len(teams.sides) == 2 else f"games of {len(teams.sides)}"
     text = [f"In {games}, with each way of playing tried in {roles}, {sentence(result)}"]
     how = "Further right is stronger. A player who is 100 ahead wins about 64% of the games that either wins."
-    entrants = [typed(name, metadata.specs[0]) for name in names]
+    entrants = [as_named_today(typed(name, metadata.specs[0]), metadata) for name in names]
     again = command("tournament", metadata, *flags("--entrant", entrants), without=["strategy"])
     section = Section.of(result, title, text, (chart(result), how), tables(result), again)
 

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from steelyard.analysis.fairness import BAND
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.learning.family import NAME
-from steelyard.strategies.seating.ladder import training_in
+from steelyard.strategies.seating.ladder import is_former, training_in
+from steelyard.strategies.seating.seats import roster_of
 from steelyard.strategies.seating.specs import parse_spec, write_spec
 
 
@@ -25,9 +27,19 @@ def typed(name: str, spec: str | None) -> str:
     return write_spec(rung, training_in(spec) | given) if rung.lower() in (*LADDER[1:], NAME) else name
 
 
+def as_named_today(name: str, metadata: Metadata) -> str:
+    """A player's name for a command. In work that a release kept, a rung may have stood for another player."""
+    if metadata.game_spec not in NAMES:
+        return name
+    roster, seats = roster_of(find_game(metadata.game_spec)), zip(metadata.strategies, metadata.players, strict=False)
+    is_old = any(own.lower() in LADDER and is_former(roster, own, identity) for own, identity in seats)
+    return roster.former_rungs.get(name.lower(), name) if is_old else name
+
+
 def _strategies(metadata: Metadata) -> dict[int | str, str]:
     """The strategies other than `casual`, for a command: by side where possible, so as to suit any player count."""
-    names, sides = list(map(typed, metadata.strategies, metadata.specs)), metadata.sides
+    names = [as_named_today(name, metadata) for name in map(typed, metadata.strategies, metadata.specs)]
+    sides = metadata.sides
     chosen: dict[int | str, str] = dict(zip(sides, names, strict=True))
     if len(set(names)) == 1:
         chosen = {"all": names[0]}
