@@ -18,43 +18,45 @@ from steelyard.strategies.games.corvus.survey import repeats
 
 _AVERSION = 1000
 """What a move loses from its log odds if it brings back an earlier position."""
+_OPENING_HABIT, _OPENING_WHIM = 0.15, 2.0
+"""They stand in for `habit` and `whim` in the opening. As much chance all through a game would ruin the attack."""
 
 
 class Analysis(Parameters):
-    positions: int = Field(500, ge=1, le=10**9)
+    positions: int = Field(700, ge=1, le=10**9)
     """Positions searched for a move, besides those that prove wins within three plies."""
     candidates: int = Field(8, ge=1, le=500)
     """Moves tried in each position. The root tries three times as many."""
     habit: float = Field(0.05, ge=0, le=100)
     """What a move gains for each unit of the log odds that a person would play it."""
-    whim: float = Field(0.5, ge=0, le=100)
-    """The scale of the chance that is added to those log odds, so that games differ."""
-    caution: float = Field(1, ge=0, le=100)
-    """How much the other side's hope counts against its own."""
+    whim: float = Field(0.2, ge=0, le=100)
+    """The scale of the chance that is added to those log odds."""
+    opening: int = Field(6, ge=0, le=10_000)
+    """Plies at the start in which chance has far more say, so that a result does not hang on a few openings."""
 
 
 def prime(agent_state: Record, analysis: Analysis, rules: Rules) -> None:
     equip(agent_state, rules, shipped())
     agent_state["whims"] = GUMBEL
     agent_state["nodes"], agent_state["breadth"] = analysis.positions, analysis.candidates
-    agent_state["instinct"] = analysis.habit
 
 
 @kernel
-def lead(rules: Record, board: Record, agent_state: Record) -> float:
-    """How far the thinker's hope is above the other side's, as the side to move sees that."""
+def prospect(rules: Record, board: Record, agent_state: Record) -> float:
+    """The thinker's hope, as the side to move sees it. Fear of the other side's would lead to stand-offs."""
     side = agent_state.side & 1
-    ahead = appraise(rules, board, agent_state, side) - agent_state.caution * agent_state.hopes[1 - side]
-    return float(ahead if board.seat == side else -ahead)
+    hope = appraise(rules, board, agent_state, side)
+    return float(hope if board.seat == side else -hope)
 
 
 def choose(rules: Record, board: Record, past: Record, agent_state: Record) -> int:
-    root, agent_state.side = agent_state.frames[0], board.seat
-    list_by_whim(rules, board, agent_state, root, agent_state.whim)
+    root, agent_state.side, is_opening = agent_state.frames[0], board.seat, board.length < agent_state.opening
+    agent_state.instinct = _OPENING_HABIT if is_opening else agent_state.habit
+    list_by_whim(rules, board, agent_state, root, _OPENING_WHIM if is_opening else agent_state.whim)
     for n in range(board.moves):
         source, target = squares_of(root.moves[n])
         root.values[n] -= _AVERSION * repeats(board, past, source, target)
-    return think(rules, board, past, agent_state, list_by_habit, lead)
+    return think(rules, board, past, agent_state, list_by_habit, prospect)
 
 
 ANALYST = Family(
@@ -64,11 +66,10 @@ ANALYST = Family(
     choose=choose,
     agent_state=layout(
         **AGENT_FIELDS | BEST_FIELDS | HABIT_FIELDS | APPRAISAL_FIELDS | WHIM_FIELDS | SEARCH_FIELDS,
-        instinct="f8",
-        whim="f8",
-        caution="f8",
+        **dict.fromkeys(("instinct", "habit", "whim"), "f8"),
+        opening="i8",
         side="i8",
     ),
     prime=prime,
-    cost=lambda analysis: 0.02 + 1.5e-4 * analysis.positions,
+    cost=lambda analysis: 0.01 + 1.2e-4 * analysis.positions,
 )
