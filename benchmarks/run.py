@@ -70,11 +70,11 @@ def start_up():
     return process([*COMMAND, "simulate", "coraxis", "--games", "1000"])[0] - imports[0]
 
 
-def expert_pace(game, games):
+def expert_pace(game, games, goal=200):
     def ours():
         return 60 * speed(game, games, workers=2, strategy="expert")
 
-    return Row(f"expert {game}, two cores / 200", "games/min", ours, lambda: 200, 1, repeats=1)
+    return Row(f"expert {game}, two cores / {goal}", "games/min", ours, lambda: goal, 1, repeats=1)
 
 
 def two_yardsticks():
@@ -186,7 +186,7 @@ ROWS = [
     against_c("codex", "random", 50_000, 0.6),
     against_c("codex", "casual", 8_000, 0.2),
     against_c("coraxis", "casual", 40_000, 0.25),
-    against_c("corvus", "casual", 1_500, 0.02, "plies"),
+    against_c("corvus", "casual", 2_000, 0.025),
     Row(
         "user's compiled corvus / built in",
         "plies/s",
@@ -203,7 +203,9 @@ ROWS = [
     analysis("cards", "codex", 100_000),
     analysis("compare", "coraxis", 30_000, ({}, {"farmer_reveals": 5}), change={"farmer_reveals": 5}),
     endless_check(1_000_000),
-    *(expert_pace(game, games) for game, games in [("coraxis", 4096), ("codex", 1024), ("corvus", 32)]),
+    expert_pace("coraxis", 4096),
+    expert_pace("codex", 1024),
+    expert_pace("corvus", 512, 1000),
     Row(
         "coraxis with --out / without",
         "s",

@@ -46,7 +46,8 @@ def chart(run: Result) -> draw.Figure:
     ours = rows_of(run, "shares")[1]
     label, band = "n/a" if ours["share"] is None else f"{ours['share']:.0%}", (ours["fair_low"], ours["fair_high"])
     players = _PLAYERS["casual"] if _are_fitted(run) else "this run's players"
-    here = draw.Dot(players, ours["share"], ours["low"], ours["high"], label, players, "These rules", band)
+    rules = "Corvus" if run.metadata.changed == {} else "The rules played here"
+    here = draw.Dot(players, ours["share"], ours["low"], ours["high"], label, players, rules, band)
     return draw.dots([here, *_dots()], "The defenders' share of the wins")
 
 
@@ -66,17 +67,15 @@ def section(run: Result) -> Section:
 
     def beside(preset: str) -> str:
         people, ours = (found[preset][key]["share"] for key in _PLAYERS)
-        return f"in {preset.title()} the defenders win {people:.0%} among people and {ours:.0%} among ours"
+        return f"In {preset.title()} the defenders win {people:.0%} among people, and {ours:.0%} among ours."
 
-    fitted, held_out = ([preset for preset in found if found[preset]["fitted"] == wanted] for wanted in (True, False))
-    gap = max(
-        abs(round(100 * found[one]["casual"]["share"]) - round(100 * found[one]["people"]["share"])) for one in held_out
-    )
+    fitted, [held_out] = ([name for name in found if found[name]["fitted"] == wanted] for wanted in (True, False))
+    gap = abs(round(100 * found[held_out]["casual"]["share"]) - round(100 * found[held_out]["people"]["share"]))
     text = [
-        f"Our casual players are fitted to people's games, so under those rules they agree by design: "
-        f"{listed(map(beside, fitted))}.",
-        f"The test is a set of rules that the fit never saw: {listed(map(beside, held_out))}. "
-        "Under other rules than the fitted ones, allow for an error of that size.",
+        f"Our casual players are fitted to people's games of {listed(name.title() for name in fitted)}, "
+        f"so there they agree with people by design. {' '.join(map(beside, fitted))}",
+        f"{held_out.title()} was held out, as a test. {beside(held_out)} "
+        "The further your rules are from the fitted ones, the more you should allow for an error of that size.",
     ]
     if not _are_fitted(run):
         text.append("This run has other players, so that says nothing of how near its own figures are to people's.")
@@ -84,7 +83,7 @@ def section(run: Result) -> Section:
     text.append(
         f"People resign most of their games, so their length is of those played out. Credit: {'; '.join(credits)}."
     )
-    title = f"Under rules that they were not fitted to, our casual players are {gap} points from people"
-    how = "Lines are 95% intervals. People's figure for Tablut has none, as its games are not known to us."
+    title = f"Our casual players are near people where they were fitted, and {gap} points off in {held_out.title()}"
+    how = f"Lines are 95% intervals. People's figure for {held_out.title()} has none, as we do not have its games."
     tables = [("The defenders' share", list(map(_cells, rows)))]
     return Section("people", title, text, [(chart(run), how)], tables, {"": pd.DataFrame(rows)})

@@ -33,8 +33,9 @@ def chart(report: Result) -> draw.Figure:
 def sections(report: Result) -> Iterator[Section]:
     yield from _verdict(report, parts := parts_of(report))
     placed = [part for alike in parts.values() for part in alike if hasattr(teller_of(part), "PLACE")]
-    for part in sorted(placed, key=lambda part: teller_of(part).PLACE):
-        yield from (section for section in teller_of(part).sections(part) if section.name != "verdict")
+    placed.sort(key=lambda part: teller_of(part).PLACE)
+    rest = [section for part in placed for section in teller_of(part).sections(part) if section.name != "verdict"]
+    yield from sorted(rest, key=lambda section: section.name != "people")  # It says how far to trust the verdict.
 
 
 def _is_known(row: Json) -> bool:

@@ -77,7 +77,7 @@ def advance(
                         agent_state.next_word = draw(agent_state)
 
             is_logged = loop.first + slot.row < loop.log_first
-            to_move = -1
+            to_move = np.int64(-1)
             while not status.end:
                 if peek(halt) or (is_logged and loop.logged == len(logged)):
                     return

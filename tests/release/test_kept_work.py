@@ -21,8 +21,8 @@ def outdated(folder, old, command):
     if not old["command"].startswith("simulate"):
         return set()
     # Kept work goes on with the players that had the rungs then.
-    searches = "--strategy mcts_casual" * (versions(folder) == "mcts=1")
-    assert command(f"{old['command']} {searches} --games 1 --out now").code == 0
+    former = {"mcts=1": "--strategy mcts_casual", "heuristic=2": "--strategy steady"}.get(versions(folder), "")
+    assert command(f"{old['command']} {former} --games 1 --out now").code == 0
     return {own.partition("=")[0] for own in set(versions(folder).split(",")) - set(versions("now").split(","))}
 
 

@@ -50,7 +50,7 @@ def prospects(face: Record, area: Record, weights: Record) -> float:
     items = (count_of(area.shows, face.per) + count_of(face.shows, face.per)) & -signed(face.per < SYMBOLS)
     likely, lacking = face.points * (items + _USUAL_TIMES[index(face.per)]), shortfall(area, face)
     # However much a rich card lacks, it is worth the turns that it takes to gather that.
-    return max(likely * discount(weights, lacking), likely - _DEAREST_RESOURCE * lacking)
+    return float(max(likely * discount(weights, lacking), likely - _DEAREST_RESOURCE * lacking))
 
 
 @kernel

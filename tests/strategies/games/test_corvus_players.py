@@ -53,42 +53,46 @@ def test_an_unarmed_king_is_not_sent_to_capture():
 
 @pytest.mark.parametrize("preset", ["corvus", "fetlar", "copenhagen", "brandubh", "tablut"])
 @pytest.mark.parametrize("seat", [0, 1])
-def test_expert_beats_novice_in_every_preset_and_role(preset, seat):
-    assert play({"all": "novice", seat: "expert"}, 6, preset=preset)["seats"][seat]["rate"] >= 5 / 6
+@pytest.mark.parametrize("spec", ["expert", "tactician"])
+def test_a_search_beats_novice_in_every_preset_and_role(spec, preset, seat):
+    assert play({"all": "novice", seat: spec}, 6, preset=preset)["seats"][seat]["rate"] >= 5 / 6
 
 
 @pytest.mark.parametrize("preset", ["fetlar", "copenhagen"])
-def test_expert_attackers_close_a_ring_whenever_one_move_would(preset, tmp_path):
+@pytest.mark.parametrize("spec", ["expert", "tactician"])
+def test_searching_attackers_close_a_ring_whenever_one_move_would(spec, preset, tmp_path):
     path, rules = tmp_path / "games.jsonl", {"preset": preset}
-    steelyard.simulate("corvus", games=1000, rules=rules, records=path, workers=1)
+    steelyard.simulate("corvus", games=1000, rules=rules, strategy="steady", records=path, workers=1)
     rings = [game for game in map(json.loads, path.read_text().splitlines()) if game["result"]["end"] == "encircled"]
     assert len(rings) > 40
     for game in rings:
         match = begin("corvus", rules)
         for move in game["moves"][:-1]:
             match.play(move)
-        match.play(match.suggest(make_player(GAME, match.rules, "expert"), 0))
+        match.play(match.suggest(make_player(GAME, match.rules, spec), 0))
         assert match.result()["winners"] == [0]
 
 
-def test_expert_attackers_win_some_games_by_a_ring():
+def test_tactician_attackers_win_some_games_by_a_ring():
     # Only one win in six is a ring, since taking the king or his last move wins as well. So it takes 48 games
     # for three rings to be all but sure; in 16 they are a toss of a coin.
-    assert play(["expert", "casual"], 48, preset="fetlar")["ends"]["encircled"] >= 3
+    assert play(["tactician", "steady"], 48, preset="fetlar")["ends"]["encircled"] >= 3
 
 
-@pytest.mark.parametrize(("spec", "games"), [("novice", 200), ("casual", 200), ("expert", 8)])
+@pytest.mark.parametrize(
+    ("spec", "games"), [("novice", 200), ("casual", 200), ("steady", 200), ("expert", 50), ("tactician", 8)]
+)
 def test_self_play_games_differ(spec, games, tmp_path):
     path = tmp_path / "games.jsonl"
     steelyard.simulate("corvus", games=games, strategy=spec, rules={"max_plies": 20}, records=path, workers=1)
     assert len({tuple(json.loads(line)["moves"]) for line in path.read_text().splitlines()}) == games
 
 
-@pytest.mark.parametrize("spec", ["novice", "casual", *ROSTER.styles])
+@pytest.mark.parametrize("spec", ["novice", "casual", "steady", *ROSTER.styles])
 def test_self_play_seldom_reaches_the_cap(spec):
     assert play(spec, 500)["unfinished"] < 5
 
 
 def test_defenders_shun_a_repetition_that_would_lose():
-    blind, wary = (play(spec, 300, preset="copenhagen")["ends"] for spec in ("casual,repetition=0", "casual"))
+    blind, wary = (play(spec, 300, preset="copenhagen")["ends"] for spec in ("steady,repetition=0", "steady"))
     assert wary["repetition"] < blind["repetition"] / 2

@@ -92,9 +92,15 @@ def drawn_match(rng):
         return drawn_match(rng)
 
 
-@pytest.mark.parametrize("spec", ["expert", "expert,nodes=1,breadth=1,instinct=100,variety=100"])
+@pytest.mark.parametrize(
+    "spec",
+    [
+        *("expert", "expert,positions=1,candidates=1,habit=100,whim=100,opening=0"),
+        *("tactician", "expert,nodes=1,breadth=1,instinct=100,variety=100"),
+    ],
+)
 def test_search_takes_every_win_within_three_plies_and_allows_no_win_in_one(spec):
-    rng, met = Random(spec), Counter()
+    rng, met = Random(spec.replace("tactician", "expert")), Counter()  # These seeds meet every ending.
     for seed in range(400):
         match, played, shuffling = drawn_match(rng), [], rng.random() < 0.4
         choose = chooser(match, spec, seed)
@@ -113,13 +119,42 @@ def test_search_takes_every_win_within_three_plies_and_allows_no_win_in_one(spec
     assert set(met) == set(product([WINS, FORCES, ALLOWS], set(ENDINGS) - {"unfinished"}))
 
 
-def test_expert_often_picks_the_move_that_a_person_played(shared):
+def positions_and_verdicts(seed, matches):
+    """Running matches under drawn rules, each with `judge`'s verdicts on its moves."""
+    rng = Random(seed)
+    for _ in range(matches):
+        match = drawn_match(rng)
+        for _ in range(6):
+            if moves := match.moves():
+                verdicts = np.zeros((len(moves), 4), np.int64)
+                GAME.step(judge, GAME.packed(match.rules), match.state, verdicts)
+                yield match, dict(zip(moves, verdicts, strict=True))
+                match.play(rng.choice(moves))
+
+
+def test_without_lapses_casual_takes_every_win_and_sees_every_threat_to_or_by_the_king():
+    met, of_the_king = Counter(), [1 + list(ENDINGS).index(end) for end in ("king_escaped", "king_captured")]
+    for seed, (match, verdicts) in enumerate(positions_and_verdicts(1, 300)):
+        chosen = verdicts[chooser(match, "casual,lapses=0", seed)()]
+        if any(one[WINS] for one in verdicts.values()):
+            assert chosen[WINS]
+            met["wins"] += 1
+        elif any(not (one[ALLOWS] or one[LOSES]) for one in verdicts.values()):
+            assert not chosen[LOSES]
+            # It does not look for what a shieldwall or an attacker's own departure brings about.
+            met["allowed"] += chosen[ALLOWS] in of_the_king
+            met["threats"] += any(one[ALLOWS] in of_the_king for one in verdicts.values())
+    assert min(met["wins"], met["threats"]) > 100
+    assert met["allowed"] == 0
+
+
+def test_tactician_often_picks_the_move_that_a_person_played(shared):
     rules = GAME.make_rules({"preset": "copenhagen", "repetition": "none"})
     hits = []
     for line, record in read_records(shared / "corvus" / "copenhagen.csv", [GAME]):
         if line % 70 == 0:  # The fit holds out every fifth line.
             match = GAME.begin(rules, None)
-            choose = chooser(match, "expert", line)
+            choose = chooser(match, "tactician", line)
             for move in record.moves:
                 hits.append(choose() == move)
                 match.play(move)

@@ -39,7 +39,9 @@ def test_a_rung_with_a_parameter_of_the_release_is_the_releases_player_and_says_
     assert not any("today's" in warning for warning in named.warnings)
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("casual,lapses=2", "imitator,lapses=2"), ("expert,whim=1", "analyst,whim=1")])
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("casual,lapses=2", "imitator,lapses=2"), ("expert,whim=1", "analyst,whim=1")]
+)
 def test_a_rung_with_a_parameter_of_todays_is_todays_player(typed, meant):
     assert (run := play(typed)).digest == play(meant).digest
     assert not any("today's" in warning for warning in run.warnings)
