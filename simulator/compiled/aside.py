@@ -5,7 +5,6 @@ strategy is compiled here as usual. It is a new interpreter that runs this modul
 """
 
 import gc
-import importlib
 import os
 import pickle
 import subprocess
@@ -33,6 +32,12 @@ class _Aside:
         if is_built_in and len(self.orders) < all_cores() - 1:
             self.orders.setdefault(order, False)
         return order in self.orders
+
+    def swap(self, order: jit.Order) -> jit.Order:
+        for own in [own for own, is_out in self.orders.items() if not is_out]:
+            self.orders[order] = self.orders.pop(own)
+            return own
+        return order
 
     def start(self) -> None:
         for order in [order for order, is_out in self.orders.items() if not is_out]:
@@ -71,8 +76,7 @@ def _serve() -> None:
     order: jit.Order = pickle.load(sys.stdin.buffer)
     threading.Thread(target=_end_with_the_parent, daemon=True).start()
     gc.set_threshold(50_000)  # Collecting garbage as often as usual would take a tenth of the time.
-    function = getattr(importlib.import_module(order.module), order.name)
-    jit.entry(function, importlib.import_module(order.game)).compile(order.signature)
+    jit.fill(order)
     os._exit(0)  # The parent need not wait for Python to tidy up.
 
 

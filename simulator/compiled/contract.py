@@ -46,6 +46,8 @@ class CompiledRules(Game):
 
     `play` may then leave out what only strategies and views read. The moves, results and progress must stay the same.
     """
+    loop_compiles_sooner: bool = False
+    """Whether the loop takes less time to compile than the usual strategy, and so is the one to do in `aside`."""
     position_start: Callable[[str], Json] | None = None
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:

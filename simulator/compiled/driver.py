@@ -9,7 +9,7 @@ import numpy as np
 from steelyard.simulator.chunk import Array, Chunk, MoveLog
 from steelyard.simulator.compiled import loop
 from steelyard.simulator.compiled.contract import CompiledRules
-from steelyard.simulator.compiled.jit import Record, address, entry, ready
+from steelyard.simulator.compiled.jit import Record, address, entry, ready, ready_or_swap
 from steelyard.simulator.compiled.layouts import AGENT_STATE, new
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.memory import aligned
@@ -80,7 +80,7 @@ class Batch:
         self.log = np.zeros((room, 2), np.int64), np.zeros((room, len(self.seats)), np.float32)
         self.advance = entry(loop.advance, game.kernels)
         if not self.advance.overloads:
-            ready(self.advance, *self._arguments())
+            (ready_or_swap if game.loop_compiles_sooner else ready)(self.advance, *self._arguments())
 
     def _seat_players(self) -> tuple[Array, Array, int]:
         """Builds a `loop.SEAT` record for each seat, and their starting agent states, laid end to end as words.

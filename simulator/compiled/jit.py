@@ -1,6 +1,7 @@
 """Compiling kernels, and caching them safely."""
 
 import hashlib
+import importlib
 import os
 import re
 import sys
@@ -48,6 +49,9 @@ class Helper(Protocol):
     def take(self, order: Order) -> bool:
         """Offers it an order, and gives whether it was taken."""
 
+    def swap(self, order: Order) -> Order:
+        """Offers it an order in place of one that it has not begun, and gives the one that is left to this thread."""
+
     def start(self) -> None:
         """Tells it that this thread has begun to compile."""
 
@@ -62,6 +66,13 @@ _NOT_YET = 1
 def kernel(function: F) -> F:
     """Makes a function callable from compiled code, where it is inlined."""
     register = register_jitable(forceinline=True, no_cfunc_wrapper=True, pipeline_class=ForLinking, **_FLAGS)
+    return cast(F, register(function))
+
+
+def large_kernel(function: F) -> F:
+    """Makes a kernel that is called and not inlined, since it is large and has several callers."""
+    # Unless it is set, `forceinline` is inherited from the first caller.
+    register = register_jitable(forceinline=False, no_cfunc_wrapper=True, pipeline_class=ForLinking, **_FLAGS)
     return cast(F, register(function))
 
 
@@ -81,8 +92,7 @@ intrinsic: Callable[[Callable[..., Any]], Any] = numba.extending.intrinsic
 
 
 def routine(function: F) -> F:
-    """Makes a kernel that is called and not inlined: for one that calls itself, or a large one with several callers."""
-    # Unless it is set, `forceinline` is inherited from the first caller.
+    """Makes a `large_kernel` with machine code of its own, so that it can call itself or be passed from Python."""
     return cast(F, numba.njit(forceinline=False, no_cfunc_wrapper=True, **_FLAGS)(function))
 
 
@@ -128,11 +138,28 @@ def _types_of(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
 
 def ready(compiled: Any, *arguments: Any) -> Any:
     """Compiles a kernel from `entry` for arguments of these types, with a notice if it was not in the cache."""
-    signature = _types_of(arguments)
+    return _compile(compiled, _types_of(arguments))
+
+
+def _compile(compiled: Any, signature: tuple[Any, ...]) -> Any:
     if signature not in compiled.overloads:
         with numba.core.event.install_listener("numba:compile", _Notice()):
             compiled.compile(signature)
     return compiled.overloads[signature]
+
+
+def fill(order: Order) -> None:
+    function = getattr(importlib.import_module(order.module), order.name)
+    _compile(entry(function, importlib.import_module(order.game)), order.signature)
+
+
+def ready_or_swap(compiled: Any, *arguments: Any) -> None:
+    """`ready`, except that it may leave this kernel to the helper, and compile one of the helper's instead."""
+    order, aside = _orders.get(compiled), helper.get()
+    if order and aside:
+        fill(aside.swap(order._replace(signature=_types_of(arguments))))
+    else:
+        ready(compiled, *arguments)
 
 
 def run(function: Callable[..., Any], game: Any, *arguments: Any) -> Any:

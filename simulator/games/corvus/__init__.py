@@ -64,6 +64,7 @@ GAME = CompiledGame(
     places=places.places,
     invariants=packing.invariants,
     kernels=rules,
+    loop_compiles_sooner=True,
     state=state.STATE,
     pack=packing.pack,
     notation=notation,

@@ -11,7 +11,7 @@ from numba import types
 from numba.core import cgutils
 
 from steelyard.simulator.compiled.intrinsics import bits
-from steelyard.simulator.compiled.jit import Record, intrinsic, kernel, routine
+from steelyard.simulator.compiled.jit import Record, intrinsic, kernel, large_kernel
 from steelyard.strategies.games.corvus.glance import TERRAIN_FIELDS, Army, Glance, joining
 from steelyard.strategies.games.corvus.squares import DIRECTIONS, RANKS, Reader, Squares, plane_writer, twice, union
 
@@ -114,7 +114,7 @@ def _layer(_: Any, inputs: Any, weights: Any, outputs: Any) -> Any:
     return types.void(inputs, weights, outputs), emit
 
 
-@routine
+@large_kernel
 def appraise(rules: Record, board: Record, agent_state: Record, side: int) -> float:
     """A side's *hope* in a running game: the log odds that it wins, where a win counts for less the further off it is.
 

@@ -2,7 +2,7 @@
 
 from steelyard.simulator.compiled.intrinsics import bits
 from steelyard.simulator.compiled.intrinsics.pointers import copy, scratch
-from steelyard.simulator.compiled.jit import Record, kernel, routine
+from steelyard.simulator.compiled.jit import Record, kernel, large_kernel
 from steelyard.simulator.games.corvus.board import ROYAL, move_at, nth_slide, squares_of
 from steelyard.simulator.games.corvus.captures import closed_sides
 from steelyard.simulator.games.corvus.region import Region, anywhere, around, both, either, region, without
@@ -11,7 +11,7 @@ from steelyard.simulator.games.corvus.state import ATTACKERS, BITS, BOARD, DEFEN
 from steelyard.strategies.games.corvus.survey import anvils, beyond, count, empty_squares, repeats, seen, sight
 
 
-@routine
+@large_kernel
 def try_move(rules: Record, board: Record, past: Record, after: Record, move: int) -> None:
     copy(after, board)
     make_move(rules, after, past, move)
@@ -34,7 +34,7 @@ def can_win(rules: Record, board: Record, past: Record) -> bool:
     return winning_move(rules, board, past) != 0
 
 
-@routine
+@large_kernel
 def winning_move(rules: Record, board: Record, past: Record) -> int:
     """A move that wins at once, or 0."""
     after, targets = scratch(BOARD), decisive_squares(rules, board)

@@ -7,8 +7,9 @@ A set is 16 ranks of 16 bits, as in the first words of a bitboard. One that is k
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cache, reduce
 from operator import or_
+from types import SimpleNamespace
 from typing import Any, Self
 
 from llvmlite import ir
@@ -21,6 +22,15 @@ Direction = tuple[int, int]
 """A step, in files and ranks."""
 DIRECTIONS: tuple[Direction, ...] = (1, 0), (-1, 0), (0, 1), (0, -1)
 _VECTOR = ir.VectorType(ir.IntType(16), RANKS)
+_OPERATIONS = "and_", "or_", "xor", "shl", "lshr", "shuffle_vector"
+_filled = cache(_VECTOR)
+
+
+@cache
+def _origins(ranks: int) -> Any:
+    """The rank from which each comes in a shift, where `RANKS` stands for an empty one."""
+    origins = [rank - ranks if 0 <= rank - ranks < RANKS else RANKS for rank in range(RANKS)]
+    return ir.VectorType(ir.IntType(32), RANKS)(origins)
 
 
 def back(direction: Direction) -> Direction:
@@ -39,16 +49,15 @@ class Squares:
         return Squares(self.builder, self.builder.or_(self.value, other.value))
 
     def __sub__(self, other: Self) -> "Squares":
-        return Squares(self.builder, self.builder.and_(self.value, self.builder.xor(other.value, _VECTOR(-1))))
+        return Squares(self.builder, self.builder.and_(self.value, self.builder.xor(other.value, _filled(-1))))
 
     def moved(self, files: int, ranks: int) -> "Squares":
         """These squares, each shifted. Some may then be off the board."""
         builder, value = self.builder, self.value
         if files:
-            value = (builder.shl if files > 0 else builder.lshr)(value, _VECTOR(abs(files)))
+            value = (builder.shl if files > 0 else builder.lshr)(value, _filled(abs(files)))
         if ranks:
-            origins = [rank - ranks if 0 <= rank - ranks < RANKS else RANKS for rank in range(RANKS)]
-            value = builder.shuffle_vector(value, _VECTOR(0), ir.VectorType(ir.IntType(32), RANKS)(origins))
+            value = builder.shuffle_vector(value, _filled(0), _origins(ranks))
         return Squares(builder, value)
 
     def images(self, files: int, ranks: int) -> list["Squares"]:
@@ -104,8 +113,11 @@ def plane_writer(list_sets: Callable[[Reader, Reader], Sequence[Squares]]) -> An
                 place = builder.gep(start, [ir.IntType(64)(number * kind.shape[1])])
                 return builder.bitcast(place, _VECTOR.as_pointer())
 
+            # Most instructions are asked for several times. Writing each only once shortens a first run.
+            once = SimpleNamespace(**{name: cache(getattr(builder, name)) for name in _OPERATIONS})
+
             def reader(argument: int) -> Reader:
-                return lambda number: Squares(builder, builder.load(row(argument, number), align=2))
+                return lambda number: Squares(once, builder.load(row(argument, number), align=2))
 
             sets = list_sets(reader(0), reader(1))
             if len(sets) != planes.shape[0]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from steelyard.simulator.compiled.intrinsics import bits
-from steelyard.simulator.compiled.jit import Record, Word, kernel, routine
+from steelyard.simulator.compiled.jit import Record, Word, kernel, large_kernel
 from steelyard.simulator.games.corvus.board import ROYAL, slides
 from steelyard.simulator.games.corvus.captures import closed_sides, fights_for, is_empty_corner
 from steelyard.simulator.games.corvus.region import (
@@ -54,7 +54,7 @@ def count(a: Region) -> int:
     return bits.size(a[0]) + bits.size(a[1]) + bits.size(a[2])
 
 
-@routine
+@large_kernel
 def sight(start: Region, free: Region) -> Sight:
     """The squares in a straight line from `start`, up to and including the first that is not free."""
     ranks = along_ranks(start[0], free[0]), along_ranks(start[1], free[1]), along_ranks(start[2], free[2])
@@ -149,7 +149,7 @@ def lies_in(agent_state: Record, plane: int, square: int) -> bool:
     return bits.has(agent_state.planes[plane, place >> 6], place & 63)
 
 
-@routine
+@large_kernel
 def survey(rules: Record, board: Record, agent_state: Record) -> Region:
     """Fills `agent_state.planes` for the side to move, and returns the squares that this side holds or can reach."""
     side, king, free = board.seat, region(board.pieces[ROYAL]), empty_squares(rules, board)

@@ -53,6 +53,13 @@ def test_another_process_compiles_the_strategy_and_only_for_a_first_run(tmp_path
     assert first_run(tmp_path, "aside.subprocess = None") == [digest, []]
 
 
+def test_where_the_loop_is_the_smaller_job_that_is_what_the_other_process_compiles(tmp_path, digest):
+    sooner = "from steelyard.simulator.games.coraxis import GAME; vars(GAME)['loop_compiles_sooner'] = True"
+    found, compiled = first_run(tmp_path, sooner)
+    assert (found, "advance" in compiled, "choose" in compiled) == (digest, False, True)
+    assert first_run(tmp_path, f"{sooner}; aside.subprocess = None") == [digest, []]
+
+
 @pytest.mark.parametrize("command", ["[sys.executable, '-c', 'raise SystemExit(1)']", "['./no-such-python']"])
 def test_if_that_process_fails_the_strategy_is_compiled_as_usual(tmp_path, digest, command):
     found, compiled = first_run(tmp_path, f"aside._COMMAND = {command}")
