@@ -64,12 +64,12 @@ def test_the_plan_comes_before_any_work(command, monkeypatch, line):
 @pytest.mark.parametrize(
     ("line", "planned"),
     [
-        ("sweep corvus --vary strategy=casual,expert", "10,090"),
+        ("sweep corvus --vary strategy=casual,expert", "10,310"),
         ("sweep corvus --vary strategy=casual,expert --games 500", "1,000"),
         ("compare corvus --change king_armed=false", "20,000"),
-        ("compare corvus --change strategy=expert", "180"),
+        ("compare corvus --change strategy=expert", "620"),
         ("tournament corvus --entrant casual --entrant novice", "4,000"),
-        ("tournament corvus --entrant casual --entrant expert", "360"),
+        ("tournament corvus --entrant casual --entrant expert", "1,240"),
         ("cards codex --players 4", "200,000"),
     ],
 )
