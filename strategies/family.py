@@ -39,6 +39,8 @@ class Family:
     """Sets whatever else the agent state holds as each game begins."""
     cost: Callable[[Any], float]
     """Rough seconds a game, for given parameters."""
+    cautions: Callable[[Any], Sequence[str]] = lambda rules: ()
+    """Warnings for rules under which its results are known to mislead."""
 
     def new_agent_state(self, parameters: Parameters, rules: Any) -> Record:
         agent_state = new(self.agent_state)

@@ -17,7 +17,7 @@ from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import MANIFEST, read_manifest
 from steelyard.strategies.family import LADDER, Roster
 from steelyard.strategies.learning.family import is_trained_here
-from steelyard.strategies.seating.ladder import USUAL, Ladder, is_former, was_a_searching_rung
+from steelyard.strategies.seating.ladder import USUAL, Ladder, family_of, is_former, was_a_searching_rung
 from steelyard.strategies.seating.seats import roster_of, seat_players
 from steelyard.strategies.seating.specs import EVERYONE, SeatAssignment, Spec, Strategies, assignments_of, parse_spec
 
@@ -47,7 +47,15 @@ class Config:
         files = {name: str(value) for name, value in self.given.items() if _names_a_file(value)}
         strategies = seat_players(self.game, self.rules, self.assignments, self.ladder)
         setup = Setup(game=self.game, rules=self.rules, strategies=strategies, seed=self.seed, rule_files=files)
-        return replace(setup, cautions=(*self._on_cells(), *self._on_former(strategies), *self.game.vet(setup)))
+        on_players = (*self._on_former(strategies), *self._on_fit(strategies))
+        return replace(setup, cautions=(*self._on_cells(), *on_players, *self.game.vet(setup)))
+
+    def _on_fit(self, players: Iterable[Player]) -> list[str]:
+        """What the seated families warn of under these rules."""
+        seated = {one.identity.get("family") for one in players if "version" in one.identity}
+        return [
+            told for family in self.roster.families if family.name in seated for told in family.cautions(self.rules)
+        ]
 
     def _on_former(self, players: Iterable[Player]) -> Iterator[str]:
         """A warning for each rung that does not stand for today's player."""
@@ -55,7 +63,8 @@ class Config:
             rung, given = parse_spec(name)
             former = self.roster.former_rungs[rung.lower()]
             why = "whose parameters it is given" if given else "who had that rung in the first release"
-            yield f"Here {name} is not today's {rung} but {former}, {why}."
+            today = family_of(self.roster, rung.lower()).name
+            yield f"Here {name} is not today's {rung} but {former}, {why}. Today's is also called {today}."
 
     def _on_cells(self) -> list[str]:
         """Warnings about the files of tables in which cells are changed. The changed tables no longer know those."""
@@ -119,16 +128,29 @@ class Config:
                         return replace(self, ladder=Ladder(former=True))
         return self
 
-    def as_baseline_of(self, changed: "Config") -> "Config":
-        """This configuration, with the former players if `changed` gives a rung one of their parameters.
+    def as_baseline_of(self, *changed: "Config") -> "Config":
+        """This configuration, with the former players if one of `changed` gives a rung a parameter of theirs.
 
         Otherwise a comparison would show the gap between two players as the effect of that parameter.
         """
-        for pair in zip(self.setup.strategies, changed.setup.strategies, strict=False):
-            is_one_rung = len({parse_spec(player.name)[0].lower() for player in pair}) == 1
-            if is_one_rung and len({is_former(self.roster, player.name, player.identity) for player in pair}) == 2:
-                return replace(self, ladder=Ladder(former=True))
-        return self
+        if not self.roster.former_rungs or not self._split_rung(changed, self.ladder):
+            return self
+        if rung := self._split_rung(changed, Ladder(former=True)):
+            names = f"{self.roster.former_rungs[rung]} or {family_of(self.roster, rung).name}"
+            raise InputError(f"These parameters make {rung} stand for two players. Write {names} in its place.")
+        return replace(self, ladder=Ladder(former=True))
+
+    def _split_rung(self, changed: Iterable["Config"], ladder: Ladder) -> str | None:
+        """A rung, if there is one, that these configurations would seat now as today's player and now as the former."""
+        was_former: dict[tuple[int, str], bool] = {}
+        for config in changed:
+            for assignments in (self.assignments, config.assignments):
+                for seat, player in enumerate(seat_players(self.game, config.rules, assignments, ladder)):
+                    rung = parse_spec(player.name)[0].lower()
+                    former = is_former(self.roster, player.name, player.identity)
+                    if was_former.setdefault((seat, rung), former) != former:
+                        return rung
+        return None
 
     @property
     def restrictions(self) -> Mapping[str, str]:

@@ -80,9 +80,8 @@ def section(run: Result) -> Section:
     if not _are_fitted(run):
         text.append("This run has other players, so that says nothing of how near its own figures are to people's.")
     credits = [f"{preset.title()}, {one['people']['credit']}" for preset, one in found.items()]
-    text.append(
-        f"People resign most of their games, so their length is of those played out. Credit: {'; '.join(credits)}."
-    )
+    text.append("People resign most of their games. Their mean plies count only those that were played out.")
+    text.append(f"Credit: {'; '.join(credits)}.")
     title = f"Our casual players are near people where they were fitted, and {gap} points off in {held_out.title()}"
     how = f"Lines are 95% intervals. People's figure for {held_out.title()} has none, as we do not have its games."
     tables = [("The defenders' share", list(map(_cells, rows)))]

@@ -31,11 +31,13 @@ def chart(report: Result) -> draw.Figure:
 
 
 def sections(report: Result) -> Iterator[Section]:
-    yield from _verdict(report, parts := parts_of(report))
+    verdict, *grounds = _verdict(report, parts := parts_of(report))
     placed = [part for alike in parts.values() for part in alike if hasattr(teller_of(part), "PLACE")]
     placed.sort(key=lambda part: teller_of(part).PLACE)
     rest = [section for part in placed for section in teller_of(part).sections(part) if section.name != "verdict"]
-    yield from sorted(rest, key=lambda section: section.name != "people")  # It says how far to trust the verdict.
+    people = [section for section in rest if section.name == "people"]  # It says how far to trust the verdict.
+    verdict.text = [*verdict.text, *(f"These intervals allow for chance alone. {one.title}." for one in people)]
+    yield from (verdict, *grounds, *people, *(section for section in rest if section.name != "people"))
 
 
 def _is_known(row: Json) -> bool:

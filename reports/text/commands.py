@@ -27,13 +27,23 @@ def typed(name: str, spec: str | None) -> str:
     return write_spec(rung, training_in(spec) | given) if rung.lower() in (*LADDER[1:], NAME) else name
 
 
-def as_named_today(name: str, metadata: Metadata) -> str:
-    """A player's name for a command. In work that a release kept, a rung may have stood for another player."""
+def _former_rungs(metadata: Metadata) -> Mapping[str, str]:
+    """The players that rungs stood for in a result, if those are not today's, as in work that a release kept."""
     if metadata.game_spec not in NAMES:
-        return name
+        return {}
     roster, seats = roster_of(find_game(metadata.game_spec)), zip(metadata.strategies, metadata.players, strict=False)
     is_old = any(own.lower() in LADDER and is_former(roster, own, identity) for own, identity in seats)
-    return roster.former_rungs.get(name.lower(), name) if is_old else name
+    return roster.former_rungs if is_old else {}
+
+
+def as_named_today(name: str, metadata: Metadata) -> str:
+    return _former_rungs(metadata).get(name.lower(), name)
+
+
+def _with_remark(line: str, metadata: Metadata) -> str:
+    """Adds a comment on former rungs. A question may seat rungs that its command does not name, and gets today's."""
+    told = " and ".join(f"{rung} meant {former}" for rung, former in _former_rungs(metadata).items())
+    return f"{line}\n# In this result, {told}. They now mean other players." if told else line
 
 
 def _strategies(metadata: Metadata) -> dict[int | str, str]:
@@ -69,7 +79,7 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
     words += ["--length", "{:g}..{:g}".format(*asked["length"])] if asked.get("length") else []
     for who, rate in asked.get("target", {}).items():
         words += ["--target", setting(who, ",".join(map(str, rate)) if isinstance(rate, list) else rate)]
-    return shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more])
+    return _with_remark(shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more]), metadata)
 
 
 def call(function: str, metadata: Metadata) -> str:
@@ -78,4 +88,4 @@ def call(function: str, metadata: Metadata) -> str:
     given = {"games": games, "rules": _rules(metadata), "strategy": _strategies(metadata), "seed": metadata.seed}
     given |= {name: value for name, value in (metadata.asked or {}).items() if value != BAND}
     arguments = [repr(metadata.game_spec), *(f"{name}={value!r}" for name, value in given.items() if value)]
-    return f"steelyard.{function}({', '.join(arguments)})"
+    return _with_remark(f"steelyard.{function}({', '.join(arguments)})", metadata)

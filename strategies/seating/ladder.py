@@ -88,17 +88,17 @@ def was_a_searching_rung(name: str, identity: Mapping[str, Any]) -> bool:
     return _is_mcts(identity) and rung.lower() in LADDER and not given.keys() & _SEARCH_PARAMETERS
 
 
-def _family_of(roster: Roster, preset: str) -> Family:
+def family_of(roster: Roster, preset: str) -> Family:
     return next(family for family in roster.families if family.name == parse_spec(roster.presets[preset].spec)[0])
 
 
 def former_player(roster: Roster, name: str, given: Mapping[str, str]) -> str | None:
     """The preset that had this rung in a release, if there is one and it takes these parameters."""
     former = roster.former_rungs.get(name.lower())
-    return former if former and given.keys() <= _family_of(roster, former).parameters.model_fields.keys() else None
+    return former if former and given.keys() <= family_of(roster, former).parameters.model_fields.keys() else None
 
 
 def is_former(roster: Roster, name: str, identity: Mapping[str, Any]) -> bool:
     """Whether a player is the former one of the rung that its name shows."""
     former = former_player(roster, *parse_spec(name))
-    return bool(former and identity.get("family") == _family_of(roster, former).name and "version" in identity)
+    return bool(former and identity.get("family") == family_of(roster, former).name and "version" in identity)

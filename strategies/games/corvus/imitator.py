@@ -116,6 +116,10 @@ def choose(rules: Record, board: Record, past: Record, agent_state: Record) -> i
     return choice
 
 
+_AT_THE_EDGE = (
+    "Casual players are fitted to people's games in which the king escapes at a corner. Tablut has escape=edge, as "
+    "these rules do, and there they give the defenders a far higher share than people do."
+)
 IMITATOR = Family(
     name="imitator",
     meaning="Chooses among the moves that people play, by the look of the position after each, with their lapses.",
@@ -124,4 +128,5 @@ IMITATOR = Family(
     agent_state=IMITATOR_STATE,
     prime=prime,
     cost=lambda temperament: 3e-4 + 5e-5 * temperament.candidates,
+    cautions=lambda rules: [_AT_THE_EDGE] * (rules.escape == "edge"),
 )

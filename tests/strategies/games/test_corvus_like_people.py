@@ -85,6 +85,19 @@ def test_greed_makes_it_take_or_leave_a_soldier():
     assert "d6-d2" not in choices("casual,greed=-1000", position, 0, 50)
 
 
+@pytest.mark.parametrize(
+    ("strategy", "rules", "warned"),
+    [
+        ("casual", {"preset": "tablut"}, 1),
+        ("casual", {"escape": "edge"}, 1),
+        ("casual", {}, 0),
+        ("steady", {"escape": "edge"}, 0),
+    ],
+)
+def test_a_run_warns_where_casual_is_known_to_be_unlike_people(strategy, rules, warned):
+    assert sum("than people do" in warning for warning in play(strategy, 4, **rules).warnings) == warned
+
+
 @routine
 def look(rules, board, agent_state):
     list_by_habit(rules, board, agent_state, agent_state)

@@ -58,6 +58,20 @@ def test_a_change_to_a_former_players_parameter_is_compared_with_that_player(com
     assert found["before"]["digest"] == found["after"]["digest"] == steady["digest"]
 
 
+def test_a_sweep_of_a_former_players_parameter_seats_that_player_on_both_sides(command):
+    found = command(f"sweep {SMALL} --games 50 --vary strategy.defenders.noise=0.02,0.5 --json").json()
+    steady = command(f"simulate {SMALL} --games 50 --strategy steady --json").json()
+    assert [cell["digest"] == steady["digest"] for cell in found["cells"]] == [True, False]
+
+
+@pytest.mark.parametrize("line", ["compare {} --change strategy.all.whim=1", "sweep {} --vary strategy.all.whim=1,2"])
+def test_a_change_that_would_turn_a_rung_into_another_player_is_refused(command, line):
+    done = command(f"{line.format(SMALL)} --games 8 --strategy casual,noise=0.01")
+    assert done.code == 2
+    assert "steady or imitator" in done.err
+    assert command(f"{line.format(SMALL)} --games 8 --strategy imitator,noise=0.01").code == 0
+
+
 @pytest.mark.parametrize(
     "line",
     [
@@ -83,3 +97,4 @@ def test_the_page_of_such_work_gives_a_command_that_plays_the_same_games(command
     page = html.unescape(steelyard.report("kept").read_text(encoding="utf-8"))
     assert "--strategy steady" in page
     assert "This run has other players" in page
+    assert "casual meant steady" in page
