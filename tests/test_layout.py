@@ -69,7 +69,7 @@ def test_a_new_question_needs_only_its_module_its_section_and_one_line(copy):
     package, run = copy
     for folder in ("analysis/questions", "reports/sections"):
         text = (package / folder / "restrictions.py").read_text()
-        text = re.sub(r"(scope\.)?config\.roster\.restrictions", '{"thinking": "random"}', text)
+        text = re.sub(r"(scope\.)?config\.restrictions", '{"thinking": "random"}', text)
         text = text.replace('"casual"', '"mcts_casual"')
         (package / folder / "handicap.py").write_text(text.replace("restrictions", "handicap"))
     cli = (package / "cli.py").read_text()
