@@ -35,7 +35,7 @@ def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None,
 
 
 def plan_compare(config: Config, change: Json, asked: Count | None) -> Question:
-    config = config.checked().as_baseline_of(FairnessTarget().changed(config, change))
+    config = config.checked().as_baseline_of(change)
     setups = config.setup, (changed := FairnessTarget().changed(config, change)).setup
     games = min(config.games(asked), changed.games(asked))
     told = {name: as_played(changed, name, value) for name, value in change.items()}

@@ -36,13 +36,7 @@ def sweep(
     if (size := math.prod(map(len, values.values()))) > MAX_CELLS:
         raise InputError(f"That makes {size:,} combinations, and the limit is {MAX_CELLS:,}.")
     changes = [dict(zip(values, cell, strict=True)) for cell in product(*values.values())]
-
-    def pose(config: Config) -> Question:
-        reseated = (change for change in changes if any(name.startswith("strategy") for name in change))
-        config = config.as_baseline_of(*(fairness.changed(config, change) for change in reseated))
-        return plan_sweep(config, changes, games, fairness)
-
-    return ask(game, pose, **common)
+    return ask(game, lambda config: plan_sweep(config.as_baseline_of(*changes), changes, games, fairness), **common)
 
 
 def in_report(scope: ReportScope) -> Parts:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,14 @@ from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import MANIFEST, read_manifest
 from steelyard.strategies.family import LADDER, Roster
 from steelyard.strategies.learning.family import is_trained_here
-from steelyard.strategies.seating.ladder import USUAL, Ladder, family_of, is_former, was_a_searching_rung
+from steelyard.strategies.seating.ladder import (
+    USUAL,
+    Ladder,
+    family_of,
+    had_former_rungs,
+    is_former,
+    was_a_searching_rung,
+)
 from steelyard.strategies.seating.seats import roster_of, seat_players
 from steelyard.strategies.seating.specs import EVERYONE, SeatAssignment, Spec, Strategies, assignments_of, parse_spec
 
@@ -123,29 +131,30 @@ class Config:
                 kept = read_manifest(manifest.parent)
                 if any(map(was_a_searching_rung, kept.strategies, kept.players)):
                     return replace(self, ladder=Ladder(searches=True))
-                for name, identity in zip(kept.strategies, kept.players, strict=False):
-                    if name.lower() in LADDER and is_former(self.roster, name, identity):
-                        return replace(self, ladder=Ladder(former=True))
+                if had_former_rungs(self.roster, kept):
+                    return replace(self, ladder=Ladder(former=True))
         return self
 
-    def as_baseline_of(self, *changed: "Config") -> "Config":
-        """This configuration, with the former players if one of `changed` gives a rung a parameter of theirs.
+    def as_baseline_of(self, *changes: Json) -> "Config":
+        """This configuration, with the former players if one of `changes` gives a rung a parameter of theirs.
 
         Otherwise a comparison would show the gap between two players as the effect of that parameter.
         """
-        if not self.roster.former_rungs or not self._split_rung(changed, self.ladder):
+        reseating = [change for change in changes if any(name.startswith("strategy") for name in change)]
+        if not self.roster.former_rungs or not self._split_rung(reseating, self.ladder):
             return self
-        if rung := self._split_rung(changed, Ladder(former=True)):
+        if rung := self._split_rung(reseating, Ladder(former=True)):
             names = f"{self.roster.former_rungs[rung]} or {family_of(self.roster, rung).name}"
             raise InputError(f"These parameters make {rung} stand for two players. Write {names} in its place.")
         return replace(self, ladder=Ladder(former=True))
 
-    def _split_rung(self, changed: Iterable["Config"], ladder: Ladder) -> str | None:
-        """A rung, if there is one, that these configurations would seat now as today's player and now as the former."""
+    def _split_rung(self, changes: Iterable[Json], ladder: Ladder) -> str | None:
+        """A rung, if there is one, that these changes would seat now as today's player and now as the former."""
         was_former: dict[tuple[int, str], bool] = {}
-        for config in changed:
-            for assignments in (self.assignments, config.assignments):
-                for seat, player in enumerate(seat_players(self.game, config.rules, assignments, ladder)):
+        with suppress(InputError):  # The fault is told of when the change is planned, with its name.
+            for config in map(self.changed, changes):
+                arms = (seat_players(self.game, config.rules, one.assignments, ladder) for one in (self, config))
+                for seat, player in chain.from_iterable(map(enumerate, arms)):
                     rung = parse_spec(player.name)[0].lower()
                     former = is_former(self.roster, player.name, player.identity)
                     if was_former.setdefault((seat, rung), former) != former:

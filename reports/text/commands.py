@@ -10,7 +10,7 @@ from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.learning.family import NAME
-from steelyard.strategies.seating.ladder import is_former, training_in
+from steelyard.strategies.seating.ladder import had_former_rungs, training_in
 from steelyard.strategies.seating.seats import roster_of
 from steelyard.strategies.seating.specs import parse_spec, write_spec
 
@@ -31,9 +31,8 @@ def _former_rungs(metadata: Metadata) -> Mapping[str, str]:
     """The players that rungs stood for in a result, if those are not today's, as in work that a release kept."""
     if metadata.game_spec not in NAMES:
         return {}
-    roster, seats = roster_of(find_game(metadata.game_spec)), zip(metadata.strategies, metadata.players, strict=False)
-    is_old = any(own.lower() in LADDER and is_former(roster, own, identity) for own, identity in seats)
-    return roster.former_rungs if is_old else {}
+    roster = roster_of(find_game(metadata.game_spec))
+    return roster.former_rungs if had_former_rungs(roster, metadata) else {}
 
 
 def as_named_today(name: str, metadata: Metadata) -> str:

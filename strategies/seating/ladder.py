@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.players import Player
 from steelyard.strategies.family import LADDER, Family, Parameters, Preset, Roster
 from steelyard.strategies.learning.family import NAME, TRAINING, is_trained_here
@@ -102,3 +103,9 @@ def is_former(roster: Roster, name: str, identity: Mapping[str, Any]) -> bool:
     """Whether a player is the former one of the rung that its name shows."""
     former = former_player(roster, *parse_spec(name))
     return bool(former and identity.get("family") == family_of(roster, former).name and "version" in identity)
+
+
+def had_former_rungs(roster: Roster, kept: Metadata) -> bool:
+    """Whether a rung with no parameters stood for its former player in some work."""
+    seats = zip(kept.strategies, kept.players, strict=False)
+    return any(name.lower() in LADDER and is_former(roster, name, identity) for name, identity in seats)
