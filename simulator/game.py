@@ -1,5 +1,6 @@
 """`Game` and `Match`, the interfaces of every back end: how to play chunks of a game, and how to step through one."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from steelyard.simulator.tables.cells import Cell
 from steelyard.simulator.teams import Teams
 
 Json = dict[str, Any]
+_LONGEST_LABEL = 90
 
 
 class Chance(Enum):
@@ -132,6 +134,8 @@ class Game(ABC):
     """The values of each option that a designer might try, to mend the balance of given rules."""
     phrases: Mapping[str, str] = field(default_factory=dict)
     """The words for a change of a rule option, keyed by `NAME=VALUE`, or by `NAME` with `{}` for the value."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """What a page calls an option, side, ending, counter, faction or strategy, by its name."""
     rule_counters: Mapping[str, str] = field(default_factory=dict)
     """The counters that show a rule at work, each with a label."""
     progress: str | None = None
@@ -227,6 +231,14 @@ class Game(ABC):
             return self.phrases.get(f"{name}={text}") or self.phrases.get(name, f"{name} is {{}}").replace("{}", text)
 
         return " and ".join(tell(name, as_typed(value)) for name, value in changes.items()) or "no change"
+
+    @property
+    def wording(self) -> dict[str, dict[str, str]]:
+        """All that a page needs to speak in the game's words, as `Metadata.labels` holds it."""
+        helps = {name: " ".join((one.description or "").split()) for name, one in self.options.model_fields.items()}
+        firsts = {name: re.split(r"[.:](?: |$)", text)[0] for name, text in helps.items()}
+        options = {name: text for name, text in firsts.items() if 0 < len(text) <= _LONGEST_LABEL}
+        return {"names": dict(self.labels), "options": options, "phrases": dict(self.phrases)}
 
     def blank_chunk(self, rules: Any, first: int, count: int) -> Chunk:
         seats = len(self.sides(rules))

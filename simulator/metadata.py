@@ -41,6 +41,8 @@ class Metadata:
     """The factions that the games go through. It is None if there are none, or if the rules fix one line-up."""
     endings: Annotated[dict[str, str], Field(min_length=1)]
     unit: str
+    labels: dict[str, dict[str, str]] | None = None
+    """`Game.wording`, in what is kept or drawn."""
     counters: list[str]
     components: list[list[int | str]]
     warnings: list[str]

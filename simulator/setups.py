@@ -75,7 +75,7 @@ class Setup(Conditions):
         )
 
     def describe(self, fully: bool = True) -> Metadata:
-        """The metadata of this setup's results. Unless `fully`, it omits the field `changed`, which is slow to find."""
+        """The metadata of this setup's results. Unless `fully`, it omits `labels`, and the slow `changed`."""
         game = self.game
         return Metadata(
             **self._deciding(),
@@ -90,6 +90,7 @@ class Setup(Conditions):
             factions=list(game.factions) if self.lineups else None,
             endings=dict(game.endings),
             unit=game.unit,
+            labels=game.wording if fully else None,
             counters=list(game.counters(self.rules)),
             components=[list(component) for component in game.components(self.rules)],
             warnings=[*game.warnings(self.rules), *self.cautions],

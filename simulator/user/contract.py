@@ -177,6 +177,8 @@ def declarations(home: object, options: type[Options], file: GameFile, names: Ca
     if not isinstance(endings, Mapping):
         endings = {name: f"{name.replace('_', ' ').capitalize()}." for name in endings}
     fixed = "players", "max_moves"
+    # A game may have an attribute of this name for its own use, so anything else than words by name is left alone.
+    labels = given.items() if isinstance(given := declared("labels", {}), Mapping) else ()
     return {
         "name": Path(file.spec).stem,
         "spec": file.spec,
@@ -186,6 +188,7 @@ def declarations(home: object, options: type[Options], file: GameFile, names: Ca
         "options": options,
         "endings": {**endings, **_UNFINISHED},
         "unit": "moves",
+        "labels": {name: text.strip() for name, text in labels if isinstance(name, str) and isinstance(text, str)},
         "sides": sides,
         "together": together,
         "player_counts": counts,

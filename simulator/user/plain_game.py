@@ -103,7 +103,7 @@ class UserPlainGame(ClassGame):
         return profile_under(self, rules).chance
 
     def counter_labels(self, rules: Any) -> Mapping[str, str]:
-        return {name: name.replace("_", " ").capitalize() for name in self.counters(rules)}
+        return {name: self.labels.get(name) or name.replace("_", " ").capitalize() for name in self.counters(rules)}
 
 
 def plain_game(kind: Any, file: GameFile) -> UserPlainGame:

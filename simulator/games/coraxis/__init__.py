@@ -5,6 +5,7 @@ from steelyard.simulator.games.coraxis import notation, rules, state, views
 from steelyard.simulator.games.coraxis.options import Rules
 
 _ADJUSTABLE_TILES = ("raven", "cat", "worm", "wind", "leaf")
+_SEATS = ("farmer", *(f"{place} raven player" for place in ("first", "second", "third", "fourth")))
 GAME = CompiledGame(
     name="coraxis",
     title="Coraxis & Co.",
@@ -23,9 +24,10 @@ GAME = CompiledGame(
         "raven_reveals": "the ravens reveal {} tiles",
         "nest_size": "each nest has {} cards",
         "catch_size": "a catch is {} ravens",
-        "starting_seat": "seat {} starts",
+        **{f"starting_seat={seat}": f"the {name} starts" for seat, name in enumerate(_SEATS)},
         **{f"{tile}_tiles": f"the table has {{}} of the {tile} tiles" for tile in _ADJUSTABLE_TILES},
     },
+    labels={"ravens player": "raven player"},
     rule_counters={
         "cat_turns": "A cat ends a turn",
         "worm_meals": "A raven eats a worm",

@@ -44,6 +44,7 @@ GAME = CompiledGame(
             for value, verb in (("true", "can"), ("false", "cannot"))
         },
     },
+    labels={"plies": "moves"},
     rule_counters={
         "throne_captures": "The throne helps to capture a soldier",
         "corner_captures": "A corner helps to capture a soldier",
