@@ -17,6 +17,7 @@ from steelyard.simulator.game import Game, IllegalMove, Json, Match
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lineups import Lineups
 from steelyard.simulator.metadata import DECIDING, Digests, Metadata
+from steelyard.simulator.plain.fields import keep_changes
 from steelyard.simulator.players import Conditions, UserCode, learner_of, learners_of
 from steelyard.simulator.stream import global_streams
 from steelyard.simulator.teams import Teams
@@ -196,12 +197,17 @@ class Setup(Conditions):
         return False
 
     def frames(self, index: int, moves: Sequence[str]) -> list[Json]:
-        """Replays a game of this run, and gives its frame before each of these moves and after the last."""
-        match = self.deal(index)
-        frames = [match.frame()]
-        for move in moves:
-            match.play(move)
-            frames.append(match.frame())
+        """Replays a game of this run, and gives its frame before each of these moves and after the last.
+
+        The frames of a designer's game also have `fields`, as `keep_changes` leaves them.
+        """
+        match, frames = self.deal(index), []
+        for move in (None, *moves):
+            if move is not None:
+                match.play(move)
+            frames.append(match.frame() | ({"fields": match.fields()} if hasattr(match, "fields") else {}))
+        if "fields" in frames[0]:
+            keep_changes(frames)
         return frames
 
 

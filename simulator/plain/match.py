@@ -9,6 +9,7 @@ from steelyard.simulator.errors import Broken, brief, counted, tell_legal
 from steelyard.simulator.game import IllegalMove, Json, Match
 from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.plain.adapter import Adapter
+from steelyard.simulator.plain.fields import readable
 from steelyard.simulator.plain.player import PlainPlayer, Turn
 from steelyard.simulator.plain.rng import RecordedRng, SharedRng, key_of
 from steelyard.simulator.players import Player
@@ -108,10 +109,16 @@ class PlainMatch(Match):
             return self.adapter.counters(self.state, self._counter_names())
 
     def frame(self) -> Json:
+        has_text = self.adapter.kind.__str__ is not object.__str__
         with self._blaming():
-            text = _fields(self.state) if self.adapter.kind.__str__ is object.__str__ else str(self.state)
+            text = str(self.state) if has_text else _fields(self.state)
         frame = {"seat": self.seat, "scores": self.result()["scores"], "text": _ADDRESS.sub(">", text)}
-        return frame | ({"simultaneous": True} if self.is_simultaneous else {})
+        flags = {"simultaneous": self.is_simultaneous, "waiting": self.held, "text_lists_fields": not has_text}
+        return frame | {name: True for name, is_so in flags.items() if is_so}
+
+    def fields(self) -> dict[str, str]:
+        """The state as readable rows. They stay out of `frame`, which the checks of a game call often and compare."""
+        return readable(attributes(self.state), self.state)
 
     def view(self, seat: int) -> object:
         with self._blaming():

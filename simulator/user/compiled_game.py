@@ -23,6 +23,7 @@ from steelyard.simulator.contents import contents, named_values
 from steelyard.simulator.errors import Broken, InputError, brief
 from steelyard.simulator.game import Chance, Json
 from steelyard.simulator.halt import Halt, Halted, interruptibly
+from steelyard.simulator.plain.fields import readable
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.stream import Stream
@@ -143,11 +144,16 @@ class _Numbers:
         return "it is not among the legal moves"
 
     def frame(self, rules: Any, state: Record) -> Json:
-        def fields(public: Record) -> str:
-            return "\n".join(f"{name}: {public[name]}" for name in public.dtype.names if name not in STATUS)
-
-        with self.game().file.blaming():
-            return {"text": str(getattr(self.game().code.module, "show", fields)(state.public))}
+        public = {name: state.public[name] for name in state.public.dtype.names if name not in STATUS}
+        private = state.private[: len(self.game().sides(rules))]
+        unseen = {f"private {name}": private[name] for name in private.dtype.names}
+        unseen |= {"hidden": state.hidden} if "hidden" in state.dtype.names else {}
+        frame = {"fields": readable(public | unseen)}
+        if show := getattr(self.game().code.module, "show", None):
+            with self.game().file.blaming():
+                return frame | {"text": str(show(state.public))}
+        text = "\n".join(f"{name}: {value}" for name, value in public.items())
+        return frame | {"text": text, "text_lists_fields": True}
 
 
 def _constants(module: ModuleType) -> Json:
