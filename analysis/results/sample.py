@@ -1,6 +1,5 @@
 """What is kept of a run's first games, so that drawing them needs none of the game's code."""
 
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +13,9 @@ from steelyard.simulator.storage.files import read_json
 from steelyard.simulator.storage.store import SAMPLE_FILE
 from steelyard.simulator.teams import Teams
 
-_MOST_FRAMES, _MOST_MOVES_SURVEYED = 1500, 100_000
+MOST_MOVES = 1500
+"""How many moves of an example are kept."""
+_MOST_MOVES_SURVEYED = 100_000
 
 
 def look_into(setup: Setup, run: Run) -> Json:
@@ -24,9 +25,10 @@ def look_into(setup: Setup, run: Run) -> Json:
     sample, endings = run.sample, list(setup.game.endings)
     examples = [
         {"label": label, "index": log.index, "result": sample.result(log.index, endings)}
-        | {"moves": list(log.moves[:_MOST_FRAMES]), "frames": setup.frames(log.index, log.moves[:_MOST_FRAMES])}
+        | {"moves": list(log.moves[:MOST_MOVES]), "frames": setup.frames(log.index, log.moves[:MOST_MOVES])}
+        | {"move_count": len(log.moves)}
         | ({"rules": {"factions": setup.lineups.named(log.index)}} if setup.lineups else {})
-        for label, log in _examples(sample, setup.teams).items()
+        for label, log in _examples(sample, run, setup.teams).items()
         # A game that loops over a set may go otherwise here than in the worker that played it.
         if setup.game.is_reproducible(setup.rules) or setup.leads_to(log, sample.result(log.index, endings))
     ]
@@ -49,13 +51,15 @@ def read_sample(folder: Path) -> Json:
         return blank  # The run was interrupted, or the file is damaged. Running it again writes it.
 
 
-def _examples(sample: Chunk, teams: Teams) -> dict[str, MoveLog]:
-    move_logs = [log for log in sample.move_logs if len(log.moves) <= _MOST_FRAMES] or sample.move_logs
+def _examples(sample: Chunk, run: Run, teams: Teams) -> dict[str, MoveLog]:
+    move_logs = [log for log in sample.move_logs if len(log.moves) <= MOST_MOVES] or sample.move_logs
     by_length = sorted(move_logs, key=lambda log: sample.length[log.index])
-    usual = Counter(sample.end[log.index] for log in move_logs).most_common(1)[0][0]
-    typical = [log for log in by_length if sample.end[log.index] == usual]
+    usual = max(sorted({int(sample.end[log.index]) for log in sample.move_logs}), key=run.tally.ended)
+    typical = [log for log in sample.move_logs if sample.end[log.index] == usual]
+    lengths, games = zip(*sorted(run.tally.lengths.items()), strict=True)
+    median = lengths[np.searchsorted(np.cumsum(games), sum(games) / 2)]
     picks = {
-        "A typical game": typical[len(typical) // 2],
+        "A typical game": min(typical, key=lambda log: abs(int(sample.length[log.index]) - median)),
         "A short game": by_length[len(move_logs) // 50],
         "A long game": by_length[-1 - len(move_logs) // 50],
     }
