@@ -1,12 +1,13 @@
-"""How each built-in game is drawn, in a module of its name. Any other game is drawn as its text."""
+"""How each built-in game is drawn, in a module of its name. Any other game is drawn as `plain` draws it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from importlib import import_module
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Protocol, cast
 
 from markupsafe import Markup
 
+from steelyard.reports.games.story import Story
 from steelyard.simulator.game import Json
 from steelyard.simulator.games import NAMES
 from steelyard.simulator.metadata import Metadata
@@ -15,23 +16,22 @@ if TYPE_CHECKING:
     from steelyard.analysis.results.result import Result
     from steelyard.reports.section import Section
 
-Pictures = tuple[tuple[float, float], list[list[str]]]
-"""A width and a height, and for each frame a list of SVG shapes."""
-
 
 class Drawing(Protocol):
     """What a module of this folder provides to draw its game. It need define only what differs from `plain`."""
 
     SCORE: str
     """What a seat's score counts."""
+    CARD_KEY: str
+    """How to read the pictures that `components` gives."""
+    Telling: type[Story]
+    """One game in words and pictures, for the viewer."""
 
     def caption(self, move: str, before: Json, after: Json) -> str:
-        """A move, in words."""
+        """A move in a few words, for a terminal."""
 
     def as_text(self, frame: Json) -> str:
         """One state of the game as text, for a terminal."""
-
-    def pictures(self, metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures: ...
 
     def components(self, metadata: Metadata) -> Mapping[str, Markup]:
         """A picture of each card, by its deck and id."""

@@ -1,13 +1,17 @@
 """Drawing Coraxis."""
 
-from collections.abc import Sequence
+from functools import cache
 
-from steelyard.reports.games import Pictures, svg
+from steelyard.reports.games import svg
+from steelyard.reports.games.story import Story, title
+from steelyard.reports.text.labels import heading
+from steelyard.reports.text.words import listed
+from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
-from steelyard.simulator.metadata import Metadata
 
 SCORE = "Ravens caught, or fruit in the nest"
-_ACROSS = 7
+_ACROSS, _FRUITS = 7, ("plum", "pear", "cherry", "apple")
+_NAMES = {"farmer": "the farmer tile", "wife": "the farmer's wife", "wind": "the wind", "apple": "an apple"}
 _LOOKS = {
     "plum": ("#CC79A7", svg.INK),
     "pear": ("#F0E442", svg.INK),
@@ -15,7 +19,7 @@ _LOOKS = {
     "apple": ("#5FCBA5", svg.INK),
     "cat": ("#E69F00", svg.INK),
     "wind": ("#9BD3F5", svg.INK),
-    **dict.fromkeys(("raven", "eating"), (svg.INK, "#FFFFFF")),
+    "raven": (svg.INK, "#FFFFFF"),
     **dict.fromkeys(("farmer", "wife"), ("#0072B2", "#FFFFFF")),
     **dict.fromkeys(("worm", "leaf"), ("#D9CBA8", svg.INK)),
 }
@@ -35,39 +39,107 @@ def as_text(frame: Json) -> str:
     return "\n".join(lines)
 
 
-def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
-    spots, nests = len(frames[0]["table"]), len(frames[0]["nests"])
-    top, most = 60 * -(-spots // _ACROSS), max(map(len, frames[0]["nests"]))
-    size = 60 * _ACROSS, top + 56 + 28 * nests
-    legend = "Pale tiles lie face down. The ring marks the latest reveal."
-    key = svg.text(6, size[1] - 12, legend, 13, "#56606E", class_="left")
-    drawn = []
-    for number, frame in enumerate(frames):
-        shapes = [svg.box(0, 0, *size, svg.PAPER), key]
-        # A turn's last reveal is already resolved in its frame, so its tiles are shown as they lay just before.
-        table, face_up, eating = frame["table"], {*frame["revealed"]}, frame["eating"]
-        if number:
-            before = frames[number - 1]
-            table, face_up, eating = (before["table"], {*before["revealed"], int(moves[number - 1])}, before["eating"])
-        for spot, tile in enumerate(table):
-            x, y = 30 + 60 * (spot % _ACROSS), 30 + 60 * (spot // _ACROSS)
-            if tile:
-                shapes.append(_tile(x, y, "eating" if spot in eating else tile, spot in face_up or spot in eating))
-            if number and spot == int(moves[number - 1]):
-                shapes.append(svg.disc(x, y, 28, "none", svg.INK, stroke_width=3))
-        shapes.append(svg.text(6, top + 16, f"The farmer has caught {frame['scores'][0]} ravens", 15, class_="left"))
-        for seat, nest in enumerate(frame["nests"], 1):
-            y, step = top + 16 + 28 * seat, min(28, 300 / most)
-            shapes.append(svg.text(6, y, f"Seat {seat} {'wants' if nest else 'has a full nest'}", 15, class_="left"))
-            for n, fruit in enumerate(nest):
-                across, (fill, ink) = 126 + step * n, _LOOKS[fruit]
-                shapes.append(svg.disc(across, y, 12, fill) + svg.text(across, y, fruit[:2], 12, ink))
-        drawn.append(shapes)
-    return size, drawn
+class Telling(Story):
+    FINAL_SCORES = "The final scores, in ravens caught or nest cards filled, were"
+
+    def _revealed(self, step: int) -> list[int]:
+        """The spots turned over so far in this step's turn."""
+        return [*self.frames[step - 1]["revealed"], int(self.moves[step - 1])] if step else []
+
+    def _fates(self, step: int) -> dict[int, str]:
+        """A word for what becomes of each tile that moves, leaves or is chased as this step ends a turn."""
+        if not step:
+            return {}
+        before, after, revealed = self.frames[step - 1], self.frames[step], self._revealed(step)
+        table = before["table"]
+        if table[revealed[-1]] == "cat":
+            return dict.fromkeys(before["eating"], "chased")
+        words = {"worm": "eaten", "leaf": "blown", "wind": "moves", "farmer": "catches", "wife": "catches"}
+        words["raven"] = "fetches" if self.mover(step) else "caught"
+        moved = [spot for spot in (*revealed, *before["eating"]) if table[spot] != after["table"][spot]]
+        fates = {spot: words.get(table[spot], "to nest") for spot in moved}
+        # Worms come before all else, and get the ravens that were turned over first.
+        ravens = [spot for spot in revealed if table[spot] == "raven"]
+        return fates | dict.fromkeys(ravens[: list(fates.values()).count("eaten")], "eats")
+
+    def action(self, step: int) -> str:
+        return f"turned over {_named(self.frames[step - 1]['table'][int(self.moves[step - 1])])}"
+
+    def changes(self, step: int) -> list[str]:
+        before, after, revealed = self.frames[step - 1], self.frames[step], self._revealed(step)
+        table, fates, told = before["table"], self._fates(step), []
+        if after["revealed"]:
+            return [f"Face up in this turn: {listed(table[spot] for spot in revealed)}."]
+        count = list(fates.values()).count
+        if table[revealed[-1]] == "cat":
+            told.append("The cat ended the turn at once.")
+        if chased := count("chased"):
+            worms = "Its worm" if chased == 1 else "Their worms"
+            told.append(f"It chased off {counted(chased, 'eating raven')}. {worms} left the game.")
+        if meals := count("eats"):
+            told.append(
+                "A raven moved onto a worm to eat." if meals == 1 else f"{meals} ravens moved onto worms to eat."
+            )
+        if caught := after["scores"][0] - before["scores"][0]:
+            catcher = next(table[spot] for spot, fate in fates.items() if fate == "catches")
+            told.append(f"The farmer caught {counted(caught, 'raven')}, and {_named(catcher)} left the table too.")
+        for fruit in (table[spot] for spot, fate in fates.items() if fate == "to nest"):
+            told.append(f"A raven fetched {_named(fruit)} for the nest, and took its place on the table.")
+        if blown := count("blown"):
+            told.append(f"The wind blew {'a leaf' if blown == 1 else f'{blown} leaves'} out of the game.")
+        return (told or ["Nothing came of these tiles, and they were turned face down again."]) + self.passing(step)
+
+    def picture(self, step: int) -> list[str]:
+        # A turn's last move is already resolved in its frame, so the tiles are shown as they lay just before.
+        frame, revealed, fates = self.frames[max(0, step - 1)], self._revealed(step), self._fates(step)
+        height = 64 * -(-len(frame["table"]) // _ACROSS) + 4
+        pieces = [svg.start(0, 0, 64 * _ACROSS + 4, height, "The tiles on the table", "board")]
+        for spot, tile in enumerate(frame["table"]):
+            note = fates.get(spot, "eating" if spot in frame["eating"] else "")
+            pieces.append(_tile(spot, tile, bool(note) or spot in revealed, note, spot in revealed[-1:]))
+        pieces.append(svg.END)
+        for seat, dealt in enumerate(self.frames[0]["nests"], 1):
+            was, now = frame["nests"][seat - 1], self.frames[step]["nests"][seat - 1]
+            cards = [(dealt.count(fruit), was.count(fruit), now.count(fruit), fruit) for fruit in _FRUITS]
+            nest = "".join(_nest_cards(*each) for each in cards if each[0])
+            pieces.append(f'{title(f"{heading(self.labels.player(seat))}: nest")}<p class="nest">{nest}</p>')
+        return pieces
+
+    def key(self) -> list[str]:
+        return [
+            "A pale tile lies face down: you can read its name, but the players must remember it.",
+            "A solid tile with a bold name lies face up. A thick ring marks the one just turned over.",
+            "As a turn ends, a small word on a tile says what becomes of it. A dot is an empty place.",
+            "A raven that is eating sits on a worm. It stays face up until it is caught or a cat chases it off.",
+            "A nest shows how many of its cards for each fruit are filled.",
+            "The farmer wins with a second catch of ravens, and a raven player with a full nest.",
+        ]
+
+    def score(self, step: int, seat: int) -> str:
+        score = self.frames[step]["scores"][seat]
+        if seat:
+            return f"{score} of {len(self.frames[0]['nests'][seat - 1])} nest cards filled"
+        return f"{score} of {2 * self.metadata.rules['catch_size']} ravens caught"
 
 
-def _tile(x: float, y: float, name: str, face_up: bool) -> str:
+def _named(tile: str) -> str:
+    return _NAMES.get(tile, f"a {tile}")
+
+
+def _nest_cards(dealt: int, was_free: int, free: int, fruit: str) -> str:
+    words = f"{fruit} {dealt - free} of {dealt}"
+    words = f"<mark>{words}</mark>" if free != was_free else words
+    return f'<span style="border-color: {_LOOKS[fruit][0]}">{words}{"" if free else " ✓"}</span>'
+
+
+@cache
+def _tile(spot: int, name: str | None, is_face_up: bool, note: str, is_ringed: bool) -> str:
+    x, y = 34 + 64 * (spot % _ACROSS), 34 + 64 * (spot // _ACROSS)
+    if not name:
+        return svg.disc(x, y, 2, svg.SOFT, "none")
     fill, ink = _LOOKS[name]
-    if face_up:
-        return svg.disc(x, y, 26, fill) + svg.text(x, y, name, 14, ink, font_weight="bold")
-    return svg.disc(x, y, 26, fill, "#BBBBBB", fill_opacity=0.13) + svg.text(x, y, name, 13, "#56606E")
+    if not is_face_up:
+        return svg.disc(x, y, 28, fill, "#BBBBBB", fill_opacity=0.13) + svg.text(x, y, name, 14, svg.SOFT)
+    shapes = svg.disc(x, y, 28, fill) + svg.text(x, y - 9 * bool(note), name, 14, ink, font_weight="bold")
+    shapes += svg.text(x, y + 9, note, 12, ink) if note else ""
+    return shapes + (svg.disc(x, y, 32, "none", svg.INK, stroke_width=3.5) if is_ringed else "")

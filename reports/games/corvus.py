@@ -1,13 +1,16 @@
 """Drawing Corvus."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-from steelyard.reports.games import Pictures, svg
+from steelyard.reports.games import svg
+from steelyard.reports.games.story import Story
+from steelyard.reports.text.words import listed
+from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.games.corvus.position import read_position
-from steelyard.simulator.metadata import Metadata
 
 if TYPE_CHECKING:
     from steelyard.analysis.results.result import Result
@@ -32,34 +35,74 @@ def _square(name: str) -> tuple[int, int]:
     return ord(name[0]) - ord("a"), int(name[1:]) - 1
 
 
-def pictures(metadata: Metadata, frames: Sequence[Json], moves: Sequence[str]) -> Pictures:
-    size = len(read_position(frames[0]["position"]))
+class Telling(Story):
+    FINAL_SCORES = "The captures came to"
 
-    def corner(file: int, rank: int) -> tuple[int, int]:
-        return 22 + 40 * file, 2 + 40 * (size - 1 - rank)
+    def _squares(self, step: int) -> list[tuple[int, int]]:
+        """Where this step's move began and ended."""
+        return [_square(name) for name in self.moves[step - 1].split("-")] if step else []
 
-    board = ""
+    def _pieces(self, step: int) -> dict[tuple[int, int], str]:
+        ranks = enumerate(read_position(self.frames[step]["position"]))
+        return {(file, rank): piece for rank, row in ranks for file, piece in enumerate(row) if piece != "."}
+
+    def _captured(self, step: int) -> list[tuple[int, int]]:
+        if not step or self.frames[step]["scores"] == self.frames[step - 1]["scores"]:
+            return []
+        return sorted(self._pieces(step - 1).keys() - self._pieces(step).keys() - {*self._squares(step)})
+
+    def action(self, step: int) -> str:
+        piece = "the king" if self._pieces(step - 1)[self._squares(step)[0]] == "K" else "a soldier"
+        return f"moved {piece} from {self.moves[step - 1].replace('-', ' to ')}"
+
+    def changes(self, step: int) -> list[str]:
+        squares = [f"{'abcdefghijk'[file]}{rank + 1}" for file, rank in self._captured(step)]
+        enemy = "attacker" if self.mover(step) else "defender"
+        return [f"They captured {counted(len(squares), enemy)}, on {listed(squares)}."] if squares else []
+
+    def picture(self, step: int) -> list[str]:
+        size = len(read_position(self.frames[0]["position"]))
+        shapes = [_board(size, self.metadata.rules["escape"] == "corner")]
+        for square, dashes in zip(self._squares(step), ("4 3", "none"), strict=False):
+            x, y = _middle(size, *square)
+            shapes.append(svg.box(x - 19, y - 19, 38, 38, "#F7EF9A", svg.INK, stroke_width=2, stroke_dasharray=dashes))
+        shapes += [_piece(*_middle(size, *square), piece) for square, piece in self._pieces(step).items()]
+        shapes += [svg.text(*_middle(size, *square), "×", 30, svg.MARK) for square in self._captured(step)]
+        return [*shapes, svg.END]
+
+    def key(self) -> list[str]:
+        goal = "a shaded corner" if self.metadata.rules["escape"] == "corner" else "the edge"
+        return [
+            "Dark discs are attackers, and white discs are defenders. K is the defenders' king.",
+            "The last move went from the dashed square to the outlined one. A × marks a soldier just captured.",
+            f"The shaded middle square is the throne. The king escapes at {goal}.",
+        ]
+
+    def score(self, step: int, seat: int) -> str:
+        return f"{counted(self.frames[step]['scores'][seat], 'soldier')} captured"
+
+
+def _middle(size: int, file: int, rank: int) -> tuple[int, int]:
+    return 42 + 40 * file, 22 + 40 * (size - 1 - rank)
+
+
+@cache
+def _board(size: int, has_corners: bool) -> str:
+    board = svg.start(0, 0, 40 * size + 24, 40 * size + 26, "The board", "board")
     for file, rank in product(range(size), repeat=2):
-        is_corner = metadata.rules["escape"] == "corner" and {file, rank} <= {0, size - 1}
-        fill = "#D9CBA8" if is_corner or file == rank == size // 2 else svg.PAPER
-        board += svg.box(*corner(file, rank), 40, 40, fill, "#B9B09C")
+        is_shaded = file == rank == size // 2 or (has_corners and {file, rank} <= {0, size - 1})
+        x, y = _middle(size, file, rank)
+        board += svg.box(x - 20, y - 20, 40, 40, "#CDBB8F" if is_shaded else svg.PAPER, "#B9B09C")
     for n in range(size):
-        board += svg.text(42 + 40 * n, 40 * size + 14, "abcdefghijk"[n], 13)
-        board += svg.text(10, corner(0, n)[1] + 20, n + 1, 13)
-    drawn, before = [], read_position(frames[0]["position"])
-    for frame, move in zip(frames, ["", *moves], strict=True):
-        ranks, touched = read_position(frame["position"]), [_square(name) for name in move.split("-") if name]
-        shapes = [board, *(svg.box(*corner(*square), 40, 40, "#F0E442", fill_opacity=0.55) for square in touched)]
-        for file, rank in product(range(size), repeat=2):
-            (x, y), piece = (side + 20 for side in corner(file, rank)), ranks[rank][file]
-            if piece != ".":
-                crown = svg.text(x, y, "K", 20, font_weight="bold") if piece == "K" else ""
-                shapes.append(svg.disc(x, y, 17 if crown else 14, _COLOURS[piece]) + crown)
-            elif before[rank][file] != "." and (file, rank) not in touched:
-                shapes.append(svg.text(x, y, "×", 32, svg.MARK))
-        drawn.append(shapes)
-        before = ranks
-    return (40 * size + 24, 40 * size + 26), drawn
+        board += svg.text(42 + 40 * n, 40 * size + 14, "abcdefghijk"[n], 14)
+        board += svg.text(11, _middle(size, 0, n)[1], n + 1, 14)
+    return board
+
+
+@cache
+def _piece(x: int, y: int, piece: str) -> str:
+    crown = svg.text(x, y, "K", 20, font_weight="bold") if piece == "K" else ""
+    return svg.disc(x, y, 17 if crown else 14, _COLOURS[piece]) + crown
 
 
 def sections(run: "Result") -> Iterator["Section"]:

@@ -1,8 +1,11 @@
 """Shapes for pictures of games. Text is escaped here."""
 
+from collections.abc import Sequence
+
 from markupsafe import escape
 
-INK, PAPER, MARK = "#1C2430", "#F6F1E7", "#D55E00"
+INK, SOFT, PAPER, MARK = "#1C2430", "#56606E", "#F6F1E7", "#B84A00"
+END = "</svg>"
 
 
 def _tag(name: str, content: object = "", **attributes: object) -> str:
@@ -25,5 +28,12 @@ def text(x: float, y: float, words: object, size: float, fill: str = INK, **more
     return _tag("text", escape(words), x=x, y=y, font_size=size, fill=fill, **more)
 
 
-def group(x: float, y: float, shapes: str, scale: float = 1) -> str:
-    return _tag("g", shapes, transform=f"translate({x:.5g} {y:.5g}) scale({scale:.4g})")
+def start(x: float, y: float, width: float, height: float, label: str, kind: str) -> str:
+    """Opens a picture of the CSS class `kind`, which `END` closes."""
+    view = f"{x:.5g} {y:.5g} {width:.5g} {height:.5g}"
+    return _tag("svg", viewBox=view, role="img", aria_label=label, class_=kind).removesuffix(END)
+
+
+def placed(x: float, y: float, shapes: Sequence[str]) -> list[str]:
+    """Shapes moved to a place. They stay apart from it, so that a page holds them once wherever they lie."""
+    return [f'<g transform="translate({x:.5g} {y:.5g})">', *shapes[:-1], shapes[-1] + "</g>"]
