@@ -82,7 +82,9 @@ class Telling(Story):
         return pieces
 
     def key(self) -> list[str]:
-        told = ["What changed in this step is bold and underlined."]
+        told = [
+            "What changed in this step is bold and underlined." + " A ‸ marks where text was removed." * self.has_text
+        ]
         if self.states[0]:
             told += [
                 "A row that changed has a ▸, and says how. What never changes is left out, and long lists are cut.",
@@ -96,7 +98,10 @@ class Telling(Story):
         return f"score {self.frames[step]['scores'][seat]:,}" if self.has_scores else ""
 
     def why(self, is_whole: bool) -> str:
-        if self.labels.ending(self.result["end"]) not in _SAYS_NOTHING:
+        ending = self.labels.ending(self.result["end"])
+        if ending.lower() == spaced(self.result["end"]).lower():  # The designer gave only its name.
+            return f"The game reached the ending “{ending}”."
+        if ending not in _SAYS_NOTHING:
             return super().why(is_whole)
         if not is_whole:
             return ""

@@ -58,7 +58,8 @@ class Story(ABC):
     def winners(self) -> str:
         teams = list(dict.fromkeys(map(self.labels.team, self.result["winners"])))
         if self.metadata.teams.is_cooperative:
-            return ""  # The ending itself says whether all won or all lost.
+            is_told = self.result["end"] in ("won", "lost", "unfinished")
+            return "" if is_told else f"Everyone {'won' if teams else 'lost'}."
         return f"{upper_first(listed(teams))} {'shared the win' if teams[1:] else 'won'}." if teams else "Nobody won."
 
     def passing(self, step: int) -> list[str]:

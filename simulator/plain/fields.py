@@ -116,12 +116,13 @@ def _text(value: Any) -> str:
     is_fixed = isinstance(value, tuple) or (is_dataclass(value) and kind.__dataclass_params__.frozen)
     if is_fixed and "name" in parts:
         return _text(parts["name"])
-    words = [
-        _name(key) if part is True else _text(part) if key == "name" else f"{_name(key)} {_text(part)}"
+    name = _text(parts.pop("name")) if "name" in parts else ""
+    words = " · ".join(
+        _name(key) if part is True else f"{_name(key)} {_text(part)}"
         for key, part in parts.items()
         if part is not False and part is not None
-    ]
-    return " · ".join(words) or kind.__name__
+    )
+    return f"{name} ({words})" if name and words else name or words or kind.__name__
 
 
 def _joined(items: Iterator[str], count: int) -> str:

@@ -207,7 +207,7 @@ def test_fields_read_as_words():
         "grid 1": "1, 0",
         "grid 2": "0, 1",
         "players 1, coins": "1",
-        "players 1, pets": "Orc · life 2",
+        "players 1, pets": "Orc (life 2)",
     }
 
 
@@ -274,6 +274,12 @@ def test_picks_are_told_as_made_at_once(kept):
     assert story.action(1) == f"picked {picks[0]}, at the same time as the others"
     assert story.changes(2) == ["Nothing happens until all have picked."]
     assert story.changes(3)[0] == "The picks were played together: {}, {} and {}.".format(*picks)
+
+
+def test_players_who_lose_together_are_told_so(kept):
+    metadata, examples = kept("levee.py")
+    lost = next(example for example in examples if not example["result"]["winners"])
+    assert "The game reached the ending “Flooded”. Everyone lost." in viewing.viewer(metadata, [lost])
 
 
 def test_the_typical_game_is_nearest_the_median(tmp_path):
