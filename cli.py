@@ -70,6 +70,7 @@ _FLAGS["no-engine"] = click.option(
     help="Has no effect here: Python steps through a plain game.",
 )
 _FLAGS["watch"] = click.option("--watch", is_flag=True, help="Answer again whenever the game or its tables are saved.")
+_FLAGS["all-games"] = click.option("--all-games", is_flag=True, help="Play all of --games, even if fewer settle it.")
 _RULES = "players rule rules"
 _PLAYING = f"{_RULES} strategy games seed workers engine cluster out"
 
@@ -243,7 +244,7 @@ _TUNED = f"{_JUDGED} levers across max-changes aim length lock margin basis"
 _IS_IT_FAIR = "Is it fair? Exit 0 if so, 1 if not, and 3 if --games (100k) are too few to tell."
 _EXITS = {"fair": 0, "unfair": 1, "inconclusive": 3}
 question("simulate", _BATCH, "Play a batch of games and print who won. Unless told: 10,000, or fewer for slow players.")
-question("check", f"{_JUDGED} playtests watch", _IS_IT_FAIR, _EXITS)
+question("check", f"{_JUDGED} all-games playtests watch", _IS_IT_FAIR, _EXITS)
 question("sweep", f"{_JUDGED} vary", f"Play each combination of rules or strategies.\n\n{_NAMES}")
 question("compare", f"{_PLAYING} change", "Measure the effect of a change, on paired deals.")
 question("tournament", _ENTERED, "Play every entrant against every other, in every role.")

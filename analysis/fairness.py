@@ -145,13 +145,8 @@ class FairnessTarget:
         row = wins.named(name, alpha / _tests(run))
         row |= {"target": target, "fair_low": None, "fair_high": None, "verdict": INCONCLUSIVE}
         if target is not None:
-            row["fair_low"], row["fair_high"] = floor, ceiling = target * (1 - self.band), target * (1 + self.band)
-            inside, outside = (
-                floor <= row["low"] and row["high"] <= ceiling,
-                row["high"] < floor or ceiling < row["low"],
-            )
-            if (inside or outside) and not run.undeclared:
-                row["verdict"] = FAIR if inside else UNFAIR
+            row["fair_low"], row["fair_high"] = target * (1 - self.band), target * (1 + self.band)
+            row["verdict"] = INCONCLUSIVE if run.undeclared else verdict_on(row)
         return row
 
     def evidence(self, run: Run) -> tuple[str, float]:
@@ -169,6 +164,14 @@ class FairnessTarget:
             fair = max(fair, chance_of_at_least(least, decided, floor), chance_of_at_most(most, decided, ceiling))
             unfair = min(unfair, chance_of_at_most(most, decided, floor), chance_of_at_least(least, decided, ceiling))
         return (FAIR if fair < unfair else UNFAIR), min(1, 2 * _tests(run) * min(fair, unfair))
+
+
+def verdict_on(row: Json) -> str:
+    """The verdict on one rate, by whether its whole interval lies inside its fair band, or outside."""
+    floor, ceiling = row["fair_low"], row["fair_high"]
+    if floor is not None and floor <= row["low"] and row["high"] <= ceiling:
+        return FAIR
+    return UNFAIR if floor is not None and (row["high"] < floor or ceiling < row["low"]) else INCONCLUSIVE
 
 
 def verdict_of(shares: Sequence[Mapping[Any, Any]]) -> str:

@@ -75,6 +75,7 @@ class ReportScope:
     games: int
     fewer_games: int
     """The smaller number of games per run, for questions that need many runs."""
+    effort: str
     left_out: list[str]
     """Sentences on what the report cannot cover, and why. A question may add one."""
 

@@ -7,10 +7,9 @@ from pkgutil import iter_modules
 import pandas as pd
 
 from steelyard.analysis import questions
-from steelyard.analysis.fairness import FAIR, FairnessTarget
-from steelyard.analysis.methods.evening import plan_tune
+from steelyard.analysis.fairness import FairnessTarget
+from steelyard.analysis.fixes import Fixes
 from steelyard.analysis.question import Question, ReportScope
-from steelyard.analysis.questions.compare import plan_compare
 from steelyard.analysis.request.config import Config, round_down
 from steelyard.analysis.results.result import Answer, Result, pack, unpack
 from steelyard.analysis.results.run import Run
@@ -18,62 +17,54 @@ from steelyard.analysis.results.sample import look_into
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
+from steelyard.strategies.seating.seats import bot_presets
 
 EFFORTS = {"quick": (1, 20_000), "standard": (8, 200_000), "thorough": (600, 1_000_000)}
 """For each effort: the nominal seconds for the main runs (one a player count) together, and the most games in each."""
 _HEADLINE, _AFTER_TRAINING = 5000, 60
 """With trained players: the fewest games in each main run, unless they take over so many times the effort's seconds."""
-_LIGHTER = "A quick report trains its players lightly, with effort={effort}. A standard report has stronger ones."
+_LIGHTER = "A quick report trains its players lightly. A standard report has stronger ones."
 _QUESTIONS = [module.name for module in iter_modules(questions.__path__, f"{questions.__name__}.")]
 
 
 def plan_study(config: Config, effort: str, asked: int | None, fairness: FairnessTarget) -> Question:
     if effort not in EFFORTS:
         raise InputError(f"There is no effort {brief(effort)}. {hint(str(effort), EFFORTS)}")
-    can_judge = None not in fairness.targets(config.setup.teams)
+    fairness.targets(config.setup.teams)
     counts, left_out = _player_counts(config, fairness)
     (seconds, most), as_asked = EFFORTS[effort], config
     if effort == "quick" and (lighter := _lighter(config, len(counts))):
         config, *counts = (replace(one, ladder=replace(one.ladder, training=lighter)) for one in (config, *counts))
-        left_out.append(_LIGHTER.format(**lighter))
+        left_out.append(_LIGHTER)
     games = asked or config.affordable(seconds / len(counts), most)
     if config.trains and not asked:  # Training takes longer than these games.
         games = max(games, config.affordable(_AFTER_TRAINING * seconds, _HEADLINE))
     fewer = max(24, round_down(games / 4))
-    scope, modules = ReportScope(config, counts, fairness, games, fewer, left_out), map(import_module, _QUESTIONS)
+    scope, modules = (
+        ReportScope(config, counts, fairness, games, fewer, effort, left_out),
+        map(import_module, _QUESTIONS),
+    )
     planned = [part for module in modules if hasattr(module, "in_report") for part in module.in_report(scope)]
     parts: dict[str, Question] = dict(sorted(planned, key=lambda part: not part[1].reads_games))
-    # A quick report searches at one player count, and tries changes in pairs only if games are cheap.
-    quick, confirming = effort == "quick", min(games, config.affordable(seconds / 2, 100_000))
-    pairs = not quick or (confirming > 10_000 and not config.trains)
-    confirming = max(confirming, games // 2) if config.trains else confirming
-    finalists = 1 if config.trains and effort != "thorough" else None  # Each needs a training of its own.
-    fix = (
-        _plan_fix(config, [config] if quick else counts, 1 + pairs, confirming, fairness, finalists)
-        if can_judge
-        else None
-    )
+    fixes = Fixes(scope, seconds)
 
     def solve(runner: Runner) -> Answer:
         runner.log_moves(config.setup)
         found = {name: question.answer(runner) for name, question in parts.items()}
-        if fix and any(result.verdict != FAIR for result in found.values() if result.kind == "ranges"):
-            found["tune"] = fix.answer(runner)
-        if change := _change_to_compare(config, found):
-            # On other deals, since pairing needs both arms game by game, and the headline is played already.
-            other_deals = replace(config, seed=(config.seed + 1) % 2**63)
-            found["compare"] = plan_compare(other_deals, change, fewer).answer(runner)
+        found |= fixes.answer(runner, found)
         run, roster = replace(runner.run(config.setup, games), metadata=config.setup.describe()), config.roster
         found["run"] = run_summary(run, look_into(config.setup, run), fairness)
         facts: Json = {"effort": effort, "left_out": left_out, "scale": roster.scale, "levels": dict(roster.levels)}
-        facts["presets"] = {name: vars(preset) for name, preset in roster.presets.items()}
+        facts["presets"] = {
+            name: vars(preset) for name, preset in {**roster.presets, **bot_presets(config.game)}.items()
+        }
+        facts["levers"] = {name: list(values) for name, values in config.game.levers(config.rules).items()}
         facts["parts"] = {name: pack(result) for name, result in found.items()}
         return Answer({}, facts, run.warnings + config.missing_rungs)
 
     jobs = [Job(config.setup, games), *(job for question in parts.values() for job in question.jobs)]
-    more = 2 * fewer + (fix.more or 0 if fix else 0)
     given = {"games": games, "effort": effort}
-    return Question("report", config, jobs, solve, fairness.describe(), given, more, claims=as_asked)
+    return Question("report", config, jobs, solve, fairness.describe(), given, fixes.most_games, claims=as_asked)
 
 
 def parts_of(report: Result) -> dict[str, list[Result]]:
@@ -105,26 +96,6 @@ def _player_counts(config: Config, fairness: FairnessTarget) -> tuple[list[Confi
         except InputError as error:
             left_out.append(f"{f'{players} players are' if players > 1 else 'Solo play is'} left out, since {error}")
     return counts or [config], left_out
-
-
-def _plan_fix(
-    config: Config, counts: list[Config], most: int, games: int, fairness: FairnessTarget, finalists: int | None
-) -> Question | None:
-    across = {"players": [len(variant.setup.sides) for variant in counts]} if len(counts) > 1 else {}
-    try:
-        return plan_tune(config, {}, across, most, games, [fairness], finalists)
-    except InputError:
-        return None  # The game names nothing that could be changed.
-
-
-def _change_to_compare(config: Config, found: dict[str, Result]) -> Json | None:
-    """The change that a report measures with `compare`: the best fix found, or else another reading of the rules."""
-    if "tune" in found:
-        figures = found["tune"].figures
-        best = figures["best_at"].get(f"players={len(config.setup.sides)}") or figures["candidates"][0]
-        if best["changes"]:
-            return dict(best["changes"])
-    return next((config.game.readings(config.rules)[label] for label in config.readings()), None)
 
 
 def run_summary(run: Run, sample: Json, fairness: FairnessTarget) -> Result:

@@ -1,16 +1,14 @@
 """How often a co-operative or solo game is won, in words. Its shares are one row, whose target may be None."""
 
 from steelyard.analysis.fairness import FAIR, UNFAIR, excess
-from steelyard.reports.rows import band, hedged, rate
+from steelyard.reports.rows import band, rate
 from steelyard.reports.text.words import interval, listed
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 
-AXIS = "Games won, with the 95% interval"
-HOW_TO_READ = (
-    "A dot is how often the game is won, and its line is the sampling error. Any shaded band marks the target."
-)
+AXIS = "Games won"
+HOW_TO_READ = "A dot is how often the game is won, and its line is the likely range. Any green band marks the target."
 ON_TARGET = "on target"
 
 
@@ -21,15 +19,6 @@ def verdict(row: Json) -> str:
     if row["verdict"] == UNFAIR:
         return "too easy" if excess(row) > 0 else "too hard"
     return ON_TARGET if row["verdict"] == FAIR else str(row["verdict"])
-
-
-def title(row: Json) -> str:
-    won = f"won {hedged(row, 'share')} of the time"
-    if row["target"] is None:
-        return f"The game is {won}"
-    if row["verdict"] in (FAIR, UNFAIR):
-        return f"The game is {verdict(row)}: it is {won}"
-    return "These games cannot tell whether it is on target"
 
 
 def tell(row: Json, metadata: Metadata) -> str:

@@ -1,10 +1,11 @@
 """Factions' win rates, beside their fair band: in words, in a table and in a chart."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from steelyard.analysis.fairness import FAIR, UNFAIR, verdict_of
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, band, band_of, rate, rate_cells
+from steelyard.reports.rows import Table, band, band_of, rate, rate_cells, rate_dot
+from steelyard.reports.text.prose import fair_range, figure
 from steelyard.reports.text.words import interval, listed
 from steelyard.simulator.game import Json
 
@@ -52,6 +53,22 @@ def tell(rows: Sequence[Json]) -> str:
     return f"{differ} A fair {'rate' if 'without' in best else 'share'} is {band(best)}."
 
 
+def tell_each(rows: Sequence[Json]) -> Iterator[str]:
+    """The same for a page: a sentence for each faction that is surely off, or else for the two that stand out most."""
+    if not (judged := [row for row in rows if row["target"] is not None and row["rate"] is not None]):
+        yield "No game was won, so the factions cannot be compared."
+        return
+    best, worst = max(judged, key=lambda row: row["low"]), min(judged, key=lambda row: row["high"])
+    ends = [best] * (best["low"] > best["target"]) + [worst] * (worst["high"] < worst["target"])
+    off = [row for named in _beyond(rows).values() for row in named[:_MOST_NAMED]]
+    told = [
+        f"The faction {row['name']} is {'above' if row['rate'] > row['target'] else 'below'} the average: "
+        f"it wins {figure(row, 'rate')} of its games."
+        for row in off or ends
+    ]
+    yield " ".join([*told, f"A rate of {fair_range(best)} counts as fair."])
+
+
 def table(rows: Sequence[Json]) -> Table:
     return "Each faction's win rate in the decided games, with the seats' effect taken out", [
         {"faction": row["name"], "games": row["games"], **rate_cells(row)}
@@ -64,8 +81,8 @@ def table(rows: Sequence[Json]) -> Table:
 def chart(rows: Sequence[Json]) -> draw.Figure:
     cut = len(rows) > _MOST_DRAWN
     shown = [*rows[: _MOST_DRAWN // 2], *rows[-_MOST_DRAWN // 2 :]] if cut else rows
-    given = [draw.Dot(row["name"], row["rate"], row["low"], row["high"], rate(row), band=band_of(row)) for row in shown]
+    given = [rate_dot(row, row["name"])._replace(band=band_of(row)) for row in shown if row["rate"] is not None]
     return draw.dots(
         given,
-        "Win rate, with its 95% interval" + f" (the {_MOST_DRAWN // 2} strongest and weakest of {len(rows)})" * cut,
+        "Win rate" + f" (the {_MOST_DRAWN // 2} strongest and weakest of {len(rows)})" * cut,
     )

@@ -2,22 +2,26 @@
 
 import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 
 from steelyard.analysis.fairness import FAIR, UNFAIR
 from steelyard.analysis.methods.worth import NOT_MEASURED, UNCLEAR
 from steelyard.analysis.results.result import Result, card_name
+from steelyard.analysis.stats.intervals import Estimate
 from steelyard.reports import factions
+from steelyard.reports.advice import in_bands, is_nearer, worst
+from steelyard.reports.card_faces import Faces
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, band_of, change, grouped, rate, rows_of
-from steelyard.reports.section import Section
+from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import command, flags, varying
-from steelyard.reports.text.words import interval, points_interval, some
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.words import interval, points_interval, some, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import as_typed, setting
 
 _MOST_DRAWN = 20
-_HOW = "The aim is to be inside the shaded band."
 _CAUSES = {
     "fixed": "No cell of {} was free to change: see --vary, --lock and --max-changes.",
     "idle": "The cells that were varied made no clear difference to {}. Vary another column.",
@@ -146,17 +150,73 @@ def chart(result: Result) -> draw.Figure | None:
     if not (dots := [dot(row) for pair in pairs for row in pair[:arms]]):
         return None
     if result.aim == "factions":
-        return draw.dots(dots, "Win rate, with its 95% interval")
-    return draw.dots(dots, "Effect on the win rate, in points", scale="points", band="margin")
+        return draw.dots(dots, "Win rate")
+    return draw.dots(dots, draw.CHANGE, scale="points", band="close enough")
+
+
+def _off_by(result: Result, rows: list[Json]) -> Estimate:
+    if result.aim == "factions":
+        return worst(rows, "rate", in_bands)
+    return worst(rows, "effect", lambda row: (0, row["margin"]))
+
+
+def helps(result: Result) -> bool:
+    """Whether something was surely off, and the worst of those that were is surely less so on fresh games."""
+    off = [(before, after) for before, after in _pairs(result) if _is_off(before) or "name" in before]
+    measured = [pair for pair in off if all(row.get("effect", row.get("rate")) is not None for row in pair)]
+    if not (rows_of(result, "changes") and any(_is_off(before) for before, _ in measured)):
+        return False
+    before, after = (_off_by(result, list(rows)) for rows in zip(*measured, strict=True))
+    is_sure = is_nearer(after, before) or (result.aim == "factions" and result.verdict == FAIR)
+    return is_sure and not rows_of(result, "candidates")[0]["adds_draws"]
+
+
+def _change(row: Json, labels: Labels) -> str:
+    return f"{labels.setting(row['name'], row['after'])} (now {as_typed(row['before'])})"
+
+
+def _outcome(result: Result) -> str:
+    """How things stand after the changes, as a clause."""
+    if off := [_name(row) for row in result.figures[result.aim] if _is_off(row)]:
+        return f"{some(off, 3)} still {'stands' if len(off) == 1 else 'stand'} out"
+    if result.aim == "factions":
+        return "every faction is fair" if result.verdict == FAIR else "no faction is shown to be unfair"
+    return "no card is shown to be too strong or too weak"
+
+
+def advice(result: Result) -> str:
+    """The changes of a repair that `helps`, for a first screen."""
+    told = [_change(row, Labels(result.metadata)) for row in rows_of(result, "changes")]
+    return f"Try this: {some(told, 3)}. In new test games after that, {_outcome(result)}."
+
+
+def _tiles(result: Result, faces: Faces) -> Iterator[Json]:
+    cells = grouped(rows_of(result, "changes"), "row")
+    for before, after in (pair for pair in _pairs(result) if str(pair[0].get("id")) in cells):
+        changed = {row["column"]: f"{row['before']} → {row['after']}" for row in cells[str(before["id"])]}
+        told = [f"{when}: {_figure(row)}." for when, row in (("Before", before), ("After", after))]
+        yield faces.tile(before, upper_first(_name(before)), told, changed)
 
 
 def section(result: Result) -> Section:
-    asked = result.metadata.asked or {}
+    asked, labels, changes = result.metadata.asked or {}, Labels(result.metadata), rows_of(result, "changes")
     more = ["--aim", result.aim, *varying(asked["vary"]), *flags("--lock", asked["lock"])]
     for name in ("max_changes", "margin", "basis"):
         more += [f"--{name.replace('_', '-')}", str(asked[name])] if asked.get(name) else []
-    changes = [f"{row['name']} from {row['before']} to {row['after']}" for row in rows_of(result, "changes")]
-    text = [*[f"Change {some(changes, 12)}."] * bool(changes), _paragraph(result)]
-    fresh = " The figures after the changes are from fresh games." if changes else ""
-    again = command("tune", result.metadata, *more)
-    return Section.of(result, _title(result), text, (chart(result), _HOW + fresh), tables(result), again)
+    how = "Each has a dot for before and for after, with its likely range. The aim is to be inside the green band."
+    found = Section.of(result, "", [], (chart(result), how), tables(result), command("tune", result.metadata, *more))
+    found.question, best = f"Can the {result.aim} be evened out?", rows_of(result, "candidates")[0]
+    told = [f"Try this: {some([_change(row, labels) for row in changes], 12)}."] * bool(changes)
+    length = [tell_length(result, best).strip()] * ("mean_length" in best)
+    if helps(result) or (changes and result.verdict == FAIR and asked.get("length")):
+        faces, made = Faces(result.metadata), counted(len(changes), "change")
+        text = [*told, "That was confirmed on new games, which the search had not seen.", *length]
+        if tiles := list(_tiles(result, faces))[:_MOST_DRAWN]:
+            text.append("The figures are the games in 100 that a card wins or loses, with their likely range.")
+        return replace(found, title=f"With {made}, {_outcome(result)}", text=text, mark=LOOK, html=faces.tiles(tiles))
+    if result.verdict == FAIR and not changes:
+        return replace(found, title=f"Without any change, {_outcome(result)}", text=length, mark=FINE)
+    settle = "More games, or letting other values change, may find one."
+    return replace(
+        found, title=f"No change is confirmed to even out the {result.aim}", text=length, mark=OPEN, settle=settle
+    )

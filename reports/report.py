@@ -1,5 +1,6 @@
 """`report`, which plays a balance report or opens kept work, and writes its page."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -12,9 +13,9 @@ from steelyard.analysis.results.result import Result
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import read_sample
 from steelyard.analysis.study import plan_study, run_summary
+from steelyard.reports.first_screen import who_played
 from steelyard.reports.html.pages import write_page
 from steelyard.reports.sections import teller_of
-from steelyard.reports.text.words import tell_bots
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.storage.manifest import claim
@@ -62,7 +63,8 @@ def _draw_kept(folder: Path, out: Path | None) -> Path:
 def _draw(result: Result, out: Path) -> Path:
     notes = [*result.warnings, *getattr(result, "left_out", ())]
     sections = list(teller_of(result).sections(result))
-    bots = result.figures.get("bots") or result.figures.get("summary", {}).get("bots", ())
-    for first in sections[:1]:
-        first.text = [*first.text, *tell_bots(bots, result.metadata.teams.is_cooperative)]
+    if result.kind != "report":  # Its first screen says more.
+        sections[:1] = [
+            replace(one, facts=[*one.facts, ("Who played?", " ".join(who_played(result)))]) for one in sections[:1]
+        ]
     return write_page(out, result.metadata, sections, notes, getattr(result, "presets", {}))

@@ -1,19 +1,27 @@
 """Rows of a result, as cells of a table and as dots of a chart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from steelyard.analysis.results.result import Result, records
 from steelyard.analysis.stats.intervals import Estimate, stand_out
 from steelyard.reports.charts.draw import Dot
+from steelyard.reports.text.prose import whole
 from steelyard.reports.text.words import interval, percent, points, points_interval, seat_name
 from steelyard.simulator.game import Json
 
 Table = tuple[str, list[Json]]
 """A table to show: a title, and rows of text. One without rows is not shown."""
+Namer = Callable[[Json, Sequence[Json]], str]
+"""What names a row's seat: `who` for a terminal, and `Labels.who` for a page."""
 
 
 def rows_of(result: Result, name: str) -> list[Json]:
     return records(result.tables[name]) if name in result.tables else []
+
+
+def share_rows(sweep: Result) -> list[Json]:
+    """A sweep's rows of seats, with the intervals of their shares in place of those of their win rates."""
+    return [row | {"low": row["share_low"], "high": row["share_high"]} for row in rows_of(sweep, "seats")]
 
 
 def grouped(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:
@@ -70,12 +78,13 @@ def change_cells(row: Json, name: str = "change") -> Json:
 
 def rate_over_interval(row: Json, name: str) -> str:
     """A rate with its interval on a second line, as the text of a cell in a chart's grid."""
-    return f"{rate(row, name)}\n{rate(row, 'low')[:-1]}–{rate(row, 'high')[:-1]}"
+    value = "n/a" if row[name] is None else f"{row[name]:.0%}"
+    return f"{value}\n{100 * row['low']:.0f}–{100 * row['high']:.0f}"
 
 
 def rate_dot(row: Json, label: str, panel: str = "", mark: float | None = None) -> Dot:
-    return Dot(label, row["rate"], row["low"], row["high"], rate(row), "", panel, mark=mark)
+    return Dot(label, row["rate"], row["low"], row["high"], whole(row["rate"]), "", panel, mark=mark)
 
 
 def change_dot(row: Json, label: str, panel: str = "") -> Dot:
-    return Dot(label, row["change"], row["low"], row["high"], change(row), label, panel)
+    return Dot(label, row["change"], row["low"], row["high"], f"{100 * row['change']:+z.0f}", "", panel)

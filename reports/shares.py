@@ -1,18 +1,20 @@
 """Seats' shares of the wins, beside their fair bands: in words, in a table and in a chart."""
 
 from collections.abc import Sequence
+from typing import cast
 
-from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, singled_out, verdict_of
 from steelyard.reports import difficulty
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, band, band_of, rate, rate_cells, who
-from steelyard.reports.text.words import listed, phrase, team_word, upper_first
+from steelyard.reports.rows import Namer, Table, band, band_of, grouped, rate, rate_cells, who
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.prose import point
+from steelyard.reports.text.words import listed, phrase, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 
-_MANY = 0.1
-AXIS = "Share of the wins, with its 95% interval"
+MANY = 0.1
+AXIS = "Share of the wins"
 
 
 def share(row: Json) -> str:
@@ -27,15 +29,13 @@ def is_difficulty(rows: Sequence[Json]) -> bool:
 def how_to_read(metadata: Metadata) -> str:
     if metadata.teams.is_cooperative:
         return difficulty.HOW_TO_READ
-    whose = team_word(metadata.teams)
-    return (
-        f"A dot is a {whose}'s share of the wins, and its line is the sampling error. Fair is inside the shaded band."
-    )
+    whose = "side" if metadata.together else "player"
+    return f"A dot is a {whose}'s share of the wins, and its line is the likely range. Fair is inside the green band."
 
 
 def plot(given: Sequence[draw.Dot], rows: Sequence[Json], remark: str = "") -> draw.Figure:
     """A chart of the dots for these rows of shares."""
-    axis, shaded = (difficulty.AXIS, "target") if is_difficulty(rows) else (AXIS, "fair band")
+    axis, shaded = (difficulty.AXIS, "target") if is_difficulty(rows) else (AXIS, "fair range")
     return draw.dots(given, axis + remark, band=shaded)
 
 
@@ -61,29 +61,11 @@ def tell_draws(row: Json) -> str:
 
 def tell_ties(row: Json, up_to: str = "") -> str:
     told = f" In {up_to}{part_drawn(tied(row))} of the games all seats share the win, which evens out their shares."
-    return told * (tied(row) >= _MANY)
+    return told * (tied(row) >= MANY)
 
 
 def part_drawn(part: float) -> str:
     return "under 1%" if 0 < part < 0.01 else "over 99%" if 0.99 < part < 1 else f"{part:.0%}"
-
-
-def title(rows: Sequence[Json], metadata: Metadata) -> str:
-    """The verdict as a heading. In a game whose factions rotate, it claims nothing about those."""
-    if is_difficulty(rows):
-        return difficulty.title(rows[0])
-    if rows[0].get("undeclared"):
-        return "Some seats only ever win together, and the game does not say so"
-    game, it = ("The seating", "the seating") if metadata.factions else ("The game", "it")
-    draws = f" ({part_drawn(drawn(rows[0]))} of games are drawn)" * (drawn(rows[0]) >= _MANY)
-    draws += f" ({part_drawn(tied(rows[0]))} of games are tied)" * (tied(rows[0]) >= _MANY)
-    verdict = verdict_of(rows)
-    if verdict == INCONCLUSIVE and all(4 * (r["high"] - r["low"]) < r["fair_high"] - r["fair_low"] for r in rows):
-        return f"{game} is on the edge of fair{draws}"
-    if verdict != UNFAIR:
-        return (f"{game} is fair" if verdict == FAIR else f"These games cannot tell whether {it} is fair") + draws
-    row = singled_out(rows)
-    return f"The game {'favours' if excess(row) > 0 else 'is hard on'} {phrase(row['seat'], metadata.teams)}{draws}"
 
 
 def tell(rows: Sequence[Json], metadata: Metadata) -> str:
@@ -105,7 +87,7 @@ def tell(rows: Sequence[Json], metadata: Metadata) -> str:
     return f"{players}, {listed(parts)}. A fair share is {fair}. {doubt}.{tell_draws(rows[0])}"
 
 
-def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins") -> Table:
+def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins", who: Namer = who) -> Table:
     if is_difficulty(rows):
         return "Games won", [
             {name: row[name] for name in (*leading, "games")}
@@ -125,17 +107,27 @@ def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins"
 
 
 def dot(row: Json, label: str, series: str, panel: str = "") -> draw.Dot:
-    return draw.Dot(label, row["share"], row["low"], row["high"], share(row), series, panel, band_of(row))
+    return draw.Dot(
+        label,
+        row["share"],
+        row["low"],
+        row["high"],
+        point(row) if row["share"] is not None else "",
+        series,
+        panel,
+        band_of(row),
+    )
 
 
-def by_seat(rows: Sequence[Json]) -> draw.Figure:
-    return plot([dot(row, who(row, rows), who(row, rows), _panel(row, rows)) for row in rows], rows)
+def by_seat(rows: Sequence[Json], labels: Labels) -> draw.Figure:
+    """A chart with a line for each seat, in a panel for each number of players."""
+    given = []
+    for players, own in grouped([{"players": 0} | row for row in rows], "players").items():
+        panel = counted(cast(int, players), "player") * (len(own) < len(rows))
+        given += [dot(row, labels.who(row, own), "", panel) for row in own]
+    return plot(given, rows)
 
 
-def by_case(rows: Sequence[Json]) -> draw.Figure:
+def by_case(rows: Sequence[Json], labels: Labels) -> draw.Figure:
     """A chart of the shares from `ranges`: a line for each level of skill or reading, and a dot for each seat."""
-    return plot([dot(row, upper_first(row["label"]), who(row, rows), _panel(row, rows)) for row in rows], rows)
-
-
-def _panel(row: Json, rows: Sequence[Json]) -> str:
-    return counted(row["players"], "player") if len({other.get("players") for other in rows}) > 1 else ""
+    return plot([dot(row, upper_first(row["label"]), labels.who(row, rows)) for row in rows], rows)

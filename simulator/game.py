@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from pkgutil import resolve_name
@@ -138,6 +138,8 @@ class Game(ABC):
     """What a page calls an option, side, ending, counter, faction or strategy, by its name."""
     rule_counters: Mapping[str, str] = field(default_factory=dict)
     """The counters that show a rule at work, each with a label."""
+    switched_off: Callable[[Any], Collection[str]] = lambda rules: ()
+    """Those of them that cannot count anything under given rules."""
     progress: str | None = None
     """The words for what measures a seat's visible progress, such as its score, if the game has any."""
     has_deal: bool = True

@@ -204,6 +204,9 @@ def _confirm(
     runs = runner.runs(jobs)
     # The finalists share the error, since the one to be named first is picked from them.
     shares = [aim.shares(run, 0.05 / (FINALISTS + 1) / len(fresh)) for run, aim in zip(runs, cycle(targets))]
+    for rows, run, aim in zip(shares, runs, cycle(targets)):
+        for row, alone in zip(rows, aim.shares(run), strict=True):
+            row |= {"uncorrected_low": alone["low"], "uncorrected_high": alone["high"]}
     return _Confirmed(tried, runs[: len(fresh)], shares[: len(fresh)], runs[len(fresh) :], shares[len(fresh) :], length)
 
 

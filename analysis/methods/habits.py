@@ -14,7 +14,7 @@ from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.setups import Setup
 from steelyard.strategies.learning.codes import words_in
 
-_STAGES = "Early in", "In the middle of", "Late in"
+STAGES = "Early in", "In the middle of", "Late in"
 _MOST_MOVES, _MOST_HOLDINGS, _FEWEST_CHANCES, _MARKED = 5, 2, 30, 0.1
 """How many habits of each sort are told; and the chances, and the gap in a rate, that make one."""
 
@@ -25,6 +25,18 @@ class Watched(NamedTuple):
     setup: Setup
     log: MoveLog
     seats: Sequence[int]
+
+
+class Habit(NamedTuple):
+    """How often a player takes a move when it may, in a third of the game (`stage` 0 to 2) or in all of it (None)."""
+
+    move: str
+    stage: int | None
+    chances: int
+    rate: float
+    low: float
+    high: float
+    usual: float
 
 
 class _Choices(NamedTuple):
@@ -101,6 +113,15 @@ class _Notes:
             one.taken - usual * one.chances - weight * (other.taken - usual * other.chances) for one, other in games
         ]
 
+    def habit(self, name: str, stage: int | None) -> Habit:
+        """A move's figures. Choices within one game are not independent, so the interval goes by games."""
+        total, own = self.total(name, stage), self.choices[name, stage, True].values()
+        rate, each = total.taken / total.chances, total.chances / len(own)
+        variance = fmean(((one.taken - rate * one.chances) / each) ** 2 for one in own)
+        # The added 3 / games keeps a move that was always taken from looking certain.
+        _, low, high = mean_interval(rate, variance + 3 / len(own), max(2, len(own)))
+        return Habit(name, stage, round(total.chances), rate, max(0, low), min(1, high), self.usual(name, stage))
+
     def gaps(self, name: str) -> list[float]:
         return [own - theirs for own, theirs in self.holdings[name]]
 
@@ -124,7 +145,14 @@ def habits_in(games: Sequence[Watched], rival: str | None) -> list[str]:
     return [*_of_moves(first, second, rival), *_of_holdings(first, second, rival)]
 
 
-def _of_moves(first: _Notes, second: _Notes, rival: str | None) -> Iterator[str]:
+def move_habits(games: Sequence[Watched]) -> list[Habit]:
+    """The figures of a player's habits in choosing moves, the most marked first."""
+    first, second = _Notes(games[::2]), _Notes(games[1::2])
+    return [second.habit(name, stage) for name, stage in _borne_out(first, second)]
+
+
+def _borne_out(first: _Notes, second: _Notes) -> Iterator[tuple[str, int | None]]:
+    """The moves, each with its stage, that stand out most in the first games, and do so again in the second."""
     leads = dict[str, tuple[float, int | None]]()
     for name, stage, is_own in list(first.choices):
         if is_own and (excess := first.excess(name, stage)):
@@ -134,14 +162,19 @@ def _of_moves(first: _Notes, second: _Notes, rival: str | None) -> Iterator[str]
     for name in sorted(leads, key=lambda name: -leads[name][0])[:_MOST_MOVES]:
         stage = leads[name][1]
         if _bears_out(first.excess(name, stage), second.excess(name, stage), _MOST_MOVES + _MOST_HOLDINGS):
-            when = "" if stage is None else f"{_STAGES[stage]} the game, it chooses"
-            sentence = f"{when or 'It chooses'} “{name}” in {second.rate(name, stage):.0%} of its chances"
-            later, other = "", None if stage is None else 0 if stage == 2 else 2
-            if other is not None and (rate := second.rate(name, other)) is not None:
-                later = f". {_STAGES[other]} the game, it does so in {rate:.0%}"
-            who = "random play" if second.rate(name, stage, is_own=False) is None else rival
-            against = f", against {second.usual(name, stage):.0%} for {who}"
-            yield f"{sentence}{against}{later}."
+            yield name, stage
+
+
+def _of_moves(first: _Notes, second: _Notes, rival: str | None) -> Iterator[str]:
+    for name, stage in _borne_out(first, second):
+        when = "" if stage is None else f"{STAGES[stage]} the game, it chooses"
+        sentence = f"{when or 'It chooses'} “{name}” in {second.rate(name, stage):.0%} of its chances"
+        later, other = "", None if stage is None else 0 if stage == 2 else 2
+        if other is not None and (rate := second.rate(name, other)) is not None:
+            later = f". {STAGES[other]} the game, it does so in {rate:.0%}"
+        who = "random play" if second.rate(name, stage, is_own=False) is None else rival
+        against = f", against {second.usual(name, stage):.0%} for {who}"
+        yield f"{sentence}{against}{later}."
 
 
 def _of_holdings(first: _Notes, second: _Notes, rival: str | None) -> Iterator[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -28,12 +29,14 @@ def check(
     target: Targets = None,
     band: float = BAND,
     playtests: str | Path | None = None,
+    all_games: bool = False,
     **common: Unpack[Common],
 ) -> Result:
     """Plays until it knows whether the game is fair, or until `games`. See `.verdict` and `.shares`.
 
     A game with factions is fair only if they are too. A co-operative or solo game needs a `target`.
     `playtests` is a CSV file of real games, which `.playtests` sets beside each rung of the ladder.
+    With `all_games` it does not stop early, and so gives the shares and intervals that a report gives.
     """
     fairness, most = FairnessTarget.read(target, band), count_games(games)
 
@@ -42,7 +45,8 @@ def check(
         real = plan_playtests(config, playtests, min(most, 10_000)) if playtests is not None else None
 
         def solve(runner: Runner) -> Answer:
-            run = until_known(lambda count: runner.run(config.setup, count), most, fairness)
+            play = partial(runner.run, config.setup)
+            run = play(most) if all_games else until_known(play, most, fairness)
             shares, factions = fairness.shares(run, run.alpha), fairness.factions(run, run.alpha)
             tables = {"shares": shares}
             figures: Json = run.to_dict() | {"verdict": verdict_of(shares + factions)}
@@ -53,6 +57,7 @@ def check(
 
         jobs = [Job(config.setup, most), *(real.jobs if real else ())]
         given = {"most_games": most, "playtests": [str(playtests)] if real else []}
+        given |= {"all_games": True} if all_games else {}
         return Question("check", config, jobs, solve, fairness.describe(), given, more=0)
 
     return ask(game, pose, **common)

@@ -56,11 +56,14 @@ def plan_ranges(config: Config, games: int, fairness: FairnessTarget) -> Questio
             case = {"case_verdict": verdict_of(rows), "disagrees": any(disagree(rival, rows) for rival in rivals)}
             shares += [{"source": source, "label": label} | row | case for row in rows]
         tables = {"ranges": _spans(headline, shares), "shares": shares}
+        seated = {label: case.setup.strategies[0] for (source, label), case in cases.items() if source == SKILL}
         return answer(
             tables,
             runs,
             config.missing_rungs + [SEATS_ALONE] * bool(config.setup.lineups),
             verdict=verdict_of(headline),
+            rungs={rung: {"name": player.name, "spec": player.spec} for rung, player in seated.items()},
+            readings=dict(config.game.readings(config.rules)),
         )
 
     return Question("ranges", config, jobs, solve, fairness.describe(), {"games": games})

@@ -1,8 +1,9 @@
 """How does the balance move with the rules and the players?"""
 
 import math
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, product
 from typing import Unpack
 
 from steelyard.analysis.fairness import BAND, INCONCLUSIVE, FairnessTarget, Targets
@@ -17,6 +18,8 @@ from steelyard.analysis.stats.intervals import holm
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 
+_MOST_VARIANTS = {"quick": (0, 0), "standard": (20, 3), "thorough": (40, 8)}
+"""For a report's effort: the most changes of one rule to play, with players that need no training and that do."""
 _OF_A_SHARE = ("games", "draws", "ties", "unfinished", "share", "target", "fair_low", "fair_high")
 
 
@@ -40,11 +43,33 @@ def sweep(
 
 
 def in_report(scope: ReportScope) -> Parts:
-    """Plans a report's sweep over the game's own scale of players, such as memory, if it has one other than skill."""
+    """Plans a report's sweeps: over the game's own scale of players, such as memory, and over one rule at a time."""
     if (config := scope.config).roster.scale != "skill":
         players = [{"players": len(count.setup.sides)} for count in scope.counts] if config.game.player_counts else [{}]
         cells = [count | {"strategy": spec} for count in players for spec in config.roster.levels.values()]
         yield "levels", plan_sweep(config, cells, scope.fewer_games, scope.fairness)
+    variants: dict[str, list[Json]] = {}
+    for name, value in islice(_variants(config), _MOST_VARIANTS[scope.effort][config.trains]):
+        variants.setdefault(name, []).append({name: value})
+    for name, cells in variants.items():
+        with suppress(InputError):  # The option changes the sides, and these no longer fit the targets.
+            yield f"sweep {name}", plan_sweep(config, cells, scope.fewer_games, scope.fairness)
+
+
+def _variants(config: Config) -> Iterator[tuple[str, object]]:
+    """The playable changes of one rule, for a page's what-if: words first, and then numbers, the nearest first.
+
+    Players that learn must be trained for each. That is worth it only for a choice of words, such as a difficulty.
+    """
+    now, found = dict(config.rules), []
+    for name, values in config.game.levers(config.rules).items():
+        others = [value for value in values if value != now[name]]
+        if isinstance(now[name], str) or (isinstance(now[name], bool) and not config.trains):
+            found += [(-1, name, value) for value in others]
+        elif not config.trains:
+            found += [(n, name, value) for n, value in enumerate(sorted(others, key=lambda one: abs(one - now[name])))]
+    ranked = ((name, value) for _, name, value in sorted(found, key=lambda one: one[0]))
+    return ((name, value) for name, value in ranked if config.changed({name: value}).playable())
 
 
 def plan_sweep(config: Config, changes: Sequence[Json], games: Count | None, fairness: FairnessTarget) -> Question:

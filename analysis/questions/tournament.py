@@ -56,7 +56,9 @@ def tournament(
 
 def in_report(scope: ReportScope) -> Parts:
     config = next((config for config in scope.counts if len(config.setup.teams) == 2), scope.config)
-    entrants = ["casual", *config.roster.styles] if config.roster.styles else ["random", "novice", "casual"]
+    # Styles meet the player that they vary. Against a stronger one, they would lose for lack of skill alone.
+    all_round = "casual" if config.ladder.former else config.roster.former_rungs.get("casual", "casual")
+    entrants = [all_round, *config.roster.styles] if config.roster.styles else ["random", "novice", "casual"]
     entrants, roles = [name for name in entrants if name not in LADDER or name in config.rungs], len(config.setup.teams)
     # More roles take more runs, so a report leaves them out unless the game cannot be played by two.
     if len(entrants) > 1 and (roles == 2 or (roles > 2 and 2 not in config.game.player_counts)):
@@ -110,7 +112,8 @@ def plan_tournament(config: Config, entrants: Sequence[Spec], asked: Count | Non
         }
         by_role, value = _by_role({(a, b): [runs[a, b, seat] for seat in roles] for a, b, _ in runs}, names, teams)
         first_seat_edge = edge.named("rating") if len(teams) == 2 else None
-        return answer(tables | by_role, runs.values(), first_seat_edge=first_seat_edge, value=value)
+        styles = [name for name in names if name in config.roster.styles]
+        return answer(tables | by_role, runs.values(), first_seat_edge=first_seat_edge, value=value, styles=styles)
 
     return Question("tournament", config, jobs, solve, {"entrants": keys}, {"games": games}, reads_games=True)
 

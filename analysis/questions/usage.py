@@ -41,6 +41,8 @@ def plan_usage(config: Config, games: int) -> Question:
         ]
         differing = [int((other.tally.hashes != tally.hashes)[:compared].sum()) for other in others]
         changed = [{"reading": label} | rate(count, compared) for label, count in zip(readings, differing, strict=True)]
-        return answer({"rules": rules, "readings": changed}, [run])
+        return answer(
+            {"rules": rules, "readings": changed}, [run], switched_off=list(config.game.switched_off(config.rules))
+        )
 
     return Question("usage", config, jobs, solve, given={"games": games})

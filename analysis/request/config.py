@@ -70,7 +70,7 @@ class Config:
         for name in dict.fromkeys(one.name for one in players if is_former(self.roster, one.name, one.identity)):
             rung, given = parse_spec(name)
             former = self.roster.former_rungs[rung.lower()]
-            why = "whose parameters it is given" if given else "who had that rung in the first release"
+            why = "whose parameters it is given" if given else "who had that name in the first release"
             today = family_of(self.roster, rung.lower()).name
             yield f"Here {name} is not today's {rung} but {former}, {why}. Today's is also called {today}."
 

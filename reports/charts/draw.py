@@ -22,9 +22,9 @@ else:
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Each also has its own marker.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "os^DvP*X"
-INK, BAND = "#1C2430", "#DCE5DC"
-WIDTH = 5.0
-CHANGE, OF_GAMES = "Change in win rate, in points, with its 95% interval", "Share of games, with its 95% interval"
+INK, BAND = "#1C2430", "#CFE6D2"
+WIDTH = 4.7
+CHANGE, OF_GAMES = "Games won in 100, more or fewer", "Share of games"
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Arial Unicode MS", "Noto Sans")
 
 
@@ -77,7 +77,7 @@ def canvas(height: float) -> Iterator["Figure"]:
 def render(figure: "Figure", kind: str) -> bytes:
     image = io.BytesIO()
     with _styled():
-        figure.savefig(image, format=kind, dpi=200, metadata={"Date": None} if kind == "svg" else None)
+        figure.savefig(image, format=kind, dpi=160, metadata={"Date": None} if kind == "svg" else None)
     return image.getvalue()
 
 
@@ -100,7 +100,7 @@ class Dot(NamedTuple):
     low: float | None
     high: float | None
     text: str = ""
-    """A label to write beside the dot. It is shown only if no row of the chart has several dots."""
+    """Its figure, for the right margin. It is shown only if no row of the chart has several dots."""
     series: str = ""
     panel: str = ""
     band: tuple[float, float] | None = None
@@ -109,7 +109,7 @@ class Dot(NamedTuple):
 
 
 def dots(
-    given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair band", mark: str = ""
+    given: Sequence[Dot], axis: str, *, scale: str = "percent", band: str = "fair range", mark: str = ""
 ) -> "Figure":
     """A chart of values as dots with intervals. `scale` is percent, points or plain; points get a line at zero."""
     from matplotlib.patches import Patch
@@ -123,7 +123,7 @@ def dots(
     heights = [len(rows) + 0.2 for rows in panels.values()]
     with canvas(1.1 + 0.4 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)) as figure:
         grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
-        limits, key = _limits(given, scale, labelled=crowd == 1), dict[str, Any]()
+        limits, key = _limits(given, scale), dict[str, Any]()
         for axes, (title, rows) in zip(grid, panels.items(), strict=True):
             for place, row in enumerate(rows.values()):
                 for n, dot in enumerate(row):
@@ -133,7 +133,7 @@ def dots(
                         axes.barh(centre, np.ptp(dot.band), step, dot.band[0], color=BAND, linewidth=0, zorder=0.7)
                     if dot.mark is not None:
                         [key[mark]] = axes.plot(dot.mark, at, "|", color=INK, markersize=11, markeredgewidth=1.6)
-                    key[dot.series] = _draw(axes, dot, at, series.index(dot.series), limits, labelled=crowd == 1)
+                    key[dot.series] = _draw(axes, dot, at, series.index(dot.series), labelled=crowd == 1)
             axes.set(title=wrap(title, 34), xlim=limits, ylim=(len(rows) - 0.4, -0.6))
             axes.set_yticks(range(len(rows)), list(map(wrap, rows)))
             axes.tick_params(axis="y", length=0)
@@ -153,43 +153,37 @@ def dots(
     return figure
 
 
-def _labelled_left(dot: Dot) -> bool:
-    """Whether a dot's label goes on its left: the side away from the mark or zero, whose line would run through it."""
-    return dot.value is not None and dot.value < (dot.mark or 0)
-
-
-def _limits(given: Sequence[Dot], scale: str, labelled: bool) -> tuple[float, float]:
+def _limits(given: Sequence[Dot], scale: str) -> tuple[float, float]:
+    """The ends of the axis. One of percents never goes beyond 0% or 100%."""
     values = [v for dot in given for v in (dot.value, dot.low, dot.high, dot.mark, *(dot.band or ())) if v is not None]
     values += [0] * (scale != "percent" or not values)
-    low, high = min(values), max(values)
-    span = max(high - low, 0.02)
-    room_left = any(map(_labelled_left, given))
-    low, high = low - (0.3 if room_left else 0.06) * span, high + (0.3 if labelled else 0.06) * span
-    return (-0.03 * span if scale == "percent" and low < 0.15 * span and not room_left else low), high
+    span = max(max(values) - min(values), 0.02)
+    low, high = min(values) - 0.06 * span, max(values) + 0.06 * span
+    return (0 if low < 0.15 * span else low, min(1, high)) if scale == "percent" else (low, high)
 
 
 def _label_axis(figure: "Figure", axes: "Axes", label: str, scale: str, limits: tuple[float, float]) -> None:
     from matplotlib.ticker import MaxNLocator
 
-    ticks = MaxNLocator(6, steps=[1, 2, 2.5, 5, 10]).tick_values(*limits)
-    least, most = (max(0, limits[0]), min(1, limits[1])) if scale == "percent" else limits
-    axes.set_xticks([tick for tick in ticks if least - 1e-9 <= tick <= most + 1e-9])
+    ticks = MaxNLocator(5, steps=[1, 2, 2.5, 5, 10]).tick_values(*limits)
+    axes.set_xticks([tick for tick in ticks if limits[0] - 1e-9 <= tick <= limits[1] + 1e-9])
+    axes.set_xlim(limits)
     if scale != "plain":
         axes.xaxis.set_major_formatter(percent_tick if scale == "percent" else points_tick)
-    figure.supxlabel(wrap(label, 60), fontsize=10)
+    figure.supxlabel(wrap(label, 56), fontsize=10)
 
 
-def _draw(axes: "Axes", dot: Dot, at: float, look: int, limits: tuple[float, float], labelled: bool) -> Any:
+def _draw(axes: "Axes", dot: Dot, at: float, look: int, labelled: bool) -> Any:
     colour = COLOURS[look % len(COLOURS)]
     if dot.low is not None and dot.high is not None:
         axes.hlines(at, dot.low, dot.high, color=colour, linewidth=2)
-    value = np.nan if dot.value is None else dot.value
-    [drawn] = axes.plot(value, at, MARKERS[look % len(MARKERS)], color=colour, markersize=6 if labelled else 5)
-    if labelled and dot.text:
-        ends = [end for end in (dot.low, dot.value, dot.high) if end is not None] or [limits[0]]
-        left = _labelled_left(dot)
-        beside, side = (min(ends), "right") if left else (max(ends), "left")
-        axes.annotate(dot.text, (beside, at), (-7 if left else 7, 0), textcoords="offset points", va="center", ha=side)
+    value, marker = np.nan if dot.value is None else dot.value, MARKERS[look % len(MARKERS)]
+    [drawn] = axes.plot(
+        value, at, marker, color=colour, markersize=6 if labelled else 5, clip_on=False, in_layout=False
+    )
+    if labelled and dot.text:  # In the margin, where it can cover no band or line.
+        place = axes.get_yaxis_transform()
+        axes.annotate(dot.text, (1, at), (8, 0), xycoords=place, textcoords="offset points", va="center")
     return drawn
 
 
@@ -227,6 +221,7 @@ def histogram(values: Any, games: dict[str, Any], axis: str) -> "Figure":
             axes.stairs(shares, edges, fill=len(games) == 1, label=wrap(name), linewidth=1.6, **look)
         axes.set(xlabel=wrap(axis, 50), ylabel="Share of games")
         axes.yaxis.set_major_formatter(percent_tick)
+        axes.set_ylim(0, min(1, axes.get_ylim()[1]))
         axes.locator_params(axis="x", nbins=6, integer=True)
         if len(games) > 1:
             figure.legend(axes.patches, map(wrap, games), loc="outside upper center", ncols=3)

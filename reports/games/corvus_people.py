@@ -12,7 +12,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.analysis.stats.intervals import rate_interval
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import rows_of
-from steelyard.reports.section import Section
+from steelyard.reports.section import LOOK, Section
 from steelyard.reports.text.words import interval, listed
 from steelyard.simulator.game import Json
 
@@ -38,7 +38,7 @@ def _dots() -> list[draw.Dot]:
     return [
         draw.Dot(row["players"], row["share"], row["low"], row["high"], f"{row['share']:.0%}", row["players"], panel)
         for row in _rows()
-        for panel in [f"{row['rules']}, {row['use']}"]
+        for panel in [f"{row['rules']}, {'modelled on' if row['use'] == 'fitted' else 'the test'}"]
     ]
 
 
@@ -59,7 +59,7 @@ def _cells(row: Json) -> Json:
     known = row["games"] is not None
     cells = {name: row[name] for name in ("rules", "use", "players")} | {"defenders' share": f"{row['share']:.0%}"}
     cells["95% interval"] = interval(row["low"], row["high"]) if known else "unknown"
-    return cells | {"decided games": row["games"] if known else "unknown", "mean plies": row["plies"] or "unknown"}
+    return cells | {"decided games": row["games"] if known else "unknown", "mean moves": row["plies"] or "unknown"}
 
 
 def section(run: Result) -> Section:
@@ -70,19 +70,20 @@ def section(run: Result) -> Section:
         return f"In {preset.title()} the defenders win {people:.0%} among people, and {ours:.0%} among ours."
 
     fitted, [held_out] = ([name for name in found if found[name]["fitted"] == wanted] for wanted in (True, False))
-    gap = abs(round(100 * found[held_out]["casual"]["share"]) - round(100 * found[held_out]["people"]["share"]))
     text = [
-        f"Our casual players are fitted to people's games of {listed(name.title() for name in fitted)}, "
-        f"so there they agree with people by design. {' '.join(map(beside, fitted))}",
-        f"{held_out.title()} was held out, as a test. {beside(held_out)} "
-        "The further your rules are from the fitted ones, the more you should allow for an error of that size.",
+        f"Our casual program was modelled on people's games of two related games, {listed(map(str.title, fitted))}, "
+        f"so there it agrees with people by design. {' '.join(map(beside, fitted))}",
+        f"{held_out.title()} was kept back, as a test. {beside(held_out)} "
+        "The further your rules are from the first two, the more you should allow for an error of that size.",
     ]
     if not _are_fitted(run):
         text.append("This run has other players, so that says nothing of how near its own figures are to people's.")
     credits = [f"{preset.title()}, {one['people']['credit']}" for preset, one in found.items()]
-    text.append("People resign most of their games. Their mean plies count only those that were played out.")
-    text.append(f"Credit: {'; '.join(credits)}.")
-    title = f"Our casual players are near people where they were fitted, and {gap} points off in {held_out.title()}"
-    how = f"Lines are 95% intervals. People's figure for {held_out.title()} has none, as we do not have its games."
+    method = ["People resign most of their games. Their mean length counts only those that were played out."]
+    method.append(f"Credit: {'; '.join(credits)}.")
+    ours, theirs = (f"{found[held_out][key]['share']:.0%}" for key in ("casual", "people"))
+    title = f"In our one test, on a related game, defenders won {ours} with programs but {theirs} with people"
+    how = f"Lines are likely ranges. People's figure for {held_out.title()} has none, as we do not have its games."
     tables = [("The defenders' share", list(map(_cells, rows)))]
-    return Section("people", title, text, [(chart(run), how)], tables, {"": pd.DataFrame(rows)})
+    drawn, data, question = [(chart(run), how)], {"": pd.DataFrame(rows)}, "Do the programs play like people?"
+    return Section("people", title, text, drawn, tables, data, question=question, mark=LOOK, method=method)

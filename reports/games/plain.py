@@ -47,7 +47,7 @@ class Telling(Story):
         self.has_scores = any(any(frame["scores"]) for frame in (*self.frames, self.result))
 
     def action(self, step: int) -> str:
-        move = f"“{_move(self.moves[step - 1])}”"
+        move = f"“{readable_move(self.moves[step - 1])}”"
         is_pick = self.frames[step - 1].get("simultaneous")
         return f"picked {move}, at the same time as the others" if is_pick else f"chose {move}"
 
@@ -63,7 +63,7 @@ class Telling(Story):
         while self.frames[first - 1].get("waiting"):
             first -= 1
         if first < step:
-            picks = listed(f"“{_move(move)}”" for move in self.moves[first - 1 : step])
+            picks = listed(f"“{readable_move(move)}”" for move in self.moves[first - 1 : step])
             return [f"The picks were played together: {_cut(picks, 160)}.", *told]
         return told if self.frames[step].get("simultaneous") else told + self.passing(step)
 
@@ -121,7 +121,7 @@ def _without_code(text: str) -> str:
     return re.sub(r"""(?<=[\[({ =])(['"])(.*?)\1(?=[\])},:])""", r"\2", text)
 
 
-def _move(move: str) -> str:
+def readable_move(move: str) -> str:
     """A move as words: ('keep', Dragon) reads "keep Dragon"."""
     if re.fullmatch(r"\w*\(.*\)|\[.*\]|\{.*\}", move := _cut(move, _WIDEST)):
         move = " ".join(re.sub(r"[][(){},=]|(\w+=)?\bNone\b", " ", _without_code(move)).split()) or "nothing"

@@ -2,20 +2,23 @@
 
 import base64
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
 from steelyard.analysis.results.result import write_csv
 from steelyard.analysis.tools.playback import Playback
 from steelyard.reports.charts import draw
-from steelyard.reports.html.viewer import TEMPLATES, viewer
-from steelyard.reports.section import Section
-from steelyard.reports.text.tables import as_cell
+from steelyard.reports.html.templating import TEMPLATES
+from steelyard.reports.html.viewer import viewer
+from steelyard.reports.rows import Table
+from steelyard.reports.section import MARKS, OPEN, Section
+from steelyard.reports.text.labels import Labels, heading
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
-from steelyard.simulator.options import setting
+from steelyard.simulator.options import as_typed
 from steelyard.simulator.storage.files import write_text, writing
 
 _SIGNATURE = '<meta name="generator" content="steelyard">'
@@ -25,6 +28,9 @@ def write_page(
     folder: Path, metadata: Metadata, sections: Sequence[Section], notes: Sequence[str], presets: Json
 ) -> Path:
     images: dict[str, list[tuple[str, str, str]]] = {}
+    labels = Labels(metadata)
+    notes = [labels.warning(note, presets) for note in notes]
+    sections = [replace(one, notes=[labels.warning(note, presets) for note in one.notes]) for one in sections]
     for section in sections:
         drawn = [(chart, how) for chart, how in section.charts if chart]
         for number, (chart, how) in enumerate(drawn, 1):
@@ -56,11 +62,37 @@ def write_viewer(playback: Playback, path: Path) -> None:
 def _html(
     metadata: Metadata, kind: str, sections: Sequence[Section], images: Json, notes: Sequence[str], presets: Json
 ) -> str:
-    shown = {name: "a table of your own" if "\n" in str(value) else value for name, value in metadata.rules.items()}
-    rules = [setting(name, value) for name, value in shown.items()]
-    facts = {"metadata": metadata, "kind": kind, "rules": rules, "version": metadata.steelyard or version("steelyard")}
-    template = TEMPLATES.get_template("page.html")
-    return template.render(sections=sections, images=images, notes=notes, presets=presets, cell=as_cell, **facts)
+    template, facts = (
+        TEMPLATES.get_template("page.html"),
+        {"metadata": metadata, "labels": Labels(metadata), "kind": kind},
+    )
+    lists = {"scorecard": _scorecard(sections), "marks": MARKS, "played": list(_played(metadata, presets))}
+    return template.render(sections=sections, images=images, notes=notes, presets=presets, **facts, **lists).lstrip()
+
+
+def _scorecard(sections: Sequence[Section]) -> list[Section]:
+    """The sections that have a mark, those to look at first."""
+    return sorted((section for section in sections if section.mark), key=lambda section: MARKS.index(section.mark))
+
+
+def _played(metadata: Metadata, presets: Json) -> Iterator[Table]:
+    """Tables of all that it takes to play these games again."""
+    labels, given = Labels(metadata), metadata.given
+    facts = {"steelyard": metadata.steelyard or version("steelyard"), "version of the rules": metadata.rules_version}
+    facts |= {"seed": metadata.seed} | {name: given[name] for name in ("games", "effort") if name in given}
+    yield "The run", [{"what": name, "value": str(value)} for name, value in facts.items()]
+    values = {
+        name: "a table of your own" if "\n" in str(one) else as_typed(one) for name, one in metadata.rules.items()
+    }
+    yield "The rules", [{"rule": labels.option(name), "name": name, "value": value} for name, value in values.items()]
+    yield (
+        "The players",
+        [
+            {"who": heading(labels.player(seat)), "in commands": seat, "strategy": name}
+            | {"which is": presets.get(name, {}).get("spec", name).replace(",", ", ")}
+            for seat, name in enumerate(metadata.strategies)
+        ],
+    )
 
 
 def _summary(metadata: Metadata, sections: Sequence[Section], notes: Sequence[str], images: Json) -> str:
@@ -68,10 +100,18 @@ def _summary(metadata: Metadata, sections: Sequence[Section], notes: Sequence[st
         return re.sub(r"([\\`*_\[\]<>&$|#~])", r"\\\1", " ".join(words.split()))
 
     blocks = [f"# {text(metadata.title)}: balance report", *(f"> {text(note)}" for note in notes)]
-    told = set(notes)
-    for section in (section for section in sections if not section.html):
-        blocks += [f"## {text(section.title)}", *map(text, section.text)]
+    told, scorecard = set(notes), _scorecard(sections)
+    for section in (one for one in sections if one.name not in ("viewer", "what_if") and not one.is_aside):
+        is_open = section.mark == OPEN and section is not sections[0]
+        blocks += [f"## {text(section.title)}", *(f"**{text(finding)}**" for finding in section.also)]
+        blocks += map(
+            text, [*(() if is_open else section.text), *[section.settle] * bool(section.settle and not section.facts)]
+        )
+        blocks += [f"**{text(asked)}** {text(words)}" for asked, words in section.facts]
         blocks += [f"> {text(note)}" for note in section.notes if note not in told]
         told.update(section.notes)
         blocks += [f"![{text(how)}](charts/{name}.png)" for name, _, how in images.get(section.name, [])]
+        if section is sections[0] and len(scorecard) > 1:
+            lines = (f"- **{one.mark}.** {text(one.question)} {text(one.title)}." for one in scorecard)
+            blocks += ["## Scorecard", "\n".join(lines)]
     return "\n\n".join(blocks) + "\n"

@@ -4,18 +4,17 @@ import json
 from collections.abc import Sequence
 from itertools import islice
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from steelyard.analysis.results.sample import MOST_MOVES
 from steelyard.reports.games import drawing_of
 from steelyard.reports.games.story import Story
+from steelyard.reports.html.templating import TEMPLATES
 from steelyard.reports.text.labels import Labels, heading
 from steelyard.reports.text.words import listed
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 
-TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
 BUDGET = 2_400_000
 """About the most bytes that the steps of all games take in a page."""
 

@@ -1,23 +1,24 @@
 """The words, table and chart for `cards`: what is each card worth?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import filterfalse
 
-from markupsafe import Markup
-
-from steelyard.analysis.methods.worth import BY_CHOICE, NOT_MEASURED, STRONG, UNCLEAR, WEAK
+from steelyard.analysis.methods.worth import BY_CHOICE, FINE, NOT_MEASURED, STRONG, UNCLEAR, WEAK
 from steelyard.analysis.results.result import Result, card_name
+from steelyard.reports import section
+from steelyard.reports.card_faces import Faces
 from steelyard.reports.charts import draw
-from steelyard.reports.games import drawing_of
-from steelyard.reports.rows import Table, change, change_cells, grouped, rows_of
+from steelyard.reports.rows import Table, change, change_cells, change_dot, grouped, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command
-from steelyard.reports.text.words import points_interval, some, upper_first
+from steelyard.reports.text.prose import enough, gained
+from steelyard.reports.text.words import listed, points_interval, some, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
 PLACE = 30
-_SORTED_BY = {"effect": "effect", "95% interval": "low", "picked": "pick_rate", "played": "play_rate"}
+_MOST_DRAWN, _MOST_TILES = 20, 8
 
 
 def _name(row: Json) -> str:
@@ -106,57 +107,118 @@ def tables(result: Result) -> Iterator[Table]:
 
 
 def chart(result: Result) -> draw.Figure | None:
-    if not (decks := grouped([row for row in rows_of(result, "cards") if row["effect"] is not None], "deck")):
-        return None
-    with draw.canvas(
-        0.9 + (2.6 if any(_is_taken(rows[0]) for rows in decks.values()) else 1.45) * len(decks)
-    ) as figure:
-        grid = figure.subplots(len(decks), squeeze=False)[:, 0]
-        for axes, (deck, rows) in zip(grid, sorted(decks.items(), key=lambda entry: -len(entry[1])), strict=True):
-            axes.axhspan(-_margin(result, rows[0]), _margin(result, rows[0]), color=draw.BAND, linewidth=0)
-            axes.axhline(0, color=draw.INK, linewidth=0.6)
-            for place, row in enumerate(rows):
-                look = int(row["flagged"])
-                axes.vlines(place, row["low"], row["high"], color=draw.COLOURS[look], linewidth=1)
-                axes.plot(place, row["effect"], draw.MARKERS[look], color=draw.COLOURS[look], markersize=3.5)
-            places = range(0, len(rows), -(-len(rows) // 40))
-            labels = [name if len(name := str(rows[place]["id"])) <= 14 else f"{name[:13]}…" for place in places]
-            axes.set_xticks(places, labels, rotation=90 if len(rows) > 8 else 0, fontsize=7 if len(rows) > 20 else 9)
-            axes.set(title=draw.wrap(upper_first(str(deck)), 40), xlim=(-1, len(rows)))
-            axes.yaxis.set_major_formatter(draw.points_tick)
-            axes.locator_params(axis="y", nbins=4)
-        figure.supylabel("Effect on the win rate, in points", fontsize=10)
-        figure.supxlabel("Best to worst, with 95% intervals. Squares stand out.", fontsize=10)
-    return figure
+    rows = sorted(
+        (row for row in rows_of(result, "cards") if row["effect"] is not None), key=lambda row: -row["effect"]
+    )
+    cut = f" (the {_MOST_DRAWN // 2} strongest and weakest of {len(rows)})" * (len(rows) > _MOST_DRAWN)
+    given = [
+        change_dot(row | {"change": row["effect"]}, upper_first(_name(row)))._replace(band=(-margin, margin))
+        for row in ([*rows[: _MOST_DRAWN // 2], *rows[-_MOST_DRAWN // 2 :]] if cut else rows)
+        for margin in [_margin(result, row)]
+    ]
+    return draw.dots(given, draw.CHANGE + cut, scale="points", band="close enough") if given else None
+
+
+def _verdict(result: Result, row: Json) -> str:
+    """A card's verdict. The first release kept none."""
+    if row["effect"] is None:
+        return NOT_MEASURED
+    if row["flagged"]:
+        return STRONG if row["effect"] > 0 else WEAK
+    return FINE if max(-row["low"], row["high"]) <= _margin(result, row) else UNCLEAR
+
+
+def _table(result: Result, faces: Faces) -> Table:
+    """Every card with its own columns. All effects have the same decimals, so that they sort as they are shown."""
+    rows = rows_of(result, "cards")
+    widths = sorted(row["high"] - row["low"] for row in rows if row["effect"] is not None)
+    digits, has_kinds = (
+        int(bool(widths) and widths[len(widths) // 2] < 0.04),
+        len({row.get("kind") for row in rows} - {None}) > 1,
+    )
+    columns, shown = dict.fromkeys(name for row in rows for name in faces.columns(row)), []
+    for row in rows:
+        effect, low, high = (
+            "" if row[key] is None else f"{100 * row[key]:+z.{digits}f}" for key in ("effect", "low", "high")
+        )
+        figures = {"effect": effect or "n/a", "likely range": f"{low} to {high}" if effect else ""}
+        figures |= {"verdict": _verdict(result, row)} | ({"move": row["kind"] or ""} if has_kinds else {})
+        for name, key in (("picked", "pick_rate"), ("played", "play_rate")):
+            if any(other[key] is not None for other in rows):
+                figures[name] = "" if row[key] is None else f"{row[key]:.0%}"
+        own = {
+            f"its {name}" if name in (*figures, "card") else name: faces.columns(row).get(name, "") for name in columns
+        }
+        shown.append({"card": faces.picture(row) + _name(row)} | own | figures)
+    return "Every card", shown
+
+
+def _key(result: Result, table: Table, faces: Faces) -> list[tuple[str, str]]:
+    rows, meanings = rows_of(result, "cards"), []
+    if any(map(_is_taken, rows)):
+        meanings.append("a player who is made to take this card, and not another of its deck")
+    if not all(map(_is_taken, rows)):
+        meanings.append("a player who is dealt this card, compared with an average card of its deck")
+    margins = listed(sorted({f"{100 * _margin(result, row):g}" for row in rows}), "or")
+    key = {
+        "effect": f"How many more games in 100 are won by {listed(meanings, 'or')}.",
+        "likely range": "Where the true effect very likely lies.",
+        "verdict": f"Too strong or too weak if the effect is surely more than {margins} either way, and fine if it is surely less.",
+        "move": "The kind of move by which the card stands out most.",
+        "picked": "How often the programs take it when it is on offer.",
+        "played": "How often one who holds it plays it face up.",
+    }
+    shown = [(upper_first(name), meaning) for name, meaning in key.items() if name in table[1][0]]
+    return shown + [("The pictures", faces.key)] * bool(faces.key)
+
+
+def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str]:
+    told = [
+        f"{listed(map(_name, own)) if len(own) <= 2 else f'{len(own)} cards'} {'is' if len(own) == 1 else 'are'} {verdict}"
+        for verdict in (STRONG, WEAK)
+        if (own := groups.get(verdict))
+    ]
+    if told:
+        return f"Among the cards, {', and '.join(told)}" if "cards" not in told[0] else ", and ".join(
+            told
+        ), section.LOOK
+    if groups.keys() == {FINE}:
+        return "No card is too strong or too weak", section.FINE
+    if groups.keys() == {NOT_MEASURED}:
+        return "These games are too few to measure the cards", section.OPEN
+    unsure = len(rows := rows_of(result, "cards")) - len(groups.get(FINE, ()))
+    return f"These games cannot tell whether {unsure} of the {len(rows)} cards are well balanced", section.OPEN
 
 
 def sections(result: Result) -> Iterator[Section]:
-    rows = rows_of(result, "cards")
-    is_taken = any(map(_is_taken, rows))
-    title = "No card is shown to be too strong or too weak"
-    if is_taken and all(row["effect"] is None for row in rows):
-        title = "These games are too few to measure the cards"
-    if flagged := sum(row["flagged"] for row in rows):
-        title = f"{flagged} of {len(rows)} cards {'stands' if flagged == 1 else 'stand'} out from the rest"
-    what, against = ("taking", "its peers") if is_taken else ("being dealt", "its deck's mean")
+    rows = [row | {"verdict": _verdict(result, row)} for row in rows_of(result, "cards")]
+    groups, faces = grouped(sorted(rows, key=lambda row: -abs(row["effect"] or 0)), "verdict"), Faces(result.metadata)
+    (title, mark), flagged = _finding(result, groups), [*groups.get(STRONG, ()), *groups.get(WEAK, ())]
+    unsure = len(rows) - len(flagged) - len(groups.get(FINE, ()))
+    told = {"well balanced": len(groups.get(FINE, ())), "not settled by these games": unsure}
+    rest = listed(f"{count} {'is' if count == 1 else 'are'} {words}" for words, count in told.items() if count)
+    text = [f"Of the {'other ' * bool(flagged)}{counted(len(rows) - len(flagged), 'card')}, {rest}."] * bool(rest)
+    if any(map(_is_taken, groups.get(WEAK, ()))):
+        text.append(
+            "A card that pays only in a set or a combination can look weak, if the programs do not build on it."
+        )
+    tiles = [
+        faces.tile(
+            row, upper_first(_name(row)), [f"{upper_first(row['verdict'])}. {what} it wins {gained(row, 'effect')}."]
+        )
+        for row in sorted(flagged, key=lambda row: -abs(row["effect"]))[:_MOST_TILES]
+        for what in ["Taking" if _is_taken(row) else "Being dealt"]
+    ]
     how = (
-        f"A dot is what {what} that card does to a player's chance, against {against}. "
-        "Only the orange squares are surely outside the shaded band."
+        "A dot is what a card does to a player's chance of winning, next to other cards. Its line is the likely range."
     )
     basis = ["--basis", result.metadata.given["basis"]] if "basis" in result.metadata.given else []
     margin = ["--margin", str(result.margin)] * (len({_margin(result, row) for row in rows}) == 1)
-    again = command("cards", result.metadata, *margin, *basis)
-    section = Section.of(result, title, [sentence(result)], (chart(result), how), tables(result), again)
-    if is_taken:
-        yield section
-        return
-    [(caption, shown)], section.tables = section.tables, []
-    pictures = drawing_of(result.metadata).components(result.metadata)
-    sortable = [
-        {"card": (pictures.get(_name(row), "") + Markup("<br>") + _name(row) + " ⚑" * row["flagged"], _name(row))}
-        | {heading: (cells[heading], row[key]) for heading, key in _SORTED_BY.items()}
-        for row, cells in zip(rows, shown, strict=True)
-    ]
-    caption += ". “Picked” is how often players take it, and “played” how often one who holds it lays it front up"
-    section.sortable = caption, sortable
-    yield section
+    again, table = command("cards", result.metadata, *margin, *basis), _table(result, faces)
+    found = Section.of(result, title, text, (chart(result), how), [table], again, mark=mark, html=faces.tiles(tiles))
+    found.question, found.key = "Is any card too strong or too weak?", _key(result, table, faces)
+    if flagged and faces.can_change:
+        found.next_command = command("tune", replace(result.metadata, given={}), "--aim", "cards", *margin, *basis)
+    games, measured = result.metadata.given["games"], groups.get(UNCLEAR, [])
+    needed = [enough(games, row, _margin(result, row) / 2) for row in measured] or [20 * games]
+    yield found.unsettled(games, sorted(needed)[len(needed) // 2]) if mark == section.OPEN else found

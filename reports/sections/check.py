@@ -6,12 +6,13 @@ from typing import cast
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, unfinished_part, verdict_of
 from steelyard.analysis.results.result import Result
-from steelyard.reports import difficulty, factions, shares
+from steelyard.reports import difficulty, factions, shares, verdicts
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, band, grouped, rows_of, who
+from steelyard.reports.rows import Namer, Table, band, grouped, rows_of, who
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import command, flags
+from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.words import interval, listed, team_word, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
@@ -26,11 +27,14 @@ def sentence(result: Result) -> str:
     if rows := rows_of(result, "factions"):
         on_factions = f"{factions.title(rows)}. {factions.tell(rows)}"
         told = f"{upper_first(result.verdict)}. {on_factions} Apart from the factions: {told}"
+    return " ".join([told, *_tell_playtests(result)])
+
+
+def _tell_playtests(result: Result) -> Iterator[str]:
     for players, rows in grouped(rows_of(result, "playtests"), "players").items():
         rungs = listed(dict.fromkeys(row["rung"] for row in rows if row["plausible"]), "or")
-        fit = f"could have come from {rungs} players" if rungs else "match no rung of the ladder"
-        told += f" The playtests with {counted(cast(int, players), 'player')} ({rows[0]['playtests']:,} in all) {fit}."
-    return told
+        fit = f"could have come from {rungs} players" if rungs else "match no level of skill"
+        yield f"The playtests with {counted(cast(int, players), 'player')} ({rows[0]['playtests']:,} in all) {fit}."
 
 
 def _verdict(rows: Sequence[Json], metadata: Metadata, advice: str) -> str:
@@ -61,31 +65,32 @@ def _advice(rows: Sequence[Json]) -> str:
     return "More games may settle it."
 
 
-def tables(result: Result) -> Iterator[Table]:
+def tables(result: Result, who: Namer = who) -> Iterator[Table]:
     whose = team_word(result.metadata.teams)
-    yield shares.table(rows_of(result, "shares"), title=f"Each {whose}'s share of the decided games")
+    yield shares.table(rows_of(result, "shares"), title=f"Each {whose}'s share of the decided games", who=who)
     yield factions.table(rows_of(result, "factions"))
     playtests = [
-        {name: row[name] for name in ("players", "rung", "outcome")}
+        {"players": row["players"], "skill": row["rung"], "outcome": row["outcome"]}
         | {"playtests": f"{row['seen']} of {row['playtests']}", "95% interval": interval(row["low"], row["high"])}
         | {"simulated": "" if row["rate"] is None else f"{row['rate']:.0%}", "plausible": row["plausible"]}
         | {"real length": row["playtest_length"] or "", "simulated length": round(row["length"], 1)}
         for row in rows_of(result, "playtests")
     ]
-    yield "The playtests beside each rung", playtests
+    yield "The playtests beside each level of skill", playtests
 
 
 def chart(result: Result) -> draw.Figure:
-    return shares.by_seat(rows_of(result, "shares"))
+    return shares.by_seat(rows_of(result, "shares"), Labels(result.metadata))
 
 
 def sections(result: Result) -> Iterator[Section]:
-    metadata = result.metadata
-    title = shares.title(rows_of(result, "shares"), metadata)
-    if rows := rows_of(result, "factions"):
-        title += f". {factions.title(rows)}"
+    metadata, labels, rows = result.metadata, Labels(result.metadata), rows_of(result, "shares")
+    title, text = verdicts.title(rows, labels), [verdicts.tell(rows, labels), *_tell_playtests(result)]
+    if own := rows_of(result, "factions"):
+        title += f". {factions.title(own)}"
+        text.append(factions.tell(own))
     as_asked = replace(metadata, given={"games": metadata.given["most_games"]})
-    again = command("check", as_asked, *flags("--playtests", metadata.given["playtests"]))
-    yield Section.of(
-        result, title, [sentence(result)], (chart(result), shares.how_to_read(metadata)), tables(result), again
-    )
+    more = *flags("--playtests", metadata.given["playtests"]), *["--all-games"] * ("all_games" in metadata.given)
+    drawn = chart(result), shares.how_to_read(metadata)
+    section = Section.of(result, title, text, drawn, tables(result, labels.who), command("check", as_asked, *more))
+    yield verdicts.with_bars(section, rows, labels)

@@ -4,14 +4,18 @@ from collections.abc import Iterator, Sequence
 
 from steelyard.analysis.results.result import Result
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, change, change_cells, change_dot, clear, rate, rows_of, who
-from steelyard.reports.section import Section
+from steelyard.reports.rows import Namer, Table, change, change_cells, change_dot, clear, rate, rows_of, who
+from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import command, flags
-from steelyard.reports.text.words import listed, lower_first, phrase, points_interval, seat_name, team_word
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.prose import enough, gained, in_100
+from steelyard.reports.text.words import listed, lower_first, points_interval, seat_name, upper_first
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import setting
 
 PLACE = 20
+_LITTLE = 0.03
+"""A change in a win rate that a table of players would not notice."""
 
 
 def _largest(rows: Sequence[Json]) -> tuple[Json, bool]:
@@ -46,7 +50,7 @@ def _tell_factions(result: Result) -> list[str]:
     return [f"The share of the faction {row['name']} {_changes_by(row)}."]
 
 
-def tables(result: Result) -> Iterator[Table]:
+def tables(result: Result, who: Namer = who) -> Iterator[Table]:
     def cells(row: Json) -> Json:
         return {arm: rate(row, arm) for arm in ("before", "after")} | change_cells(row)
 
@@ -63,28 +67,30 @@ def tables(result: Result) -> Iterator[Table]:
 
 
 def chart(result: Result) -> draw.Figure:
-    rows = rows_of(result, "seats")
-    return draw.dots([change_dot(row, who(row, rows)) for row in rows], draw.CHANGE, scale="points")
+    rows, labels = rows_of(result, "seats"), Labels(result.metadata)
+    return draw.dots([change_dot(row, labels.who(row, rows)) for row in rows], draw.CHANGE, scale="points")
 
 
 def sections(result: Result) -> Iterator[Section]:
     rows, [length], metadata = rows_of(result, "seats"), rows_of(result, "length"), result.metadata
-    (row, is_clear), effect = _largest(rows), f"no {team_word(metadata.teams)} clearly gains"
-    if metadata.teams.is_cooperative:
-        effect = "the win rate does not clearly change"
+    labels, (row, is_clear) = Labels(metadata), _largest(rows)
+    widest = max(max(-one["low"], one["high"]) for one in rows)
+    text = [f"{upper_first(labels.of(one, rows))} would win {gained(one)}." for one in clear(rows)]
     if is_clear:
-        verb, name = "gives" if row["change"] > 0 else "costs", phrase(row["seat"], metadata.teams)
-        effect = f"that {verb} {name} {change(row).lstrip('+-')} points of win rate"
-    title = f"If {metadata.given['change_in_words']}, {effect}"
-    changes = [
-        f"{change(row)} ({points_interval(row['low'], row['high'])}) for {phrase(row['seat'], metadata.teams)}"
-        for row in rows
-    ]
-    text = [
-        f"In points of win rate, the change is {listed(changes)}.",
-        f"The mean length goes from {length['before']:.1f} to {length['after']:.1f} {metadata.unit}.",
-        *_tell_factions(result),
-    ]
+        verb = "gives" if row["change"] > 0 else "costs"
+        effect, mark = f"that {verb} {labels.of(row, rows)} {in_100(row['change'])} wins in 100 games", LOOK
+    elif widest <= _LITTLE:
+        effect, mark = "that makes little difference to who wins", FINE
+        text.append(f"No win rate moves by more than {in_100(widest)} games in 100.")
+    else:
+        effect, mark = "these games cannot tell what that does", OPEN
+    if length["low"] is not None and (length["low"] > 0 or length["high"] < 0):
+        text.append(f"The average game goes from {length['before']:.1f} to {length['after']:.1f} {labels.unit}.")
+    if (own := rows_of(result, "factions")) and (top := _largest(own))[1]:
+        text.append(f"The faction {labels.name(top[0]['name'])} would win {gained(top[0])}.")
     again = command("compare", metadata, *flags("--change", (setting(*pair) for pair in result.changes.items())))
-    how = "Both versions play the same deals. A line well clear of zero is a real change."
-    yield Section.of(result, title, text, (chart(result), how), tables(result), again)
+    how = "A dot is the change in a win rate, and its line is the likely range. A line clear of zero is a real change."
+    title, drawn = f"If {labels.changes(result.changes)}, {effect}", (chart(result), how)
+    section = Section.of(result, title, text, drawn, tables(result, labels.who), again, mark=mark)
+    games = metadata.given["games"]
+    yield section.unsettled(games, enough(games, row, _LITTLE / 2)) if mark == OPEN else section

@@ -1,48 +1,73 @@
 """The words, tables and chart for `leads`: does the leader run away with it, and how close are the games?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from steelyard.analysis.results.result import Result
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import rate, rate_cells, rate_dot, rows_of
-from steelyard.reports.section import Section
+from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import call
+from steelyard.reports.text.prose import figure, whole
+from steelyard.simulator.chunk import SAMPLE
 from steelyard.simulator.game import Json
 
 PLACE = 60
-_BASELINE = "if being ahead did not help"
+_BASELINE = "if a lead did not grow by itself"
 _STAGES = {0.25: "Early", 0.5: "Mid-game", 0.75: "Late"}
-
-
-def _baseline(row: Json) -> str:
-    return "" if row["baseline"] is None else rate(row, "baseline")
+_WHEN = {0.25: "a quarter of the way", 0.5: "halfway", 0.75: "three quarters of the way"}
+_LITTLE = 0.1
+"""How much more often than the baseline a leader may win, at most, for leads to be called no runaways."""
+_QUESTION = "Does the leader run away with it?"
+_METHOD = (
+    "A leader wins more than an even share in any race, even one of pure dice. To see what that head start alone is "
+    "worth, we piece games together from the turns of different real games, so that a lead cannot bring further gains. "
+    "Leads run away only if real leaders surely win more often than that."
+)
 
 
 def chart(result: Result) -> draw.Figure | None:
-    given = [rate_dot(row, f"{row['at']:.0%} of the way", mark=row["baseline"]) for row in rows_of(result, "leaders")]
-    return draw.dots(given, "How often the leader wins, with its 95% interval", mark=_BASELINE) if given else None
+    rows = rows_of(result, "leaders")
+    given = [
+        rate_dot(row, f"Ahead {_WHEN[row['at']]}", mark=row["baseline"] if row["runaway"] else None) for row in rows
+    ]
+    return draw.dots(given, "How often that player wins", mark=_BASELINE) if given else None
+
+
+def _finding(leaders: list[Json]) -> tuple[str, str, list[str]]:
+    """A heading, a mark and sentences. They speak of one stage: the earliest, among those that run away if any do."""
+    row = min(leaders, key=lambda row: (not row["runaway"], row["at"]))
+    told = f"The player who is ahead {_WHEN[row['at']]} through goes on to win {figure(row, 'rate')} of the time."
+    if row["runaway"]:
+        more = f"The head start alone would give about {whole(row['baseline'])}, so a lead also helps to gain more."
+        return f"{_STAGES[row['at']]} leads tend to run away", LOOK, [f"{told} {more}"]
+    if all(one["baseline"] is not None and one["high"] <= one["baseline"] + _LITTLE for one in leaders):
+        return "Leads do not run away", FINE, [f"{told} That is little or no more than the head start alone explains."]
+    return "These games cannot tell whether leads run away", OPEN, [told]
 
 
 def sections(result: Result) -> Iterator[Section]:
+    again, games = call("leads", result.metadata), result.metadata.given["games"]
     if not (leaders := rows_of(result, "leaders")):
-        yield Section.of(result, "Leads are not measured", [], (None, ""), [], call("leads", result.metadata))
+        section = Section.of(result, "Leads are not measured", [], (None, ""), [], again, question=_QUESTION)
+        yield replace(section, mark=OPEN, settle="That takes games that are won, and scores that change during play.")
         return
-    # The title and the text speak of one stage: the earliest, among those that run away if any do.
-    row = min(leaders, key=lambda row: (not row["runaway"], row["at"]))
-    changes, close = rows_of(result, "course")
-    title = f"{_STAGES[row['at']]} leads {'tend' if row['runaway'] else 'are not shown'} to run away"
-    usual = _baseline(row) and f" If being ahead made no difference to later gains, that would be {_baseline(row)}."
-    text = [
-        f"Whoever leads {row['at']:.0%} of the way through wins {rate(row)} of the time.{usual} "
-        f"The lead is judged by {result.progress}.",
-        f"The lead changes {changes['value']:.1f} times a game, and in {rate(close, 'value')} of games "
-        "the runner-up ends within a tenth of the leader, or one step behind.",
-    ]
+    (title, mark, text), (changes, close) = _finding(leaders), rows_of(result, "course")
+    text.append(f"The lead changes hands about {changes['value']:.1f} times a game.")
     table = [
-        {"at": f"{row['at']:.0%}", "games": row["games"]} | rate_cells(row) | {_BASELINE: _baseline(row)}
+        {"at": f"{row['at']:.0%}", "games": row["games"]}
+        | rate_cells(row)
+        | {_BASELINE: "" if row["baseline"] is None else rate(row, "baseline")}
         for row in leaders
     ]
     course = {"lead changes a game": f"{changes['value']:.1f}", "close finishes": rate(close, "value")}
     tables = [("How often the leader wins", table), ("The course of a game", [course])]
-    how = "Leaders usually win even at dice, so compare each dot with its tick. A dot well to the right is a runaway."
-    yield Section.of(result, title, text, (chart(result), how), tables, call("leads", result.metadata))
+    how = "A dot is how often the player who is ahead at that stage wins, and its line is the likely range."
+    section = Section.of(result, title, text, (chart(result), how), tables, again, question=_QUESTION, mark=mark)
+    section.method = [
+        f"The lead is judged by {result.progress.replace('a seat', 'a player')}. {_METHOD}",
+        "A finish is close if the runner-up ends within a tenth of the leader, or one step behind.",
+    ]
+    if mark == OPEN and (games >= SAMPLE or any(row["baseline"] is None for row in leaders)):
+        section.settle = "More games would not settle it. Watch whether leaders pull away in your playtests."
+    yield section.unsettled(games, SAMPLE) if mark == OPEN and not section.settle else section

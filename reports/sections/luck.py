@@ -1,79 +1,100 @@
 """The words, tables and chart for `luck`: how much is luck, and how much is skill?"""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from steelyard.analysis.results.result import Result
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import clear, grouped, hedged, rate_cells, rate_dot, rows_of
-from steelyard.reports.section import Section
-from steelyard.reports.shares import share
+from steelyard.reports.rows import clear, grouped, rate_cells, rate_dot, rows_of
+from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import call
-from steelyard.reports.text.words import interval, listed, points, team_names, team_word, upper_first
+from steelyard.reports.text.labels import Labels, heading
+from steelyard.reports.text.prose import enough, figure, whole
+from steelyard.reports.text.words import listed, points, upper_first
 from steelyard.simulator.game import Json
 
 PLACE = 50
-_TOO_WIDE = 0.7
+_LITTLE, _HARDLY = 0.05, 0.1
+"""A gain in win rate that is too small to notice; and a part of the outcome that hardly counts."""
+_METHOD = (
+    "To see what chance decides, the same deal or dice are played several times. At 0% chance says nothing of who "
+    "wins, and at 100% it settles the winner. The rest need not be skill: a blind guess counts there too."
+)
 
 
 def chart(result: Result) -> draw.Figure | None:
-    names, word = team_names(teams := result.metadata.teams), "over" if teams.is_cooperative else "against"
+    labels, word = Labels(result.metadata), "over" if result.metadata.teams.is_cooperative else "against"
     given = [
-        rate_dot(row, f"{row['rung']} {word} {row['against']}", upper_first(names[row["seat"]]), row["usual"])
+        rate_dot(
+            row, f"{upper_first(row['rung'])} {word} {row['against']}", heading(labels.team(row["seat"])), row["usual"]
+        )
         for row in rows_of(result, "skill")
     ]
-    axis = "Win rate of the better player, with its 95% interval"
-    return draw.dots(given, axis, mark="the weaker player in that seat") if given else None
+    return draw.dots(given, "Win rate of the better player", mark="before the step up") if given else None
+
+
+def _tell_step(row: Json, labels: Labels) -> str:
+    rates = f"{figure(row, 'rate')} of games, up from about {whole(row['usual'])}"
+    if labels.metadata.teams.is_cooperative:
+        return f"{upper_first(row['rung'])} players win {rates} for {row['against']} ones."
+    return (
+        f"Playing as {labels.team(row['seat'])} among {row['against']} players, one who is {row['rung']} wins {rates}."
+    )
+
+
+def _tell_chance(row: Json) -> str:
+    """What chance decides. It is known only roughly, so the range stands in place of a figure."""
+    cause = "luck" if row.get("later_dice") else "the deal"
+    if row["share"] == 1 and not row.get("later_dice"):
+        return (
+            "Each deal ended the same way in all its replays. Players who never choose at random do that in any "
+            "game, so it need not mean that the game is all luck."
+        )
+    if row["high"] < _HARDLY:
+        return f"Between equally good players, {cause} has little to do with the result."
+    if row["low"] < 0.005:
+        return f"These games are too few to tell how much {cause} decides."
+    if row["high"] == 1:
+        return f"Between equally good players, {cause} decides at least {whole(row['low'])} of the result."
+    part = f"{whole(row['low'])} to {whole(row['high'])}"
+    return f"Between equally good players, {cause} decides {part} of the result. The rest goes with the moves."
 
 
 def sections(result: Result) -> Iterator[Section]:
-    skill, names = rows_of(result, "skill"), team_names(result.metadata.teams)
+    skill, labels = rows_of(result, "skill"), Labels(result.metadata)
     steps, gains = grouped(skill, "rung"), [row for row in clear(skill, "gain", "gain_") if row["gain"] > 0]
     paying = [rung for rung, rows in steps.items() if all(row in gains for row in rows)]
-    title = "Skill pays" if gains else "Skill is not shown to pay" if skill else "Skill is not measured"
-    if paying and len(paying) == len(steps):
-        title = "Every step in skill pays"
-    text = (
-        [f"A step up to {listed(paying, 'or')} clearly raises the win rate{' in every role' * (len(set(names)) > 1)}."]
-        if paying
-        else []
-    )
+    title, mark = "These games cannot tell whether better play wins more", OPEN
+    if gains:
+        title, mark = "Every step in skill pays" if len(paying) == len(steps) > 1 else "Skill pays", FINE
+    elif skill and all(row["gain_high"] <= _LITTLE for row in skill):
+        title, mark = "Better play makes little difference", LOOK
+    # Random play says little, so its step is told only if no other is sure.
+    told = [row for row in gains if row["against"] != "random"] or gains
+    text = [_tell_step(max(rows, key=lambda row: row["gain_low"]), labels) for rows in grouped(told, "rung").values()]
+    if unsure := [str(rung) for rung, rows in steps.items() if gains and not any(row in gains for row in rows)]:
+        text.append(f"These games cannot tell how much the step up to {listed(unsure, 'or')} adds.")
     table = [
-        {"who": names[row["seat"]], "plays": row["rung"], "against": row["against"], "games": row["games"]}
+        {
+            "who": heading(labels.team(row["seat"])),
+            "plays": row["rung"],
+            "against": row["against"],
+            "games": row["games"],
+        }
         | rate_cells(row)
         | {"gain": points(row["gain"], row["gain_low"], row["gain_high"])}
         for row in skill
     ]
-    tables = [("Each rung against the one below", table)]
-    for row in rows_of(result, "deal"):
+    tables, deal = [("Each level of skill against the one below", table)], rows_of(result, "deal")
+    for row in deal:
         cause = "luck" if row.get("later_dice") else "the deal"
         tables.append((f"The part of {cause}", [{"deals": row["deals"]} | rate_cells(row, "share")]))
-        if row["share"] == 1 and not row.get("later_dice"):
-            text.append(
-                "Each deal ended the same way in all its replays. Players who never choose at random do that in any "
-                "game, so it need not mean that the game is all luck."
-            )
-            continue
-        if row["high"] - row["low"] > _TOO_WIDE:
-            text.append(f"These games cannot tell how much {cause} decides: {interval(row['low'], row['high'])}.")
-            continue
-        title += f", and {cause} decides {hedged(row, 'share')} of the outcome"
         text.append(_tell_chance(row))
-    teams = result.metadata.teams
-    who = "All play" if teams.is_cooperative else f"One {team_word(teams)} plays"
-    how = f"{who} a level better{' than the others' * (len(teams) > 1)}. "
-    how += "The gap from tick to dot is what that step is worth."
-    text = text or ["The table gives each step's gain." if skill else "No two rungs can play this game."]
-    yield Section.of(result, title, text, (chart(result), how), tables, call("luck", result.metadata))
-
-
-def _tell_chance(row: Json) -> str:
-    part = f"{share(row)} of the variation in who wins ({interval(row['low'], row['high'])})"
-    if not row.get("later_dice"):
-        return (
-            f"Playing each of {row['deals']:,} deals {row['replays']} times suggests that {part} comes with the deal. "
-            "The rest varies from one replay to the next. That need not be skill: a blind guess counts there too."
-        )
-    rest = "The rest goes with the moves that these players happen to pick, blind guesses included."
-    if row["high"] == 1:
-        rest = "Which moves these players happen to pick is not shown to decide any of it."
-    return f"Between these players, {part} is luck: the deal and later dice alike. {rest}"
+    how = "The gap from tick to dot is what one step up in skill is worth. The line is the likely range."
+    section = Section.of(result, title, text, (chart(result), how), tables, call("luck", result.metadata), mark=mark)
+    section.question, section.method = "Does better play win more?", [_METHOD] * bool(deal)
+    if not skill:
+        yield replace(section, title="Skill is not measured", settle="No two levels of skill can play this game.")
+    else:
+        games = skill[0]["games"]
+        yield section.unsettled(games, enough(games, skill[0], _LITTLE / 3)) if mark == OPEN else section

@@ -1,50 +1,63 @@
 """The words, table and chart for `ranges`: does the verdict depend on skill, or on how the rules are read?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
-from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL, agree
+import pandas as pd
+
+from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL
 from steelyard.analysis.results.result import Result
-from steelyard.reports import shares
+from steelyard.reports import shares, verdicts
+from steelyard.reports.cases import cases_of, holds, tell_cases
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import grouped, rows_of
-from steelyard.reports.section import Section
-from steelyard.reports.text.commands import call
-from steelyard.simulator.game import Json
+from steelyard.reports.section import OPEN, Section
+from steelyard.reports.text.commands import call, command, played_by
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.prose import enough
 
 
-def cases_of(rows: Sequence[Json], source: str) -> list[Json]:
-    """Seat 0's row for each case from one `source`, such as each level of skill, leaving out random play."""
-    return [row for row in rows if (row["source"], row["seat"]) == (source, 0) and row["label"] != "random"]
-
-
-def holds(rows: Sequence[Json], source: str, subject: str) -> str:
-    """A sentence on whether the verdict and its favoured seat change with `source`: skill, or readings of the rules."""
-    headline, cases = grouped(rows, "source")[SAMPLING], cases_of(rows, source)
-    others = grouped([row for row in rows if row["source"] == source and row["label"] != "random"], "label").values()
-    by_seat = zip(*others, strict=True)
-    gap = max((max(row["low"] for row in seat) - min(row["high"] for row in seat) for seat in by_seat), default=0)
-    if headline[0]["target"] is None:
-        return f"The difficulty {'depends' if gap > 0 else 'is not shown to depend'} on {subject}"
-    if any(row["disagrees"] for row in cases):
-        return f"The verdict depends on {subject}"
-    if others and all(agree(headline, other) for other in others):
-        return f"The verdict does not depend on {subject}"
-    if gap > 0.05:
-        return f"The shares depend on {subject}, but these games cannot tell whether the verdict does"
-    return f"These games cannot tell whether the verdict depends on {subject}"
+def ground(result: Result, source: str) -> Section | None:
+    """The section on one thing that a verdict rests on, if there is anything to compare."""
+    rows, labels, metadata = rows_of(result, "shares"), Labels(result.metadata), result.metadata
+    shown = [row for row in rows if row["source"] in ((SKILL,) if source == SKILL else (SAMPLING, READINGS))]
+    if len(grouped(shown, "label")) < 1 + (source == READINGS):
+        return None
+    (title, mark), text = holds(rows, source), [tell_cases(rows, source, labels)]
+    if source == SKILL:
+        name, question = "skill", "Do weaker and stronger players get the same result?"
+        how = "In each row, all players are of that level. Random play says nothing about people."
+    else:
+        name, question = "assumptions", "Does it matter how the rulebook is read?"
+        how = "Each row reads the rules in another way. The further its dots move, the more that choice matters."
+        text.insert(0, "The rulebook leaves some points open, so we also played other readings of it.")
+    table, drawn = shares.table(shown, "label", who=labels.who), [(shares.by_case(shown, labels), how)]
+    section = Section(name, title, list(filter(None, text)), drawn, [table], {"": pd.DataFrame(shown)})
+    section = replace(section, command=call("ranges", metadata), question=question, mark=mark)
+    if mark != OPEN:
+        return section
+    if len(cases := cases_of(rows, source)) < 2:
+        return replace(section, settle="Too few levels of skill can play this game. The warning says what they need.")
+    row = max((row for case in cases for row in case), key=lambda row: row["high"] - row["low"])
+    games, wanted = row["games"], (row["fair_high"] - row["target"]) / 1.5 if row["target"] else 0.03
+    if source == READINGS:
+        return section.unsettled(games, enough(games, row, wanted))
+    again = command("simulate", played_by(result, row["label"]))
+    section = section.unsettled(games, needed := enough(games, row, wanted), again)
+    who = f"The {labels.strategy(row['label'])} program played only"
+    return replace(section, settle=f"{who} {games:,} games. About {needed:,} would probably settle it.")
 
 
 def chart(result: Result) -> draw.Figure:
-    return shares.by_case(rows_of(result, "shares"))
+    return shares.by_case(rows_of(result, "shares"), Labels(result.metadata))
 
 
 def sections(result: Result) -> Iterator[Section]:
-    metadata, rows = result.metadata, rows_of(result, "shares")
-    headline = [row for row in rows if row["source"] == SAMPLING]
-    title, text = shares.title(headline, metadata), [shares.tell(headline, metadata)]
-    subjects = {SKILL: "skill", READINGS: "how the rules are read"}
-    text += [f"{holds(rows, source, subject)}." for source, subject in subjects.items() if cases_of(rows, source)]
-    tables = [shares.table(rows, "label")]
-    yield Section.of(
-        result, title, text, (chart(result), shares.how_to_read(metadata)), tables, call("ranges", metadata)
-    )
+    metadata, rows, labels = result.metadata, rows_of(result, "shares"), Labels(result.metadata)
+    headline = grouped(rows, "source")[SAMPLING]
+    title, text = verdicts.title(headline, labels), [verdicts.tell(headline, labels)]
+    for source in (source for source in (SKILL, READINGS) if len(cases_of(rows, source)) > 1):
+        text.append(f"{holds(rows, source)[0]}. {tell_cases(rows, source, labels)}")
+    tables, drawn = [shares.table(rows, "label", who=labels.who)], (chart(result), shares.how_to_read(metadata))
+    section = Section.of(result, title, text, drawn, tables, call("ranges", metadata))
+    yield replace(verdicts.with_bars(section, headline, labels), charts_shown=1)

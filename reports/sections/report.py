@@ -1,133 +1,173 @@
-"""The sections of a balance report: its verdict, what that verdict rests on, and then its other parts."""
+"""The sections of a balance report: its first screen, what the verdict rests on, and then its other parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import pandas as pd
 
-from steelyard.analysis.fairness import excess
-from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, verdict_of
+from steelyard.analysis.questions.ranges import READINGS, SKILL
 from steelyard.analysis.results.result import Result
-from steelyard.analysis.study import parts_of
-from steelyard.reports import factions, shares
+from steelyard.reports import first_screen, shares, verdicts, what_if
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import grouped, hedged, rate_over_interval, rows_of
-from steelyard.reports.section import Section
-from steelyard.reports.sections import sweep, teller_of, tune
-from steelyard.reports.sections.ranges import cases_of, holds
-from steelyard.reports.shares import share
+from steelyard.reports.findings import Findings
+from steelyard.reports.rows import grouped, rate_over_interval, share_rows
+from steelyard.reports.section import FINE, LOOK, OPEN, Section
+from steelyard.reports.sections import ranges, sweep, teller_of, tune
 from steelyard.reports.text.commands import call
-from steelyard.reports.text.words import interval, listed, lower_first, phrase, upper_first
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.prose import enough, figure
+from steelyard.reports.text.words import listed, lower_first, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
-
-
-def _headlines(parts: dict[str, list[Result]]) -> list[Json]:
-    """The rows of shares from a report's `ranges` results, each marked with its number of players."""
-    return [row | {"players": len(part.metadata.sides)} for part in parts["ranges"] for row in rows_of(part, "shares")]
+from steelyard.strategies.family import LADDER
 
 
 def chart(report: Result) -> draw.Figure:
-    return shares.by_seat([row for row in _headlines(parts_of(report)) if row["source"] == SAMPLING])
+    return shares.by_seat(
+        [row for rows in Findings(report).headlines.values() for row in rows], Labels(report.metadata)
+    )
 
 
 def sections(report: Result) -> Iterator[Section]:
-    verdict, *grounds = _verdict(report, parts := parts_of(report))
-    placed = [part for alike in parts.values() for part in alike if hasattr(teller_of(part), "PLACE")]
-    placed.sort(key=lambda part: teller_of(part).PLACE)
-    rest = [section for part in placed for section in teller_of(part).sections(part) if section.name != "verdict"]
-    people = [section for section in rest if section.name == "people"]  # It says how far to trust the verdict.
-    verdict.text = [*verdict.text, *(f"These intervals allow for chance alone. {one.title}." for one in people)]
-    yield from (verdict, *grounds, *people, *(section for section in rest if section.name != "people"))
+    found = Findings(report)
+    placed = [part for alike in found.parts.values() for part in alike if hasattr(teller_of(part), "PLACE")]
+    placed.sort(key=lambda part: teller_of(part).PLACE + 25 * (part.figures.get("aim") == "cards"))
+    told = [section for part in placed for section in _sections_of(part, found)]
+    grounds = [_counts(found), *(_ground(found, source) for source in (SKILL, READINGS)), _levels(found)]
+    # What to change, and the cards, come before what the verdict rests on. How near the players are to people follows.
+    first = [one for one in told if one.name in ("tune", "compare") or one.name.startswith(("factions", "cards"))]
+    people = [one for one in told if one.name == "people"]
+    rest = [one for one in told if one.name not in {other.name for other in (*first, *people)}]
+    body = [one for one in (grounds[0], *first, *grounds[1:], *people, *rest) if one]
+    yield first_screen.section(found, {one.name: one for one in body})
+    yield what_if.section(found)
+    yield from body
 
 
-def _is_known(row: Json) -> bool:
-    """Whether anything is known of a row's share. Nothing is if every game was drawn or cut off."""
-    return row["share"] is not None and row["high"] - row["low"] < 1
+def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
+    """A part's sections, as they stand in a report."""
+    if part is found.tune:
+        yield tune.in_report(found)
+        return
+    for section in teller_of(part).sections(part):
+        if part.kind == "compare":  # It is a second test of a change, which means little unless that is advised.
+            is_advised = found.advice is not None and found.advice.is_tested_by(part)
+            yield replace(section, question="What else does that change do?", mark="", is_aside=not is_advised)
+        elif part.kind == "tournament" and set(part.strategies["name"]) <= {*LADDER, *(f"mcts_{r}" for r in LADDER)}:
+            yield replace(section, mark="", is_aside=True)  # Levels of skill are no ways to play, and `luck` has them.
+        elif part.kind == "tune":
+            yield replace(section, name=f"{part.aim}_fix")
+        elif part.kind in ("cards", "factions") and found.repair(part.kind):
+            yield replace(section, next_command="")
+        elif section.name != "verdict":
+            yield section
 
 
-def _spread(cases: Sequence[Json], name: str, word: str, measure: str = "share") -> str:
-    def figure(row: Json) -> str:
-        known = hedged(row, "share") if _is_known(row) else "unknown"
-        return f"{known} {word.format(lower_first(row['label']))}"
-
-    return f"The {measure} of {name} is {listed(map(figure, cases))}."
-
-
-def _verdict(report: Result, parts: dict[str, list[Result]]) -> Iterator[Section]:
-    metadata, everything = report.metadata, _headlines(parts)
-    sides, by_count = metadata.sides, grouped(everything, "players")
-    rows, several = by_count[len(sides)], len(by_count) > 1
-    headline, ladder, readings = grouped(rows, "source")[SAMPLING], cases_of(rows, SKILL), cases_of(rows, READINGS)
-    skill, reading = holds(rows, SKILL, "skill"), holds(rows, READINGS, "how the rules are read")
-    first, is_cooperative = phrase(0, metadata.teams), metadata.teams.is_cooperative
-    measure = "win rate" if is_cooperative else "share"
-    told_skill = _spread(ladder, first, "for {} players", measure) if ladder else "No rung but random can play it."
-
-    text = [shares.tell(headline, metadata)]
-    if "factions" in parts:
-        text.append(factions.tell(rows_of(parts["factions"][0], "factions")))
-    if several and is_cooperative:
-        by_players = cases_of(everything, SAMPLING)
-        told = [f"{share(row)} ({interval(row['low'], row['high'])}) with {row['players']}" for row in by_players]
-        text.append(f"By the number of players, it is won {listed(told)}.")
-    elif several:
-        counts = grouped(cases_of(everything, SAMPLING), "case_verdict")
-        told = [f"{name} with {listed(row['players'] for row in rows)}" for name, rows in counts.items()]
-        text.append(f"By player count, {'the seating' if metadata.factions else 'it'} is {listed(told)} players.")
-    text.append(f"{skill}. {told_skill}")
-    if readings:
-        ends = sorted(filter(_is_known, [headline[0], *readings]), key=lambda row: row["share"])
-        span = f" Across the readings, that share runs from {share(ends[0])} to {share(ends[-1])}." if ends else ""
-        text.append(f"{reading}.{span}")
-    if "tune" in parts:
-        text += tune.tell_fix(parts["tune"][0], len(sides))
-
-    again = "\n".join(call("ranges", part.metadata) for part in parts["ranges"])
-
-    def section(name: str, title: str, told: list[str], sources: tuple[str, ...], how: str) -> Section:
-        shown = [row for row in everything if row["source"] in sources]
-        table = shares.table(shown, *["players"] * several, *["label"] * (name != "verdict"))
-        drawn = shares.by_seat(shown) if name == "verdict" else shares.by_case(shown)
-        title = f"With {counted(len(sides), 'player')}, {lower_first(title)}" if several else title
-        notes = list({note: None for part in parts["ranges"] for note in part.warnings}) * (name == "skill")
-        return Section(name, title, told, [(drawn, how)], [table], {"": pd.DataFrame(shown)}, again, notes)
-
-    cases = {"skill": ladder, "the reading": readings}
-    doubts = listed(name for name, rows in cases.items() if any(row["disagrees"] for row in rows))
-    title = shares.title(headline, metadata) + (f", but that depends on {doubts}" if doubts else "")
-    if "factions" in parts:
-        title += f". {factions.title(rows_of(parts['factions'][0], 'factions'))}"
-    yield section("verdict", title, text, (SAMPLING,), shares.how_to_read(metadata))
-    told = [told_skill, "The chart also shows random play, which says nothing about people."]
-    how = "In each row, all seats play at that level. Slower players get fewer games, and so longer lines."
-    yield section("skill", skill, told, (SKILL,), how)
-    if "sweep" in parts:
-        yield _levels(parts["sweep"][0], report, first)
-    if readings:
-        told = ["The rulebook leaves some things open, so the rules as played are an assumption."]
-        told.append(_spread(readings, first, "with the reading “{}”"))
-        how = "Each row reads the rules in one other way. The further its dots move, the more that assumption matters."
-        yield section("assumptions", reading, told, (SAMPLING, READINGS), how)
+def _ground(found: Findings, source: str) -> Section | None:
+    """A section of the headline's `ranges`, whose table has the other numbers of players too."""
+    if not (section := ranges.ground(found.ranges[found.players], source)):
+        return None
+    sources = {row["source"] for row in section.data[""].to_dict("records")}
+    rows = [row for rows in found.cases.values() for row in rows if row["source"] in sources]
+    table = shares.table(rows, *["players"] * (len(found.cases) > 1), "label", who=found.labels.who)
+    notes = list({note: None for part in found.ranges.values() for note in part.warnings}) * (source == SKILL)
+    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
+    return replace(section, tables=[table], data={"": pd.DataFrame(rows)}, command=again, notes=notes)
 
 
-def _levels(part: Result, report: Result, name: str) -> Section:
-    labels = {spec: label for label, spec in report.levels.items()}
-    seats = [row | {report.scale: labels[row["strategy"]]} for row in sweep.share_rows(part)]
-    lines = list(grouped([row for row in seats if row["seat"] == 0], "strategy").values())
-    drawn = draw.grid(
-        [[excess(row) for row in line] for line in lines],
-        [[rate_over_interval(row, "share") for row in line] for line in lines],
-        list(labels.values()),
-        [f"{row.get('players', '')} players, fair {row['target']:.0%}" for row in lines[0]],
-        (upper_first(report.scale), ""),
+def _counts(found: Findings) -> Section | None:
+    """The verdict at each number of players. For a game with one side, it is the difficulty by count and skill."""
+    headlines, labels = found.headlines, found.labels
+    rows = [row for own in headlines.values() for row in own]
+    if found.report.metadata.teams.is_cooperative:
+        return _difficulty(found)
+    if len(headlines) == 1:
+        return None
+    by_verdict = {name: [n for n, own in headlines.items() if verdict_of(own) == name] for name in verdicts.MARK_OF}
+    it = "The seating" if found.report.metadata.factions else "It"
+    words = {UNFAIR: f"{it} is unfair", FAIR: f"{it} is fair", INCONCLUSIVE: "These games cannot tell"}
+    told = [f"{said} with {listed(by_verdict[name])} players" for name, said in words.items() if by_verdict[name]]
+    title = told[-1] if verdict_of(rows) == INCONCLUSIVE else told[0]
+    text = [
+        f"With {players} players it {verdicts.leaning(own, labels)}, with {figure(row)} of the wins where "
+        f"{row['target']:.0%} would be {'right' if len({one['target'] for one in own}) > 1 else 'even'}."
+        for players in by_verdict[UNFAIR]
+        for own in [headlines[players]]
+        for row in [verdicts.focus(own)]
+    ] + [f"{line}." for line in told if line != title]
+    drawn, table = shares.by_seat(rows, labels), shares.table(rows, "players", who=labels.who)
+    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
+    section = Section("players", title, text, [(drawn, shares.how_to_read(labels.metadata))], [table], {}, again)
+    section = replace(
+        section, question="Is it fair with any number of players?", mark=verdicts.MARK_OF[verdict_of(rows)]
     )
-    weakest, strongest = (
-        next((row for row in line if row.get("players") == len(report.metadata.sides)), line[0])
-        for line in (lines[0], lines[-1])
-    )
-    title = f"{report.scale} moves {name} from {hedged(weakest, 'share')} to {hedged(strongest, 'share')} of the wins"
-    title = f"With {weakest['players']} players, {title}" if len(lines[0]) > 1 else upper_first(title)
-    text = [f"Every seat has the same {report.scale}. These levels are assumptions, not measurements of people."]
-    how = f"Each cell is the share of {name}, over its 95% interval. Orange is below a fair share, and blue above."
-    table = shares.table(seats, *part.varied[:-1], report.scale)
-    return Section("levels", title, text, [(drawn, how)], [table], {"": part.seats}, sweep.again(part))
+    if section.mark != OPEN:
+        return section
+    count = max(by_verdict[INCONCLUSIVE], key=lambda n: verdicts.needed(headlines[n]))
+    hardest = verdicts.judged(section, headlines[count], Labels(found.ranges[count].metadata))
+    fair = "".join(f"{line}. " for line in told[:-1])
+    return replace(section, settle=fair + hardest.settle, next_command=hardest.next_command)
+
+
+def _difficulty(found: Findings) -> Section:
+    headlines, labels = found.headlines, found.labels
+    lines = grouped([row for rows in found.cases.values() for row in rows if row["source"] == SKILL], "label")
+    how = "Each cell is how often the game is won, over its likely range. The bluer, the easier."
+    columns = [counted(players, "player") for players in headlines]
+    charts = [(_grid(lines, columns, "Skill", lambda row: 2 * row["share"] - 1), how)]
+    rows, title, mark = [own[0] for own in headlines.values()], "How often it is won", ""
+    by_count = (f"{figure(row)} with {row['players']}" for row in rows)
+    text = [f"By the number of players, the part of the games that are won is {listed(by_count)}."] * (len(rows) > 1)
+    if len(rows) > 1:
+        title, mark = {
+            verdicts.DIFFER: ("The number of players changes the difficulty", LOOK),
+            verdicts.ALIKE: ("The number of players makes little difference", FINE),
+            verdicts.UNKNOWN: ("These games cannot tell whether the number of players matters", OPEN),
+        }[verdicts.spread(list(headlines.values()))]
+    for part in found.variants:
+        name, seats = part.varied[0], share_rows(part)
+        if isinstance(seats[0][name], str):  # A choice of words, such as easy and hard.
+            told = (f"{figure(row)} of the time if {labels.setting(name, row[name])}" for row in seats)
+            text.append(f"With {counted(found.players, 'player')}, it is won {listed(told)}.")
+    table = shares.table(rows, "players")
+    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
+    section = Section("difficulty", title, text, charts, [table], {}, again, mark=mark)
+    section.question = "Is it as hard with any number of players?" if mark else "How hard is it?"
+    return section.unsettled(rows[0]["games"], enough(rows[0]["games"], rows[0], 0.015)) if mark == OPEN else section
+
+
+def _grid(
+    lines: dict[object, list[Json]], columns: list[str], scale: str, shade: Callable[[Json], float]
+) -> draw.Figure:
+    values = [[shade(row) for row in line] for line in lines.values()]
+    texts = [[rate_over_interval(row, "share") for row in line] for line in lines.values()]
+    return draw.grid(values, texts, [upper_first(str(name)) for name in lines], columns, (scale, ""))
+
+
+def _levels(found: Findings) -> Section | None:
+    """The section on a game's own scale of players, such as memory."""
+    if not (part := found.levels):
+        return None
+    scale, names = found.report.scale, {spec: label for label, spec in found.report.levels.items()}
+    seats = [{"players": found.players} | row | {scale: names[row["strategy"]]} for row in share_rows(part)]
+    lines, name = grouped([row for row in seats if row["seat"] == 0], scale), found.labels.team(0)
+    columns = [f"{row['players']} players, even {row['target']:.0%}" for row in next(iter(lines.values()))]
+    cases = list(grouped([row for row in seats if row["players"] == found.players], scale).values())
+    title, mark = {
+        verdicts.DIFFER: (f"{upper_first(scale)} changes who wins", LOOK),
+        verdicts.ALIKE: (f"{upper_first(scale)} makes little difference", FINE),
+        verdicts.UNKNOWN: (f"These games cannot tell whether {scale} changes who wins", OPEN),
+    }[verdicts.spread(cases)]
+    weakest, strongest = cases[0][0], cases[-1][0]
+    text = [
+        f"When all {found.players} players have {lower_first(weakest[scale])}, the share of {name} is {figure(weakest)}. "
+        f"When all have {lower_first(strongest[scale])}, it is {figure(strongest)}.",
+        f"These levels of {scale} are our assumptions, not measurements of people.",
+    ]
+    how = f"Each cell is the share of {name}, over its likely range. Orange is below an even share, and blue above."
+    table = shares.table(seats, *part.varied[:-1], scale, who=found.labels.who)
+    drawn = [(_grid(lines, columns, upper_first(scale), excess), how)]
+    section = Section("levels", title, text, drawn, [table], {"": part.seats}, sweep.again(part), mark=mark)
+    section.question = f"Does the players' {scale} change the result?"
+    return section.unsettled(weakest["games"], enough(weakest["games"], weakest, 0.01)) if mark == OPEN else section

@@ -7,12 +7,13 @@ from itertools import pairwise
 from steelyard.analysis.fairness import FAIR, miss
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, shares
+from steelyard.reports.advice import place
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, grouped, hedged, rate_cells, rows_of, who
+from steelyard.reports.rows import Namer, Table, grouped, hedged, rate_cells, rows_of, share_rows, who
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, varying
-from steelyard.reports.text.words import listed
-from steelyard.simulator.game import Json
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.words import listed, upper_first
 
 _MOST_CELLS = 100
 
@@ -45,7 +46,7 @@ def sentence(result: Result) -> str:
     return f"Of {counts.total():,} configurations, {listed(told)}.{both}{draws}{ties}"
 
 
-def tables(result: Result) -> Iterator[Table]:
+def tables(result: Result, who: Namer = who) -> Iterator[Table]:
     seats, varied = rows_of(result, "seats"), result.varied
     rates = [{name: row[name] for name in varied} | {"who": who(row, seats)} | rate_cells(row) for row in seats]
     yield "Win rates", rates
@@ -62,18 +63,19 @@ def tables(result: Result) -> Iterator[Table]:
     yield "Lengths" if lacks_target else "Verdicts", cells
 
 
-def share_rows(result: Result) -> list[Json]:
-    return [row | {"low": row["share_low"], "high": row["share_high"]} for row in rows_of(result, "seats")]
+def _in_words(name: str, value: object, labels: Labels) -> str:
+    return place(f"{name}={value}", labels) if name == "players" else upper_first(labels.setting(name, value))
 
 
 def chart(result: Result) -> draw.Figure:
-    *outer, inner = result.varied
+    (*outer, inner), labels = result.varied, Labels(result.metadata)
     cells = grouped([row | {"cell": str([row[name] for name in result.varied])} for row in share_rows(result)], "cell")
     nearest = set(sorted(cells, key=lambda cell: miss(cells[cell]))[:_MOST_CELLS])
     shown = [row for cell, rows in cells.items() if cell in nearest for row in rows]
     given = [
-        shares.dot(row, f"{inner} {row[inner]}", who(row, shown), ", ".join(f"{name} {row[name]}" for name in outer))
+        shares.dot(row, _in_words(inner, row[inner], labels), labels.who(row, shown), panel)
         for row in shown
+        for panel in ["; ".join(_in_words(name, row[name], labels) for name in outer)]
     ]
     left_out = f" (the {_MOST_CELLS} of {len(cells):,} configurations that are nearest to fair)"
     return shares.plot(given, shown, left_out * (len(cells) > _MOST_CELLS))
@@ -97,7 +99,6 @@ def sections(result: Result) -> Iterator[Section]:
         )
     _, *others = tables(result)
     # The chart is of shares, which leave out draws, so the table is too.
-    shown = [shares.table(rows, *result.varied), *others]
-    yield Section.of(
-        result, title, [sentence(result)], (chart(result), shares.how_to_read(result.metadata)), shown, again(result)
-    )
+    shown = [shares.table(rows, *result.varied, who=Labels(result.metadata).who), *others]
+    text = [sentence(result).replace("without --target", "without a target")]
+    yield Section.of(result, title, text, (chart(result), shares.how_to_read(result.metadata)), shown, again(result))

@@ -1,12 +1,14 @@
 """The words, table and chart for `tune`: what is the smallest change that makes the game fair?"""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE
 from steelyard.analysis.results.result import Result
-from steelyard.reports import difficulty, repairs, shares
+from steelyard.reports import difficulty, fix_section, repairs, shares
+from steelyard.reports.advice import Fix
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Table, grouped, hedged, rows_of, who
+from steelyard.reports.findings import Findings
+from steelyard.reports.rows import Table, grouped, hedged, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share
 from steelyard.reports.text.commands import command, varying
@@ -104,35 +106,6 @@ def sentence(result: Result) -> str:
     return "\n".join([("\n" if _is_ladder(result) else " ").join(_findings(result)), *repairs.tell_copies(result)])
 
 
-def tell_fix(result: Result, players: int) -> list[str]:
-    """A paragraph on the best fix at this player count, for the top of a report; or none, if it is already fair."""
-    scopes = "all", f"players={players}"
-    best = [row for row in rows_of(result, "candidates") if row["rank"] == 1 and row["scope"] in scopes][-1]
-    rows = _shares(result, best)
-    whom, fair = (
-        "a win rate of" if len(rows) == 1 else "the sides" if result.metadata.together else "the seats",
-        _fair(result),
-    )
-    aim = "its target" if len(rows) == 1 else FAIR
-    fix = f"{best['change']}, which gives {whom} {listed(map(share, rows))}"
-    if not best["rules"] or not any(row["share"] for row in rows):
-        return [] if best["verdict"] == FAIR else [f"No small change that was tried brings it nearer to {aim}."]
-    if best["verdict"] != FAIR:
-        told = f"No small change that was tried is shown to be {fair}. The nearest: {fix}.{_draws(result, best)}"
-        return [" ".join([told, *_doubt(result, best)])]
-    return [f"The smallest fix found: {fix}.{_draws(result, best)}{_other(result, best)}"]
-
-
-def _doubt(result: Result, best: Json) -> list[str]:
-    """A caution if the best change does not clearly differ from no change: the best of many can look good by luck."""
-    [unchanged] = (row for row in rows_of(result, "candidates") if row["scope"] == best["scope"] and not row["rules"])
-    if best == unchanged or best["verdict"] == FAIR:
-        return []
-    pairs = zip(_shares(result, best), _shares(result, unchanged), strict=True)
-    apart = any(a["low"] > b["high"] or b["low"] > a["high"] for a, b in pairs)
-    return [] if apart else ["These games do not clearly tell that apart from no change."]
-
-
 def tables(result: Result) -> Iterator[Table]:
     if repairs.is_repair(result):
         yield from repairs.tables(result)
@@ -167,12 +140,7 @@ def tables(result: Result) -> Iterator[Table]:
 def chart(result: Result) -> draw.Figure | None:
     if repairs.is_repair(result):
         return repairs.chart(result)
-    rows = [row for row in rows_of(result, "shares") if row["players"] == "asked"]
-    if result.best_at:  # The best change at each value, and the best for all of them, beside no change.
-        rows = [row for row in rows if row["rank"] == 1 or (row["scope"], row["change"]) == ("all", "no change")]
-        rows.sort(key=lambda row: row["at"])
-        rows = list({(row["at"], row["change"], row["seat"]): row for row in rows}.values())
-    return shares.plot([shares.dot(row, row["change"], who(row, rows), _place(row["at"])) for row in rows], rows)
+    return fix_section.chart([Fix(result, scope) for scope in result.best_at or ["all"]])
 
 
 def _again(result: Result) -> str:
@@ -182,19 +150,19 @@ def _again(result: Result) -> str:
     return command("tune", metadata, *more, without=[name for name, _ in across])
 
 
+def _section(result: Result, fixes: list[Fix], helps: Callable[[Fix], bool]) -> Section:
+    blank = Section.of(result, "", [], (None, ""), tables(result), _again(result))
+    return fix_section.section(blank, fixes, helps)
+
+
+def in_report(found: Findings) -> Section:
+    assert found.tune
+    return _section(found.tune, found.fixes, found.helps)
+
+
 def sections(result: Result) -> Iterator[Section]:
     if repairs.is_repair(result):
         yield repairs.section(result)
-        return
-    best, everywhere = rows_of(result, "candidates")[0], " everywhere" if result.best_at else ""
-    verb = "put" if result.metadata.teams.is_cooperative else "make"
-    title = f"No small change is shown to {verb} it {_fair(result)}{everywhere}"
-    if best["verdict"] == FAIR:
-        title = f"It is {_fair(result)}{everywhere} if {best['change']}" if best["rules"] else "It needs no change"
-    elif _is_ladder(result):
-        found = sum(step["verdict"] == FAIR for step in result.best_at.values())
-        title = f"{found} of {len(result.best_at)} steps have a setting that is shown to be {_fair(result)}"
-    how = f"These figures come from fresh games, and not from the search. {shares.how_to_read(result.metadata)}"
-    overall, *each = _findings(result)
-    text = [overall, *each] if _is_ladder(result) else [overall, *_doubt(result, best), *each]
-    yield Section.of(result, title, text, (chart(result), how), tables(result), _again(result))
+    else:
+        scopes = [*result.best_at] if _is_ladder(result) else ["all", *result.best_at]
+        yield _section(result, [Fix(result, scope) for scope in scopes], Fix.helps)

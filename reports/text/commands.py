@@ -1,9 +1,12 @@
 """The command, or the Python call, that reproduces a result."""
 
+import re
 import shlex
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from steelyard.analysis.fairness import BAND
+from steelyard.analysis.results.result import Result
 from steelyard.simulator.game import Json
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.metadata import Metadata
@@ -57,6 +60,15 @@ def _strategies(metadata: Metadata) -> dict[int | str, str]:
     return {who: name for who, name in chosen.items() if name != "casual"}
 
 
+def played_by(ranges: Result, name: str, presets: Json | None = None) -> Metadata:
+    """The metadata of a `ranges` result, with one strategy in every seat. A rung is the player that it was there."""
+    metadata, seats = ranges.metadata, len(ranges.metadata.sides)
+    player = ranges.figures.get("rungs", {}).get(name) or {"name": name, "spec": metadata.specs[0]}
+    if "rungs" not in ranges.figures and name in (presets or {}):  # A release kept it, whose rungs were other players.
+        player["name"] = (presets or {})[name]["spec"]
+    return replace(metadata, strategies=[player["name"]] * seats, specs=[player["spec"]] * seats)
+
+
 def flags(name: str, values: Iterable[str]) -> list[str]:
     return [word for value in values for word in (name, value)]
 
@@ -79,6 +91,14 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
     for who, rate in asked.get("target", {}).items():
         words += ["--target", setting(who, ",".join(map(str, rate)) if isinstance(rate, list) else rate)]
     return _with_remark(shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more]), metadata)
+
+
+def with_games(line: str, games: int) -> str:
+    """A command or a call from this module, for another number of games."""
+    changed, found = re.subn(r"(?<= --games )[0-9]+|(?<=, games=)[0-9]+", str(games), line, count=1)
+    return (
+        changed if found else line.replace("\n", f" --games {games}\n") if "\n" in line else f"{line} --games {games}"
+    )
 
 
 def call(function: str, metadata: Metadata) -> str:

@@ -4,7 +4,7 @@ A terminal keeps the names that are typed in commands. A page is read by people 
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from steelyard.reports.text.words import listed, lower_first, upper_first
 from steelyard.simulator.game import Json
@@ -97,6 +97,12 @@ class Labels:
 
     def changes(self, changes: Mapping[str, object]) -> str:
         return listed(self.setting(*change) for change in changes.items())
+
+    def warning(self, text: str, strategies: Iterable[str]) -> str:
+        """A warning that was written for a terminal, with the labels of the players that it names."""
+        names = "|".join(re.escape(name) for name in (*strategies, *self.metadata.strategies))
+        pattern = rf"(?:(?<=run with )|(?<= against ))(?:{names})(?= against | players)"
+        return re.sub(pattern, lambda found: self.strategy(found[0]), text)
 
     def ending(self, name: str) -> str:
         """An ending as a clause that can begin a sentence, without its full stop."""

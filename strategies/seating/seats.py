@@ -7,7 +7,7 @@ from typing import Any
 from steelyard.simulator.errors import CannotSearch, InputError, brief, hint
 from steelyard.simulator.game import Game
 from steelyard.simulator.players import Player, learners_of
-from steelyard.strategies.family import Roster
+from steelyard.strategies.family import Preset, Roster
 from steelyard.strategies.learning.family import NAME as LEARNED
 from steelyard.strategies.learning.family import LearnedPlayer
 from steelyard.strategies.seating.back_ends import SEATINGS, Seating
@@ -37,6 +37,13 @@ def bots_of(game: Game) -> list[str]:
     functions = {name: getattr(module, name) for name in strategies_beside(game) if not name.startswith("_")}
     own = {name: one for name, one in functions.items() if one.__globals__ is vars(module)}
     return [name for name, one in own.items() if "input" not in one.__code__.co_names]
+
+
+def bot_presets(game: Game) -> dict[str, Preset]:
+    """Each of `bots_of` that has a docstring, with the first line of that as its meaning."""
+    module = source.module if (source := _seating_of(game).source) else None
+    docs = {name: (getattr(module, name).__doc__ or "").strip() for name in bots_of(game)}
+    return {name: Preset(name, doc.splitlines()[0]) for name, doc in docs.items() if doc}
 
 
 def make_player(

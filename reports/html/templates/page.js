@@ -1,50 +1,59 @@
-for (const viewer of document.querySelectorAll(".viewer")) {
-  const part = (selector) => viewer.querySelector(selector);
-  const { games, shapes } = JSON.parse(part("script").textContent);
-  const slider = part("input");
-  const draw = (step) => {
-    const game = games[part("select").selectedIndex];
-    slider.max = game.frames.length - 1;
-    slider.value = step;
-    part("svg").setAttribute("viewBox", `0 0 ${game.size.join(" ")}`);
-    part("svg").innerHTML = game.frames[slider.value].map((shape) => shapes[shape]).join("");
-    part(".caption").textContent = `${slider.value} of ${slider.max}. ${game.captions[slider.value]}`;
-    part(".outcome").textContent = game.outcome;
-  };
-  const press = (key) => {
-    const step = { Home: 0, End: slider.max, ArrowLeft: slider.value - 1, ArrowRight: +slider.value + 1 }[key];
-    if (step !== undefined) draw(step);
-    return step !== undefined;
-  };
-  part("select").onchange = () => draw(0);
-  slider.oninput = () => draw(slider.value);
-  for (const button of viewer.querySelectorAll("button")) button.onclick = () => press(button.dataset.key);
-  // The keys work when the viewer has the focus, and the arrows also when it is merely in sight.
-  document.addEventListener("keydown", (event) => {
-    const { top, bottom } = viewer.getBoundingClientRect();
-    const inSight = top < innerHeight && bottom > 0 && event.target === document.body && event.key.startsWith("Arrow");
-    if ((inSight || viewer.contains(event.target)) && !event.altKey && press(event.key)) event.preventDefault();
-  });
-  // On paper, the end of a game says more than its start.
-  addEventListener("beforeprint", () => +slider.value || press("End"));
-  draw(0);
-}
-
-for (const table of document.querySelectorAll(".sortable")) {
+// A table sorts by what its cells show: by their first number if all have one, and else as words. Blanks go last.
+const shown = (cell) => [...cell.childNodes].filter((part) => part.nodeName !== "svg").map((part) => part.textContent).join("").trim();
+const numberIn = (text) => {
+  const [, edge, digits] = text.match(/^(under |over )?([+-]?\d[\d,]*(?:\.\d+)?)(?![\p{L}\d])/u) ?? [];
+  return digits && +digits.replaceAll(",", "") + ({ "under ": -0.5, "over ": 0.5 }[edge] ?? 0);
+};
+for (const table of document.querySelectorAll("table")) {
   const headings = [...table.tHead.rows[0].cells];
+  if (table.tBodies[0].rows.length < 2) continue;
   headings.forEach((heading, column) => {
-    heading.firstChild.onclick = () => {
+    const button = document.createElement("button");
+    button.append(...heading.childNodes);
+    heading.append(button);
+    button.onclick = () => {
       const sign = heading.ariaSort === "ascending" ? -1 : 1;
-      const order = (one, other) => {
-        const [a, b] = [one, other].map((row) => row.cells[column].dataset.key);
-        if (!a || !b) return !a - !b; // Blanks go last either way.
-        return sign * (isNaN(a - b) ? a.localeCompare(b, "en", { numeric: true }) : a - b);
-      };
-      table.tBodies[0].append(...[...table.tBodies[0].rows].sort(order));
+      const rows = [...table.tBodies[0].rows].map((row) => ({ row, text: shown(row.cells[column]) }));
+      const filled = rows.filter(({ text }) => !["", "n/a", "unknown"].includes(text));
+      const areNumbers = filled.every(({ text }) => numberIn(text) !== undefined);
+      const order = (a, b) => (areNumbers ? numberIn(a) - numberIn(b) : a.localeCompare(b, "en", { numeric: true }));
+      filled.sort((one, other) => sign * order(one.text, other.text));
+      table.tBodies[0].prepend(...filled.map(({ row }) => row));
       for (const other of headings) other.ariaSort = null;
       heading.ariaSort = sign > 0 ? "ascending" : "descending";
     };
   });
 }
 
-addEventListener("beforeprint", () => document.querySelectorAll("details").forEach((details) => (details.open = true)));
+for (const form of document.querySelectorAll(".what-if")) {
+  const { commands, flags } = JSON.parse(form.querySelector("script").textContent);
+  const { players, skill, rules } = form.elements;
+  const cases = new Map([...form.querySelectorAll(".case")].map((one) => [one.dataset.key, one]));
+  const keyOf = (count, level, rule) => JSON.stringify([+count, +level, flags[count][rule]]);
+  for (const option of form.querySelectorAll("option")) option.dataset.words = option.text;
+  form.onchange = () => {
+    const key = keyOf(players.value, skill.value, rules.value);
+    for (const [own, one] of cases) one.hidden = own !== key;
+    form.querySelector(".unplayed").hidden = cases.has(key);
+    form.querySelector(".unplayed pre").textContent = `${commands[players.value][skill.value]} ${flags[players.value][rules.value]}`.trim();
+    const [count, level, rule] = [players, skill, rules].map((menu) => menu.selectedOptions[0].dataset.words);
+    form.querySelector(".chosen").textContent = `Players: ${count}. Skill: ${level}. Rules: ${rule}.`;
+    // Each menu tells which of its choices were played, given the other two.
+    [players, skill, rules].forEach((menu, place) => {
+      for (const option of menu.options) {
+        const isPlayed = cases.has(keyOf(...[players.value, skill.value, rules.value].with(place, option.value)));
+        option.text = option.dataset.words + (isPlayed ? "" : " (not played)");
+      }
+    });
+  };
+  form.onchange();
+  form.hidden = false;
+}
+
+// Paper cannot be unfolded. The steps of a game would fill pages, and stay folded.
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  unfolded = [...document.querySelectorAll("details:not([open], .viewer details)")];
+  for (const details of unfolded) details.open = true;
+});
+addEventListener("afterprint", () => unfolded.forEach((details) => (details.open = false)));

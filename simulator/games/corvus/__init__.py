@@ -44,7 +44,7 @@ GAME = CompiledGame(
             for value, verb in (("true", "can"), ("false", "cannot"))
         },
     },
-    labels={"plies": "moves"},
+    labels={"plies": "moves", "steady": "all-round", "preset": "the variant", "setup": "the opening position"},
     rule_counters={
         "throne_captures": "The throne helps to capture a soldier",
         "corner_captures": "A corner helps to capture a soldier",
@@ -60,6 +60,7 @@ GAME = CompiledGame(
         "encirclements": "A ring wins",
         "repetitions": "A repetition ends the game",
     },
+    switched_off=Rules.switched_off,
     progress="the share of the enemy's soldiers that a side has captured",
     has_deal=False,
     places=places.places,

@@ -97,6 +97,25 @@ class Rules(Options):
     def steps_from_throne(self, file: int, rank: int) -> int:
         return abs(file - self.size // 2) + abs(rank - self.size // 2)
 
+    def switched_off(self) -> list[str]:
+        """The counters of the rules that are not in use."""
+        is_in_use = {
+            "throne_captures": self.throne_hostile,
+            "corner_captures": self.escape == "corner",
+            "king_aided_captures": self.king_armed,
+            "shieldwalls": self.shieldwall,
+            "throne_returns": self.throne_reentry,
+            "kings_trapped_by_throne": self.throne_hostile and self.king_strength != "weak",
+            "kings_trapped_by_edge": self.edge_traps_king,
+            "kings_trapped_on_own_move": self.king_capture_on == "any_move",
+            "weak_kings_captured": self.king_strength != "strong",
+            "edge_escapes": self.escape == "edge",
+            "exit_forts": self.exit_fort,
+            "encirclements": self.encirclement,
+            "repetitions": self.repetition != "none",
+        }
+        return [name for name, is_used in is_in_use.items() if not is_used]
+
     def levers(self) -> dict[str, list[Any]]:
         return {name: values for name, values in self.choices().items() if name != "preset"}
 

@@ -1,0 +1,176 @@
+"""Whether a change that `tune` found may be advised, and the words for it.
+
+It may only if the game is shown to be unfair, the change is shown to bring it nearer to fair, a second test agrees
+where there is one, and the factions are not shown to suffer.
+"""
+
+import math
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from steelyard.analysis.fairness import FAIR, UNFAIR, excess, verdict_of
+from steelyard.analysis.results.result import Result
+from steelyard.analysis.stats.intervals import Estimate
+from steelyard.reports import shares, verdicts
+from steelyard.reports.rows import grouped, rows_of
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.prose import point
+from steelyard.reports.text.words import listed, upper_first
+from steelyard.simulator.errors import counted
+from steelyard.simulator.game import Json
+from steelyard.simulator.metadata import Metadata
+
+
+def worst(rows: Sequence[Json], name: str, aim: Callable[[Json], tuple[float, float]]) -> Estimate:
+    """How far the worst row is from its aim, with the least and the most that the intervals allow.
+
+    `aim` gives the value that a row should have, and the distance that counts as 1.
+    """
+    ends = []
+    for row in rows:
+        centre, unit = aim(row)
+        low, high = (row["low"] - centre) / unit, (row["high"] - centre) / unit
+        ends.append((abs(row[name] - centre) / unit, max(low, -high, 0), max(-low, high)))
+    return Estimate(*map(max, zip(*ends, strict=True)))
+
+
+def in_bands(row: Json) -> tuple[float, float]:
+    return row["target"], row["fair_high"] - row["target"]
+
+
+def is_nearer(after: Estimate, before: Estimate) -> bool:
+    """Whether one of two independent distances from `worst` is surely the smaller."""
+    return before.value - after.value > math.hypot(before.value - before.low, after.high - after.value)
+
+
+def changes_in(rules: str, metadata: Metadata) -> Json:
+    """The changes of a candidate, from its `rules`: "a=1 cards.Red Fox.cost=2"."""
+    names = "|".join(map(re.escape, metadata.rules))
+    _, *parts = re.split(rf"(?:^| )((?:{names})(?:\.[^=]+)?)=", rules)
+    return dict(zip(parts[::2], parts[1::2], strict=True))
+
+
+@dataclass
+class Fix:
+    """The best change of a `tune` for one scope: "all", or one value of `--across`, such as "players=4"."""
+
+    tune: Result
+    scope: str
+
+    def __post_init__(self) -> None:
+        rows = grouped(rows_of(self.tune, "candidates"), "scope")[self.scope]
+        self.best, self.unchanged = rows[0], next(row for row in rows if not row["rules"])
+        self.labels, self.changes = Labels(self.tune.metadata), changes_in(rows[0]["rules"], self.tune.metadata)
+        self.before, self.after = self.shares(self.unchanged), self.shares(self.best)
+
+    def shares(self, candidate: Json, players: str = "asked") -> list[Json]:
+        wanted = self.scope, candidate["rank"], players
+        return [row for row in rows_of(self.tune, "shares") if (row["scope"], row["rank"], row["players"]) == wanted]
+
+    @property
+    def counts(self) -> list[int]:
+        """The numbers of players with which it was tried."""
+        places = [str(at) for at in grouped(self.after, "at")]
+        return [int(at[8:]) for at in places if at.startswith("players=")] or [len(self.tune.metadata.sides)]
+
+    @property
+    def is_fair(self) -> bool:
+        return bool(self.best["verdict"] == FAIR)
+
+    def helps(self, is_unfair: bool | None = None, second: Result | None = None) -> bool:
+        """Whether the shares are shown to gain. A report gives its own verdict, and its `compare` as a second test."""
+        is_unfair = self.unchanged["verdict"] == UNFAIR if is_unfair is None else is_unfair
+        if not (is_unfair and self.changes) or self.best.get("adds_draws") or self.best.get("length_verdict") == UNFAIR:
+            return False
+        return (self.is_fair or _is_nearer(self.after, self.before)) and not (second and self._fails(second))
+
+    def is_tested_by(self, second: Result) -> bool:
+        same = {name: str(value).lower() for name, value in second.changes.items()}
+        return same == {n: v.lower() for n, v in self.changes.items()} and len(second.metadata.sides) in self.counts
+
+    def _fails(self, second: Result) -> bool:
+        """Whether a second test of this change does not show that it moves the worst seat the right way."""
+        rows = [row for row in self.before if row["at"] in ("", f"players={len(second.metadata.sides)}")]
+        if not self.is_tested_by(second):
+            return False
+        row = max(rows, key=lambda row: abs(excess(row)))
+        moved = next(one for one in rows_of(second, "seats") if one["seat"] == row["seat"])
+        return not (moved["high"] < 0 if excess(row) > 0 else moved["low"] > 0)
+
+    @property
+    def hurt_faction(self) -> str | None:
+        """The faction that is furthest from the average after the change, if that surely makes them less even."""
+        found = self.tune.figures
+        places = [str(at) for at in found["best_at"]] or ["all"]
+        before = next(one for one in found["candidates"] if not one["changes"])["runs"]
+        after = found["candidates"][0]["runs"] if self.scope == "all" else found["best_at"][self.scope]["runs"]
+        for old, new in zip(before if self.scope == "all" else [before[places.index(self.scope)]], after, strict=True):
+            if all(arms := [[row for row in run.get("factions", ()) if row["games"]] for run in (old, new)]):
+                (was, _), (now, name) = map(_unevenness, arms)
+                if is_nearer(was, now):
+                    return name
+        return None
+
+    @property
+    def in_words(self) -> str:
+        return self.labels.changes(self.changes)
+
+    def tell(self) -> str:
+        """What to try, and what it does to the share that was furthest off."""
+        now = {row["name"]: row["before"] for row in rows_of(self.tune, "changes")}
+        if self.scope != "all" or len(self.counts) > 1:
+            now = {}  # An option's present value may follow the number of players.
+        was = [str(now[name]) for name, value in self.changes.items() if name in now and value.isdigit()]
+        change = f"{self.in_words}{f' (now {was[0]})' * (len(was) == len(self.changes) == 1) if was else ''}"
+        return f"Try this: {change}. {self.effect()}"
+
+    def effect(self) -> str:
+        at = max(self.before, key=lambda row: abs(excess(row)))["at"]
+        before, after = ([row for row in rows if row["at"] == at] for rows in (self.before, self.after))
+        old = verdicts.focus(before)
+        new = next(row for row in after if row["seat"] == old["seat"])
+        what = "the win rate" if shares.is_difficulty(before) else f"the share of {self.labels.of(old, before)}"
+        where = f"with {place(at, self.labels)}, " * (len(grouped(self.before, "at")) > 1)
+        aim = "on target" if shares.is_difficulty(before) else "fair"
+        result = f"makes it {aim}".replace("makes it on", "puts it on")
+        if not self.is_fair:
+            still = "still not" if verdict_of(self.after) == UNFAIR else "not shown to be"
+            result = f"is better, though {still} {aim}"
+        return f"{upper_first(f'{where}in new test games')} it moved {what} from {point(old)} to {point(new)}, which {result}."
+
+    def other_skill(self) -> str:
+        """A caution if players of another skill are surely left with an unfair game, or a word that they are not."""
+        rung, verdict = self.tune.other_rung, self.best["other_verdict"]
+        if not verdict:
+            return ""
+        players, after, before = (
+            self.labels.strategy(rung),
+            self.shares(self.best, rung),
+            self.shares(self.unchanged, rung),
+        )
+        if _is_nearer(before, after):
+            return f"For {players} players it makes things worse."
+        aim = "on target" if shares.is_difficulty(after) else "fair"
+        told = {FAIR: f"it is {aim}{' too' * self.is_fair}", UNFAIR: f"it is then not {aim}"}
+        return f"For {players} players {told[verdict]}." if verdict in told else ""
+
+    def tried_with(self) -> str:
+        return f"It was tried with {listed(self.counts)} player{'s' * (self.counts != [1])}{' only' * (len(self.counts) == 1)}."
+
+
+def place(at: str, labels: Labels) -> str:
+    """A value of `--across`, such as "players=4", in words."""
+    name, _, value = at.partition("=")
+    return counted(int(value), "player") if name == "players" else f"{labels.option(name).lower()} {value}"
+
+
+def _is_nearer(after: Sequence[Json], before: Sequence[Json]) -> bool:
+    if not (after and before) or any(row["share"] is None for row in (*after, *before)):
+        return False
+    return is_nearer(worst(after, "share", in_bands), worst(before, "share", in_bands))
+
+
+def _unevenness(factions: Sequence[Json]) -> tuple[Estimate, str]:
+    mean = sum(row["rate"] for row in factions) / len(factions)
+    return worst(factions, "rate", lambda _: (mean, 1)), max(factions, key=lambda row: abs(row["rate"] - mean))["name"]

@@ -1,0 +1,51 @@
+"""`Findings`: the parts of a balance report, sorted out for the sections that draw on several of them."""
+
+from functools import cached_property
+
+from steelyard.analysis.fairness import UNFAIR, verdict_of
+from steelyard.analysis.questions.ranges import SAMPLING
+from steelyard.analysis.results.result import Result
+from steelyard.analysis.study import parts_of
+from steelyard.reports.advice import Fix
+from steelyard.reports.rows import grouped, rows_of
+from steelyard.reports.text.labels import Labels
+
+
+class Findings:
+    def __init__(self, report: Result) -> None:
+        self.report, self.parts, self.labels = report, parts_of(report), Labels(report.metadata)
+        self.players = len(report.metadata.sides)
+        """The number of players that the first screen is about."""
+        self.ranges = {len(part.metadata.sides): part for part in self.parts["ranges"]}
+        self.cases = {n: [row | {"players": n} for row in rows_of(part, "shares")] for n, part in self.ranges.items()}
+        """For each number of players, the shares as asked, at each level of skill and by each reading."""
+        self.headlines = {players: grouped(rows, "source")[SAMPLING] for players, rows in self.cases.items()}
+        sweeps = self.parts.get("sweep", [])
+        self.levels = next((part for part in sweeps if "strategy" in part.varied), None)
+        self.variants = [part for part in sweeps if "strategy" not in part.varied]
+        """The sweeps over one rule each."""
+        self.tune = self.repair("seats")
+
+    def part(self, kind: str) -> Result | None:
+        return next(iter(self.parts.get(kind, ())), None)
+
+    def repair(self, aim: str) -> Result | None:
+        return next((part for part in self.parts.get("tune", ()) if part.figures.get("aim", "seats") == aim), None)
+
+    @cached_property
+    def fixes(self) -> list[Fix]:
+        """The best change for each scope of the search. One that is fair throughout leads, and else the headline's."""
+        if not self.tune:
+            return []
+        overall, *each = (Fix(self.tune, scope) for scope in ("all", *self.tune.best_at))
+        each.sort(key=lambda fix: fix.counts != [self.players])
+        return [overall, *each] if overall.is_fair else [*each[:1], overall, *each[1:]]
+
+    def helps(self, fix: Fix) -> bool:
+        is_unfair = any(verdict_of(self.headlines[players]) == UNFAIR for players in fix.counts)
+        return fix.helps(is_unfair, self.part("compare"))
+
+    @cached_property
+    def advice(self) -> Fix | None:
+        """The one change of rules that the report advises, if any."""
+        return next((fix for fix in self.fixes if self.helps(fix) and not fix.hurt_faction), None)

@@ -1,0 +1,118 @@
+"""The first screen of a balance report: the verdict, how sure it is, what to change, and who played."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from steelyard.analysis.fairness import FAIR, UNFAIR, verdict_of
+from steelyard.analysis.questions.ranges import SKILL
+from steelyard.analysis.results.result import Result
+from steelyard.reports import repairs, shares, verdicts
+from steelyard.reports.cases import cases_of, tell_cases
+from steelyard.reports.findings import Findings
+from steelyard.reports.rows import clear, grouped, rows_of
+from steelyard.reports.section import LOOK, Section
+from steelyard.reports.text.commands import call
+from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.words import listed, lower_first
+from steelyard.simulator.errors import counted
+
+PROGRAMS = "Computer programs played these games, not people."
+
+
+def section(found: Findings, others: Mapping[str, Section]) -> Section:
+    labels, rows, several = found.labels, found.headlines[found.players], len(found.headlines) > 1
+    title, everything = verdicts.title(rows, labels), [row for own in found.headlines.values() for row in own]
+    flagged = [others[name] for name in ("factions", "cards") if name in others and others[name].mark == LOOK]
+    if flagged:  # "The game is fair" would then say too much.
+        title = title.replace("The game is fair", "The seating is fair").replace(
+            "whether it is", "whether the seating is"
+        )
+    table = shares.table(everything, *["players"] * several, who=labels.who)
+    drawn = [(shares.by_seat(rows, labels), shares.how_to_read(labels.metadata))]
+    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
+    title = f"With {counted(found.players, 'player')}, {lower_first(title)}" if several else title
+    first = Section(
+        "verdict", title, [verdicts.tell(rows, labels)], drawn, [table], {"": pd.DataFrame(everything)}, again
+    )
+    first = verdicts.with_bars(first, rows, labels)
+    [(sure, told)] = first.facts
+    doubts = [others[name] for name in ("players", "difficulty", "skill", "assumptions") if name in others]
+    told += "".join(f" {one.title}." for one in doubts if one.mark == LOOK and one.name != "skill")
+    if verdicts.spread(cases_of(found.cases[found.players], SKILL)) == verdicts.DIFFER:
+        told += f" Skill matters: {lower_first(tell_cases(found.cases[found.players], SKILL, labels))}"
+    elif "skill" in others and others["skill"].mark == LOOK:
+        told += f" {others['skill'].title}."
+    players = " ".join([*who_played(found.report), *_strength(found), *_beside_people(others)])
+    facts = [(sure, told), ("What should I change?", " ".join(_advice(found, others))), ("Who played?", players)]
+    return replace(first, facts=facts, also=[one.title for one in flagged])
+
+
+def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
+    """The one change worth trying, or why there is none."""
+    if fix := found.advice:
+        yield from filter(None, [fix.tell(), fix.other_skill()])
+        yield from [fix.tried_with()] * (len(fix.counts) < len(found.headlines))
+        return
+    mended = [part for aim in ("factions", "cards") if (part := found.repair(aim)) and repairs.helps(part)]
+    if mended:
+        yield repairs.advice(mended[0])
+    verdict = verdict_of([row for rows in found.headlines.values() for row in rows])
+    flagged = [name for name in ("factions", "cards") if name in others and others[name].mark == LOOK]
+    if flagged and not mended:
+        were_tried = any(map(found.repair, flagged))
+        why = "No fix for them is confirmed" if were_tried else "This report did not search for a fix for them"
+        yield f"Look at the {listed(flagged)} named below. {why}."
+    if verdict == UNFAIR:
+        yield "No small change of rules is confirmed to help." if found.tune else "The game names no rule to change."
+    elif not flagged:
+        has_target = found.headlines[found.players][0]["target"] is not None
+        unsure = "No change is advised, since no unfairness is shown."
+        if found.labels.metadata.teams.is_cooperative:
+            unsure = f"No change is advised{', since it is not shown to be off target' if has_target else ' without a target'}."
+        yield "No change is needed for balance." if verdict == FAIR else unsure
+
+
+def who_played(result: Result) -> Iterator[str]:
+    """Sentences that say that programs played, what kind, and how they stand against the designer's own."""
+    labels, presets = Labels(result.metadata), result.figures.get("presets", {})
+    yield PROGRAMS
+    for name in dict.fromkeys(result.metadata.strategies):
+        if name == "random":
+            yield "The random program picks any legal move, so it says little about people."
+        elif name in presets:
+            meaning = presets[name]["meaning"]
+            is_verb = meaning.split()[0].removesuffix(",").endswith("s")
+            yield f"The {labels.strategy(name)} program{' ' if is_verb else ': '}{lower_first(meaning)}"
+    verbs = {"ahead": "beats", "behind": "loses to"}
+    bots = result.figures.get("bots") or result.figures.get("summary", {}).get("bots", ())
+    seated = [row for row in bots if row["player"] in result.metadata.strategies]
+    for player, rows in grouped(seated, "player").items():
+        told = [
+            f"{verbs.get(str(standing), 'is not clearly better or worse than')} your bot{'s' * (len(own) > 1)} "
+            + listed(f"“{labels.strategy(row['bot'])}”" for row in own)
+            for standing, own in grouped(rows, "standing").items()
+        ]
+        who = (
+            "It"
+            if len(set(result.metadata.strategies)) == 1 and presets
+            else f"The {labels.strategy(str(player))} program"
+        )
+        yield f"{who} {listed(told)}."
+
+
+def _strength(found: Findings) -> Iterator[str]:
+    """How the headline's level of skill stands against those beside it, as far as that is shown."""
+    rows = rows_of(luck, "skill") if (luck := found.part("luck")) else []
+    gains = [row for row in clear(rows, "gain", "gain_") if row["gain"] > 0]
+    sure = [own[0] for own in grouped(rows, "rung").values() if all(row in gains for row in own)]
+    name, strategy = found.report.metadata.strategies[0], found.labels.strategy
+    told = [f"better than our {strategy(row['against'])} one" for row in sure if row["rung"] == name]
+    told += [f"worse than our {strategy(row['rung'])} one" for row in sure if row["against"] == name]
+    if told and len(set(found.report.metadata.strategies)) == 1:
+        yield f"It plays {listed(told)}."
+
+
+def _beside_people(others: Mapping[str, Section]) -> Iterator[str]:
+    yield f"{others['people'].title}." if "people" in others else "It has not been tested against people."

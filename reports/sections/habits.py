@@ -1,0 +1,59 @@
+"""The words, table and chart for a report's `habits`: what have the players learned to do, in order to win?"""
+
+from collections.abc import Iterator
+
+from steelyard.analysis.methods.habits import STAGES
+from steelyard.analysis.results.result import Result
+from steelyard.reports.charts import draw
+from steelyard.reports.games.plain import readable_move
+from steelyard.reports.rows import rate_cells, rate_dot, rows_of
+from steelyard.reports.section import Section
+from steelyard.reports.text.prose import figure, whole
+from steelyard.reports.text.words import upper_first
+from steelyard.simulator.game import Json
+
+PLACE = 45
+
+
+def _when(row: Json) -> str:
+    return "" if row["stage"] is None else f" {STAGES[int(row['stage'])].lower()} the game"
+
+
+def _move(row: Json) -> str:
+    """A habit's move. One that ends in an ellipsis stands for all that begin so."""
+    move = readable_move(row["move"].removesuffix(" …"))
+    return f"any “{move}” move" if row["move"].endswith(" …") else f"“{move}”"
+
+
+def chart(result: Result) -> draw.Figure | None:
+    given = [
+        rate_dot(row, upper_first(_move(row) + _when(row)), mark=row["usual"]) for row in rows_of(result, "habits")
+    ]
+    return draw.dots(given, "How often it is chosen, when it may be", mark="choosing at random") if given else None
+
+
+def sections(result: Result) -> Iterator[Section]:
+    if not (rows := rows_of(result, "habits")):
+        return
+    text = [
+        f"They {'favour' if row['rate'] > row['usual'] else 'avoid'} {_move(row)}{_when(row)}: they choose it "
+        f"{figure(row, 'rate')} of the time that they can, where random play would {whole(row['usual'])}."
+        for row in rows[:3]
+    ]
+    text.append("The programs learned these habits by playing to win. People may find others.")
+    table = [
+        {
+            "move": _move(row) + _when(row),
+            "chances": row["chances"],
+            **rate_cells(row),
+            "at random": whole(row["usual"]),
+        }
+        for row in rows
+    ]
+    how = "A dot far from its tick is a strong habit. The line is the likely range."
+    section = Section.of(
+        result, "What the programs learned to do to win", text, (chart(result), how), [("Habits", table)], ""
+    )
+    section.question = "Which habits win?"
+    section.method = [f"They were looked for in half of {result.games:,} games, and measured in the other half."]
+    yield section
