@@ -12,10 +12,13 @@ from steelyard.analysis.methods.worth import Scales
 from steelyard.analysis.question import Question, ReportScope
 from steelyard.analysis.questions.compare import plan_compare
 from steelyard.analysis.request.config import Config
-from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.result import Result, records
 from steelyard.analysis.running.runner import Runner
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+
+_MOST_CHANGES = 3
+"""A report mends only the worst cards or factions, so that its advice can be tried at the next playtest."""
 
 
 class Fixes:
@@ -31,7 +34,7 @@ class Fixes:
         self._repairs: dict[str, Question] = {}
         for name, aim in aims.items() if scope.effort != "quick" else ():
             with suppress(InputError):  # The game has none, or nothing by which to mend them.
-                self._repairs[name] = plan_repair(config, aim(), {}, [], None, None)
+                self._repairs[name] = plan_repair(config, aim(), {}, [], None, _MOST_CHANGES)
         self._search = self._plan_search(config)
 
     @property
@@ -52,13 +55,13 @@ class Fixes:
             other_deals = replace(config, seed=(config.seed + 1) % 2**63)
             more["compare"] = plan_compare(other_deals, change, scope.fewer_games).answer(runner)
         for name, repair in self._repairs.items():
-            rows = found[name].tables[name] if name in found else {}
-            if any(rows.get("flagged", ())) or UNFAIR in list(rows.get("verdict", ())):
+            rows = records(found[name].tables[name]) if name in found else []
+            if any(row.get("flagged") or row["verdict"] == UNFAIR for row in rows):
                 more[f"tune {name}"] = repair.answer(runner)
         return more
 
     def _plan_search(self, config: Config) -> Question | None:
-        """A quick report searches at the player count of `config`, and tries pairs of changes only if games are cheap."""
+        """A quick report searches at one player count, and tries changes in pairs only if games are cheap."""
         scope, quick = self._scope, self._scope.effort == "quick"
         games = min(scope.games, config.affordable(self._seconds / 2, 100_000))
         pairs = not quick or (games > 10_000 and not config.trains)

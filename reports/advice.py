@@ -133,11 +133,11 @@ class Fix:
         what = "the win rate" if shares.is_difficulty(before) else f"the share of {self.labels.of(old, before)}"
         where = f"with {place(at, self.labels)}, " * (len(grouped(self.before, "at")) > 1)
         aim = "on target" if shares.is_difficulty(before) else "fair"
-        result = f"makes it {aim}".replace("makes it on", "puts it on")
+        result = f"makes the game {aim}"
         if not self.is_fair:
             still = "still not" if verdict_of(self.after) == UNFAIR else "not shown to be"
             result = f"is better, though {still} {aim}"
-        return f"{upper_first(f'{where}in new test games')} it moved {what} from {point(old)} to {point(new)}, which {result}."
+        return upper_first(f"{where}in new test games, {what} went from {point(old)} to {point(new)}. That {result}.")
 
     def other_skill(self) -> str:
         """A caution if players of another skill are surely left with an unfair game, or a word that they are not."""
@@ -156,7 +156,8 @@ class Fix:
         return f"For {players} players {told[verdict]}." if verdict in told else ""
 
     def tried_with(self) -> str:
-        return f"It was tried with {listed(self.counts)} player{'s' * (self.counts != [1])}{' only' * (len(self.counts) == 1)}."
+        counts = self.counts
+        return f"It was tried only with {listed(counts)} player{'s' * (counts != [1])}."
 
 
 def place(at: str, labels: Labels) -> str:

@@ -67,11 +67,11 @@ def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
     if verdict == UNFAIR:
         yield "No small change of rules is confirmed to help." if found.tune else "The game names no rule to change."
     elif not flagged:
-        has_target = found.headlines[found.players][0]["target"] is not None
-        unsure = "No change is advised, since no unfairness is shown."
+        why = "since no unfairness is shown"
         if found.labels.metadata.teams.is_cooperative:
-            unsure = f"No change is advised{', since it is not shown to be off target' if has_target else ' without a target'}."
-        yield "No change is needed for balance." if verdict == FAIR else unsure
+            has_target = found.headlines[found.players][0]["target"] is not None
+            why = "since it is not shown to be off target" if has_target else "since no target was given"
+        yield "No change is needed for balance." if verdict == FAIR else f"No change is advised, {why}."
 
 
 def who_played(result: Result) -> Iterator[str]:

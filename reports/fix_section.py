@@ -52,7 +52,8 @@ def _paragraph(fix: Fix) -> str:
 
 def _why_not(fix: Fix, helps: bool) -> str:
     if helps:
-        return f"If {fix.in_words}, the seating improves, but the factions get less even, above all {fix.labels.name(fix.hurt_faction)}."
+        hurt = fix.labels.name(fix.hurt_faction)
+        return f"If {fix.in_words}, the seating improves, but the factions get less even, above all {hurt}."
     if fix.unchanged["verdict"] == FAIR:
         return f"It is already {_aim(fix)}{_where(fix)}."
     return f"No change is confirmed to help{_where(fix) or ' in every case'}."

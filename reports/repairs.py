@@ -16,7 +16,7 @@ from steelyard.reports.rows import Table, band_of, change, grouped, rate, rows_o
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import command, flags, varying
 from steelyard.reports.text.labels import Labels
-from steelyard.reports.text.words import interval, points_interval, some, upper_first
+from steelyard.reports.text.words import interval, listed, points_interval, some, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.options import as_typed, setting
@@ -161,8 +161,9 @@ def _off_by(result: Result, rows: list[Json]) -> Estimate:
 
 
 def helps(result: Result) -> bool:
-    """Whether something was surely off, and the worst of those that were is surely less so on fresh games."""
-    off = [(before, after) for before, after in _pairs(result) if _is_off(before) or "name" in before]
+    """Whether something was surely off, and the worst of what was changed is surely less so on fresh games."""
+    changed = {row["row"] for row in rows_of(result, "changes")}
+    off = [(before, after) for before, after in _pairs(result) if "name" in before or str(before["id"]) in changed]
     measured = [pair for pair in off if all(row.get("effect", row.get("rate")) is not None for row in pair)]
     if not (rows_of(result, "changes") and any(_is_off(before) for before, _ in measured)):
         return False
@@ -178,7 +179,8 @@ def _change(row: Json, labels: Labels) -> str:
 def _outcome(result: Result) -> str:
     """How things stand after the changes, as a clause."""
     if off := [_name(row) for row in result.figures[result.aim] if _is_off(row)]:
-        return f"{some(off, 3)} still {'stands' if len(off) == 1 else 'stand'} out"
+        named = listed(off) if len(off) <= 3 else f"{len(off)} {result.aim}"
+        return f"{named} still {'stands' if len(off) == 1 else 'stand'} out"
     if result.aim == "factions":
         return "every faction is fair" if result.verdict == FAIR else "no faction is shown to be unfair"
     return "no card is shown to be too strong or too weak"
@@ -187,7 +189,7 @@ def _outcome(result: Result) -> str:
 def advice(result: Result) -> str:
     """The changes of a repair that `helps`, for a first screen."""
     told = [_change(row, Labels(result.metadata)) for row in rows_of(result, "changes")]
-    return f"Try this: {some(told, 3)}. In new test games after that, {_outcome(result)}."
+    return f"Try this: {some(told, 3)}. New test games confirmed that this helps. With it, {_outcome(result)}."
 
 
 def _tiles(result: Result, faces: Faces) -> Iterator[Json]:
@@ -213,7 +215,9 @@ def section(result: Result) -> Section:
         text = [*told, "That was confirmed on new games, which the search had not seen.", *length]
         if tiles := list(_tiles(result, faces))[:_MOST_DRAWN]:
             text.append("The figures are the games in 100 that a card wins or loses, with their likely range.")
-        return replace(found, title=f"With {made}, {_outcome(result)}", text=text, mark=LOOK, html=faces.tiles(tiles))
+        is_left = any(map(_is_off, result.figures[result.aim]))
+        title = f"With {made}, {'it is better, though ' * is_left}{_outcome(result)}"
+        return replace(found, title=title, text=text, mark=LOOK, html=faces.tiles(tiles))
     if result.verdict == FAIR and not changes:
         return replace(found, title=f"Without any change, {_outcome(result)}", text=length, mark=FINE)
     settle = "More games, or letting other values change, may find one."

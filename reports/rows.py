@@ -87,4 +87,4 @@ def rate_dot(row: Json, label: str, panel: str = "", mark: float | None = None) 
 
 
 def change_dot(row: Json, label: str, panel: str = "") -> Dot:
-    return Dot(label, row["change"], row["low"], row["high"], f"{100 * row['change']:+z.0f}", "", panel)
+    return Dot(label, row["change"], row["low"], row["high"], points(row["change"], 0, 1), "", panel)

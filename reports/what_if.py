@@ -1,4 +1,4 @@
-"""The what-if of a report: every run that it played, by number of players, skill and rule, and commands for the rest."""
+"""The what-if of a report: its runs by number of players, skill and rule, and commands for the rest."""
 
 import json
 import shlex
@@ -130,7 +130,9 @@ class _WhatIf:
                 keyed[key] = case
         for (players, skill, rules), case in keyed.items():
             metadata, is_undeclared = self._metadata(players, skill), self.found.headlines[players][0].get("undeclared")
-            rows = [row | {"verdict": INCONCLUSIVE if is_undeclared else verdict_on(row)} for row in case.rows]
+            rows: list[Json] = [
+                row | {"verdict": INCONCLUSIVE if is_undeclared else verdict_on(row)} for row in case.rows
+            ]
             labels, games = Labels(metadata), rows[0]["games"]
             again = replace(metadata, given={"games": games}, seed=(metadata.seed + case.seed_offset) % 2**63)
             yield {

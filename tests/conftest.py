@@ -24,6 +24,7 @@ settings.load_profile("steelyard")
 SLOW = (
     *("tables/test_tune", "calibration/", "test_docs", "test_fitting", "test_layout", "release/"),
     *("cases/test_statistics", "cases/test_stale_figures", "cases/test_search", "reports/test_report"),
+    *("reports/test_page", "reports/test_sentences"),
     *("analysis/running/test_cluster", "analysis/request/test_playtest_files", "analysis/stats/test_calibration_games"),
     *("strategies/games/test_ladder", "strategies/games/test_codex_players", "strategies/games/test_corvus_tactics"),
     *("simulator/user/test_commands", "simulator/compiled/test_kernels", "simulator/games/test_corvus_human_games"),

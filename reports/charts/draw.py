@@ -23,7 +23,8 @@ else:
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 MARKERS = "os^DvP*X"
 INK, BAND = "#1C2430", "#CFE6D2"
-WIDTH = 4.7
+WIDTH, _TITLE = 4.7, 28
+"""A chart's width in inches, and the letters in a line of a panel's title."""
 CHANGE, OF_GAMES = "Games won in 100, more or fewer", "Share of games"
 _FALLBACK_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Arial Unicode MS", "Noto Sans")
 
@@ -44,7 +45,7 @@ def _style() -> Any:
         "axes.spines.right": False,
         "axes.edgecolor": "#888888",
         "axes.axisbelow": True,
-        "axes.titlesize": 10,
+        "axes.titlesize": 9.5,
         "axes.titleweight": "bold",
         "axes.titlelocation": "left",
         "grid.color": "#E8E8E8",
@@ -121,7 +122,8 @@ def dots(
     crowd = max(len(row) for rows in panels.values() for row in rows.values())
     tall = max(0.26, 0.075 * crowd + 0.1, *(0.17 * wrap(dot.row).count("\n") + 0.24 for dot in given))
     heights = [len(rows) + 0.2 for rows in panels.values()]
-    with canvas(1.1 + 0.4 * sum(map(bool, panels)) + tall * sum(heights) + 0.2 * (len(series) // 3)) as figure:
+    titles = sum(0.4 + 0.16 * wrap(title, _TITLE).count("\n") for title in panels if title)
+    with canvas(1.1 + titles + tall * sum(heights) + 0.2 * (len(series) // 3)) as figure:
         grid = figure.subplots(len(panels), sharex=True, squeeze=False, height_ratios=heights)[:, 0]
         limits, key = _limits(given, scale), dict[str, Any]()
         for axes, (title, rows) in zip(grid, panels.items(), strict=True):
@@ -134,7 +136,7 @@ def dots(
                     if dot.mark is not None:
                         [key[mark]] = axes.plot(dot.mark, at, "|", color=INK, markersize=11, markeredgewidth=1.6)
                     key[dot.series] = _draw(axes, dot, at, series.index(dot.series), labelled=crowd == 1)
-            axes.set(title=wrap(title, 34), xlim=limits, ylim=(len(rows) - 0.4, -0.6))
+            axes.set(title=wrap(title, _TITLE), xlim=limits, ylim=(len(rows) - 0.4, -0.6))
             axes.set_yticks(range(len(rows)), list(map(wrap, rows)))
             axes.tick_params(axis="y", length=0)
             axes.grid(axis="x")

@@ -18,7 +18,7 @@ from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
 PLACE = 30
-_MOST_DRAWN, _MOST_TILES = 20, 8
+_MOST_DRAWN, _MOST_TILES, _MOST_NAMED = 20, 8, 3
 
 
 def _name(row: Json) -> str:
@@ -163,7 +163,7 @@ def _key(result: Result, table: Table, faces: Faces) -> list[tuple[str, str]]:
     key = {
         "effect": f"How many more games in 100 are won by {listed(meanings, 'or')}.",
         "likely range": "Where the true effect very likely lies.",
-        "verdict": f"Too strong or too weak if the effect is surely more than {margins} either way, and fine if it is surely less.",
+        "verdict": f"Too strong or too weak if the effect is surely beyond {margins}, and fine if it is surely within.",
         "move": "The kind of move by which the card stands out most.",
         "picked": "How often the programs take it when it is on offer.",
         "played": "How often one who holds it plays it face up.",
@@ -173,15 +173,12 @@ def _key(result: Result, table: Table, faces: Faces) -> list[tuple[str, str]]:
 
 
 def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str]:
-    told = [
-        f"{listed(map(_name, own)) if len(own) <= 2 else f'{len(own)} cards'} {'is' if len(own) == 1 else 'are'} {verdict}"
-        for verdict in (STRONG, WEAK)
-        if (own := groups.get(verdict))
-    ]
+    told = []
+    for verdict, own in ((verdict, groups[verdict]) for verdict in (STRONG, WEAK) if verdict in groups):
+        named = listed(map(_name, own)) if len(own) <= _MOST_NAMED else len(own)
+        told.append(f"{named} {'is' if len(own) == 1 else 'are'} {verdict}")
     if told:
-        return f"Among the cards, {', and '.join(told)}" if "cards" not in told[0] else ", and ".join(
-            told
-        ), section.LOOK
+        return f"Among the cards, {', and '.join(told)}", section.LOOK
     if groups.keys() == {FINE}:
         return "No card is too strong or too weak", section.FINE
     if groups.keys() == {NOT_MEASURED}:
@@ -191,7 +188,7 @@ def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str
 
 
 def sections(result: Result) -> Iterator[Section]:
-    rows = [row | {"verdict": _verdict(result, row)} for row in rows_of(result, "cards")]
+    rows: list[Json] = [row | {"verdict": _verdict(result, row)} for row in rows_of(result, "cards")]
     groups, faces = grouped(sorted(rows, key=lambda row: -abs(row["effect"] or 0)), "verdict"), Faces(result.metadata)
     (title, mark), flagged = _finding(result, groups), [*groups.get(STRONG, ()), *groups.get(WEAK, ())]
     unsure = len(rows) - len(flagged) - len(groups.get(FINE, ()))

@@ -38,7 +38,7 @@ def sections(result: Result) -> Iterator[Section]:
     text = [
         f"They {'favour' if row['rate'] > row['usual'] else 'avoid'} {_move(row)}{_when(row)}: they choose it "
         f"{figure(row, 'rate')} of the time that they can, where random play would {whole(row['usual'])}."
-        for row in rows[:3]
+        for row in ([row for row in rows if row["rate"] > row["usual"]] or rows)[:3]
     ]
     text.append("The programs learned these habits by playing to win. People may find others.")
     table = [

@@ -34,12 +34,11 @@ def chart(result: Result) -> draw.Figure | None:
 
 
 def _tell_step(row: Json, labels: Labels) -> str:
-    rates = f"{figure(row, 'rate')} of games, up from about {whole(row['usual'])}"
+    better, worse = row["rung"], row["against"]
+    rates = f"{figure(row, 'rate')} of games, where {worse} play wins about {whole(row['usual'])}"
     if labels.metadata.teams.is_cooperative:
-        return f"{upper_first(row['rung'])} players win {rates} for {row['against']} ones."
-    return (
-        f"Playing as {labels.team(row['seat'])} among {row['against']} players, one who is {row['rung']} wins {rates}."
-    )
+        return f"{upper_first(better)} play wins {rates}."
+    return f"For {labels.team(row['seat'])}, against {worse} rivals, {better} play wins {rates}."
 
 
 def _tell_chance(row: Json) -> str:

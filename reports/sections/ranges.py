@@ -26,6 +26,7 @@ def ground(result: Result, source: str) -> Section | None:
     (title, mark), text = holds(rows, source), [tell_cases(rows, source, labels)]
     if source == SKILL:
         name, question = "skill", "Do weaker and stronger players get the same result?"
+        question = "How hard is it for weaker and stronger players?" if shares.is_difficulty(rows) else question
         how = "In each row, all players are of that level. Random play says nothing about people."
     else:
         name, question = "assumptions", "Does it matter how the rulebook is read?"

@@ -1,26 +1,23 @@
 """The sections of a balance report: its first screen, what the verdict rests on, and then its other parts."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import pandas as pd
 
-from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, verdict_of
 from steelyard.analysis.questions.ranges import READINGS, SKILL
 from steelyard.analysis.results.result import Result
-from steelyard.reports import first_screen, shares, verdicts, what_if
+from steelyard.reports import breakdowns, first_screen, shares, what_if
 from steelyard.reports.charts import draw
 from steelyard.reports.findings import Findings
-from steelyard.reports.rows import grouped, rate_over_interval, share_rows
-from steelyard.reports.section import FINE, LOOK, OPEN, Section
-from steelyard.reports.sections import ranges, sweep, teller_of, tune
+from steelyard.reports.section import FINE, Section
+from steelyard.reports.sections import ranges, teller_of, tune
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
-from steelyard.reports.text.prose import enough, figure
-from steelyard.reports.text.words import listed, lower_first, upper_first
-from steelyard.simulator.errors import counted
-from steelyard.simulator.game import Json
 from steelyard.strategies.family import LADDER
+
+_ALWAYS_DRAWN = "players", "difficulty", "setting", "factions", "cards", "games"
+"""The sections whose charts stay in sight even if all is fine."""
 
 
 def chart(report: Result) -> draw.Figure:
@@ -34,12 +31,21 @@ def sections(report: Result) -> Iterator[Section]:
     placed = [part for alike in found.parts.values() for part in alike if hasattr(teller_of(part), "PLACE")]
     placed.sort(key=lambda part: teller_of(part).PLACE + 25 * (part.figures.get("aim") == "cards"))
     told = [section for part in placed for section in _sections_of(part, found)]
-    grounds = [_counts(found), *(_ground(found, source) for source in (SKILL, READINGS)), _levels(found)]
+    grounds = [
+        breakdowns.by_count(found),
+        *(_ground(found, source) for source in (SKILL, READINGS)),
+        breakdowns.by_level(found),
+    ]
     # What to change, and the cards, come before what the verdict rests on. How near the players are to people follows.
     first = [one for one in told if one.name in ("tune", "compare") or one.name.startswith(("factions", "cards"))]
     people = [one for one in told if one.name == "people"]
     rest = [one for one in told if one.name not in {other.name for other in (*first, *people)}]
-    body = [one for one in (grounds[0], *first, *grounds[1:], *people, *rest) if one]
+    worded = [part for part in found.variants if isinstance(report.metadata.rules[part.varied[0]], str)]
+    settings = [breakdowns.by_setting(found, part) for part in worded if report.metadata.teams.is_cooperative]
+    body = [one for one in (grounds[0], *settings, *first, *grounds[1:], *people, *rest) if one]
+    for one in body:
+        if one.mark == FINE and not one.name.startswith(_ALWAYS_DRAWN):
+            one.charts_shown = 0
     yield first_screen.section(found, {one.name: one for one in body})
     yield what_if.section(found)
     yield from body
@@ -53,7 +59,9 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
     for section in teller_of(part).sections(part):
         if part.kind == "compare":  # It is a second test of a change, which means little unless that is advised.
             is_advised = found.advice is not None and found.advice.is_tested_by(part)
-            yield replace(section, question="What else does that change do?", mark="", is_aside=not is_advised)
+            title = section.title.replace(f"If {found.labels.changes(part.changes)}, that", "That change")
+            section = replace(section, title=title if is_advised else section.title, mark="", is_aside=not is_advised)
+            yield replace(section, question="What else does that change do?")
         elif part.kind == "tournament" and set(part.strategies["name"]) <= {*LADDER, *(f"mcts_{r}" for r in LADDER)}:
             yield replace(section, mark="", is_aside=True)  # Levels of skill are no ways to play, and `luck` has them.
         elif part.kind == "tune":
@@ -74,100 +82,3 @@ def _ground(found: Findings, source: str) -> Section | None:
     notes = list({note: None for part in found.ranges.values() for note in part.warnings}) * (source == SKILL)
     again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
     return replace(section, tables=[table], data={"": pd.DataFrame(rows)}, command=again, notes=notes)
-
-
-def _counts(found: Findings) -> Section | None:
-    """The verdict at each number of players. For a game with one side, it is the difficulty by count and skill."""
-    headlines, labels = found.headlines, found.labels
-    rows = [row for own in headlines.values() for row in own]
-    if found.report.metadata.teams.is_cooperative:
-        return _difficulty(found)
-    if len(headlines) == 1:
-        return None
-    by_verdict = {name: [n for n, own in headlines.items() if verdict_of(own) == name] for name in verdicts.MARK_OF}
-    it = "The seating" if found.report.metadata.factions else "It"
-    words = {UNFAIR: f"{it} is unfair", FAIR: f"{it} is fair", INCONCLUSIVE: "These games cannot tell"}
-    told = [f"{said} with {listed(by_verdict[name])} players" for name, said in words.items() if by_verdict[name]]
-    title = told[-1] if verdict_of(rows) == INCONCLUSIVE else told[0]
-    text = [
-        f"With {players} players it {verdicts.leaning(own, labels)}, with {figure(row)} of the wins where "
-        f"{row['target']:.0%} would be {'right' if len({one['target'] for one in own}) > 1 else 'even'}."
-        for players in by_verdict[UNFAIR]
-        for own in [headlines[players]]
-        for row in [verdicts.focus(own)]
-    ] + [f"{line}." for line in told if line != title]
-    drawn, table = shares.by_seat(rows, labels), shares.table(rows, "players", who=labels.who)
-    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
-    section = Section("players", title, text, [(drawn, shares.how_to_read(labels.metadata))], [table], {}, again)
-    section = replace(
-        section, question="Is it fair with any number of players?", mark=verdicts.MARK_OF[verdict_of(rows)]
-    )
-    if section.mark != OPEN:
-        return section
-    count = max(by_verdict[INCONCLUSIVE], key=lambda n: verdicts.needed(headlines[n]))
-    hardest = verdicts.judged(section, headlines[count], Labels(found.ranges[count].metadata))
-    fair = "".join(f"{line}. " for line in told[:-1])
-    return replace(section, settle=fair + hardest.settle, next_command=hardest.next_command)
-
-
-def _difficulty(found: Findings) -> Section:
-    headlines, labels = found.headlines, found.labels
-    lines = grouped([row for rows in found.cases.values() for row in rows if row["source"] == SKILL], "label")
-    how = "Each cell is how often the game is won, over its likely range. The bluer, the easier."
-    columns = [counted(players, "player") for players in headlines]
-    charts = [(_grid(lines, columns, "Skill", lambda row: 2 * row["share"] - 1), how)]
-    rows, title, mark = [own[0] for own in headlines.values()], "How often it is won", ""
-    by_count = (f"{figure(row)} with {row['players']}" for row in rows)
-    text = [f"By the number of players, the part of the games that are won is {listed(by_count)}."] * (len(rows) > 1)
-    if len(rows) > 1:
-        title, mark = {
-            verdicts.DIFFER: ("The number of players changes the difficulty", LOOK),
-            verdicts.ALIKE: ("The number of players makes little difference", FINE),
-            verdicts.UNKNOWN: ("These games cannot tell whether the number of players matters", OPEN),
-        }[verdicts.spread(list(headlines.values()))]
-    for part in found.variants:
-        name, seats = part.varied[0], share_rows(part)
-        if isinstance(seats[0][name], str):  # A choice of words, such as easy and hard.
-            told = (f"{figure(row)} of the time if {labels.setting(name, row[name])}" for row in seats)
-            text.append(f"With {counted(found.players, 'player')}, it is won {listed(told)}.")
-    table = shares.table(rows, "players")
-    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
-    section = Section("difficulty", title, text, charts, [table], {}, again, mark=mark)
-    section.question = "Is it as hard with any number of players?" if mark else "How hard is it?"
-    return section.unsettled(rows[0]["games"], enough(rows[0]["games"], rows[0], 0.015)) if mark == OPEN else section
-
-
-def _grid(
-    lines: dict[object, list[Json]], columns: list[str], scale: str, shade: Callable[[Json], float]
-) -> draw.Figure:
-    values = [[shade(row) for row in line] for line in lines.values()]
-    texts = [[rate_over_interval(row, "share") for row in line] for line in lines.values()]
-    return draw.grid(values, texts, [upper_first(str(name)) for name in lines], columns, (scale, ""))
-
-
-def _levels(found: Findings) -> Section | None:
-    """The section on a game's own scale of players, such as memory."""
-    if not (part := found.levels):
-        return None
-    scale, names = found.report.scale, {spec: label for label, spec in found.report.levels.items()}
-    seats = [{"players": found.players} | row | {scale: names[row["strategy"]]} for row in share_rows(part)]
-    lines, name = grouped([row for row in seats if row["seat"] == 0], scale), found.labels.team(0)
-    columns = [f"{row['players']} players, even {row['target']:.0%}" for row in next(iter(lines.values()))]
-    cases = list(grouped([row for row in seats if row["players"] == found.players], scale).values())
-    title, mark = {
-        verdicts.DIFFER: (f"{upper_first(scale)} changes who wins", LOOK),
-        verdicts.ALIKE: (f"{upper_first(scale)} makes little difference", FINE),
-        verdicts.UNKNOWN: (f"These games cannot tell whether {scale} changes who wins", OPEN),
-    }[verdicts.spread(cases)]
-    weakest, strongest = cases[0][0], cases[-1][0]
-    text = [
-        f"When all {found.players} players have {lower_first(weakest[scale])}, the share of {name} is {figure(weakest)}. "
-        f"When all have {lower_first(strongest[scale])}, it is {figure(strongest)}.",
-        f"These levels of {scale} are our assumptions, not measurements of people.",
-    ]
-    how = f"Each cell is the share of {name}, over its likely range. Orange is below an even share, and blue above."
-    table = shares.table(seats, *part.varied[:-1], scale, who=found.labels.who)
-    drawn = [(_grid(lines, columns, upper_first(scale), excess), how)]
-    section = Section("levels", title, text, drawn, [table], {"": part.seats}, sweep.again(part), mark=mark)
-    section.question = f"Does the players' {scale} change the result?"
-    return section.unsettled(weakest["games"], enough(weakest["games"], weakest, 0.01)) if mark == OPEN else section

@@ -49,7 +49,7 @@ def _undecided(result: Result) -> tuple[str, str]:
 
 def _tell_endings(ends: list[Json], labels: Labels) -> list[str]:
     """A sentence on the endings, unless the game names none of its own."""
-    if {row["end"] for row in ends} <= {"won", "lost"}:
+    if {row["end"] for row in ends} <= {"won", "lost", "draw", "unfinished"}:
         return []
     told = [f"“{lower_first(labels.ending(row['end']))}”" for row in ends]
     if len(ends) == 1:
@@ -83,7 +83,8 @@ def _games(result: Result, labels: Labels, again: str) -> Section:
         means.append({"figure": f"Score of {labels.player(seat)}", "average": f"{row['mean_score']:.1f}"})
     endings = [{"ending": labels.ending(row["end"]), "games": row["games"]} | rate_cells(row) for row in ends]
     data = {name: result.tables[name] for name in ("lengths", "ends", "scores")}
-    title = f"{'Every' if len(lengths) == 1 < games else 'A typical'} game lasts {middle:,} {unit}{undecided}"
+    length = f"{middle:,} {unit.removesuffix('s') if middle == 1 else unit}"
+    title = f"{'Every' if len(lengths) == 1 < games else 'A typical'} game lasts {length}{undecided}"
     section = Section("games", title, text, drawn, [("Endings", endings), ("Averages", means)], data, again, mark=mark)
     section.question, section.charts_shown = "Do games come to a clear end?", int(len(lengths) > 1)
     if mark == OPEN:

@@ -11,7 +11,7 @@ from steelyard.reports.advice import place
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Namer, Table, grouped, hedged, rate_cells, rows_of, share_rows, who
 from steelyard.reports.section import Section
-from steelyard.reports.text.commands import command, varying
+from steelyard.reports.text.commands import sweep_again
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.words import listed, upper_first
 
@@ -81,12 +81,6 @@ def chart(result: Result) -> draw.Figure:
     return shares.plot(given, shown, left_out * (len(cells) > _MOST_CELLS))
 
 
-def again(result: Result) -> str:
-    cells = rows_of(result, "cells")
-    vary = varying({name: [row[name] for row in cells] for name in result.varied})
-    return command("sweep", result.metadata, *vary, without=result.varied)
-
-
 def sections(result: Result) -> Iterator[Section]:
     cells = rows_of(result, "cells")
     fair = sum(row["verdict"] == FAIR for row in cells)
@@ -101,4 +95,6 @@ def sections(result: Result) -> Iterator[Section]:
     # The chart is of shares, which leave out draws, so the table is too.
     shown = [shares.table(rows, *result.varied, who=Labels(result.metadata).who), *others]
     text = [sentence(result).replace("without --target", "without a target")]
-    yield Section.of(result, title, text, (chart(result), shares.how_to_read(result.metadata)), shown, again(result))
+    yield Section.of(
+        result, title, text, (chart(result), shares.how_to_read(result.metadata)), shown, sweep_again(result)
+    )

@@ -76,7 +76,7 @@ def chart(result: Result) -> draw.Figure:
 
 
 def _finding(result: Result, labels: Labels) -> tuple[str, str, list[str]]:
-    """A heading, a mark and sentences. They speak of the entrants alone, since a player who did not enter may be better."""
+    """A heading, a mark and sentences. They speak of the entrants alone, since others may be better."""
     best, *others = (row["name"] for row in rows_of(result, "strategies"))
     pairs = [row for row in rows_of(result, "pairs") if None not in (row["low"], row["score"])]
     flip = [

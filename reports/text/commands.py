@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from steelyard.analysis.fairness import BAND
-from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.result import Result, records
 from steelyard.simulator.game import Json
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.metadata import Metadata
@@ -91,6 +91,12 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
     for who, rate in asked.get("target", {}).items():
         words += ["--target", setting(who, ",".join(map(str, rate)) if isinstance(rate, list) else rate)]
     return _with_remark(shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more]), metadata)
+
+
+def sweep_again(sweep: Result) -> str:
+    cells = records(sweep.tables["cells"])
+    vary = varying({name: [row[name] for row in cells] for name in sweep.varied})
+    return command("sweep", sweep.metadata, *vary, without=sweep.varied)
 
 
 def with_games(line: str, games: int) -> str:

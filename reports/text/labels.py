@@ -90,7 +90,8 @@ class Labels:
         if name == "players":
             return f"there {'is 1 player' if text == '1' else f'are {text} players'}"
         if name.count(".") > 1:
-            return f"{(cell := Cell.split(name)).row} has {spaced(cell.column)} {text}"
+            _, row, column = Cell.split(name)
+            return f"{'card ' * row.isdigit()}{row}'s “{spaced(column)}” is {text}"
         if phrase := self._phrases.get(f"{name}={text}") or self._phrases.get(name):
             return phrase.replace("{}", text)
         return f"“{lower_first(self.option(name))}” is {({'true': 'on', 'false': 'off'}).get(text, spaced(text))}"

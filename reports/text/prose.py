@@ -15,10 +15,10 @@ def whole(rate: float) -> str:
 
 def figure(row: Json, name: str = "share") -> str:
     """A row's rate. A wide interval goes with it, and a very wide one stands in its place."""
-    width = row["high"] - row["low"]
+    width: float = row["high"] - row["low"]
     if row[name] is None or width > _TOO_WIDE:
         return f"anywhere from {interval(row['low'], row['high'])}"
-    return point(row, name) + f" ({interval(row['low'], row['high'])})" * (width > _WIDE)
+    return point(row, name) + f" (likely {interval(row['low'], row['high'])})" * (width > _WIDE)
 
 
 def point(row: Json, name: str = "share") -> str:
@@ -39,9 +39,9 @@ def in_100(change: float) -> str:
 
 
 def gained(row: Json, name: str = "change") -> str:
-    """A change in a win rate that is surely not zero, with its interval: "7 more games in 100 (3 to 11)"."""
-    ends = sorted((row["low"], row["high"]), key=abs)
-    return f"{in_100(row[name])} {'more' if row[name] > 0 else 'fewer'} games in 100 ({' to '.join(map(in_100, ends))})"
+    """A change in a win rate that is surely not zero, with its interval: "7 more games in 100 (likely 3 to 11)"."""
+    ends = " to ".join(map(in_100, sorted((row["low"], row["high"]), key=abs)))
+    return f"{in_100(row[name])} {'more' if row[name] > 0 else 'fewer'} games in 100 (likely {ends})"
 
 
 def enough(games: int, row: Json, wanted: float) -> int:

@@ -16,7 +16,15 @@ from steelyard.simulator.plain.rng import RecordedRng
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.tables.rows import Row, Table
 from steelyard.simulator.teams import Teams
-from steelyard.simulator.user.contract import OPTIONAL, REQUIRED, GameFile, UserGame, declarations, read_options
+from steelyard.simulator.user.contract import (
+    OPTIONAL,
+    REQUIRED,
+    GameFile,
+    UserGame,
+    declarations,
+    misspelt_labels,
+    read_options,
+)
 from steelyard.simulator.user.factions import lineup_option, read_factions
 from steelyard.simulator.user.tables import Components, listed_components, numbered, table_option, unlisted
 
@@ -84,7 +92,8 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
         found = [warning for name in tables for warning in getattr(rules, name).origin.warnings]
         for name, default in tables.items() if listed else ():
             found += unlisted(name, getattr(rules, name), default, component_numbers(rules))
-        return found
+        named = [*names, *declared["sides"](rules), *declared["endings"], *factions]
+        return found + misspelt_labels(declared["labels"], named)
 
     @lru_cache(maxsize=256)
     def counters(rules: Any) -> list[str]:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
@@ -153,6 +154,14 @@ def _usual_endings(teams: list[Teams]) -> dict[str, str]:
         | _UNFINISHED
         | lost
     )
+
+
+def misspelt_labels(labels: Mapping[str, str], names: Sequence[str]) -> list[str]:
+    """A warning for each label whose name is nearly one of the game's `names`. Others may be of a bot, or a counter."""
+    near = {name: get_close_matches(name, names, 1, 0.85) for name in labels if name not in names}
+    return [
+        f"`labels` has {name!r}, which labels nothing. Did you mean {like[0]!r}?" for name, like in near.items() if like
+    ]
 
 
 def declarations(home: object, options: type[Options], file: GameFile, names: Callable[[str], str]) -> dict[str, Any]:

@@ -15,6 +15,10 @@ from unittest.mock import patch
 from scipy.stats import binom
 
 import steelyard
+from steelyard.analysis.fairness import FairnessTarget
+from steelyard.analysis.question import ask as ask_once
+from steelyard.analysis.study import plan_study
+from steelyard.reports.findings import Findings
 from steelyard.reports.sections import teller_of
 from steelyard.simulator.games import find_game
 from steelyard.strategies.seating.seats import roster_of
@@ -84,20 +88,28 @@ def restrictions(skill, seed):
         return ask("restrictions", LOTS, 150, {"skill": skill}, strategy="casual")(seed)
 
 
+def advice(edge, seed):
+    """What a report's first screen says to change. A smaller edge is among the changes that it tries."""
+    asked = {"rules": {"edge": edge}, "strategy": "random", "seed": seed, "workers": 1}
+    found = Findings(ask_once(LOTS, lambda config: plan_study(config, "quick", 20_000, FairnessTarget()), **asked))
+    return found.advice.tell() if found.advice else ""
+
+
 def trial(name, finding, question, game, games, placebo, planted, **more):
     """The two arms differ by their rules."""
     return Trial(name, finding, *(ask(question, game, games, rules, **more) for rules in (placebo, planted)))
 
 
-FLAGGED, RUNAWAY = r"cards stands? out", "leads tend to run away"
+FLAGGED, RUNAWAY = "Among the cards", "leads tend to run away"
 DIFFERS = "is (above|below) the average|too (strong|weak)"
+BEATS = "of the time against|beats|a cycle"
 PICKY = [f"picky,percent={percent}" for percent in (0, 10, 20, 100)]
 COLOURS = {"colour": "0..4"}
 TRIALS = [
     Trial("simulate: an uneven rate", "uneven", partial(win_rate, 0), partial(win_rate, 50)),
-    trial("check: unfair", "Unfair", "check", LOTS, 2000, {"edge": INSIDE}, {"edge": 70}),
-    trial("check: fair", "is fair\\. Fair", "check", LOTS, 4000, {"edge": OUTSIDE}, {}),
-    Trial("check: playtests fit no rung", "match no rung", partial(playtests, 0.5), partial(playtests, 0.8)),
+    trial("check: unfair", "The game favours", "check", LOTS, 2000, {"edge": INSIDE}, {"edge": 70}),
+    trial("check: fair", "The game is fair", "check", LOTS, 4000, {"edge": OUTSIDE}, {}),
+    Trial("check: playtests fit no rung", "match no level", partial(playtests, 0.5), partial(playtests, 0.8)),
     trial("sweep: unfair", "(is|are) unfair", "sweep", LOTS, 500, {"edge": INSIDE}, {"edge": 80}, vary=COLOURS),
     Trial(
         "compare: a seat gains or loses",
@@ -107,7 +119,7 @@ TRIALS = [
     ),
     trial(
         "tournament: one beats another",
-        "and beats|beats every|a cycle",
+        BEATS,
         "tournament",
         LOTS,
         150,
@@ -117,7 +129,7 @@ TRIALS = [
     ),
     trial(
         "tournament: one beats another, among four seats",
-        "and beats|beats every|a cycle",
+        BEATS,
         "tournament",
         LOTS,
         60,
@@ -176,7 +188,15 @@ TRIALS = [
         ask("luck", "pure_dice", 2000),
         ask("luck", LOTS, 6000, {"skill": 2000}),
     ),
-    trial("luck: the deal decides some of it", r"who wins \((?!0% )", "luck", DEALT_WIN, 1000, {}, {"percent": 40}),
+    trial(
+        "luck: the deal decides some of it",
+        "the deal decides (at least )?[0-9u]",
+        "luck",
+        DEALT_WIN,
+        1000,
+        {},
+        {"percent": 40},
+    ),
     *(
         trial(f"leads: a race {name}", RUNAWAY, "leads", "dice_race", 1000, rules, rules | {"boost": 2})
         for name, rules in [("to 20", {"goal": 20}), ("of three to 30", {"goal": 30, "players": 3})]
@@ -198,6 +218,7 @@ TRIALS = [
         {"experts_favour": 3},
         strategy="casual",
     ),
+    Trial("report: it advises a change", "Try this", partial(advice, INSIDE), partial(advice, 60)),
     Trial("restrictions: a mechanism matters", "Doing without", partial(restrictions, 0), partial(restrictions, 500)),
     Trial("usage: a rule's rate is not that", "misses", partial(sixes, 1 / 6), partial(sixes, 1 / 4)),
 ]
