@@ -13,7 +13,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import read_sample
 from steelyard.analysis.study import plan_study, run_summary
-from steelyard.reports.first_screen import who_played
+from steelyard.reports.balance.first_screen import who_played
 from steelyard.reports.html.pages import write_page
 from steelyard.reports.sections import teller_of
 from steelyard.simulator.errors import InputError

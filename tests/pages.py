@@ -17,7 +17,7 @@ def _words(tag, text):
 def read_page(path):
     """Each section by its name: its title, its sentences, its facts, its tables as rows of text, and its command."""
     sections = {}
-    for name, body in re.findall(r'<section id="(\w+)">(.*?)</section>', Path(path).read_text("utf-8"), re.S):
+    for name, body in re.findall(r'<section id="(\w+)"[^>]*>(.*?)</section>', Path(path).read_text("utf-8"), re.S):
         sections[name] = SimpleNamespace(
             title=(_words("h[12]", body) or _words("summary", body))[0].removeprefix("Further figures: "),
             facts=dict(

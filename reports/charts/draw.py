@@ -204,7 +204,7 @@ def grid(
         labels = [wrap(name.replace("_", "_ "), max(8, 40 // len(columns))).replace("_ ", "_") for name in columns]
         axes.set_xticks(np.arange(len(columns)) + 0.5, labels, fontsize=min(9, 40 / len(columns)))
         axes.set_yticks(np.arange(len(rows)) + 0.5, [wrap(name, 16) for name in rows], fontsize=9)
-        axes.set(ylabel=wrap(titles[0], 30), xlabel=wrap(titles[1], 40))
+        axes.set(ylabel=wrap(titles[0], 6 + 5 * len(rows)), xlabel=wrap(titles[1], 40))
         axes.invert_yaxis()
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)

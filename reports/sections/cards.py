@@ -184,7 +184,8 @@ def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str
     if groups.keys() == {NOT_MEASURED}:
         return "These games are too few to measure the cards", section.OPEN
     unsure = len(rows := rows_of(result, "cards")) - len(groups.get(FINE, ()))
-    return f"These games cannot tell whether {unsure} of the {len(rows)} cards are well balanced", section.OPEN
+    which = f"{unsure} of the {len(rows)}" if unsure < len(rows) else "the"
+    return f"These games cannot tell whether {which} cards are well balanced", section.OPEN
 
 
 def sections(result: Result) -> Iterator[Section]:

@@ -9,7 +9,7 @@ from steelyard.reports.rows import clear, grouped, rate_cells, rate_dot, rows_of
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels, heading
-from steelyard.reports.text.prose import enough, figure, whole
+from steelyard.reports.text.prose import enough, gained, whole
 from steelyard.reports.text.words import listed, points, upper_first
 from steelyard.simulator.game import Json
 
@@ -34,11 +34,11 @@ def chart(result: Result) -> draw.Figure | None:
 
 
 def _tell_step(row: Json, labels: Labels) -> str:
-    better, worse = row["rung"], row["against"]
-    rates = f"{figure(row, 'rate')} of games, where {worse} play wins about {whole(row['usual'])}"
+    gain = gained({"change": row["gain"], "low": row["gain_low"], "high": row["gain_high"]})
+    told = f"{row['rung']} play wins {gain} than {row['against']} play."
     if labels.metadata.teams.is_cooperative:
-        return f"{upper_first(better)} play wins {rates}."
-    return f"For {labels.team(row['seat'])}, against {worse} rivals, {better} play wins {rates}."
+        return upper_first(told)
+    return f"For {labels.team(row['seat'])}, against {row['against']} rivals, {told}"
 
 
 def _tell_chance(row: Json) -> str:

@@ -7,9 +7,10 @@ import pandas as pd
 
 from steelyard.analysis.questions.ranges import READINGS, SKILL
 from steelyard.analysis.results.result import Result
-from steelyard.reports import breakdowns, first_screen, shares, what_if
+from steelyard.reports import shares
+from steelyard.reports.balance import breakdowns, first_screen, what_if
+from steelyard.reports.balance.findings import Findings
 from steelyard.reports.charts import draw
-from steelyard.reports.findings import Findings
 from steelyard.reports.section import FINE, Section
 from steelyard.reports.sections import ranges, teller_of, tune
 from steelyard.reports.text.commands import call

@@ -6,8 +6,8 @@ from steelyard.analysis.fairness import FAIR, INCONCLUSIVE
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, fix_section, repairs, shares
 from steelyard.reports.advice import Fix
+from steelyard.reports.balance.findings import Findings
 from steelyard.reports.charts import draw
-from steelyard.reports.findings import Findings
 from steelyard.reports.rows import Table, grouped, hedged, rows_of
 from steelyard.reports.section import Section
 from steelyard.reports.shares import share

@@ -18,7 +18,7 @@ import steelyard
 from steelyard.analysis.fairness import FairnessTarget
 from steelyard.analysis.question import ask as ask_once
 from steelyard.analysis.study import plan_study
-from steelyard.reports.findings import Findings
+from steelyard.reports.balance.findings import Findings
 from steelyard.reports.sections import teller_of
 from steelyard.simulator.games import find_game
 from steelyard.strategies.seating.seats import roster_of

@@ -23,9 +23,9 @@ def test_the_title_and_the_text_of_leads_speak_of_one_stage(write):
     late = write("late.py", "dice_race.py", ("self.b * self.lead[i]", "self.b * self.lead[i] * (self.n >= 12)"))
     result = steelyard.leads(late, rules={"boost": 4, "rounds": 8}, **RANDOM)
     assert result.leaders["runaway"].iloc[-1]
-    for first, (stage, at) in enumerate([("Early", 25), ("Mid-game", 50), ("Late", 75)]):
+    for first, (stage, at) in enumerate([("Early", "a quarter"), ("Mid-game", "halfway"), ("Late", "three quarters")]):
         result.leaders["runaway"] = [row >= first for row in range(3)]
-        assert told(result).startswith(f"{stage} leads tend to run away. Whoever leads {at}% of the way")
+        assert told(result).startswith(f"{stage} leads tend to run away. The player who is ahead {at}")
 
 
 ODD_RACES = {
@@ -48,7 +48,7 @@ def test_no_runaway_is_found_in_a_race_that_pieced_games_may_not_suit(write, nam
     for seed in range(3):
         result = steelyard.leads(game, rules=rules, seed=seed, **RANDOM)
         assert not result.leaders["runaway"].any()
-        assert ("that would be" in told(result)) == (not result.warnings)
+        assert ("the head start alone" in told(result)) == (not result.warnings)
         assert not ("bonus" in name and result.warnings)
 
 
@@ -128,7 +128,7 @@ def test_a_later_deal_by_chance_alone_is_still_measured(write):
 def test_dice_after_the_deal_are_luck():
     result = steelyard.luck("pure_dice.py", **RANDOM)
     assert 0.9 < result.deal.loc[0, "share"] <= result.deal.loc[0, "high"] == 1
-    assert "is not shown to decide any of it" in told(result)
+    assert "luck decides at least" in told(result) and "The rest goes with the moves" not in told(result)
 
 
 @pytest.mark.parametrize("percent", [0, 40, 80])
@@ -227,7 +227,7 @@ def test_a_fix_may_add_a_few_draws(write):
     assert (best["changes"], best["verdict"]) == ({"tie_margin": 12}, "fair")
 
 
-@pytest.mark.parametrize(("seat", "words"), [(3, "The verdict depends on skill"), (0, "does not depend on skill")])
+@pytest.mark.parametrize(("seat", "words"), [(3, "The verdict depends on skill"), (0, "Skill makes little difference")])
 def test_a_verdict_depends_on_skill_if_another_seat_is_favoured(seat, words):
     result = steelyard.ranges(HABITS, rules={"experts_favour": seat}, workers=1)
     assert words in told(result)

@@ -7,11 +7,11 @@ from steelyard.analysis.tools.new import KINDS
 
 pytestmark = pytest.mark.slow
 TOLD = {
-    "simultaneous": ["(at the same time)", "seat 0"],
+    "simultaneous": ["at the same time as the others", "the first player"],
     "teams": ["of the wins go to the north", "a side&#39;s share"],
-    "cooperative": ["By the number of players, it is won", "The difficulty", "no verdict without --target"],
-    "solo": ["With 1 random player,", "The win rate of the climber"],
-    "factions": ["the factions", "Match-ups", "The start, with the factions"],
+    "cooperative": ["By the number of players, the part of the games", "Is it as hard as intended?", "Give a target"],
+    "solo": ["With 1 random player,", "of the games are won"],
+    "factions": ["the factions", "Match-ups", "The first player played as"],
 }
 
 

@@ -10,9 +10,9 @@ import pytest
 
 import steelyard
 from pages import percentages, read_page
+from steelyard.reports.cases import holds
 from steelyard.reports.rows import hedged
 from steelyard.reports.sections import teller_of
-from steelyard.reports.sections.ranges import holds
 from steelyard.reports.text.words import percent
 
 NAME = "=<script>alert(1)</script> $x^2$ 鴉 Ворон"
@@ -51,8 +51,11 @@ def test_the_sentences_figures_are_the_tables_and_the_runs(tmp_path, game, games
         assert [row["share"], *percentages(row["95% interval"])] == [
             f"{rate:.0%}" for rate in (seat.rate, seat.low, seat.high)
         ]
-    margin = max(seats["high"] - seats["rate"]), max(seats["rate"] - seats["low"])
-    assert f"margin of error is {100 * max(margin):.1f} points" in section.text
+    furthest = rows[seats["rate"].idxmax()]
+    assert (
+        f"of the {furthest['who'].lower()} is very likely {furthest['95% interval']}"
+        in section.facts["How sure is that?"]
+    )
 
 
 def test_games_that_nobody_won_give_no_shares(tmp_path):
@@ -81,7 +84,7 @@ def test_one_game_is_enough_for_a_page_and_for_a_viewer(command, visit):
     assert steelyard.show("run", 0, html=True).page == Path("game-0.html")
     viewer = visit(Path("game-0.html").resolve()).locator(".viewer")
     viewer.press("End")
-    assert viewer.locator(".caption").inner_text().startswith(f"{len(moves)} of {len(moves)}.")
+    assert viewer.locator(".step").inner_text() == f"Step {len(moves)} of {len(moves)}"
 
 
 def test_a_sweeps_command_seats_the_players_alike_at_every_count(command):
@@ -168,20 +171,20 @@ def test_the_command_under_a_kept_question_gives_the_same_tables(command, line):
 def test_each_player_count_gets_its_own_fix_in_its_own_paragraph(command):
     command("tune coraxis --vary catch_size=2,3 --across players=2,3 --games 3000 --out kept")
     lines = Path(steelyard.report("kept")).with_name("summary.md").read_text(encoding="utf-8").splitlines()
-    assert sum(line.startswith("For all cases at once, no change") for line in lines) == 1
+    assert not any("for all" in line.lower() or line.startswith("Try") for line in lines)
     assert sum(line.startswith("With 2 players, ") and "a catch is 2 ravens" in line for line in lines) == 1
-    assert sum(line.startswith("With 3 players, no change") for line in lines) == 1
+    assert sum(line == "No change is confirmed to help with 3 players." for line in lines) == 1
 
 
 def test_shares_far_apart_are_told_even_if_the_verdict_is_open():
     def cases(low, high):
         unfair = {"seat": 0, "share": 0.11, "low": 0.08, "high": 0.14, "verdict": "unfair", "disagrees": False}
         unfair |= {"target": 0.5, "fair_low": 0.45, "fair_high": 0.55, "source": "ladder", "label": "novice"}
-        unsure = {"label": "expert", "low": low, "high": high, "verdict": "inconclusive"}
+        unsure = {"label": "expert", "share": (low + high) / 2, "low": low, "high": high, "verdict": "inconclusive"}
         return [unfair | {"source": "sampling"}, unfair, unfair | unsure]
 
-    assert holds(cases(0.4, 0.5), "ladder", "skill").startswith("The shares depend on skill, but")
-    assert holds(cases(0.1, 0.5), "ladder", "skill").startswith("These games cannot tell")
+    assert holds(cases(0.4, 0.5), "ladder")[0] == "Skill changes the shares"
+    assert holds(cases(0.1, 0.5), "ladder")[0].startswith("These games cannot tell")
 
 
 def test_replays_that_never_differ_are_not_called_luck():

@@ -198,7 +198,9 @@ def test_every_what_if_is_what_its_command_prints(report, visit, command, game):
         printed = re.findall(r"([0-9.]+%) +([0-9.]+% to [0-9.]+%)", done.out)[: len(figures)]
         assert [f"{share} ({span})" for share, span in printed] == figures, line
         if " check " in line and game != "guilds":  # Its exit code is on the factions too.
-            assert done.code == (0 if title == "The game is fair" else 1 if re.search("favours|hard on", title) else 3), line
+            assert done.code == (
+                0 if title == "The game is fair" else 1 if re.search("favours|hard on", title) else 3
+            ), line
     unplayed = [(line, players) for line, title, figures, _, players in shown if title == "This was not played."]
     for line, players in unplayed[:: len(unplayed) // 4]:
         done = command(line.removeprefix("steelyard"), "--games", 2, "--workers", 1, "--json")

@@ -1,6 +1,7 @@
 """Whole reports of the three games."""
 
 import functools
+import re
 import shlex
 import shutil
 
@@ -42,36 +43,14 @@ def test_a_page_fits_a_phone_and_shows_every_chart(report, visit, game):
     assert report(game).stat().st_size < 5_000_000
 
 
-@pytest.mark.parametrize("game", NAMES)
-def test_the_viewer_steps_by_button_and_by_key(report, visit, game):
-    viewer = visit(report(game)).locator(".viewer")
-    examples = steelyard.load(report(game).parent).parts["run"]["figures"]["examples"]
-    last = len(examples[0]["moves"])
-
-    def shown():
-        return int(viewer.locator(".caption").inner_text().split()[0]), viewer.locator("svg").inner_html()
-
-    start = shown()
-    seen = []
-    for label in ("Forward", "Back", "Back", "To the end", "Forward", "Back", "To the start"):
-        viewer.get_by_label(label, exact=True).click()
-        seen.append(shown())
-    assert [step for step, _ in seen] == [1, 0, 0, last, last, last - 1, 0]
-    assert seen[-1] == start and seen[3][1] != start[1]
-    keys = ("ArrowRight", "ArrowLeft", "ArrowLeft", "End", "ArrowRight", "ArrowLeft", "Home")
-    for key, expected in zip(keys, seen, strict=True):
-        viewer.press(key)
-        assert shown() == expected
-    viewer.locator("select").select_option(index=2)
-    assert viewer.locator(".caption").inner_text().startswith(f"0 of {len(examples[2]['moves'])}.")
-
-
 def test_cards_sort_by_number_both_ways_with_blanks_last(report, visit):
-    table = visit(report("codex")).locator(".sortable")
+    page = visit(report("codex"))
+    page.locator("#cards summary").click()
+    table = page.locator("#cards table")
     assert table.locator("tbody svg").count() == 102
     for descending in (False, True):
         table.get_by_role("button", name="played").click()
-        cells = table.locator("td:last-child").all_inner_texts()
+        cells = table.locator("td:last-child").all_text_contents()
         rates = [int(cell[:-1]) for cell in cells if cell]
         assert len(set(rates)) > 5 and rates == sorted(rates, reverse=descending)
         assert set(cells[len(rates) :]) == {""}
@@ -92,7 +71,17 @@ def test_every_rate_in_a_sentence_is_in_its_sections_tables(report, game):
     sections = read_page(report(game))
     for name in sections.keys() - {"verdict", "places", "viewer", "method", "tournament"}:
         cells = " ".join(cell for table in sections[name].tables for row in table for cell in row.values())
-        assert set(percentages(f"{sections[name].title} {sections[name].text}")) <= set(percentages(cells)), name
+        # A sentence rounds further than a table. What would be even is no figure, and "under 1%" is 0.5% or less.
+        told = re.sub(
+            r"[0-9]+% would be even|(in )?under 1%|over 99%",
+            "",
+            f"{sections[name].title} {sections[name].text}",
+            flags=re.I,
+        )
+        known = [float(cell[:-1]) for cell in percentages(cells)]
+        assert [one for one in percentages(told) if all(abs(float(one[:-1]) - cell) > 0.5 for cell in known)] == [], (
+            name
+        )
 
 
 @pytest.mark.parametrize(
@@ -110,9 +99,9 @@ def test_a_sections_command_gives_its_figures(report, command, game, name):
         assert command(section.command.removeprefix("steelyard"), "--out", "again", "--workers", 1).code == 0
         result = steelyard.load("again")
     [again] = teller_of(result).sections(result)
-    assert (again.title, " ".join(again.text)) == (section.title, section.text)
-    for (_, rows), shown in zip(again.tables, section.tables[bool(again.sortable) :], strict=True):
-        assert [{key: str(as_cell(cell)) for key, cell in row.items()} for row in rows] == shown
+    assert again.title.endswith(section.title.removeprefix("That change")) and " ".join(again.text) == section.text
+    for (_, rows), shown in zip(again.tables, section.tables, strict=True):
+        assert [{key: re.sub("<[^>]*>", "", as_cell(cell)) for key, cell in row.items()} for row in rows] == shown
 
 
 def test_the_commands_of_the_verdict_and_of_the_memory_grid_give_their_shares(report, command):

@@ -9,8 +9,8 @@ from steelyard.analysis.fairness import FAIR, UNFAIR, verdict_of
 from steelyard.analysis.questions.ranges import SKILL
 from steelyard.analysis.results.result import Result
 from steelyard.reports import repairs, shares, verdicts
+from steelyard.reports.balance.findings import Findings
 from steelyard.reports.cases import cases_of, tell_cases
-from steelyard.reports.findings import Findings
 from steelyard.reports.rows import clear, grouped, rows_of
 from steelyard.reports.section import LOOK, Section
 from steelyard.reports.text.commands import call

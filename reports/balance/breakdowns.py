@@ -7,8 +7,8 @@ from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, verd
 from steelyard.analysis.questions.ranges import SKILL
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, shares, verdicts
+from steelyard.reports.balance.findings import Findings
 from steelyard.reports.charts import draw
-from steelyard.reports.findings import Findings
 from steelyard.reports.rows import grouped, rate_over_interval, share_rows
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import call, sweep_again

@@ -12,7 +12,7 @@ from steelyard.analysis.methods.candidates import FRESH
 from steelyard.analysis.questions.ranges import READINGS, SKILL
 from steelyard.reports import shares, verdicts
 from steelyard.reports.advice import changes_in
-from steelyard.reports.findings import Findings
+from steelyard.reports.balance.findings import Findings
 from steelyard.reports.html.templating import TEMPLATES
 from steelyard.reports.rows import grouped, rows_of, share_rows
 from steelyard.reports.section import Section
