@@ -9,6 +9,7 @@ if _TYPE_CHECKING:
     from steelyard.analysis.questions.check import check as check
     from steelyard.analysis.questions.compare import compare as compare
     from steelyard.analysis.questions.factions import factions as factions
+    from steelyard.analysis.questions.habits import habits as habits
     from steelyard.analysis.questions.leads import leads as leads
     from steelyard.analysis.questions.luck import luck as luck
     from steelyard.analysis.questions.ranges import ranges as ranges

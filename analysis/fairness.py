@@ -192,7 +192,7 @@ def singled_out(shares: Sequence[Json]) -> Json:
 def unfinished_part(shares: Sequence[Json]) -> float:
     """The part of the games that were cut off, among those not drawn. Between rivals, it is what no share holds."""
     if len(shares) == 1:
-        return float(shares[0]["unfinished"] / shares[0]["games"])
+        return float(shares[0].get("unfinished", 0) / shares[0]["games"])
     return float(max(0, 1 - sum(row["share"] for row in shares)))
 
 

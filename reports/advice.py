@@ -16,7 +16,6 @@ from steelyard.reports import shares, verdicts
 from steelyard.reports.rows import grouped, rows_of
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.prose import point
-from steelyard.reports.text.words import listed, upper_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
@@ -57,6 +56,8 @@ class Fix:
 
     tune: Result
     scope: str
+    has_other_counts: bool = False
+    """Whether the page is also about other numbers of players than the search was."""
 
     def __post_init__(self) -> None:
         rows = grouped(rows_of(self.tune, "candidates"), "scope")[self.scope]
@@ -83,7 +84,20 @@ class Fix:
         is_unfair = self.unchanged["verdict"] == UNFAIR if is_unfair is None else is_unfair
         if not (is_unfair and self.changes) or self.best.get("adds_draws") or self.best.get("length_verdict") == UNFAIR:
             return False
+        if any(verdict_of(after) != FAIR and _is_nearer(before, after) for before, after in self._cases()):
+            return False  # It helps in one case, at the cost of another.
         return (self.is_fair or _is_nearer(self.after, self.before)) and not (second and self._fails(second))
+
+    def _cases(self) -> list[tuple[list[Json], list[Json]]]:
+        """The shares before and after, for each value of `--across`."""
+        return list(zip(*(grouped(rows, "at").values() for rows in (self.before, self.after)), strict=True))
+
+    @property
+    def where(self) -> str:
+        """The words that limit a sentence to the case in which it was tried, after a space, or none."""
+        if self.scope != "all":
+            return f" {place(self.scope, self.labels)}"
+        return f" with {counted(self.counts[0], 'player')}" * (self.has_other_counts and len(self.counts) == 1)
 
     def is_tested_by(self, second: Result) -> bool:
         same = {name: str(value).lower() for name, value in second.changes.items()}
@@ -123,21 +137,21 @@ class Fix:
             now = {}  # An option's present value may follow the number of players.
         was = [str(now[name]) for name, value in self.changes.items() if name in now and value.isdigit()]
         change = f"{self.in_words}{f' (now {was[0]})' * (len(was) == len(self.changes) == 1) if was else ''}"
-        return f"Try this: {change}. {self.effect()}"
+        return f"Try this{self.where}: {change}. {self.effect()}"
 
     def effect(self) -> str:
-        at = max(self.before, key=lambda row: abs(excess(row)))["at"]
-        before, after = ([row for row in rows if row["at"] == at] for rows in (self.before, self.after))
-        old = verdicts.focus(before)
+        before, after = max(self._cases(), key=lambda case: max(abs(excess(row)) for row in case[0]))
+        old, is_difficulty = verdicts.focus(before), shares.is_difficulty(before)
         new = next(row for row in after if row["seat"] == old["seat"])
-        what = "the win rate" if shares.is_difficulty(before) else f"the share of {self.labels.of(old, before)}"
-        where = f"with {place(at, self.labels)}, " * (len(grouped(self.before, "at")) > 1)
-        aim = "on target" if shares.is_difficulty(before) else "fair"
-        result = f"makes the game {aim}"
+        what = "the win rate" if is_difficulty else f"the share of {self.labels.of(old, before)}"
+        is_several, aim = len(self._cases()) > 1, "on target" if is_difficulty else "fair"
+        result = f"makes the game {aim}{' in every case' * is_several}"
         if not self.is_fair:
-            still = "still not" if verdict_of(self.after) == UNFAIR else "not shown to be"
-            result = f"is better, though {still} {aim}"
-        return upper_first(f"{where}in new test games, {what} went from {point(old)} to {point(new)}. That {result}.")
+            result = f"is better, though not shown to be {aim}{' in every case' * is_several}"
+        if verdict_of(after) == UNFAIR:
+            result = f"is better, though even then the game {verdicts.leaning(after, self.labels)}"
+        where = f" {place(old['at'], self.labels)}" if is_several else ""
+        return f"In new test games{where}, {what} went from {point(old)} to {point(new)}. That {result}."
 
     def other_skill(self) -> str:
         """A caution if players of another skill are surely left with an unfair game, or a word that they are not."""
@@ -155,15 +169,11 @@ class Fix:
         told = {FAIR: f"it is {aim}{' too' * self.is_fair}", UNFAIR: f"it is then not {aim}"}
         return f"For {players} players {told[verdict]}." if verdict in told else ""
 
-    def tried_with(self) -> str:
-        counts = self.counts
-        return f"It was tried only with {listed(counts)} player{'s' * (counts != [1])}."
-
 
 def place(at: str, labels: Labels) -> str:
-    """A value of `--across`, such as "players=4", in words."""
+    """A value of `--across`, such as "players=4", as words that say when."""
     name, _, value = at.partition("=")
-    return counted(int(value), "player") if name == "players" else f"{labels.option(name).lower()} {value}"
+    return f"with {counted(int(value), 'player')}" if name == "players" else f"when {labels.setting(name, value)}"
 
 
 def _is_nearer(after: Sequence[Json], before: Sequence[Json]) -> bool:

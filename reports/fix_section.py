@@ -10,7 +10,7 @@ from steelyard.reports.charts import draw
 from steelyard.reports.rows import grouped
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import with_games
-from steelyard.reports.text.words import lower_first, upper_first
+from steelyard.reports.text.words import upper_first
 
 _METHOD = (
     "A search tries many small changes, and the best few are then played again on new games. A change is advised only "
@@ -23,7 +23,7 @@ def chart(fixes: Sequence[Fix]) -> draw.Figure:
     given, rows = [], [row for fix in fixes for row in fix.before]
     for fix in fixes:
         for at, before in grouped(fix.before, "at").items():
-            panel = ": ".join([place(str(at), fix.labels)] * bool(at) + [f"if {fix.in_words}"] * bool(fix.changes))
+            panel = ", ".join([place(str(at), fix.labels)] * bool(at) + [f"if {fix.in_words}"] * bool(fix.changes))
             after = [row for row in fix.after if row["at"] == at and fix.changes]
             given += [
                 shares.dot(row, fix.labels.who(row, before), series, upper_first(panel))
@@ -39,15 +39,9 @@ def _aim(fix: Fix) -> str:
     return aim + " and of the right length" * bool((metadata.asked or {}).get("length"))
 
 
-def _where(fix: Fix) -> str:
-    """The words that limit a sentence to a fix's scope."""
-    return "" if fix.scope == "all" else f" with {place(fix.scope, fix.labels)}"
-
-
 def _paragraph(fix: Fix) -> str:
     draws = shares.tell_draws(max(fix.after, key=shares.undecided))
-    told = f"{fix.tell()}{repairs.tell_length(fix.tune, fix.best)}{draws} {fix.other_skill()}".strip()
-    return f"{upper_first(_where(fix).strip())}, {lower_first(told)}" if _where(fix) else told
+    return f"{fix.tell()}{repairs.tell_length(fix.tune, fix.best)}{draws} {fix.other_skill()}".strip()
 
 
 def _why_not(fix: Fix, helps: bool) -> str:
@@ -55,8 +49,8 @@ def _why_not(fix: Fix, helps: bool) -> str:
         hurt = fix.labels.name(fix.hurt_faction)
         return f"If {fix.in_words}, the seating improves, but the factions get less even, above all {hurt}."
     if fix.unchanged["verdict"] == FAIR:
-        return f"It is already {_aim(fix)}{_where(fix)}."
-    return f"No change is confirmed to help{_where(fix) or ' in every case'}."
+        return f"It is already {_aim(fix)}{fix.where}."
+    return f"No change is confirmed to help{fix.where}."
 
 
 def section(blank: Section, fixes: Sequence[Fix], helps: Callable[[Fix], bool]) -> Section:
@@ -65,17 +59,21 @@ def section(blank: Section, fixes: Sequence[Fix], helps: Callable[[Fix], bool]) 
     each = [fix for fix in fixes if fix.scope != "all"]
     if advised and advised[0].scope == "all" and advised[0].is_fair:
         advised, each = advised[:1], []  # One change that suits every case makes the others needless.
+    elif any(fix.scope != "all" for fix in advised):
+        advised = [fix for fix in advised if fix.scope != "all"]
     how = "Each line has a dot for the game as it is, and one with the change. The aim is the green band."
     found = replace(blank, charts=[(chart(advised or each or fixes), how)], method=[_METHOD])
     found.question = "Does a small change of rules help?"
     if advised:
-        best, aim = advised[0], _aim(advised[0]) + _where(advised[0])
-        title = f"It is {aim} if {best.in_words}" if best.is_fair else f"It comes nearer to {aim} if {best.in_words}"
+        best = advised[0]
+        title = f"{f'it is {_aim(best)}' if best.is_fair else 'it gets better'} if {best.in_words}"
+        title = upper_first(f"{best.where.strip()}, {title}" if best.where else title)
         others = [_why_not(fix, helps(fix)) for fix in each if fix not in advised]
         return replace(found, title=title, text=[*map(_paragraph, advised), *others], mark=LOOK)
     if all(fix.unchanged["verdict"] == FAIR for fix in fixes):
         return replace(found, title="It needs no change", text=[f"It is already {_aim(first)}."], mark=FINE)
     title, games = "No small change is confirmed to help", first.before[0]["games"]
+    found.text = [repairs.tell_length(first.tune, first.best).strip()] * ("mean_length" in first.best)
     if harmful := next((fix for fix in fixes if helps(fix)), None):
         return replace(found, title=title, text=[_why_not(harmful, True)], mark=LOOK)
     if all(not fix.changes or fix.best["verdict"] == UNFAIR or fix.best.get("adds_draws") for fix in fixes):

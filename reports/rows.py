@@ -1,6 +1,7 @@
 """Rows of a result, as cells of a table and as dots of a chart."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from steelyard.analysis.results.result import Result, records
 from steelyard.analysis.stats.intervals import Estimate, stand_out
@@ -19,9 +20,24 @@ def rows_of(result: Result, name: str) -> list[Json]:
     return records(result.tables[name]) if name in result.tables else []
 
 
+def cells_of(sweep: Result) -> list[list[Json]]:
+    """For each cell of a sweep, its rows of seats, with what was varied under `varied`.
+
+    An option may be named like a column, such as `target`, and then the column does not hold its value.
+    """
+    seats = rows_of(sweep, "seats")
+    starts = [n for n, row in enumerate(seats) if row["seat"] == 0]
+    spans = zip(sweep.figures["cells"], pairwise([*starts, len(seats)]), strict=True)
+    return [[row | {"varied": cell["changes"]} for row in seats[start:stop]] for cell, (start, stop) in spans]
+
+
+def share_cells(sweep: Result) -> list[list[Json]]:
+    """The same, with the intervals of the seats' shares in place of those of their win rates."""
+    return [[row | {"low": row["share_low"], "high": row["share_high"]} for row in rows] for rows in cells_of(sweep)]
+
+
 def share_rows(sweep: Result) -> list[Json]:
-    """A sweep's rows of seats, with the intervals of their shares in place of those of their win rates."""
-    return [row | {"low": row["share_low"], "high": row["share_high"]} for row in rows_of(sweep, "seats")]
+    return [row for rows in share_cells(sweep) for row in rows]
 
 
 def grouped(rows: Sequence[Json], key: str) -> dict[object, list[Json]]:

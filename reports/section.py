@@ -11,6 +11,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table
 from steelyard.reports.text.commands import with_games
+from steelyard.simulator.errors import counted
 
 Chart = tuple[draw.Figure | None, str]
 """A figure, if there is one, and a sentence on how to read it."""
@@ -65,7 +66,12 @@ class Section:
         shown = [table for table in tables if table[1]]
         return cls(result.kind, title, text, [chart], shown, result.tables, command, result.warnings, **more)
 
+    @property
+    def untold_settle(self) -> str:
+        """`settle`, unless one of the facts says it."""
+        return "" if any(self.settle in told for _, told in self.facts) else self.settle
+
     def unsettled(self, games: int, needed: int, command: str = "") -> "Section":
         """This section, as one that its `games` leave open, and that so many would probably settle."""
-        settle = f"About {needed:,} games would probably settle it. This rests on {games:,}."
+        settle = f"About {needed:,} games would probably settle it. This rests on {counted(games, 'game')}."
         return replace(self, mark=OPEN, settle=settle, next_command=with_games(command or self.command, needed))

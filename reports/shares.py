@@ -88,9 +88,13 @@ def tell(rows: Sequence[Json], metadata: Metadata) -> str:
 
 
 def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins", who: Namer = who) -> Table:
+    def lead(row: Json) -> Json:
+        return {name: (row | row.get("varied", {}))[name] for name in leading}
+
     if is_difficulty(rows):
         return "Games won", [
-            {name: row[name] for name in (*leading, "games")}
+            lead(row)
+            | {"games": row["games"]}
             | rate_cells(row | {"won": row["share"]}, "won")
             | ({"on target": band(row)} if band(row) else {})
             | ({"verdict": difficulty.verdict(row)} if "verdict" in row and band(row) else {})
@@ -98,7 +102,7 @@ def table(rows: Sequence[Json], *leading: str, title: str = "Shares of the wins"
         ]
     has_draws = any(map(drawn, rows))
     return title, [
-        {name: row[name] for name in leading}
+        lead(row)
         | {"who": who(row, rows), "games": row["games"], **rate_cells(row, "share"), "fair band": band(row)}
         | ({"verdict": row["verdict"]} if "verdict" in row else {})
         | ({"drawn": part_drawn(drawn(row))} if has_draws else {})

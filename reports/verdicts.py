@@ -25,7 +25,21 @@ _LITTLE = 0.05
 
 
 def has_wins(rows: Sequence[Json]) -> bool:
-    return rows[0]["share"] is not None and (shares.is_difficulty(rows) or any(row["share"] for row in rows))
+    """Whether there is anything to tell: not if every game was drawn, or cut off before anyone won or lost it."""
+    if shares.is_difficulty(rows):
+        return bool(rows[0].get("unfinished", 0) < rows[0]["games"])
+    return any(row["share"] for row in rows)
+
+
+def obstacle(rows: Sequence[Json]) -> str:
+    """What stands in the way of an answer however many games are played, if anything does."""
+    if rows[0].get("undeclared"):
+        return "Say in the game's file who wins together. The warning tells how."
+    if rows[0]["share"] is None:
+        return "There is no answer until some games are won."
+    return "Too many games were cut off unfinished. Raise the limit on a game's length." * (
+        unfinished_part(rows) > 0.01
+    )
 
 
 def is_on_the_edge(rows: Sequence[Json]) -> bool:
@@ -67,6 +81,8 @@ def leaning(rows: Sequence[Json], labels: Labels) -> str:
 
 
 def _difficulty(row: Json) -> str:
+    if not has_wins([row]):
+        return "Every game was cut off unfinished"
     won = f"won {figure(row)} of the time"
     if row["target"] is None:
         return f"The game is {won}"
@@ -84,7 +100,10 @@ def split(rows: Sequence[Json], labels: Labels) -> str:
 
 
 def tell(rows: Sequence[Json], labels: Labels) -> str:
-    players = f"With {counted(len(labels.metadata.sides), f'{labels.players()} player')}"
+    count, kinds = len(labels.metadata.sides), labels.players()
+    players = f"With {counted(count, f'{kinds} player')}"
+    if len(set(labels.metadata.strategies)) > 1:
+        players = f"With {count} players, {kinds}"
     if not has_wins(rows):
         what = "every game is drawn" if rows[0]["share"] is None else "no game is won before it is cut off"
         return f"{players}, {what}."
@@ -128,16 +147,12 @@ def judged(section: Section, rows: Sequence[Json], labels: Labels) -> Section:
     section = replace(section, question=question, mark=MARK_OF[verdict_of(rows)])
     if section.mark != OPEN:
         return section
+    if obstacle(rows):
+        return replace(section, settle=obstacle(rows))
     if rows[0]["target"] is None:
         again = command("check", metadata, "--target", f"{metadata.sides[0]}=0.6")
         settle = "Only you can say whether that is too easy or too hard. Give a target to get a verdict."
         return replace(section, settle=settle, next_command=again)
-    if rows[0].get("undeclared"):
-        return replace(section, settle="Say in the game's file who wins together. The warning tells how.")
-    if rows[0]["share"] is None:
-        return replace(section, settle="There is no verdict until some games are won.")
-    if unfinished_part(rows) > 0.01:
-        return replace(section, settle="Too many games were cut off unfinished. Raise the limit on a game's length.")
     if is_on_the_edge(rows):
         return replace(section, settle="It is so near the edge that more games would change little.")
     settle = f"About {needed(rows):,} games would probably settle it."

@@ -78,15 +78,17 @@ def _difficulty(found: Findings) -> Section:
 def by_setting(found: Findings, part: Result) -> Section:
     """How a choice of words, such as easy and hard, moves the difficulty."""
     name, labels, [now] = part.varied[0], found.labels, found.headlines[found.players]
-    rows = sorted([*share_rows(part), now | {name: found.report.metadata.rules[name]}], key=lambda row: -row["share"])
+    rows = sorted(
+        [*share_rows(part), now | {"varied": {name: found.report.metadata.rules[name]}}], key=lambda row: -row["share"]
+    )
     option = f"“{lower_first(labels.option(name))}”"
     title, mark = {
         verdicts.DIFFER: (f"The setting {option} moves the win rate from {point(rows[0])} to {point(rows[-1])}", FINE),
         verdicts.ALIKE: (f"The setting {option} makes little difference", LOOK),
         verdicts.UNKNOWN: (f"These games cannot tell whether the setting {option} matters", OPEN),
     }[verdicts.spread([[row] for row in rows])]
-    told = listed(f"{figure(row)} on {spaced(row[name])}" for row in rows)
-    drawn = shares.plot([shares.dot(row, upper_first(spaced(row[name])), "") for row in rows], rows)
+    told = listed(f"{figure(row)} on {spaced(row['varied'][name])}" for row in rows)
+    drawn = shares.plot([shares.dot(row, upper_first(spaced(row["varied"][name])), "") for row in rows], rows)
     text, charts = (
         [f"With {counted(found.players, 'player')}, the win rate is {told}."],
         [(drawn, difficulty.HOW_TO_READ)],

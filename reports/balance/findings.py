@@ -37,9 +37,9 @@ class Findings:
         """The best change for each scope of the search. One that is fair throughout leads, and else the headline's."""
         if not self.tune:
             return []
-        overall, *each = (Fix(self.tune, scope) for scope in ("all", *self.tune.best_at))
+        overall, *each = (Fix(self.tune, scope, len(self.ranges) > 1) for scope in ("all", *self.tune.best_at))
         each.sort(key=lambda fix: fix.counts != [self.players])
-        return [overall, *each] if overall.is_fair else [*each[:1], overall, *each[1:]]
+        return [overall, *each] if overall.is_fair else [*each, overall]
 
     def helps(self, fix: Fix) -> bool:
         is_unfair = any(verdict_of(self.headlines[players]) == UNFAIR for players in fix.counts)

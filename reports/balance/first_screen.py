@@ -19,6 +19,7 @@ from steelyard.reports.text.words import listed, lower_first
 from steelyard.simulator.errors import counted
 
 PROGRAMS = "Computer programs played these games, not people."
+_GROUNDS = {"skill": "other levels of skill", "levels": "other kinds of player", "assumptions": "other readings"}
 
 
 def section(found: Findings, others: Mapping[str, Section]) -> Section:
@@ -53,7 +54,7 @@ def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
     """The one change worth trying, or why there is none."""
     if fix := found.advice:
         yield from filter(None, [fix.tell(), fix.other_skill()])
-        yield from [fix.tried_with()] * (len(fix.counts) < len(found.headlines))
+        yield from ["Other numbers of players may need another change."] * bool(fix.where)
         return
     mended = [part for aim in ("factions", "cards") if (part := found.repair(aim)) and repairs.helps(part)]
     if mended:
@@ -71,7 +72,9 @@ def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
         if found.labels.metadata.teams.is_cooperative:
             has_target = found.headlines[found.players][0]["target"] is not None
             why = "since it is not shown to be off target" if has_target else "since no target was given"
-        yield "No change is needed for balance." if verdict == FAIR else f"No change is advised, {why}."
+        doubts = [words for name, words in _GROUNDS.items() if name in others and others[name].mark == LOOK]
+        whom = f"{found.labels.players()} players, but see below for {listed(doubts)}" if doubts else "balance"
+        yield f"No change is needed for {whom}." if verdict == FAIR else f"No change is advised, {why}."
 
 
 def who_played(result: Result) -> Iterator[str]:
@@ -81,8 +84,7 @@ def who_played(result: Result) -> Iterator[str]:
     for name in dict.fromkeys(result.metadata.strategies):
         if name == "random":
             yield "The random program picks any legal move, so it says little about people."
-        elif name in presets:
-            meaning = presets[name]["meaning"]
+        elif meaning := presets.get(name, {}).get("meaning"):
             is_verb = meaning.split()[0].removesuffix(",").endswith("s")
             yield f"The {labels.strategy(name)} program{' ' if is_verb else ': '}{lower_first(meaning)}"
     verbs = {"ahead": "beats", "behind": "loses to"}
@@ -96,7 +98,7 @@ def who_played(result: Result) -> Iterator[str]:
         ]
         who = (
             "It"
-            if len(set(result.metadata.strategies)) == 1 and presets
+            if len(set(result.metadata.strategies)) == 1 and presets.get(player, {}).get("meaning")
             else f"The {labels.strategy(str(player))} program"
         )
         yield f"{who} {listed(told)}."
@@ -111,8 +113,8 @@ def _strength(found: Findings) -> Iterator[str]:
     told = [f"better than our {strategy(row['against'])} one" for row in sure if row["rung"] == name]
     told += [f"worse than our {strategy(row['rung'])} one" for row in sure if row["against"] == name]
     if told and len(set(found.report.metadata.strategies)) == 1:
-        yield f"It plays {listed(told)}."
+        yield f"{'It' if found.report.presets.get(name, {}).get('meaning') else 'The program'} plays {listed(told)}."
 
 
 def _beside_people(others: Mapping[str, Section]) -> Iterator[str]:
-    yield f"{others['people'].title}." if "people" in others else "It has not been tested against people."
+    yield f"{others['people'].title}." if "people" in others else "How much like people they play is not known."

@@ -14,7 +14,7 @@ from steelyard.reports import shares, verdicts
 from steelyard.reports.advice import changes_in
 from steelyard.reports.balance.findings import Findings
 from steelyard.reports.html.templating import TEMPLATES
-from steelyard.reports.rows import grouped, rows_of, share_rows
+from steelyard.reports.rows import grouped, rows_of, share_cells
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import command, flags, played_by
 from steelyard.reports.text.labels import Labels
@@ -48,9 +48,8 @@ def _cases(found: Findings) -> Iterator[_Case]:
             elif label in readings:
                 yield _Case(players, "", readings[label], own)
     for part in filter(None, [found.levels, *found.variants]):
-        cells = [row | {"cell": str([row[name] for name in part.varied])} for row in share_rows(part)]
-        for own in grouped(cells, "cell").values():
-            cell = {name: own[0][name] for name in part.varied}
+        for own in share_cells(part):
+            cell = dict(own[0]["varied"])
             yield _Case(cell.pop("players", found.players), cell.pop("strategy", ""), cell, own)
     if tune := found.tune:
         rules = {(row["scope"], row["rank"]): row["rules"] for row in rows_of(tune, "candidates")}

@@ -59,7 +59,7 @@ def _game(story: Story, pieces: dict[str, int], budget: int, *, is_listed: bool)
     if len(steps) <= kept or not is_whole:
         last = f", and then {'the last' if is_whole else f'step {kept:,}'}" * (len(steps) <= kept)
         note = f"This game is too long to show in full. You see its first {len(steps) - 1 - bool(last):,} steps{last}."
-    label = f"{example['label']} ({story.result['length']:,} {story.labels.unit})"
+    label = f"{example['label']} ({story.labels.length(story.result['length'])})"
     total = f"{example.get('move_count', kept):,}" + " or more" * (not is_whole and "move_count" not in example)
     return {"label": label, "total": total, "note": note, "outcome": _outcome(story, is_whole), "steps": steps}, spent
 

@@ -1,4 +1,4 @@
-"""The words, table and chart for a report's `habits`: what have the players learned to do, in order to win?"""
+"""The words, table and chart for `habits`: which moves do the players favour?"""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,11 @@ from steelyard.reports.charts import draw
 from steelyard.reports.games.plain import readable_move
 from steelyard.reports.rows import rate_cells, rate_dot, rows_of
 from steelyard.reports.section import Section
+from steelyard.reports.text.commands import call
 from steelyard.reports.text.prose import figure, whole
 from steelyard.reports.text.words import upper_first
 from steelyard.simulator.game import Json
+from steelyard.strategies.learning.family import NAME
 
 PLACE = 45
 
@@ -33,27 +35,26 @@ def chart(result: Result) -> draw.Figure | None:
 
 
 def sections(result: Result) -> Iterator[Section]:
-    if not (rows := rows_of(result, "habits")):
-        return
+    rows, again = rows_of(result, "habits"), call("habits", result.metadata)
     text = [
         f"They {'favour' if row['rate'] > row['usual'] else 'avoid'} {_move(row)}{_when(row)}: they choose it "
         f"{figure(row, 'rate')} of the time that they can, where random play would {whole(row['usual'])}."
         for row in ([row for row in rows if row["rate"] > row["usual"]] or rows)[:3]
     ]
-    text.append("The programs learned these habits by playing to win. People may find others.")
+    title = "What the programs tend to choose"
+    if all(player.get("family") == NAME for player in result.metadata.players):
+        title = "What the programs learned to do to win"
+        text.append("They learned these habits by playing to win. People may find others.")
+    if not rows:
+        title, text = "No marked habit is found", ["No move is shown to be chosen much more or less than at random."]
     table = [
-        {
-            "move": _move(row) + _when(row),
-            "chances": row["chances"],
-            **rate_cells(row),
-            "at random": whole(row["usual"]),
-        }
+        {"move": _move(row) + _when(row), "chances": row["chances"]}
+        | rate_cells(row)
+        | {"at random": whole(row["usual"])}
         for row in rows
     ]
     how = "A dot far from its tick is a strong habit. The line is the likely range."
-    section = Section.of(
-        result, "What the programs learned to do to win", text, (chart(result), how), [("Habits", table)], ""
-    )
+    section = Section.of(result, title, text, (chart(result), how), [("Habits", table)], again)
     section.question = "Which habits win?"
     section.method = [f"They were looked for in half of {result.games:,} games, and measured in the other half."]
     yield section

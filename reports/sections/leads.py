@@ -1,5 +1,6 @@
 """The words, tables and chart for `leads`: does the leader run away with it, and how close are the games?"""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -18,6 +19,8 @@ _STAGES = {0.25: "Early", 0.5: "Mid-game", 0.75: "Late"}
 _WHEN = {0.25: "a quarter of the way", 0.5: "halfway", 0.75: "three quarters of the way"}
 _LITTLE = 0.1
 """How much more often than the baseline a leader may win, at most, for leads to be called no runaways."""
+_FEWEST = 100
+"""The games with a leader below which the baseline is too rough for that."""
 _QUESTION = "Does the leader run away with it?"
 _METHOD = (
     "A leader wins more than an even share in any race, even one of pure dice. To see what that head start alone is "
@@ -34,6 +37,13 @@ def chart(result: Result) -> draw.Figure | None:
     return draw.dots(given, "How often that player wins", mark=_BASELINE) if given else None
 
 
+def _is_tame(row: Json) -> bool:
+    """Whether leaders surely win little more than the baseline, which is taken to be as uncertain as their rate."""
+    if row["baseline"] is None or row["games"] < _FEWEST:
+        return False
+    return bool(row["rate"] + math.sqrt(2) * (row["high"] - row["rate"]) <= row["baseline"] + _LITTLE)
+
+
 def _finding(leaders: list[Json]) -> tuple[str, str, list[str]]:
     """A heading, a mark and sentences. They speak of one stage: the earliest, among those that run away if any do."""
     row = min(leaders, key=lambda row: (not row["runaway"], row["at"]))
@@ -41,7 +51,7 @@ def _finding(leaders: list[Json]) -> tuple[str, str, list[str]]:
     if row["runaway"]:
         more = f"The head start alone would give about {whole(row['baseline'])}, so a lead also helps to gain more."
         return f"{_STAGES[row['at']]} leads tend to run away", LOOK, [f"{told} {more}"]
-    if all(one["baseline"] is not None and one["high"] <= one["baseline"] + _LITTLE for one in leaders):
+    if all(map(_is_tame, leaders)):
         return "Leads do not run away", FINE, [f"{told} That is little or no more than the head start alone explains."]
     return "These games cannot tell whether leads run away", OPEN, [told]
 

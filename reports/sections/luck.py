@@ -10,7 +10,7 @@ from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels, heading
 from steelyard.reports.text.prose import enough, gained, whole
-from steelyard.reports.text.words import listed, points, upper_first
+from steelyard.reports.text.words import points, upper_first
 from steelyard.simulator.game import Json
 
 PLACE = 50
@@ -71,8 +71,15 @@ def sections(result: Result) -> Iterator[Section]:
     # Random play says little, so its step is told only if no other is sure.
     told = [row for row in gains if row["against"] != "random"] or gains
     text = [_tell_step(max(rows, key=lambda row: row["gain_low"]), labels) for rows in grouped(told, "rung").values()]
-    if unsure := [str(rung) for rung, rows in steps.items() if gains and not any(row in gains for row in rows)]:
-        text.append(f"These games cannot tell how much the step up to {listed(unsure, 'or')} adds.")
+    losses = [row for row in clear(skill, "gain", "gain_") if row["gain"] < 0]
+    if losses:
+        title, mark = f"The {losses[0]['rung']} program does worse than the {losses[0]['against']} one", LOOK
+        text += [_tell_step(losses[0], labels), "Either it plays this game badly, or its kind of play does not pay."]
+    for rung, rows in steps.items():
+        if (gains or losses) and not any(row in (*gains, *losses) for row in rows):
+            unsure = f"These games cannot tell how much the step up to {rung} adds."
+            is_little = all(row["gain_high"] <= _LITTLE for row in rows)
+            text.append(f"The step up to {rung} adds little." if is_little else unsure)
     table = [
         {
             "who": heading(labels.team(row["seat"])),

@@ -15,6 +15,7 @@ from steelyard.reports.section import OPEN, Section
 from steelyard.reports.text.commands import call, command, played_by
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.prose import enough
+from steelyard.simulator.errors import counted
 
 
 def ground(result: Result, source: str) -> Section | None:
@@ -46,7 +47,7 @@ def ground(result: Result, source: str) -> Section | None:
     again = command("simulate", played_by(result, row["label"]))
     section = section.unsettled(games, needed := enough(games, row, wanted), again)
     who = f"The {labels.strategy(row['label'])} program played only"
-    return replace(section, settle=f"{who} {games:,} games. About {needed:,} would probably settle it.")
+    return replace(section, settle=f"{who} {counted(games, 'game')}. About {needed:,} would probably settle it.")
 
 
 def chart(result: Result) -> draw.Figure:

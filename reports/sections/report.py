@@ -11,10 +11,12 @@ from steelyard.reports import shares
 from steelyard.reports.balance import breakdowns, first_screen, what_if
 from steelyard.reports.balance.findings import Findings
 from steelyard.reports.charts import draw
-from steelyard.reports.section import FINE, Section
+from steelyard.reports.section import FINE, OPEN, Section
 from steelyard.reports.sections import ranges, teller_of, tune
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.words import upper_first
+from steelyard.reports.verdicts import obstacle
 from steelyard.strategies.family import LADDER
 
 _ALWAYS_DRAWN = "players", "difficulty", "setting", "factions", "cards", "games"
@@ -44,9 +46,12 @@ def sections(report: Result) -> Iterator[Section]:
     worded = [part for part in found.variants if isinstance(report.metadata.rules[part.varied[0]], str)]
     settings = [breakdowns.by_setting(found, part) for part in worded if report.metadata.teams.is_cooperative]
     body = [one for one in (grounds[0], *settings, *first, *grounds[1:], *people, *rest) if one]
+    why = obstacle(found.headlines[found.players])
     for one in body:
         if one.mark == FINE and not one.name.startswith(_ALWAYS_DRAWN):
             one.charts_shown = 0
+        if one.mark == OPEN and why and one.name not in ("games", "usage"):  # Those do not rest on wins.
+            one.settle, one.next_command = why, ""
     yield first_screen.section(found, {one.name: one for one in body})
     yield what_if.section(found)
     yield from body
@@ -60,7 +65,10 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
     for section in teller_of(part).sections(part):
         if part.kind == "compare":  # It is a second test of a change, which means little unless that is advised.
             is_advised = found.advice is not None and found.advice.is_tested_by(part)
-            title = section.title.replace(f"If {found.labels.changes(part.changes)}, that", "That change")
+            where = f"With {len(part.metadata.sides)} players, " * (len(found.ranges) > 1)
+            title = section.title.replace(
+                f"If {found.labels.changes(part.changes)}, that", upper_first(f"{where}that change")
+            )
             section = replace(section, title=title if is_advised else section.title, mark="", is_aside=not is_advised)
             yield replace(section, question="What else does that change do?")
         elif part.kind == "tournament" and set(part.strategies["name"]) <= {*LADDER, *(f"mcts_{r}" for r in LADDER)}:

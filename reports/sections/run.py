@@ -83,8 +83,7 @@ def _games(result: Result, labels: Labels, again: str) -> Section:
         means.append({"figure": f"Score of {labels.player(seat)}", "average": f"{row['mean_score']:.1f}"})
     endings = [{"ending": labels.ending(row["end"]), "games": row["games"]} | rate_cells(row) for row in ends]
     data = {name: result.tables[name] for name in ("lengths", "ends", "scores")}
-    length = f"{middle:,} {unit.removesuffix('s') if middle == 1 else unit}"
-    title = f"{'Every' if len(lengths) == 1 < games else 'A typical'} game lasts {length}{undecided}"
+    title = f"{'Every' if len(lengths) == 1 < games else 'A typical'} game lasts {labels.length(middle)}{undecided}"
     section = Section("games", title, text, drawn, [("Endings", endings), ("Averages", means)], data, again, mark=mark)
     section.question, section.charts_shown = "Do games come to a clear end?", int(len(lengths) > 1)
     if mark == OPEN:

@@ -2,18 +2,27 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from itertools import pairwise
 
 from steelyard.analysis.fairness import FAIR, miss
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, shares
-from steelyard.reports.advice import place
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import Namer, Table, grouped, hedged, rate_cells, rows_of, share_rows, who
+from steelyard.reports.rows import (
+    Namer,
+    Table,
+    cells_of,
+    hedged,
+    rate_cells,
+    rows_of,
+    share_cells,
+    share_rows,
+    who,
+)
 from steelyard.reports.section import Section
 from steelyard.reports.text.commands import sweep_again
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.words import listed, upper_first
+from steelyard.simulator.errors import counted
 
 _MOST_CELLS = 100
 
@@ -24,12 +33,12 @@ def _lacks_target(result: Result) -> bool:
 
 def _verdicts(result: Result) -> list[str]:
     """Each cell's verdict. If it is only on a co-operative or solo game's win rate, it says too easy or too hard."""
-    seats, found = share_rows(result), []
-    starts = [n for n, row in enumerate(seats) if row["seat"] == 0]
-    for cell, (start, stop) in zip(rows_of(result, "cells"), pairwise([*starts, len(seats)]), strict=True):
-        is_difficulty = stop == start + 1 and "factions" not in result.tables
-        found.append(difficulty.verdict(seats[start] | cell) if is_difficulty else cell["verdict"])
-    return found
+    return [
+        difficulty.verdict(rows[0] | {"verdict": cell["verdict"]})
+        if len(rows) == 1 and "factions" not in result.tables
+        else cell["verdict"]
+        for cell, rows in zip(result.figures["cells"], share_cells(result), strict=True)
+    ]
 
 
 def sentence(result: Result) -> str:
@@ -47,8 +56,8 @@ def sentence(result: Result) -> str:
 
 
 def tables(result: Result, who: Namer = who) -> Iterator[Table]:
-    seats, varied = rows_of(result, "seats"), result.varied
-    rates = [{name: row[name] for name in varied} | {"who": who(row, seats)} | rate_cells(row) for row in seats]
+    seats, varied = [row for rows in cells_of(result) for row in rows], result.varied
+    rates = [row["varied"] | {"who": who(row, seats)} | rate_cells(row) for row in seats]
     yield "Win rates", rates
     factions = rows_of(result, "factions")
     yield "Factions' shares", [{name: row[name] for name in (*varied, "faction")} | rate_cells(row) for row in factions]
@@ -64,18 +73,18 @@ def tables(result: Result, who: Namer = who) -> Iterator[Table]:
 
 
 def _in_words(name: str, value: object, labels: Labels) -> str:
-    return place(f"{name}={value}", labels) if name == "players" else upper_first(labels.setting(name, value))
+    return counted(int(str(value)), "player") if name == "players" else upper_first(labels.setting(name, value))
 
 
 def chart(result: Result) -> draw.Figure:
     (*outer, inner), labels = result.varied, Labels(result.metadata)
-    cells = grouped([row | {"cell": str([row[name] for name in result.varied])} for row in share_rows(result)], "cell")
+    cells = dict(enumerate(share_cells(result)))
     nearest = set(sorted(cells, key=lambda cell: miss(cells[cell]))[:_MOST_CELLS])
     shown = [row for cell, rows in cells.items() if cell in nearest for row in rows]
     given = [
-        shares.dot(row, _in_words(inner, row[inner], labels), labels.who(row, shown), panel)
+        shares.dot(row, _in_words(inner, row["varied"][inner], labels), labels.who(row, shown), panel)
         for row in shown
-        for panel in ["; ".join(_in_words(name, row[name], labels) for name in outer)]
+        for panel in ["; ".join(_in_words(name, row["varied"][name], labels) for name in outer)]
     ]
     left_out = f" (the {_MOST_CELLS} of {len(cells):,} configurations that are nearest to fair)"
     return shares.plot(given, shown, left_out * (len(cells) > _MOST_CELLS))

@@ -60,6 +60,8 @@ class Labels:
         return heading(self.of(row, rows))
 
     def _phrase(self, side: str, place: int | None) -> str:
+        if place is not None and re.search("[^s]s$", side) and f"{side} player" not in self._names:
+            return f"the {_ORDINALS[place]} of {self._phrase(side, None)}"
         if place is not None:
             return f"the {_ORDINALS[place]} {self._names.get(f'{side} player') or f'{self.name(side)} player'}"
         if side not in self._names and (unnamed := re.fullmatch(r"seat([0-9]|1[0-5])", side)):
@@ -77,6 +79,9 @@ class Labels:
         """The kinds of player that were seated, such as "casual and novice"."""
         return listed(dict.fromkeys(map(self.strategy, self.metadata.strategies)))
 
+    def length(self, count: int) -> str:
+        return f"{count:,} {self.unit.removesuffix('s') if count == 1 else self.unit}"
+
     def option(self, name: str) -> str:
         return upper_first(self._names.get(name) or self._options.get(name) or spaced(name))
 
@@ -86,7 +91,11 @@ class Labels:
         if name.partition(".")[0] == "strategy":
             _, *whose = name.split(".")
             who = "everyone" if not whose else self.player(int(whose[0])) if whose[0].isdigit() else self.name(whose[0])
-            return f"{spaced(whose[1])} is {text} for {who}" if whose[1:] else f"{self.strategy(text)} play by {who}"
+            return (
+                f"{spaced(whose[1])} is {text} for {who}"
+                if whose[1:]
+                else f"the play of {who} is {self.strategy(text)}"
+            )
         if name == "players":
             return f"there {'is 1 player' if text == '1' else f'are {text} players'}"
         if name.count(".") > 1:

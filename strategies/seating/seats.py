@@ -40,10 +40,10 @@ def bots_of(game: Game) -> list[str]:
 
 
 def bot_presets(game: Game) -> dict[str, Preset]:
-    """Each of `bots_of` that has a docstring, with the first line of that as its meaning."""
+    """Each of `strategies_beside`, which hide presets of their names. The meaning is a docstring's first line."""
     module = source.module if (source := _seating_of(game).source) else None
-    docs = {name: (getattr(module, name).__doc__ or "").strip() for name in bots_of(game)}
-    return {name: Preset(name, doc.splitlines()[0]) for name, doc in docs.items() if doc}
+    docs = {name: getattr(module, name).__doc__ or "" for name in strategies_beside(game)}
+    return {name: Preset(name, doc.strip().partition("\n")[0]) for name, doc in docs.items()}
 
 
 def make_player(

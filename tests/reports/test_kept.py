@@ -171,8 +171,8 @@ def test_the_command_under_a_kept_question_gives_the_same_tables(command, line):
 def test_each_player_count_gets_its_own_fix_in_its_own_paragraph(command):
     command("tune coraxis --vary catch_size=2,3 --across players=2,3 --games 3000 --out kept")
     lines = Path(steelyard.report("kept")).with_name("summary.md").read_text(encoding="utf-8").splitlines()
-    assert not any("for all" in line.lower() or line.startswith("Try") for line in lines)
-    assert sum(line.startswith("With 2 players, ") and "a catch is 2 ravens" in line for line in lines) == 1
+    assert not any("for all" in line.lower() or line.startswith("Try this:") for line in lines)
+    assert sum(line.startswith("Try this with 2 players: ") and "a catch is 2 ravens" in line for line in lines) == 1
     assert sum(line == "No change is confirmed to help with 3 players." for line in lines) == 1
 
 
@@ -181,7 +181,12 @@ def test_shares_far_apart_are_told_even_if_the_verdict_is_open():
         unfair = {"seat": 0, "share": 0.11, "low": 0.08, "high": 0.14, "verdict": "unfair", "disagrees": False}
         unfair |= {"target": 0.5, "fair_low": 0.45, "fair_high": 0.55, "source": "ladder", "label": "novice"}
         unsure = {"label": "expert", "share": (low + high) / 2, "low": low, "high": high, "verdict": "inconclusive"}
-        return [unfair | {"source": "sampling"}, unfair, unfair | unsure]
+        firsts = [unfair | {"source": "sampling", "label": "as played"}, unfair, unfair | unsure]
+        others = [
+            row | {"seat": 1, "share": 1 - row["share"], "low": 1 - row["high"], "high": 1 - row["low"]}
+            for row in firsts
+        ]
+        return [row for pair in zip(firsts, others, strict=True) for row in pair]
 
     assert holds(cases(0.4, 0.5), "ladder")[0] == "Skill changes the shares"
     assert holds(cases(0.1, 0.5), "ladder")[0].startswith("These games cannot tell")

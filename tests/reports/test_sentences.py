@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 from unittest.mock import patch
 
-import pandas as pd
 import pytest
 
 import steelyard
@@ -96,7 +95,7 @@ def test_the_games_that_would_settle_a_verdict_do_settle_it(command):
     ],
 )
 def test_the_difficulty(percent, games, mark, title):
-    section = section_of("check", LOCKS, games, {"percent": percent}, "expert", target={"crew": 0.6}, all_games=True)
+    section = section_of("check", LOCKS, games, {"percent": percent}, "golden", target={"crew": 0.6}, all_games=True)
     assert section.mark == mark
     told, wanted = (re.split("([0-9]+)%", text) for text in (section.title, title))
     assert told[::2] == wanted[::2] and list(map(int, told[1::2])) == pytest.approx(list(map(int, wanted[1::2])), abs=3)
@@ -155,7 +154,7 @@ def test_player_counts(third, games, mark, title):
             6000,
             r"Try this: “the second player's bonus” is 1 \(now 0\).* (69|7[01])% to (49|5[01])%\. That makes the game",
         ),
-        (30, 12, 6000, r"Try this: .* from (79|8[01])% to 6[789]%\. That is better, though still not fair"),
+        (30, 12, 6000, r"Try this: .* from (79|8[01])% to 6[789]%\. That is better, though even then the game favours"),
         (20, 40, 6000, "^No small change of rules is confirmed to help"),  # It overshoots, to 30%.
         (20, 0, 6000, "^No small change of rules is confirmed to help"),
         (0, 0, 6000, "^No change is needed"),
@@ -170,9 +169,51 @@ def test_advice_needs_a_fault_and_a_confirmed_gain(edge, bonus, games, advice):
     assert ("bonus" in shown) == advice.startswith("Try") and "colour" not in shown
 
 
-def test_a_fault_at_another_player_count_gets_its_fix_there():
-    sections = sections_of(study(DIAL, 6000, {"max_third_edge": 20, "max_bonus": 20}))
-    assert re.search("^Try this: .*bonus.* only with 3 players", dict(sections["verdict"].facts)[ADVICE])
+@pytest.mark.parametrize("effort", ["quick", "standard"])
+def test_a_fault_at_another_player_count_gets_its_fix_there(effort):
+    """The bonus would make the game unfair for two, so it must never be advised for all."""
+    sections = sections_of(study(DIAL, 6000, {"max_third_edge": 20, "max_bonus": 20}, effort=effort))
+    assert re.match("Try this with 3 players: .*bonus", dict(sections["verdict"].facts)[ADVICE])
+    assert sections["tune"].title.startswith("With 3 players, it is fair if")
+    assert sections["compare"].title.startswith("With 3 players, that change")
+    assert not any(text.startswith("Try this:") for text in sections["tune"].text)
+
+
+def test_a_fair_game_is_not_called_flawless_if_experts_find_it_unfair():
+    sections = sections_of(study(DIAL, 4000, {"max_expert_edge": -30, "players": 2}))
+    assert dict(sections["verdict"].facts)[ADVICE].startswith("No change is needed for casual players, but see below")
+    check(sections["luck"], LOOK, "The expert program does worse than the casual one", "wins (2[6-9]|3[0-4]) fewer")
+
+
+def test_more_games_are_not_promised_to_settle_what_they_cannot():
+    sections = sections_of(study(DIAL, 200, {"max_draws": 100, "players": 2}))
+    assert {sections[name].settle for name in ("verdict", "skill")} == {"There is no answer until some games are won."}
+    cut_off = sections_of(study(LOCKS, 50, {"players": 2, "max_moves": 1}, "golden"))["verdict"]
+    assert cut_off.title == "Every game was cut off unfinished" and "Raise the limit" in cut_off.settle
+
+
+def test_an_option_may_be_named_like_a_column_of_the_results(tmp_path):
+    text = (
+        Path(LOCKS)
+        .read_text()
+        .replace("level", "side")
+        .replace("percent: A", "target: A")
+        .replace(" percent -", " target -")
+    )
+    (game := tmp_path / "locks.py").write_text(text)
+    sections = sections_of(study(str(game), 300, {"players": 1}, "golden", "standard", {"crew": 0.5}))
+    assert re.search("on easy.* on hard", sections["setting_side"].text[0])
+    offered = re.findall("“(?:side|target)” is ([^<]*)<", sections["what_if"].html)
+    assert {"normal", "hard", "88"} <= set(offered) and not {"crew", "0.5"} & set(offered)
+    swept = asked("sweep", str(game), 300, None, "golden", vary={"target": [90]}, target={"crew": 0.5})
+    assert "1 is too easy" in teller_of(swept).sentence(swept)
+    assert next(teller_of(swept).tables(swept))[1][0]["target"] == 90
+
+
+def test_a_page_of_one_open_question_says_what_would_settle_it(tmp_path):
+    asked("cards", DRAFT, 50, out=tmp_path)
+    page = steelyard.report(tmp_path)
+    assert all("would probably settle it" in path.read_text("utf-8") for path in (page, page.with_name("summary.md")))
 
 
 def test_a_change_that_a_second_test_does_not_bear_out_is_not_advised():
@@ -331,6 +372,7 @@ def test_the_part_of_the_deal(percent, games, text):
         (2, 1000, LOOK, "Early leads tend to run away", "The head start alone would give about"),
         (0, 1000, FINE, "Leads do not run away", "no more than the head start alone explains"),
         (2, 12, OPEN, "These games cannot tell whether leads run away", ""),
+        (0, 30, OPEN, "These games cannot tell whether leads run away", ""),
     ],
 )
 def test_leads(boost, games, mark, title, text):
@@ -392,19 +434,16 @@ def test_how_games_end(draws, games, mark, title):
     [
         ("random", 4000, "The number of players changes the difficulty", "makes little difference"),
         (
-            "locksmith",
+            "golden",
             12_000,
             "The number of players makes little difference",
             "moves the win rate from (79|80|81)% to (69|70|71)%",
         ),
-        ("locksmith", 12, "These games cannot tell whether the number of players matters", "cannot tell"),
+        ("golden", 12, "These games cannot tell whether the number of players matters", "cannot tell"),
     ],
 )
-def test_a_cooperative_game_by_count_and_setting(tmp_path, strategy, games, title, setting):
-    (game := tmp_path / "locks.py").write_text(
-        f'{Path(LOCKS).read_text()}\ndef locksmith(view, moves, rng):\n    return "gold"\n'
-    )
-    sections = sections_of(study(str(game), games, None, strategy, "standard"))
+def test_a_cooperative_game_by_count_and_setting(strategy, games, title, setting):
+    sections = sections_of(study(LOCKS, games, None, strategy, "standard"))
     assert sections["difficulty"].title == title
     assert re.search(setting, sections["setting_level"].title)
 
@@ -412,17 +451,17 @@ def test_a_cooperative_game_by_count_and_setting(tmp_path, strategy, games, titl
 @pytest.mark.parametrize(("skill", "games", "is_told"), [(2000, 400, True), (2000, 4, False)])
 def test_habits(real_ladder, skill, games, is_told):
     sections = sections_of(study(LOTS, games, {"skill": skill}))
-    assert ("habits" in sections) == is_told
+    assert (sections["habits"].title == "No marked habit is found") != is_told
     if is_told:
         assert re.match(
             r"They favour “good”: they choose it (9\d|100|over 99)%.* random play would 50%", sections["habits"].text[0]
         )
 
 
-def test_players_who_choose_at_random_have_no_habits():
-    with patch("steelyard.analysis.request.config.Config.trains", True):
-        report = study(LOTS, 400, None, "random")
-    assert isinstance(habits := unpack(report.parts["habits"]).habits, pd.DataFrame) and habits.empty
+@pytest.mark.parametrize("percent", [50, 80])
+def test_a_habit_has_its_true_rate_and_even_odds_are_none(percent):
+    found = asked("habits", LOTS, 1000, None, f"picky,percent={percent}").habits.set_index("move")
+    assert found.empty if percent == 50 else found.loc["good", "low"] < 0.8 < found.loc["good", "high"] < 0.9
 
 
 def test_the_first_screen_says_who_played():
@@ -430,5 +469,7 @@ def test_the_first_screen_says_who_played():
     assert facts["Who played?"].startswith(
         "Computer programs played these games, not people. The casual program moves without"
     )
+    told = dict(sections_of(study(DIAL, 100, {"players": 2}, "expert"))["verdict"].facts)["Who played?"]
+    assert "expert program" not in told  # The game's own has no docstring, and is not ours of that name.
     told = dict(sections_of(study("coraxis", 1000, {"players": 3}))["verdict"].facts)["Who played?"]
     assert "better than our novice one and worse than our expert one" in told

@@ -61,7 +61,8 @@ def kept(tmp_path_factory):
 @pytest.fixture
 def page_of(tmp_path):
     def write(metadata, examples):
-        head = '<!doctype html><meta charset="utf-8"><body style="margin: 16px; font: 16px/1.45 system-ui">'
+        style = viewing.TEMPLATES.get_template("page.css").render()
+        head = f'<!doctype html><meta charset="utf-8"><style>{style}</style><main>'
         (path := tmp_path / "viewer.html").write_text(head + str(viewing.viewer(metadata, examples)), "utf-8")
         return path
 
