@@ -15,7 +15,8 @@ from steelyard.analysis.stats.intervals import Estimate
 from steelyard.reports import shares, verdicts
 from steelyard.reports.rows import grouped, rows_of
 from steelyard.reports.text.labels import Labels
-from steelyard.reports.text.prose import point
+from steelyard.reports.text.prose import figure, point
+from steelyard.reports.text.words import listed
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
@@ -112,14 +113,18 @@ class Fix:
         moved = next(one for one in rows_of(second, "seats") if one["seat"] == row["seat"])
         return not (moved["high"] < 0 if excess(row) > 0 else moved["low"] > 0)
 
+    def _runs(self) -> tuple[list[Json], list[Json]]:
+        """The summaries of the runs before and after, one for each value of `--across` in this scope."""
+        found = self.tune.figures
+        before = next(one for one in found["candidates"] if not one["changes"])["runs"]
+        if self.scope == "all":
+            return before, found["candidates"][0]["runs"]
+        return [before[list(found["best_at"]).index(self.scope)]], found["best_at"][self.scope]["runs"]
+
     @property
     def hurt_faction(self) -> str | None:
         """The faction that is furthest from the average after the change, if that surely makes them less even."""
-        found = self.tune.figures
-        places = [str(at) for at in found["best_at"]] or ["all"]
-        before = next(one for one in found["candidates"] if not one["changes"])["runs"]
-        after = found["candidates"][0]["runs"] if self.scope == "all" else found["best_at"][self.scope]["runs"]
-        for old, new in zip(before if self.scope == "all" else [before[places.index(self.scope)]], after, strict=True):
+        for old, new in zip(*self._runs(), strict=True):
             if all(arms := [[row for row in run.get("factions", ()) if row["games"]] for run in (old, new)]):
                 (was, _), (now, name) = map(_unevenness, arms)
                 if is_nearer(was, now):
@@ -132,42 +137,54 @@ class Fix:
 
     def tell(self) -> str:
         """What to try, and what it does to the share that was furthest off."""
-        now = {row["name"]: row["before"] for row in rows_of(self.tune, "changes")}
-        if self.scope != "all" or len(self.counts) > 1:
-            now = {}  # An option's present value may follow the number of players.
-        was = [str(now[name]) for name, value in self.changes.items() if name in now and value.isdigit()]
-        change = f"{self.in_words}{f' (now {was[0]})' * (len(was) == len(self.changes) == 1) if was else ''}"
+        old = [run["rules"] for run in self._runs()[0]]
+        now = {row["name"]: row["before"] for row in rows_of(self.tune, "changes") if row["table"]}
+        now |= {name: value for name, value in old[0].items() if all(rules[name] == value for rules in old)}
+        change = listed(self.labels.setting(name, value, now.get(name)) for name, value in self.changes.items())
         return f"Try this{self.where}: {change}. {self.effect()}"
 
     def effect(self) -> str:
         before, after = max(self._cases(), key=lambda case: max(abs(excess(row)) for row in case[0]))
         old, is_difficulty = verdicts.focus(before), shares.is_difficulty(before)
         new = next(row for row in after if row["seat"] == old["seat"])
-        what = "the win rate" if is_difficulty else f"the share of {self.labels.of(old, before)}"
         is_several, aim = len(self._cases()) > 1, "on target" if is_difficulty else "fair"
         result = f"makes the game {aim}{' in every case' * is_several}"
         if not self.is_fair:
-            result = f"is better, though not shown to be {aim}{' in every case' * is_several}"
+            result = f"is better, and may be {aim}, though these games cannot confirm that"
+        if verdict_of(self.after) == UNFAIR:
+            result = f"is better, though not {aim} in every case"
         if verdict_of(after) == UNFAIR:
             result = f"is better, though even then the game {verdicts.leaning(after, self.labels)}"
         where = f" {place(old['at'], self.labels)}" if is_several else ""
-        return f"In new test games{where}, {what} went from {point(old)} to {point(new)}. That {result}."
+        return f"In new test games{where}, {self._what(old)} went from {point(old)} to {point(new)}. That {result}."
+
+    @property
+    def hurt_skill(self) -> str:
+        """The label of another level of skill, if the change surely leaves it a game that is less fair, and unfair."""
+        rung = self.tune.other_rung
+        before, after = (self.shares(candidate, rung) for candidate in (self.unchanged, self.best))
+        return self.labels.strategy(rung) if self.best["other_verdict"] == UNFAIR and _is_nearer(before, after) else ""
 
     def other_skill(self) -> str:
-        """A caution if players of another skill are surely left with an unfair game, or a word that they are not."""
+        """What the change leaves for players of another skill, if that is known."""
         rung, verdict = self.tune.other_rung, self.best["other_verdict"]
-        if not verdict:
+        if verdict not in (FAIR, UNFAIR):
             return ""
-        players, after, before = (
-            self.labels.strategy(rung),
-            self.shares(self.best, rung),
-            self.shares(self.unchanged, rung),
-        )
-        if _is_nearer(before, after):
-            return f"For {players} players it makes things worse."
+        players, after = self.labels.strategy(rung), self.shares(self.best, rung)
+        if self.hurt_skill:
+            new = max(after, key=lambda row: abs(excess(row)))
+            [old] = (
+                row for row in self.shares(self.unchanged, rung) if (row["at"], row["seat"]) == (new["at"], new["seat"])
+            )
+            return f"But for {players} players it is worse: {self._what(new)} goes from {figure(old)} to {figure(new)}."
         aim = "on target" if shares.is_difficulty(after) else "fair"
-        told = {FAIR: f"it is {aim}{' too' * self.is_fair}", UNFAIR: f"it is then not {aim}"}
-        return f"For {players} players {told[verdict]}." if verdict in told else ""
+        return f"For {players} players it is " + (
+            f"{aim}{' too' * self.is_fair}." if verdict == FAIR else f"then not {aim}."
+        )
+
+    def _what(self, row: Json) -> str:
+        rows = [one for one in self.before if one["at"] == row["at"]]
+        return "the win rate" if shares.is_difficulty(rows) else f"the share of {self.labels.of(row, rows)}"
 
 
 def place(at: str, labels: Labels) -> str:

@@ -40,7 +40,7 @@ class Faces:
     def tile(self, card: Json, name: str, lines: Sequence[str], changed: Mapping[str, str] | None = None) -> Json:
         """One card for `tiles`: a few lines on it, and any cells that read otherwise, such as "9 → 6"."""
         changed = {spaced(column): text for column, text in (changed or {}).items()}
-        cells = {column: text for column, text in self.columns(card).items() if text} | changed
+        cells = {column: spaced(text) for column, text in self.columns(card).items() if text} | changed
         return {"name": name, "picture": self.picture(card), "cells": cells, "changed": changed, "lines": lines}
 
     def tiles(self, tiles: Sequence[Json]) -> Markup | None:

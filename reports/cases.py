@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from steelyard.analysis.fairness import FAIR, verdict_of
+from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, verdict_of
 from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL, agree
 from steelyard.reports import shares, verdicts
 from steelyard.reports.rows import grouped
@@ -10,6 +10,7 @@ from steelyard.reports.section import FINE, LOOK, OPEN
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.prose import figure
 from steelyard.reports.text.words import listed, lower_first, upper_first
+from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
 _SUBJECTS = {SKILL: "skill", READINGS: "the reading of the rules"}
@@ -54,16 +55,34 @@ def tell_cases(rows: Sequence[Json], source: str, labels: Labels) -> str:
         return ""
     named = verdicts.focus(grouped(rows, "source")[SAMPLING])["seat"]
 
+    most = max(case[0]["games"] for case in cases)
+
     def weight(seat: Sequence[Json]) -> tuple[float, bool]:
         gap = max(row["low"] for row in seat) - min(row["high"] for row in seat)
         return round(gap, 6) if gap > 0.05 else 0, seat[0]["seat"] == named
 
     def told(row: Json) -> str:
+        few = f" (only {counted(row['games'], 'game')})" * (row["high"] - row["low"] > 0.2 and row["games"] < most)
         if row["source"] == SKILL:
-            return f"{figure(row)} among {labels.strategy(row['label'])} players"
+            return f"{figure(row)} among {labels.strategy(row['label'])} players{few}"
         reading = f"with the reading “{lower_first(row['label'])}”"
         return f"{figure(row)} {'as played here' if row['source'] == SAMPLING else reading}"
 
     seat = max(zip(*cases, strict=True), key=weight)
     what = "The win rate" if shares.is_difficulty(rows) else f"The share of {labels.of(seat[0], rows)}"
     return f"{what} is {listed(map(told, seat))}."
+
+
+def tell_other_verdicts(rows: Sequence[Json], labels: Labels) -> str:
+    """A sentence on the levels of skill that surely get another verdict than the headline, if there are any."""
+    headline, told = grouped(rows, "source")[SAMPLING], []
+    for case in cases_of(rows, SKILL):
+        if case[0]["disagrees"] and verdict_of(case) != INCONCLUSIVE and not agree(headline, case):
+            fair = "is on target" if shares.is_difficulty(rows) else "is fair"
+            what = (
+                fair
+                if verdict_of(case) == FAIR
+                else f"{verdicts.leaning(case, labels)} ({figure(verdicts.focus(case))})"
+            )
+            told.append(f"among {labels.strategy(case[0]['label'])} players it {what}")
+    return upper_first(f"{listed(told)}.") if told else ""

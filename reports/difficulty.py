@@ -8,7 +8,7 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 
 AXIS = "Games won"
-HOW_TO_READ = "A dot is how often the game is won, and its line is the likely range. Any green band marks the target."
+HOW_TO_READ = "A dot is how often the game is won, and its line is the likely range."
 ON_TARGET = "on target"
 
 

@@ -67,6 +67,7 @@ def section(blank: Section, fixes: Sequence[Fix], helps: Callable[[Fix], bool]) 
     if advised:
         best = advised[0]
         title = f"{f'it is {_aim(best)}' if best.is_fair else 'it gets better'} if {best.in_words}"
+        title += f", but worse for {best.hurt_skill} players" * bool(best.hurt_skill)
         title = upper_first(f"{best.where.strip()}, {title}" if best.where else title)
         others = [_why_not(fix, helps(fix)) for fix in each if fix not in advised]
         return replace(found, title=title, text=[*map(_paragraph, advised), *others], mark=LOOK)

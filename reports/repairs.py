@@ -162,8 +162,7 @@ def _off_by(result: Result, rows: list[Json]) -> Estimate:
 
 def helps(result: Result) -> bool:
     """Whether something was surely off, and the worst of what was changed is surely less so on fresh games."""
-    changed = {row["row"] for row in rows_of(result, "changes")}
-    off = [(before, after) for before, after in _pairs(result) if "name" in before or str(before["id"]) in changed]
+    off = [(before, after) for before, after in _pairs(result) if "name" in before or _is_changed(before, result)]
     measured = [pair for pair in off if all(row.get("effect", row.get("rate")) is not None for row in pair)]
     if not (rows_of(result, "changes") and any(_is_off(before) for before, _ in measured)):
         return False
@@ -172,8 +171,12 @@ def helps(result: Result) -> bool:
     return is_sure and not rows_of(result, "candidates")[0]["adds_draws"]
 
 
+def _is_changed(card: Json, result: Result) -> bool:
+    return str(card.get("id")) in {row["row"] for row in rows_of(result, "changes")}
+
+
 def _change(row: Json, labels: Labels) -> str:
-    return f"{labels.setting(row['name'], row['after'])} (now {as_typed(row['before'])})"
+    return labels.setting(row["name"], row["after"], row["before"])
 
 
 def _outcome(result: Result) -> str:
@@ -183,13 +186,17 @@ def _outcome(result: Result) -> str:
         return f"{named} still {'stands' if len(off) == 1 else 'stand'} out"
     if result.aim == "factions":
         return "every faction is fair" if result.verdict == FAIR else "no faction is shown to be unfair"
+    if unsure := [
+        _name(row) for row in result.figures["cards"] if _is_changed(row, result) and row["verdict"] != "fine"
+    ]:
+        return f"{some(unsure, 3)} may still be somewhat off"
     return "no card is shown to be too strong or too weak"
 
 
 def advice(result: Result) -> str:
     """The changes of a repair that `helps`, for a first screen."""
     told = [_change(row, Labels(result.metadata)) for row in rows_of(result, "changes")]
-    return f"Try this: {some(told, 3)}. New test games confirmed that this helps. With it, {_outcome(result)}."
+    return f"Try this: {some(told, 3)}. New test games confirmed that this helps. After it, {_outcome(result)}."
 
 
 def _tiles(result: Result, faces: Faces) -> Iterator[Json]:
@@ -212,11 +219,15 @@ def section(result: Result) -> Section:
     length = [tell_length(result, best).strip()] * ("mean_length" in best)
     if helps(result) or (changes and result.verdict == FAIR and asked.get("length")):
         faces, made = Faces(result.metadata), counted(len(changes), "change")
-        text = [*told, "That was confirmed on new games, which the search had not seen.", *length]
+        text = [*told, f"New test games confirmed that this helps. After it, {_outcome(result)}.", *length]
         if tiles := list(_tiles(result, faces))[:_MOST_DRAWN]:
-            text.append("The figures are the games in 100 that a card wins or loses, with their likely range.")
-        is_left = any(map(_is_off, result.figures[result.aim]))
-        title = f"With {made}, {'it is better, though ' * is_left}{_outcome(result)}"
+            text.append("Each card shows how many more or fewer games in 100 it wins, and the likely range.")
+        if likely := [
+            _name(old) for old, _ in _pairs(result) if old["verdict"] == UNCLEAR and _is_changed(old, result)
+        ]:
+            text.append(f"The search also changed {some(likely)}, as likely to be off, though not surely so.")
+        title = f"{made} {'makes' if len(changes) == 1 else 'make'} the {result.aim} more even"
+        title = title if helps(result) else f"With {made}, the game is of the right length"
         return replace(found, title=title, text=text, mark=LOOK, html=faces.tiles(tiles))
     if result.verdict == FAIR and not changes:
         return replace(found, title=f"Without any change, {_outcome(result)}", text=length, mark=FINE)

@@ -1,6 +1,5 @@
 """`report`, which plays a balance report or opens kept work, and writes its page."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
@@ -13,7 +12,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.results.sample import read_sample
 from steelyard.analysis.study import plan_study, run_summary
-from steelyard.reports.balance.first_screen import who_played
+from steelyard.reports.balance.first_screen import bot_tables, who_played
 from steelyard.reports.html.pages import write_page
 from steelyard.reports.sections import teller_of
 from steelyard.simulator.errors import InputError
@@ -63,8 +62,7 @@ def _draw_kept(folder: Path, out: Path | None) -> Path:
 def _draw(result: Result, out: Path) -> Path:
     notes = [*result.warnings, *getattr(result, "left_out", ())]
     sections = list(teller_of(result).sections(result))
-    if result.kind != "report":  # Its first screen says more.
-        sections[:1] = [
-            replace(one, facts=[*one.facts, ("Who played?", " ".join(who_played(result)))]) for one in sections[:1]
-        ]
+    for first in sections[:1] if result.kind != "report" else ():  # A report's first screen says more.
+        first.facts = [*first.facts, ("Who played?", " ".join(who_played(result)))]
+        first.tables = [*first.tables, *bot_tables(result)]
     return write_page(out, result.metadata, sections, notes, getattr(result, "presets", {}))

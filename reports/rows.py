@@ -92,9 +92,14 @@ def change_cells(row: Json, name: str = "change") -> Json:
     return {name: change(row, name), "95% interval": points_interval(row["low"], row["high"])}
 
 
+def is_rough(row: Json) -> bool:
+    """Whether a rate is known too roughly for a grid to show it."""
+    return bool(row["high"] - row["low"] > 0.25)
+
+
 def rate_over_interval(row: Json, name: str) -> str:
     """A rate with its interval on a second line, as the text of a cell in a chart's grid."""
-    value = "n/a" if row[name] is None else f"{row[name]:.0%}"
+    value = "?" if row[name] is None or is_rough(row) else f"{row[name]:.0%}"
     return f"{value}\n{100 * row['low']:.0f}–{100 * row['high']:.0f}"
 
 

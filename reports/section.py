@@ -47,8 +47,8 @@ class Section:
     """The charts after so many are folded away."""
     facts: Sequence[tuple[str, str]] = ()
     """For the first screen: headings, each with a few sentences."""
-    also: Sequence[str] = ()
-    """Other findings that belong in the heading of the first screen."""
+    headings: Sequence[str] = ()
+    """For a first screen with several findings: these, `title` among them, the weightiest first."""
     is_aside: bool = False
     """Whether it is only further figures, which a report folds away at its foot."""
 

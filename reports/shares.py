@@ -28,7 +28,7 @@ def is_difficulty(rows: Sequence[Json]) -> bool:
 
 def how_to_read(metadata: Metadata) -> str:
     if metadata.teams.is_cooperative:
-        return difficulty.HOW_TO_READ
+        return difficulty.HOW_TO_READ + " The green band is the target." * bool((metadata.asked or {}).get("target"))
     whose = "side" if metadata.together else "player"
     return f"A dot is a {whose}'s share of the wins, and its line is the likely range. Fair is inside the green band."
 

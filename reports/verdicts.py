@@ -7,7 +7,7 @@ from itertools import combinations
 from markupsafe import Markup
 
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, singled_out, unfinished_part, verdict_of
-from steelyard.analysis.stats.intervals import Estimate, difference, stand_out
+from steelyard.analysis.stats.intervals import Estimate, difference, rate_interval, stand_out
 from steelyard.reports import difficulty, shares
 from steelyard.reports.html.templating import TEMPLATES
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
@@ -104,6 +104,7 @@ def tell(rows: Sequence[Json], labels: Labels) -> str:
     players = f"With {counted(count, f'{kinds} player')}"
     if len(set(labels.metadata.strategies)) > 1:
         players = f"With {count} players, {kinds}"
+    players += ", who win or lose together" * (shares.is_difficulty(rows) and count > 1)
     if not has_wins(rows):
         what = "every game is drawn" if rows[0]["share"] is None else "no game is won before it is cut off"
         return f"{players}, {what}."
@@ -140,6 +141,14 @@ def needed(rows: Sequence[Json]) -> int:
     return max((for_row(row) for row in unsure if row.get("share", row.get("rate")) is not None), default=1000)
 
 
+def _is_wider_than_chance(rows: Sequence[Json]) -> bool:
+    """Whether an interval is over twice as wide as so many independent games would leave it."""
+    ends = [(row, rate_interval(row["share"] * row["games"], row["games"], alpha=0.05 / len(rows))) for row in rows]
+    return any(
+        row["high"] - row["low"] > 2 * (high - low) / (1 - shares.drawn(row)) ** 0.5 for row, (low, high) in ends
+    )
+
+
 def judged(section: Section, rows: Sequence[Json], labels: Labels) -> Section:
     """A section that gives this verdict, with its mark and, if there is no verdict, what would give one."""
     metadata, is_difficulty = labels.metadata, shares.is_difficulty(rows)
@@ -150,11 +159,18 @@ def judged(section: Section, rows: Sequence[Json], labels: Labels) -> Section:
     if obstacle(rows):
         return replace(section, settle=obstacle(rows))
     if rows[0]["target"] is None:
-        again = command("check", metadata, "--target", f"{metadata.sides[0]}=0.6")
-        settle = "Only you can say whether that is too easy or too hard. Give a target to get a verdict."
+        again = command("report", replace(metadata, given={}), "--target", f"{metadata.sides[0]}=0.6")
+        settle = "Only you can say whether that is too easy or too hard."
         return replace(section, settle=settle, next_command=again)
     if is_on_the_edge(rows):
         return replace(section, settle="It is so near the edge that more games would change little.")
+    if metadata.learners > 1 and _is_wider_than_chance(rows):
+        settle = (
+            "Programs that were trained apart get different results, so it takes more programs, not only more games."
+        )
+        more = [f"{name},learners={3 * metadata.learners}" for name in metadata.strategies]
+        again = command("check", replace(metadata, strategies=more, given={"games": 10 * rows[0]["games"]}))
+        return replace(section, settle=settle, next_command=again)
     settle = f"About {needed(rows):,} games would probably settle it."
     return replace(section, settle=settle, next_command=with_games(command("check", metadata), needed(rows)))
 
@@ -185,8 +201,8 @@ def bars(rows: Sequence[Json], labels: Labels, exact: bool = False) -> Markup:
 
 
 def bars_key(rows: Sequence[Json]) -> str:
-    band = "the target" if shares.is_difficulty(rows) else "the fair range"
-    return f"The green box is {band}. " * (rows[0]["target"] is not None) + "In brackets: the likely range."
+    band = "the target" if shares.is_difficulty(rows) else "fair"
+    return f"Green box: {band}. " * (rows[0]["target"] is not None) + "In brackets: the likely range."
 
 
 def with_bars(section: Section, rows: Sequence[Json], labels: Labels) -> Section:

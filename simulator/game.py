@@ -67,6 +67,10 @@ class Match(ABC):
     def frame(self) -> Json:
         """The present position, in plain data, for drawing."""
 
+    def details(self) -> Json:
+        """More for a viewer's frame. It stays out of `frame`, which the checks of a game call often and compare."""
+        return {}
+
     @abstractmethod
     def view(self, seat: int) -> object:
         """All that a seat can see, in a form that can be compared."""

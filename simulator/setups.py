@@ -205,7 +205,7 @@ class Setup(Conditions):
         for move in (None, *moves):
             if move is not None:
                 match.play(move)
-            frames.append(match.frame() | ({"fields": match.fields()} if hasattr(match, "fields") else {}))
+            frames.append(match.frame() | match.details())
         if "fields" in frames[0]:
             keep_changes(frames)
         return frames

@@ -6,10 +6,10 @@ from dataclasses import replace
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE, UNFAIR, excess, verdict_of
 from steelyard.analysis.questions.ranges import SKILL
 from steelyard.analysis.results.result import Result
-from steelyard.reports import difficulty, shares, verdicts
+from steelyard.reports import shares, verdicts
 from steelyard.reports.balance.findings import Findings
 from steelyard.reports.charts import draw
-from steelyard.reports.rows import grouped, rate_over_interval, share_rows
+from steelyard.reports.rows import grouped, is_rough, rate_over_interval, share_rows
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.text.commands import call, sweep_again
 from steelyard.reports.text.labels import Labels, spaced
@@ -49,8 +49,8 @@ def by_count(found: Findings) -> Section | None:
         return section
     count = max(by_verdict[INCONCLUSIVE], key=lambda n: verdicts.needed(headlines[n]))
     hardest = verdicts.judged(section, headlines[count], Labels(found.ranges[count].metadata))
-    fair = "".join(f"{line}. " for line in told[:-1])
-    return replace(section, settle=fair + hardest.settle, next_command=hardest.next_command)
+    settle = f"With {count} players: {lower_first(hardest.settle)}" + "".join(f" {line}." for line in told[:-1])
+    return replace(section, settle=settle, next_command=hardest.next_command)
 
 
 def _difficulty(found: Findings) -> Section:
@@ -91,7 +91,7 @@ def by_setting(found: Findings, part: Result) -> Section:
     drawn = shares.plot([shares.dot(row, upper_first(spaced(row["varied"][name])), "") for row in rows], rows)
     text, charts = (
         [f"With {counted(found.players, 'player')}, the win rate is {told}."],
-        [(drawn, difficulty.HOW_TO_READ)],
+        [(drawn, shares.how_to_read(labels.metadata))],
     )
     section = Section(
         f"setting_{name}", title, text, charts, [shares.table(rows, name)], {"": part.seats}, sweep_again(part)
@@ -107,7 +107,7 @@ def by_setting(found: Findings, part: Result) -> Section:
 def _grid(
     lines: dict[object, list[Json]], columns: list[str], scale: str, shade: Callable[[Json], float]
 ) -> draw.Figure:
-    values = [[shade(row) for row in line] for line in lines.values()]
+    values = [[0 if is_rough(row) else shade(row) for row in line] for line in lines.values()]
     texts = [[rate_over_interval(row, "share") for row in line] for line in lines.values()]
     return draw.grid(values, texts, [upper_first(str(name)) for name in lines], columns, (scale, ""))
 
@@ -122,9 +122,9 @@ def by_level(found: Findings) -> Section | None:
     columns = [f"{row['players']} players, even {row['target']:.0%}" for row in next(iter(lines.values()))]
     cases = list(grouped([row for row in seats if row["players"] == found.players], scale).values())
     title, mark = {
-        verdicts.DIFFER: (f"{upper_first(scale)} changes who wins", LOOK),
+        verdicts.DIFFER: (f"{upper_first(scale)} changes the shares", LOOK),
         verdicts.ALIKE: (f"{upper_first(scale)} makes little difference", FINE),
-        verdicts.UNKNOWN: (f"These games cannot tell whether {scale} changes who wins", OPEN),
+        verdicts.UNKNOWN: (f"These games cannot tell whether {scale} changes the shares", OPEN),
     }[verdicts.spread(cases)]
     weakest, strongest = cases[0][0], cases[-1][0]
     text = [

@@ -1,6 +1,6 @@
 """The first screen of a balance report: the verdict, how sure it is, what to change, and who played."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pandas as pd
@@ -10,13 +10,14 @@ from steelyard.analysis.questions.ranges import SKILL
 from steelyard.analysis.results.result import Result
 from steelyard.reports import repairs, shares, verdicts
 from steelyard.reports.balance.findings import Findings
-from steelyard.reports.cases import cases_of, tell_cases
-from steelyard.reports.rows import clear, grouped, rows_of
-from steelyard.reports.section import LOOK, Section
+from steelyard.reports.cases import cases_of, tell_cases, tell_other_verdicts
+from steelyard.reports.rows import Table, clear, grouped, rate_cells, rows_of
+from steelyard.reports.section import LOOK, OPEN, Section
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.words import listed, lower_first
 from steelyard.simulator.errors import counted
+from steelyard.simulator.game import Json
 
 PROGRAMS = "Computer programs played these games, not people."
 _GROUNDS = {"skill": "other levels of skill", "levels": "other kinds of player", "assumptions": "other readings"}
@@ -41,20 +42,25 @@ def section(found: Findings, others: Mapping[str, Section]) -> Section:
     [(sure, told)] = first.facts
     doubts = [others[name] for name in ("players", "difficulty", "skill", "assumptions") if name in others]
     told += "".join(f" {one.title}." for one in doubts if one.mark == LOOK and one.name != "skill")
-    if verdicts.spread(cases_of(found.cases[found.players], SKILL)) == verdicts.DIFFER:
+    if other_verdicts := tell_other_verdicts(found.cases[found.players], labels):
+        told += f" Skill matters: {lower_first(other_verdicts)}"
+    elif verdicts.spread(cases_of(found.cases[found.players], SKILL)) == verdicts.DIFFER:
         told += f" Skill matters: {lower_first(tell_cases(found.cases[found.players], SKILL, labels))}"
     elif "skill" in others and others["skill"].mark == LOOK:
         told += f" {others['skill'].title}."
     players = " ".join([*who_played(found.report), *_strength(found), *_beside_people(others)])
     facts = [(sure, told), ("What should I change?", " ".join(_advice(found, others))), ("Who played?", players)]
-    return replace(first, facts=facts, also=[one.title for one in flagged])
+    # What is surely wrong leads, ahead of a question that is still open.
+    headings = [first.title, *(one.title for one in flagged)]
+    headings = [*headings[1:], headings[0]] if first.mark == OPEN else headings
+    text = [*(one.text[0] for one in flagged if one.name == "cards"), *first.text]
+    return replace(first, facts=facts, headings=headings, text=text, tables=[*first.tables, *bot_tables(found.report)])
 
 
 def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
     """The one change worth trying, or why there is none."""
     if fix := found.advice:
         yield from filter(None, [fix.tell(), fix.other_skill()])
-        yield from ["Other numbers of players may need another change."] * bool(fix.where)
         return
     mended = [part for aim in ("factions", "cards") if (part := found.repair(aim)) and repairs.helps(part)]
     if mended:
@@ -67,11 +73,12 @@ def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
         yield f"Look at the {listed(flagged)} named below. {why}."
     if verdict == UNFAIR:
         yield "No small change of rules is confirmed to help." if found.tune else "The game names no rule to change."
+    elif not flagged and found.headlines[found.players][0]["target"] is None:
+        yield "That depends on how often you want it to be won. Given that rate, a new report looks for a change."
     elif not flagged:
         why = "since no unfairness is shown"
         if found.labels.metadata.teams.is_cooperative:
-            has_target = found.headlines[found.players][0]["target"] is not None
-            why = "since it is not shown to be off target" if has_target else "since no target was given"
+            why = "since it is not shown to be off target"
         doubts = [words for name, words in _GROUNDS.items() if name in others and others[name].mark == LOOK]
         whom = f"{found.labels.players()} players, but see below for {listed(doubts)}" if doubts else "balance"
         yield f"No change is needed for {whom}." if verdict == FAIR else f"No change is advised, {why}."
@@ -88,8 +95,7 @@ def who_played(result: Result) -> Iterator[str]:
             is_verb = meaning.split()[0].removesuffix(",").endswith("s")
             yield f"The {labels.strategy(name)} program{' ' if is_verb else ': '}{lower_first(meaning)}"
     verbs = {"ahead": "beats", "behind": "loses to"}
-    bots = result.figures.get("bots") or result.figures.get("summary", {}).get("bots", ())
-    seated = [row for row in bots if row["player"] in result.metadata.strategies]
+    seated = [row for row in _bots(result) if row["player"] in result.metadata.strategies]
     for player, rows in grouped(seated, "player").items():
         told = [
             f"{verbs.get(str(standing), 'is not clearly better or worse than')} your bot{'s' * (len(own) > 1)} "
@@ -102,6 +108,20 @@ def who_played(result: Result) -> Iterator[str]:
             else f"The {labels.strategy(str(player))} program"
         )
         yield f"{who} {listed(told)}."
+
+
+def _bots(result: Result) -> Sequence[Json]:
+    rows: Sequence[Json] = result.figures.get("bots") or result.figures.get("summary", {}).get("bots", ())
+    return rows
+
+
+def bot_tables(result: Result) -> list[Table]:
+    level = "the bot's rate" if result.metadata.teams.is_cooperative else "an even share"
+    rows = [
+        {name: row[name] for name in ("player", "bot", "games")} | rate_cells(row) | {level: f"{row['level']:.0%}"}
+        for row in _bots(result)
+    ]
+    return [("The programs against your own bots. A draw counts as an even share", rows)] * bool(rows)
 
 
 def _strength(found: Findings) -> Iterator[str]:

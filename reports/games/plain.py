@@ -59,6 +59,8 @@ class Telling(Story):
         told = [f"{upper_first(name)}: {_summary(before[name], after[name])}." for name in names[:_MOST_TOLD]]
         if rest := names[_MOST_TOLD:]:
             told.append(f"Also changed: {'; '.join(rest) if len(rest) <= 3 else f'{len(rest)} more rows'}.")
+        if told and self.frames[step].get("draws") != self.frames[step - 1].get("draws"):
+            told.insert(0, "Chance also played a part in what changed.")
         first = step
         while self.frames[first - 1].get("waiting"):
             first -= 1
@@ -78,7 +80,9 @@ class Telling(Story):
         if self.states[0]:
             before, after = self.states[earlier], self.states[step]
             rows = [_row(name, before[name], value) for name, value in after.items() if value or before[name]]
-            pieces += [title("What the game keeps track of"), '<dl class="fields">', *rows, "</dl>"]
+            fields = [title("What the game keeps track of"), '<dl class="fields">', *rows, "</dl>"]
+            # A text with Python's brackets in it is no picture, and reads less well than the fields.
+            pieces = [*fields, *pieces] if re.search(r"[\[{]", as_text(self.frames[0])) else [*pieces, *fields]
         return pieces
 
     def key(self) -> list[str]:

@@ -103,7 +103,8 @@ def _summary(metadata: Metadata, sections: Sequence[Section], notes: Sequence[st
     told, scorecard = set(notes), _scorecard(sections)
     for section in (one for one in sections if one.name not in ("viewer", "what_if") and not one.is_aside):
         is_open = section.mark == OPEN and section is not sections[0]
-        blocks += [f"## {text(section.title)}", *(f"**{text(finding)}**" for finding in section.also)]
+        title, *also = section.headings or [section.title]
+        blocks += [f"## {text(title)}", *(f"**{text(finding)}**" for finding in also)]
         blocks += map(text, [*(() if is_open else section.text), *filter(None, [section.untold_settle])])
         blocks += [f"**{text(asked)}** {text(words)}" for asked, words in section.facts]
         blocks += [f"> {text(note)}" for note in section.notes if note not in told]

@@ -23,6 +23,9 @@ def viewer(metadata: Metadata, examples: Sequence[Json]) -> Markup:
     """The HTML that steps through games. Steps share most pieces, so each piece is sent once, and then by number."""
     telling, labels, pieces = drawing_of(metadata).Telling, Labels(metadata), dict[str, int]()
     stories = [telling(labels, example) for example in examples]
+    for story in stories[1:]:  # Where all games are equally long, none is short or long.
+        if story.example["label"] != "A close game" and story.result["length"] == stories[0].result["length"]:
+            story.example = story.example | {"label": "Another game"}
     games, left = list[Json](), BUDGET
     for number, story in enumerate(stories):
         game, spent = _game(story, pieces, left // (len(stories) - number), is_listed=not number)
@@ -68,7 +71,7 @@ def _words(story: Story, step: int) -> list[str]:
     if step:
         said, changes = f"{story.who(story.mover(step))} {story.action(step)}.", story.changes(step)
     else:
-        said, changes = f"The start of game {story.example['index']:,}.", _lineup(story)
+        said, changes = f"The start. In commands, this is game {story.example['index']:,}.", _lineup(story)
     return [f'<p class="said">{escape(said)}</p>', *(f"<p>{escape(change)}</p>" for change in changes)]
 
 

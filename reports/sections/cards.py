@@ -163,7 +163,8 @@ def _key(result: Result, table: Table, faces: Faces) -> list[tuple[str, str]]:
     key = {
         "effect": f"How many more games in 100 are won by {listed(meanings, 'or')}.",
         "likely range": "Where the true effect very likely lies.",
-        "verdict": f"Too strong or too weak if the effect is surely beyond {margins}, and fine if it is surely within.",
+        "verdict": f"Too strong or too weak if the effect is surely beyond {margins}, and fine if it is surely within. "
+        "Among many cards some look far off by luck, so one whose range is only just beyond that is unclear.",
         "move": "The kind of move by which the card stands out most.",
         "picked": "How often the programs take it when it is on offer.",
         "played": "How often one who holds it plays it face up.",
@@ -188,6 +189,10 @@ def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str
     return f"These games cannot tell whether {which} cards are well balanced", section.OPEN
 
 
+def _tell_one(row: Json, name: str) -> str:
+    return f"A player who {'takes' if _is_taken(row) else 'is dealt'} {name} wins {gained(row, 'effect')}."
+
+
 def sections(result: Result) -> Iterator[Section]:
     rows: list[Json] = [row | {"verdict": _verdict(result, row)} for row in rows_of(result, "cards")]
     groups, faces = grouped(sorted(rows, key=lambda row: -abs(row["effect"] or 0)), "verdict"), Faces(result.metadata)
@@ -196,16 +201,14 @@ def sections(result: Result) -> Iterator[Section]:
     told = {"well balanced": len(groups.get(FINE, ())), "not settled by these games": unsure}
     rest = listed(f"{count} {'is' if count == 1 else 'are'} {words}" for words, count in told.items() if count)
     text = [f"Of the {'other ' * bool(flagged)}{counted(len(rows) - len(flagged), 'card')}, {rest}."] * bool(rest)
+    text = [_tell_one(row, _name(row)) for row in sorted(flagged, key=lambda row: -abs(row["effect"]))[:1]] + text
     if any(map(_is_taken, groups.get(WEAK, ()))):
         text.append(
             "A card that pays only in a set or a combination can look weak, if the programs do not build on it."
         )
     tiles = [
-        faces.tile(
-            row, upper_first(_name(row)), [f"{upper_first(row['verdict'])}. {what} it wins {gained(row, 'effect')}."]
-        )
+        faces.tile(row, upper_first(_name(row)), [f"{upper_first(row['verdict'])}. {_tell_one(row, 'it')}"])
         for row in sorted(flagged, key=lambda row: -abs(row["effect"]))[:_MOST_TILES]
-        for what in ["Taking" if _is_taken(row) else "Being dealt"]
     ]
     how = (
         "A dot is what a card does to a player's chance of winning, next to other cards. Its line is the likely range."

@@ -7,7 +7,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.reports.charts import draw
 from steelyard.reports.games.plain import readable_move
 from steelyard.reports.rows import rate_cells, rate_dot, rows_of
-from steelyard.reports.section import Section
+from steelyard.reports.section import LOOK, Section
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.prose import figure, whole
 from steelyard.reports.text.words import upper_first
@@ -15,6 +15,8 @@ from steelyard.simulator.game import Json
 from steelyard.strategies.learning.family import NAME
 
 PLACE = 45
+_HARDLY = 0.05
+"""The part of its chances below which a move is almost never chosen."""
 
 
 def _when(row: Json) -> str:
@@ -38,13 +40,18 @@ def sections(result: Result) -> Iterator[Section]:
     rows, again = rows_of(result, "habits"), call("habits", result.metadata)
     text = [
         f"They {'favour' if row['rate'] > row['usual'] else 'avoid'} {_move(row)}{_when(row)}: they choose it "
-        f"{figure(row, 'rate')} of the time that they can, where random play would {whole(row['usual'])}."
+        f"{figure(row, 'rate')} of the times that it is on offer, where random play would {whole(row['usual'])}."
         for row in ([row for row in rows if row["rate"] > row["usual"]] or rows)[:3]
     ]
     title = "What the programs tend to choose"
     if all(player.get("family") == NAME for player in result.metadata.players):
         title = "What the programs learned to do to win"
         text.append("They learned these habits by playing to win. People may find others.")
+    if shunned := [row for row in rows if row["stage"] is None and row["high"] < _HARDLY < row["usual"] / 2]:
+        title = f"The programs almost never choose {_move(shunned[0])}"
+        text.insert(
+            0, f"They choose it {figure(shunned[0], 'rate')} of the times that it is on offer, so it may not pay."
+        )
     if not rows:
         title, text = "No marked habit is found", ["No move is shown to be chosen much more or less than at random."]
     table = [
@@ -55,6 +62,6 @@ def sections(result: Result) -> Iterator[Section]:
     ]
     how = "A dot far from its tick is a strong habit. The line is the likely range."
     section = Section.of(result, title, text, (chart(result), how), [("Habits", table)], again)
-    section.question = "Which habits win?"
+    section.question, section.mark = "Which habits win?", LOOK if shunned else ""
     section.method = [f"They were looked for in half of {result.games:,} games, and measured in the other half."]
     yield section

@@ -49,10 +49,15 @@ def _finding(leaders: list[Json]) -> tuple[str, str, list[str]]:
     row = min(leaders, key=lambda row: (not row["runaway"], row["at"]))
     told = f"The player who is ahead {_WHEN[row['at']]} through goes on to win {figure(row, 'rate')} of the time."
     if row["runaway"]:
-        more = f"The head start alone would give about {whole(row['baseline'])}, so a lead also helps to gain more."
+        usual = whole(row["baseline"])
+        more = f"Being ahead helps in any race, but that explains only about {usual}: leaders also gain faster."
         return f"{_STAGES[row['at']]} leads tend to run away", LOOK, [f"{told} {more}"]
     if all(map(_is_tame, leaders)):
-        return "Leads do not run away", FINE, [f"{told} That is little or no more than the head start alone explains."]
+        return (
+            "Leads do not run away",
+            FINE,
+            [f"{told} Being ahead helps in any race, and leaders gain little or nothing beyond that."],
+        )
     return "These games cannot tell whether leads run away", OPEN, [told]
 
 

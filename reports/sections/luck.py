@@ -54,7 +54,8 @@ def _tell_chance(row: Json) -> str:
     if row["low"] < 0.005:
         return f"These games are too few to tell how much {cause} decides."
     if row["high"] == 1:
-        return f"Between equally good players, {cause} decides at least {whole(row['low'])} of the result."
+        least = whole(row["low"])
+        return f"Between equally good players, {cause} decides at least {least} of the result, and perhaps all."
     part = f"{whole(row['low'])} to {whole(row['high'])}"
     return f"Between equally good players, {cause} decides {part} of the result. The rest goes with the moves."
 

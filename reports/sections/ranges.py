@@ -8,7 +8,7 @@ import pandas as pd
 from steelyard.analysis.questions.ranges import READINGS, SAMPLING, SKILL
 from steelyard.analysis.results.result import Result
 from steelyard.reports import shares, verdicts
-from steelyard.reports.cases import cases_of, holds, tell_cases
+from steelyard.reports.cases import cases_of, holds, tell_cases, tell_other_verdicts
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import grouped, rows_of
 from steelyard.reports.section import OPEN, Section
@@ -28,6 +28,7 @@ def ground(result: Result, source: str) -> Section | None:
     if source == SKILL:
         name, question = "skill", "Do weaker and stronger players get the same result?"
         question = "How hard is it for weaker and stronger players?" if shares.is_difficulty(rows) else question
+        text.append(tell_other_verdicts(rows, labels))
         how = "In each row, all players are of that level. Random play says nothing about people."
     else:
         name, question = "assumptions", "Does it matter how the rulebook is read?"

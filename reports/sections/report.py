@@ -10,13 +10,15 @@ from steelyard.analysis.results.result import Result
 from steelyard.reports import shares
 from steelyard.reports.balance import breakdowns, first_screen, what_if
 from steelyard.reports.balance.findings import Findings
+from steelyard.reports.cases import holds
 from steelyard.reports.charts import draw
-from steelyard.reports.section import FINE, OPEN, Section
+from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.sections import ranges, teller_of, tune
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
-from steelyard.reports.text.words import upper_first
+from steelyard.reports.text.words import lower_first, upper_first
 from steelyard.reports.verdicts import obstacle
+from steelyard.simulator.errors import counted
 from steelyard.strategies.family import LADDER
 
 _ALWAYS_DRAWN = "players", "difficulty", "setting", "factions", "cards", "games"
@@ -63,6 +65,8 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
         yield tune.in_report(found)
         return
     for section in teller_of(part).sections(part):
+        if section.mark and section.name != "people" and len(found.ranges) > 1:
+            section.question += f" ({counted(len(part.metadata.sides), 'player')})"
         if part.kind == "compare":  # It is a second test of a change, which means little unless that is advised.
             is_advised = found.advice is not None and found.advice.is_tested_by(part)
             where = f"With {len(part.metadata.sides)} players, " * (len(found.ranges) > 1)
@@ -72,7 +76,7 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
             section = replace(section, title=title if is_advised else section.title, mark="", is_aside=not is_advised)
             yield replace(section, question="What else does that change do?")
         elif part.kind == "tournament" and set(part.strategies["name"]) <= {*LADDER, *(f"mcts_{r}" for r in LADDER)}:
-            yield replace(section, mark="", is_aside=True)  # Levels of skill are no ways to play, and `luck` has them.
+            yield replace(section, title="the levels of skill against each other", mark="", is_aside=True)
         elif part.kind == "tune":
             yield replace(section, name=f"{part.aim}_fix")
         elif part.kind in ("cards", "factions") and found.repair(part.kind):
@@ -82,9 +86,14 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
 
 
 def _ground(found: Findings, source: str) -> Section | None:
-    """A section of the headline's `ranges`, whose table has the other numbers of players too."""
-    if not (section := ranges.ground(found.ranges[found.players], source)):
+    """A section of the headline's `ranges`, or of another player count's if only that shows something."""
+    if not (section := ranges.ground(found.ranges[players := found.players], source)):
         return None
+    for count, cases in found.cases.items():
+        if section.mark != LOOK and holds(cases, source)[1] == LOOK:
+            section, players = ranges.ground(found.ranges[count], source) or section, count
+    if len(found.ranges) > 1:
+        section.title = f"With {counted(players, 'player')}, {lower_first(section.title)}"
     sources = {row["source"] for row in section.data[""].to_dict("records")}
     rows = [row for rows in found.cases.values() for row in rows if row["source"] in sources]
     table = shares.table(rows, *["players"] * (len(found.cases) > 1), "label", who=found.labels.who)

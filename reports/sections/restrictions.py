@@ -60,5 +60,5 @@ def sections(result: Result) -> Iterator[Section]:
         command("restrictions", result.metadata),
     )
     section = Section.of(result, title, text, drawn, tables(result, names), again, mark=mark)
-    section.question, games = "Does each part of the game matter?", rows[0]["games"]
+    section.question, games = f"Do players need {listed(grouped(rows, 'mechanism'))}?", rows[0]["games"]
     yield section.unsettled(games, max(enough(games, row, _LITTLE / 2) for row in rows)) if mark == OPEN else section

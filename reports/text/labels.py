@@ -85,8 +85,10 @@ class Labels:
     def option(self, name: str) -> str:
         return upper_first(self._names.get(name) or self._options.get(name) or spaced(name))
 
-    def setting(self, name: str, value: object) -> str:
-        """An option's value as a clause, such as "the farmer reveals 5 tiles"."""
+    def setting(self, name: str, value: object, before: object = None) -> str:
+        """An option's value as a clause, such as "the farmer reveals 5 tiles", and any number that it replaces."""
+        if type(before) in (int, float) and f"{name}={value}" not in self._phrases:
+            return f"{self.setting(name, value)} instead of {before}"
         text = "edited" if "\n" in as_typed(value) else as_typed(value)
         if name.partition(".")[0] == "strategy":
             _, *whose = name.split(".")

@@ -116,9 +116,9 @@ class PlainMatch(Match):
         flags = {"simultaneous": self.is_simultaneous, "waiting": self.held, "text_lists_fields": not has_text}
         return frame | {name: True for name, is_so in flags.items() if is_so}
 
-    def fields(self) -> dict[str, str]:
-        """The state as readable rows. They stay out of `frame`, which the checks of a game call often and compare."""
-        return readable(attributes(self.state), self.state)
+    def details(self) -> Json:
+        """The state as readable rows, and how many times chance has been drawn on so far."""
+        return {"fields": readable(attributes(self.state), self.state), "draws": len(self.dice.tape)}
 
     def view(self, seat: int) -> object:
         with self._blaming():

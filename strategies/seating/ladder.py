@@ -23,7 +23,9 @@ def _searching(prefix: str, *settings: str) -> dict[str, Preset]:
 COMPILED_RUNGS = _searching("", "playouts=10,noise=0.15", "playouts=60", "playouts=3000")
 PLAIN_RUNGS = {
     "novice": Preset("learned,slips=0.2,challenger=mcts_novice", "Has learned the game, and often slips."),
-    "casual": Preset("learned,challenger=mcts_casual", "Has learned the game, and moves at a glance."),
+    "casual": Preset(
+        "learned,challenger=mcts_casual", "Has learned the game by playing itself, and does not plan ahead."
+    ),
     "expert": Preset(
         "learned,rollouts=64,depth=4,proofs=8000,challenger=mcts_expert",
         "Has learned the game, and tries its likeliest moves.",

@@ -48,7 +48,7 @@ def test_no_runaway_is_found_in_a_race_that_pieced_games_may_not_suit(write, nam
     for seed in range(3):
         result = steelyard.leads(game, rules=rules, seed=seed, **RANDOM)
         assert not result.leaders["runaway"].any()
-        assert ("the head start alone" in told(result)) == (not result.warnings)
+        assert ("in any race" in told(result)) == (not result.warnings)
         assert not ("bonus" in name and result.warnings)
 
 

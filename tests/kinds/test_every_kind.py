@@ -9,7 +9,11 @@ pytestmark = pytest.mark.slow
 TOLD = {
     "simultaneous": ["at the same time as the others", "the first player"],
     "teams": ["of the wins go to the north", "a side&#39;s share"],
-    "cooperative": ["By the number of players, the part of the games", "Is it as hard as intended?", "Give a target"],
+    "cooperative": [
+        "By the number of players, the part of the games",
+        "Is it as hard as intended?",
+        "Only you can say",
+    ],
     "solo": ["With 1 random player,", "of the games are won"],
     "factions": ["the factions", "Match-ups", "The first player played as"],
 }

@@ -131,13 +131,17 @@ def test_the_first_screen_stands_alone_and_the_scorecard_leads_to_each_answer(re
     page = visit(report(game))
     first = page.locator("#verdict")
     assert first.locator(".facts dt").all_inner_texts() == ["How sure is that?", "What should I change?", "Who played?"]
-    assert first.locator(".facts").bounding_box()["y"] < 844 or game == "awkward"
+    box = first.locator(".facts").bounding_box()
+    assert box["y"] + box["height"] < 844 or game == "awkward"
     assert page.locator("#scorecard").bounding_box()["y"] < page.locator("#what_if").bounding_box()["y"]
     lines = page.locator("#scorecard li a").all()
     assert len(lines) >= 4
     for line in lines:
         section, mark = page.locator(line.get_attribute("href")), line.locator(".mark").inner_text()[2:]
-        assert mark in MARKS and section.locator("h1, h2").inner_text() == line.locator(".answered").inner_text()
+        assert (
+            mark in MARKS
+            and line.locator(".answered").inner_text() in section.locator("h1, h2, .also").all_inner_texts()
+        )
         if mark == "Cannot tell" and line.get_attribute("href") != "#verdict":  # One line, and all else folded.
             assert section.locator("p:visible:not(.question), figure:visible").count() == 1
     assert page.locator("table:visible").count() == 0

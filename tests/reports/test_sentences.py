@@ -152,7 +152,7 @@ def test_player_counts(third, games, mark, title):
             20,
             20,
             6000,
-            r"Try this: “the second player's bonus” is 1 \(now 0\).* (69|7[01])% to (49|5[01])%\. That makes the game",
+            r"Try this: “the second player's bonus” is 1 instead of 0.* (69|7[01])% to (49|5[01])%\. That makes",
         ),
         (30, 12, 6000, r"Try this: .* from (79|8[01])% to 6[789]%\. That is better, though even then the game favours"),
         (20, 40, 6000, "^No small change of rules is confirmed to help"),  # It overshoots, to 30%.
@@ -299,15 +299,15 @@ def test_cards(points, games, mark, title):
 
 def test_a_standard_report_gives_a_card_its_fix():
     sections = sections_of(study(DRAFT, 3000, {"cards.Fig.points": 9}, "random", "standard"))
-    assert re.match(r"Try this: Fig's “points” is [456] \(now 9\)", dict(sections["verdict"].facts)[ADVICE])
+    assert re.match(r"Try this: Fig's “points” is [456] instead of 9", dict(sections["verdict"].facts)[ADVICE])
     assert re.search("points: <mark>9 → [456]</mark>", sections["cards_fix"].html)
-    assert sections["verdict"].also == ["Among the cards, Fig is too strong"]
+    assert sections["verdict"].headings.count("Among the cards, Fig is too strong") == 1
 
 
 @pytest.mark.parametrize(
     ("points", "games", "mark", "title"),
     [
-        (9, 12_000, LOOK, "With 1 change, no card is shown to be too strong or too weak"),
+        (9, 12_000, LOOK, "1 change makes the cards more even"),
         (5, 12_000, FINE, "Without any change, no card is shown to be too strong or too weak"),
         (9, 50, OPEN, "No change is confirmed to even out the cards"),
     ],
@@ -369,8 +369,8 @@ def test_the_part_of_the_deal(percent, games, text):
 @pytest.mark.parametrize(
     ("boost", "games", "mark", "title", "text"),
     [
-        (2, 1000, LOOK, "Early leads tend to run away", "The head start alone would give about"),
-        (0, 1000, FINE, "Leads do not run away", "no more than the head start alone explains"),
+        (2, 1000, LOOK, "Early leads tend to run away", "in any race, but that explains only about"),
+        (0, 1000, FINE, "Leads do not run away", "in any race, and leaders gain little or nothing beyond"),
         (2, 12, OPEN, "These games cannot tell whether leads run away", ""),
         (0, 30, OPEN, "These games cannot tell whether leads run away", ""),
     ],
@@ -453,8 +453,8 @@ def test_habits(real_ladder, skill, games, is_told):
     sections = sections_of(study(LOTS, games, {"skill": skill}))
     assert (sections["habits"].title == "No marked habit is found") != is_told
     if is_told:
-        assert re.match(
-            r"They favour “good”: they choose it (9\d|100|over 99)%.* random play would 50%", sections["habits"].text[0]
+        assert re.search(
+            r"They favour “good”: they choose it (9\d|100|over 99)%.* random play would 50%", sections["habits"].text[1]
         )
 
 
@@ -473,3 +473,33 @@ def test_the_first_screen_says_who_played():
     assert "expert program" not in told  # The game's own has no docstring, and is not ours of that name.
     told = dict(sections_of(study("coraxis", 1000, {"players": 3}))["verdict"].facts)["Who played?"]
     assert "better than our novice one and worse than our expert one" in told
+
+
+def test_advice_says_how_much_worse_off_other_players_are():
+    sections = sections_of(study(DIAL, 6000, {"max_edge": 20, "max_bonus": 20, "max_expert_edge": -20, "players": 2}))
+    facts = dict(sections["verdict"].facts)
+    assert re.search(r"But for expert players it is worse: .* from (49|5[01])% to (29|3[01]|69|7[01])%", facts[ADVICE])
+    assert sections["tune"].title.endswith("but worse for expert players")
+    assert "among expert players it is fair" in facts[SURE]
+
+
+def test_a_reading_that_matters_at_one_player_count_only_is_not_marked_fine():
+    with patch.dict(vars(find_game(DIAL)), readings=lambda rules: {"A crowd": {"max_third_edge": 20}}):
+        section = sections_of(study(DIAL, 4000))["assumptions"]
+    check(section, LOOK, "With 3 players, the verdict depends on the reading of the rules")
+
+
+def test_a_move_that_is_almost_never_chosen_is_marked():
+    check(section_of("habits", LOTS, 1000, None, "picky,percent=100"), LOOK, "The programs almost never choose “poor”")
+    assert section_of("habits", LOTS, 1000, None, "picky,percent=80").mark == ""
+
+
+def test_more_games_are_not_promised_where_trained_players_differ(real_ladder, command):
+    result = asked("check", LOTS, 2000, None, "casual", all_games=True)
+    result.tables["shares"] = result.shares.assign(low=0.35, high=0.65, verdict="inconclusive")
+    [section] = teller_of(result).sections(result)
+    assert "it takes more programs" in section.settle
+    assert (
+        "learners=15"
+        in command(section.next_command.removeprefix("steelyard"), "--games", 30, "--json").json()["strategies"][0]
+    )

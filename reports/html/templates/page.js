@@ -38,13 +38,8 @@ for (const form of document.querySelectorAll(".what-if")) {
     form.querySelector(".unplayed pre").textContent = `${commands[players.value][skill.value]} ${flags[players.value][rules.value]}`.trim();
     const [count, level, rule] = [players, skill, rules].map((menu) => menu.selectedOptions[0].dataset.words);
     form.querySelector(".chosen").textContent = `Players: ${count}. Skill: ${level}. Rules: ${rule}.`;
-    // Each menu tells which of its choices were played, given the other two.
-    [players, skill, rules].forEach((menu, place) => {
-      for (const option of menu.options) {
-        const isPlayed = cases.has(keyOf(...[players.value, skill.value, rules.value].with(place, option.value)));
-        option.text = option.dataset.words + (isPlayed ? "" : " (not played)");
-      }
-    });
+    for (const option of rules.options)
+      option.text = option.dataset.words + (cases.has(keyOf(players.value, skill.value, option.value)) ? "" : " (not played)");
   };
   form.onchange();
   form.hidden = false;

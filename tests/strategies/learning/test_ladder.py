@@ -1,14 +1,13 @@
 """The rungs of a plain game: who takes each, what is trained for a question, and how that stands against bots."""
 
-import html
 import math
-import re
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import steelyard
+from pages import read_page
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.running.duels import duel
 from steelyard.analysis.running.runner import Runner
@@ -85,7 +84,7 @@ def test_the_usual_player_is_trained_and_says_that_it_beats_the_games_bot(comman
     # The best play takes about 53% against holding at 20.
     assert (row["player"], row["bot"], row["level"]) == ("casual", "hold_at", 0.5) and row["low"] < 0.53 < row["high"]
     assert "your bot hold_at" in done.out and not kept.warnings
-    assert "your bot hold_at" in steelyard.report("run").read_text(encoding="utf-8")
+    assert "your bot “hold at”" in steelyard.report("run").read_text(encoding="utf-8")
     again = command("simulate --games 200 --seed 1 --json", game("pig"))
     assert (again.err, again.json()["bots"]) == ("", kept.bots)
 
@@ -227,11 +226,11 @@ def test_a_quick_report_trains_lightly_and_its_commands_say_so(command, game, mo
     monkeypatch.setattr(training, "_GAMES", 600)
     report = steelyard.report(game("pig"), players=2, effort="quick", workers=1, out="report")
     page, kept = report.read_text(encoding="utf-8"), steelyard.load("report")
-    assert "trains its players lightly, with effort=0.5" in page and "With 2 casual players" in page
+    assert "trains its players lightly" in page and "With 2 casual players" in page
     assert "--entrant novice,effort=0.5" in page
     summary = kept.parts["run"]["figures"]["summary"]
     assert summary["games"] >= 5000
-    line = re.search("steelyard (simulate [^<]*)", html.unescape(page))[1]
+    line = read_page(report)["games"].command.removeprefix("steelyard ")
     assert command(f"{line} --json --workers 1").json()["digest"] == summary["digest"]
     assert command("report --players 2 --games 24 --workers 1 --out report", game("pig")).code == 0
     assert "lightly" not in report.read_text(encoding="utf-8")
