@@ -154,7 +154,11 @@ class Fix:
         if verdict_of(self.after) == UNFAIR:
             result = f"is better, though not {aim} in every case"
         if verdict_of(after) == UNFAIR:
-            result = f"is better, though even then the game {verdicts.leaning(after, self.labels)}"
+            off = max((row for row in after if row["verdict"] == UNFAIR), key=lambda row: abs(excess(row)))
+            too = "high" if excess(off) > 0 else "low"
+            result = f"is better, though {self._what(off)} is then too {too}, at {point(off)}"
+        elif verdicts.is_on_the_edge(after) and not is_several:
+            result = "puts the game on the edge of its target" if is_difficulty else "puts the game on the edge of fair"
         where = f" {place(old['at'], self.labels)}" if is_several else ""
         return f"In new test games{where}, {self._what(old)} went from {point(old)} to {point(new)}. That {result}."
 

@@ -70,6 +70,8 @@ def section(blank: Section, fixes: Sequence[Fix], helps: Callable[[Fix], bool]) 
         title += f", but worse for {best.hurt_skill} players" * bool(best.hurt_skill)
         title = upper_first(f"{best.where.strip()}, {title}" if best.where else title)
         others = [_why_not(fix, helps(fix)) for fix in each if fix not in advised]
+        if each and any(fix.scope == "all" and not fix.is_fair for fix in fixes):
+            others.append(f"No one change that was tried is shown to make it {_aim(best)} in every case.")
         return replace(found, title=title, text=[*map(_paragraph, advised), *others], mark=LOOK)
     if all(fix.unchanged["verdict"] == FAIR for fix in fixes):
         return replace(found, title="It needs no change", text=[f"It is already {_aim(first)}."], mark=FINE)

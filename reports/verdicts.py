@@ -165,9 +165,7 @@ def judged(section: Section, rows: Sequence[Json], labels: Labels) -> Section:
     if is_on_the_edge(rows):
         return replace(section, settle="It is so near the edge that more games would change little.")
     if metadata.learners > 1 and _is_wider_than_chance(rows):
-        settle = (
-            "Programs that were trained apart get different results, so it takes more programs, not only more games."
-        )
+        settle = "We trained several programs, and their results differ. Training more of them may settle it."
         more = [f"{name},learners={3 * metadata.learners}" for name in metadata.strategies]
         again = command("check", replace(metadata, strategies=more, given={"games": 10 * rows[0]["games"]}))
         return replace(section, settle=settle, next_command=again)

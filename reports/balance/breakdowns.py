@@ -19,7 +19,14 @@ from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
 
 
-def by_count(found: Findings) -> Section | None:
+def sections(found: Findings) -> list[Section]:
+    metadata = found.report.metadata
+    worded = [part for part in found.variants if isinstance(metadata.rules[part.varied[0]], str)]
+    settings = [_by_setting(found, part) for part in worded if metadata.teams.is_cooperative]
+    return [section for section in (_by_count(found), *settings, _by_level(found)) if section]
+
+
+def _by_count(found: Findings) -> Section | None:
     """The verdict at each number of players. For a game with one side, it is the difficulty by count and skill."""
     headlines, labels = found.headlines, found.labels
     rows = [row for own in headlines.values() for row in own]
@@ -75,7 +82,7 @@ def _difficulty(found: Findings) -> Section:
     return section.unsettled(rows[0]["games"], enough(rows[0]["games"], rows[0], 0.015)) if mark == OPEN else section
 
 
-def by_setting(found: Findings, part: Result) -> Section:
+def _by_setting(found: Findings, part: Result) -> Section:
     """How a choice of words, such as easy and hard, moves the difficulty."""
     name, labels, [now] = part.varied[0], found.labels, found.headlines[found.players]
     rows = sorted(
@@ -112,7 +119,7 @@ def _grid(
     return draw.grid(values, texts, [upper_first(str(name)) for name in lines], columns, (scale, ""))
 
 
-def by_level(found: Findings) -> Section | None:
+def _by_level(found: Findings) -> Section | None:
     """The section on a game's own scale of players, such as memory."""
     if not (part := found.levels):
         return None

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pandas as pd
 
 from steelyard.analysis.fairness import FAIR, UNFAIR, verdict_of
-from steelyard.analysis.questions.ranges import SKILL
+from steelyard.analysis.questions.ranges import READINGS, SKILL
 from steelyard.analysis.results.result import Result
 from steelyard.reports import repairs, shares, verdicts
 from steelyard.reports.balance.findings import Findings
@@ -15,6 +15,7 @@ from steelyard.reports.rows import Table, clear, grouped, rate_cells, rows_of
 from steelyard.reports.section import LOOK, OPEN, Section
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.prose import figure
 from steelyard.reports.text.words import listed, lower_first
 from steelyard.simulator.errors import counted
 from steelyard.simulator.game import Json
@@ -40,14 +41,9 @@ def section(found: Findings, others: Mapping[str, Section]) -> Section:
     )
     first = verdicts.with_bars(first, rows, labels)
     [(sure, told)] = first.facts
-    doubts = [others[name] for name in ("players", "difficulty", "skill", "assumptions") if name in others]
-    told += "".join(f" {one.title}." for one in doubts if one.mark == LOOK and one.name != "skill")
-    if other_verdicts := tell_other_verdicts(found.cases[found.players], labels):
-        told += f" Skill matters: {lower_first(other_verdicts)}"
-    elif verdicts.spread(cases_of(found.cases[found.players], SKILL)) == verdicts.DIFFER:
-        told += f" Skill matters: {lower_first(tell_cases(found.cases[found.players], SKILL, labels))}"
-    elif "skill" in others and others["skill"].mark == LOOK:
-        told += f" {others['skill'].title}."
+    if any(one.name == "cards" for one in flagged):
+        told = f"The finding on the cards is sure. For the seating, {lower_first(told)}"
+    told = " ".join([told, *_other_counts(found, others), *_other_players(found, others)])
     players = " ".join([*who_played(found.report), *_strength(found), *_beside_people(others)])
     facts = [(sure, told), ("What should I change?", " ".join(_advice(found, others))), ("Who played?", players)]
     # What is surely wrong leads, ahead of a question that is still open.
@@ -55,6 +51,30 @@ def section(found: Findings, others: Mapping[str, Section]) -> Section:
     headings = [*headings[1:], headings[0]] if first.mark == OPEN else headings
     text = [*(one.text[0] for one in flagged if one.name == "cards"), *first.text]
     return replace(first, facts=facts, headings=headings, text=text, tables=[*first.tables, *bot_tables(found.report)])
+
+
+def _other_counts(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
+    """What is wrong at other numbers of players, with the figure for the worst if that is not the headline's."""
+    if "difficulty" in others and others["difficulty"].mark == LOOK:
+        yield f"{others['difficulty'].title}."
+    if "players" in others and others["players"].mark == LOOK:
+        named = {n: verdicts.focus(rows) for n, rows in found.headlines.items() if verdict_of(rows) == UNFAIR}
+        players, row = max(named.items(), key=lambda pair: abs(pair[1]["share"] - pair[1]["target"]))
+        worst = f". With {players}, {figure(row)} of the wins go to {found.labels.of(row, found.headlines[players])}"
+        yield f"{others['players'].title}{worst * (players != found.players)}."
+
+
+def _other_players(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
+    """How skill changes the headline, and whether another reading of the rules overturns it."""
+    cases, labels = found.cases[found.players], found.labels
+    if other_verdicts := tell_other_verdicts(cases, labels):
+        yield f"Skill matters: {lower_first(other_verdicts)}"
+    elif verdicts.spread(cases_of(cases, SKILL)) == verdicts.DIFFER:
+        yield f"Skill matters: {lower_first(tell_cases(cases, SKILL, labels))}"
+    elif "skill" in others and others["skill"].mark == LOOK:
+        yield f"{others['skill'].title}."
+    if any(case[0]["disagrees"] for case in cases_of(cases, READINGS)):
+        yield "Another way to read the rulebook gives another verdict."
 
 
 def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
@@ -72,9 +92,11 @@ def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
         why = "No fix for them is confirmed" if were_tried else "This report did not search for a fix for them"
         yield f"Look at the {listed(flagged)} named below. {why}."
     if verdict == UNFAIR:
-        yield "No small change of rules is confirmed to help." if found.tune else "The game names no rule to change."
+        none = f"No small change of rules is confirmed to help{' the seating' * bool(flagged)}."
+        yield none if found.tune else "The game names no rule to change."
     elif not flagged and found.headlines[found.players][0]["target"] is None:
-        yield "That depends on how often you want it to be won. Given that rate, a new report looks for a change."
+        yield "That depends on how often you want it to be won. Name your target, and a report will look for a change."
+        yield "The command is under “Method and tables”."
     elif not flagged:
         why = "since no unfairness is shown"
         if found.labels.metadata.teams.is_cooperative:

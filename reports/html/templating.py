@@ -17,4 +17,5 @@ def _coded(warning: str) -> Markup:
 
 
 TEMPLATES = Environment(loader=PackageLoader(__package__), autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+TEMPLATES.filters["has_long_word"] = re.compile(r"\S{13}").search
 TEMPLATES.filters |= {"coded": _coded, "cell": as_cell, "width": lambda part: f"{100 * max(0, min(1, part)):.1f}%"}

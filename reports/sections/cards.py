@@ -174,9 +174,9 @@ def _key(result: Result, table: Table, faces: Faces) -> list[tuple[str, str]]:
 
 
 def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str]:
-    told = []
+    told, is_few = [], len(groups.get(STRONG, ())) + len(groups.get(WEAK, ())) <= _MOST_NAMED
     for verdict, own in ((verdict, groups[verdict]) for verdict in (STRONG, WEAK) if verdict in groups):
-        named = listed(map(_name, own)) if len(own) <= _MOST_NAMED else len(own)
+        named = listed(map(_name, own)) if is_few else len(own)
         told.append(f"{named} {'is' if len(own) == 1 else 'are'} {verdict}")
     if told:
         return f"Among the cards, {', and '.join(told)}", section.LOOK
@@ -189,8 +189,9 @@ def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str
     return f"These games cannot tell whether {which} cards are well balanced", section.OPEN
 
 
-def _tell_one(row: Json, name: str) -> str:
-    return f"A player who {'takes' if _is_taken(row) else 'is dealt'} {name} wins {gained(row, 'effect')}."
+def _tell_one(row: Json) -> str:
+    how = "takes" if _is_taken(row) else "is dealt"
+    return f"A player who {how} {_name(row)} wins {gained(row, 'effect')} than with another card."
 
 
 def sections(result: Result) -> Iterator[Section]:
@@ -201,13 +202,13 @@ def sections(result: Result) -> Iterator[Section]:
     told = {"well balanced": len(groups.get(FINE, ())), "not settled by these games": unsure}
     rest = listed(f"{count} {'is' if count == 1 else 'are'} {words}" for words, count in told.items() if count)
     text = [f"Of the {'other ' * bool(flagged)}{counted(len(rows) - len(flagged), 'card')}, {rest}."] * bool(rest)
-    text = [_tell_one(row, _name(row)) for row in sorted(flagged, key=lambda row: -abs(row["effect"]))[:1]] + text
+    text = [_tell_one(row) for row in sorted(flagged, key=lambda row: -abs(row["effect"]))[:1]] + text
     if any(map(_is_taken, groups.get(WEAK, ()))):
         text.append(
             "A card that pays only in a set or a combination can look weak, if the programs do not build on it."
         )
     tiles = [
-        faces.tile(row, upper_first(_name(row)), [f"{upper_first(row['verdict'])}. {_tell_one(row, 'it')}"])
+        faces.tile(row, upper_first(_name(row)), [f"{upper_first(row['verdict'])}. Wins {gained(row, 'effect')}."])
         for row in sorted(flagged, key=lambda row: -abs(row["effect"]))[:_MOST_TILES]
     ]
     how = (

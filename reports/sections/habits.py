@@ -10,11 +10,12 @@ from steelyard.reports.rows import rate_cells, rate_dot, rows_of
 from steelyard.reports.section import LOOK, Section
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.prose import figure, whole
-from steelyard.reports.text.words import upper_first
+from steelyard.reports.text.words import listed, upper_first
 from steelyard.simulator.game import Json
 from steelyard.strategies.learning.family import NAME
 
 PLACE = 45
+_WHY = "Either it does not pay, or they have missed its use."
 _HARDLY = 0.05
 """The part of its chances below which a move is almost never chosen."""
 
@@ -48,10 +49,9 @@ def sections(result: Result) -> Iterator[Section]:
         title = "What the programs learned to do to win"
         text.append("They learned these habits by playing to win. People may find others.")
     if shunned := [row for row in rows if row["stage"] is None and row["high"] < _HARDLY < row["usual"] / 2]:
-        title = f"The programs almost never choose {_move(shunned[0])}"
-        text.insert(
-            0, f"They choose it {figure(shunned[0], 'rate')} of the times that it is on offer, so it may not pay."
-        )
+        title = f"The programs almost never choose {listed(map(_move, shunned), 'or')}"
+        rates = (f"{_move(row)} {figure(row, 'rate')}" for row in shunned)
+        text.insert(0, f"They choose {listed(rates)} of the times that it is on offer. {_WHY}")
     if not rows:
         title, text = "No marked habit is found", ["No move is shown to be chosen much more or less than at random."]
     table = [

@@ -55,7 +55,7 @@ def _tell_chance(row: Json) -> str:
         return f"These games are too few to tell how much {cause} decides."
     if row["high"] == 1:
         least = whole(row["low"])
-        return f"Between equally good players, {cause} decides at least {least} of the result, and perhaps all."
+        return f"Between equally good players, though, {cause} decides at least {least} of the result, and perhaps all."
     part = f"{whole(row['low'])} to {whole(row['high'])}"
     return f"Between equally good players, {cause} decides {part} of the result. The rest goes with the moves."
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
+from steelyard.analysis.fairness import SEATS_ALONE
 from steelyard.analysis.questions.ranges import READINGS, SKILL
 from steelyard.analysis.results.result import Result
 from steelyard.reports import shares
@@ -21,6 +22,11 @@ from steelyard.reports.verdicts import obstacle
 from steelyard.simulator.errors import counted
 from steelyard.strategies.family import LADDER
 
+_ORDER = (
+    *("players", "difficulty", "setting", "tune", "compare", "factions", "factions_fix", "cards", "cards_fix"),
+    *("skill", "assumptions", "levels", "people"),
+)
+"""What to change comes first, and then what the verdict rests on. Other sections follow, by their modules' `PLACE`."""
 _ALWAYS_DRAWN = "players", "difficulty", "setting", "factions", "cards", "games"
 """The sections whose charts stay in sight even if all is fine."""
 
@@ -34,22 +40,13 @@ def chart(report: Result) -> draw.Figure:
 def sections(report: Result) -> Iterator[Section]:
     found = Findings(report)
     placed = [part for alike in found.parts.values() for part in alike if hasattr(teller_of(part), "PLACE")]
-    placed.sort(key=lambda part: teller_of(part).PLACE + 25 * (part.figures.get("aim") == "cards"))
+    placed.sort(key=lambda part: teller_of(part).PLACE)
     told = [section for part in placed for section in _sections_of(part, found)]
-    grounds = [
-        breakdowns.by_count(found),
-        *(_ground(found, source) for source in (SKILL, READINGS)),
-        breakdowns.by_level(found),
-    ]
-    # What to change, and the cards, come before what the verdict rests on. How near the players are to people follows.
-    first = [one for one in told if one.name in ("tune", "compare") or one.name.startswith(("factions", "cards"))]
-    people = [one for one in told if one.name == "people"]
-    rest = [one for one in told if one.name not in {other.name for other in (*first, *people)}]
-    worded = [part for part in found.variants if isinstance(report.metadata.rules[part.varied[0]], str)]
-    settings = [breakdowns.by_setting(found, part) for part in worded if report.metadata.teams.is_cooperative]
-    body = [one for one in (grounds[0], *settings, *first, *grounds[1:], *people, *rest) if one]
+    grounds = [*breakdowns.sections(found), *(_ground(found, source) for source in (SKILL, READINGS))]
+    body = sorted(filter(None, [*grounds, *told]), key=_place)
     why = obstacle(found.headlines[found.players])
     for one in body:
+        one.notes = [note for note in one.notes if note != SEATS_ALONE or not found.part("factions")]
         if one.mark == FINE and not one.name.startswith(_ALWAYS_DRAWN):
             one.charts_shown = 0
         if one.mark == OPEN and why and one.name not in ("games", "usage"):  # Those do not rest on wins.
@@ -57,6 +54,11 @@ def sections(report: Result) -> Iterator[Section]:
     yield first_screen.section(found, {one.name: one for one in body})
     yield what_if.section(found)
     yield from body
+
+
+def _place(section: Section) -> int:
+    name = "setting" if section.name.startswith("setting_") else section.name
+    return _ORDER.index(name) if name in _ORDER else len(_ORDER)
 
 
 def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
@@ -67,14 +69,8 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
     for section in teller_of(part).sections(part):
         if section.mark and section.name != "people" and len(found.ranges) > 1:
             section.question += f" ({counted(len(part.metadata.sides), 'player')})"
-        if part.kind == "compare":  # It is a second test of a change, which means little unless that is advised.
-            is_advised = found.advice is not None and found.advice.is_tested_by(part)
-            where = f"With {len(part.metadata.sides)} players, " * (len(found.ranges) > 1)
-            title = section.title.replace(
-                f"If {found.labels.changes(part.changes)}, that", upper_first(f"{where}that change")
-            )
-            section = replace(section, title=title if is_advised else section.title, mark="", is_aside=not is_advised)
-            yield replace(section, question="What else does that change do?")
+        if part.kind == "compare":
+            yield _second_test(section, part, found)
         elif part.kind == "tournament" and set(part.strategies["name"]) <= {*LADDER, *(f"mcts_{r}" for r in LADDER)}:
             yield replace(section, title="the levels of skill against each other", mark="", is_aside=True)
         elif part.kind == "tune":
@@ -83,6 +79,16 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
             yield replace(section, next_command="")
         elif section.name != "verdict":
             yield section
+
+
+def _second_test(section: Section, part: Result, found: Findings) -> Section:
+    """The section of a `compare`. Unless its change is advised, it is an aside, and its heading claims nothing."""
+    change = found.labels.changes(part.changes)
+    if not (found.advice and found.advice.is_tested_by(part)):
+        return replace(section, title=f"a test in which {change}", mark="", is_aside=True)
+    where = f"with {len(part.metadata.sides)} players, " * (len(found.ranges) > 1)
+    title = section.title.replace(f"If {change}, that", upper_first(f"{where}that change"))
+    return replace(section, title=title, mark="", question="What else does that change do?")
 
 
 def _ground(found: Findings, source: str) -> Section | None:

@@ -44,8 +44,10 @@ def _roles(teams: Teams) -> list[str]:
     return [teams.sides[seat] for seat in teams.firsts] if len(set(teams.sides)) > 1 else seat_names(list(teams.sides))
 
 
-def tables(result: Result) -> Iterator[Table]:
+def tables(result: Result, labels: Labels | None = None) -> Iterator[Table]:
     first, second = _roles(teams := result.metadata.teams)
+    if labels and len(teams) == 2:
+        first, second = map(labels.team, teams.firsts)
     ratings = [
         {"strategy": row["name"], "rating": round(row["rating"])}
         | {"95% interval": f"{row['low']:.0f} to {row['high']:.0f}"}
@@ -59,7 +61,7 @@ def tables(result: Result) -> Iterator[Table]:
     among = f"The score of one against {len(teams) - 1} of another, over all seats; {1 / len(teams):.0%} is even"
     yield f"The score of {first}, with half for a draw" if len(teams) == 2 else among, matrix
     mixes = [
-        {"side": row["side"], "strategy": row["name"]}
+        {"side": heading(labels.team(row["seat"])) if labels else row["side"], "strategy": row["name"]}
         | {"weight": f"{row['weight']:.0%}", "regret": f"{row['regret']:.1%}"}
         for row in rows_of(result, "equilibrium")
     ]
@@ -123,7 +125,7 @@ def sections(result: Result) -> Iterator[Section]:
     how = "Further right is stronger. A player who is 100 ahead wins about 64% of the games that either wins."
     entrants = [as_named_today(typed(name, metadata.specs[0]), metadata) for name in names]
     again = command("tournament", metadata, *flags("--entrant", entrants), without=["strategy"])
-    section = Section.of(result, title, text, (chart(result), how), tables(result), again, mark=mark)
+    section = Section.of(result, title, text, (chart(result), how), tables(result, labels), again, mark=mark)
     section.question = "Is there one best way to play?"
 
     values = [

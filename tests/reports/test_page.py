@@ -21,7 +21,7 @@ RANDOM = {"strategy": "random", "games": 240}
 ASKED = {
     "coraxis": {"games": 400},
     "corvus": {"games": 60, "rules": {"preset": "brandubh", "max_plies": 60}},
-    "codex": {"games": 200, "rules": {"players": 3, "target_points": 8}},
+    "codex": {"games": 200, "rules": {"target_points": 8}},
     "bazaar": {"strategy": "random", "games": 3000, "players": 3, "rules": {"hand": 4}},
     "levee": RANDOM | {"strategy": "warden", "players": 2, "effort": "standard"},
     "guilds": RANDOM,

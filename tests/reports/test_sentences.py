@@ -142,7 +142,8 @@ def test_readings(other, games, mark, title):
 def test_player_counts(third, games, mark, title):
     sections = sections_of(study(DIAL, games, {"max_third_edge": third}))
     check(sections["players"], mark, title, "With 3 players it favours the first player, with 5[2-5]%" * bool(third))
-    assert (title in dict(sections["verdict"].facts)[SURE]) == (mark == LOOK)
+    told = dict(sections["verdict"].facts)[SURE]
+    assert bool(re.search(f"{title}. With 3, 5[2-5]% of the wins go to the first player", told)) == (mark == LOOK)
 
 
 @pytest.mark.parametrize(
@@ -154,7 +155,7 @@ def test_player_counts(third, games, mark, title):
             6000,
             r"Try this: “the second player's bonus” is 1 instead of 0.* (69|7[01])% to (49|5[01])%\. That makes",
         ),
-        (30, 12, 6000, r"Try this: .* from (79|8[01])% to 6[789]%\. That is better, though even then the game favours"),
+        (30, 12, 6000, r"Try this: .* from (79|8[01])% to 6[789]%\. That is better, though .* then too (high|low)"),
         (20, 40, 6000, "^No small change of rules is confirmed to help"),  # It overshoots, to 30%.
         (20, 0, 6000, "^No small change of rules is confirmed to help"),
         (0, 0, 6000, "^No change is needed"),
@@ -498,7 +499,7 @@ def test_more_games_are_not_promised_where_trained_players_differ(real_ladder, c
     result = asked("check", LOTS, 2000, None, "casual", all_games=True)
     result.tables["shares"] = result.shares.assign(low=0.35, high=0.65, verdict="inconclusive")
     [section] = teller_of(result).sections(result)
-    assert "it takes more programs" in section.settle
+    assert "Training more of them" in section.settle
     assert (
         "learners=15"
         in command(section.next_command.removeprefix("steelyard"), "--games", 30, "--json").json()["strategies"][0]
