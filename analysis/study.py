@@ -8,7 +8,7 @@ import pandas as pd
 
 from steelyard.analysis import questions
 from steelyard.analysis.fairness import FairnessTarget
-from steelyard.analysis.fixes import Fixes
+from steelyard.analysis.fixes import fixes_for
 from steelyard.analysis.question import Question, ReportScope
 from steelyard.analysis.request.config import Config, round_down
 from steelyard.analysis.results.result import Answer, Result, pack, unpack
@@ -46,12 +46,11 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
     )
     planned = [part for module in modules if hasattr(module, "in_report") for part in module.in_report(scope)]
     parts: dict[str, Question] = dict(sorted(planned, key=lambda part: not part[1].reads_games))
-    fixes = Fixes(scope, seconds)
 
     def solve(runner: Runner) -> Answer:
         runner.log_moves(config.setup)
         found = {name: question.answer(runner) for name, question in parts.items()}
-        found |= fixes.answer(runner, found)
+        found |= fixes_for(scope, seconds, runner, found)
         run, roster = replace(runner.run(config.setup, games), metadata=config.setup.describe()), config.roster
         found["run"] = run_summary(run, look_into(config.setup, run), fairness)
         facts: Json = {"effort": effort, "left_out": left_out, "scale": roster.scale, "levels": dict(roster.levels)}
@@ -64,7 +63,7 @@ def plan_study(config: Config, effort: str, asked: int | None, fairness: Fairnes
 
     jobs = [Job(config.setup, games), *(job for question in parts.values() for job in question.jobs)]
     given = {"games": games, "effort": effort}
-    return Question("report", config, jobs, solve, fairness.describe(), given, fixes.most_games, claims=as_asked)
+    return Question("report", config, jobs, solve, fairness.describe(), given, 2 * fewer, claims=as_asked)
 
 
 def parts_of(report: Result) -> dict[str, list[Result]]:

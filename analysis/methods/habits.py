@@ -5,6 +5,7 @@ They are looked for in one half of the games. Those that the other half bears ou
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from statistics import fmean, stdev
 from typing import NamedTuple, cast
 
@@ -126,6 +127,7 @@ class _Notes:
         return [own - theirs for own, theirs in self.holdings[name]]
 
 
+@lru_cache(maxsize=4096)
 def _names_of(text: str) -> list[str]:
     """What a move counts as: itself and, if it begins with a word and goes on, any move that begins so."""
     first, *others = words_in(text) or [""]

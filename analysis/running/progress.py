@@ -11,8 +11,8 @@ class Progress:
         self._bar: Any = None
         self._task: Any = None
 
-    def plan(self, games: int, *, at_most: bool = False, aloud: bool = True) -> None:
-        plan = f"Playing {'up to ' if at_most else ''}{games:,} games"
+    def plan(self, games: int, *, at_most: bool = False, aloud: bool = True, purpose: str = "") -> None:
+        plan = f"Playing {'up to ' if at_most else ''}{games:,} games{purpose}"
         if aloud:
             print(f"{plan}.", file=sys.stderr)
         self._task = self._add(plan, games)

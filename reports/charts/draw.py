@@ -75,6 +75,14 @@ def canvas(height: float) -> Iterator["Figure"]:
         yield figure
 
 
+def lay_out(figure: "Figure") -> None:
+    """Fixes a figure's layout. That is much of the work of rendering it, which would do it again each time."""
+    if engine := figure.get_layout_engine():
+        with _styled():
+            engine.execute(figure)
+        figure.set_layout_engine(None)
+
+
 def render(figure: "Figure", kind: str) -> bytes:
     image = io.BytesIO()
     with _styled():

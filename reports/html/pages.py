@@ -35,10 +35,10 @@ def write_page(
         drawn = [(chart, how) for chart, how in section.charts if chart]
         for number, (chart, how) in enumerate(drawn, 1):
             name = f"{section.name}-{number}" if number > 1 else section.name
+            draw.lay_out(chart)
             for kind in ("png", "svg"):
                 with writing(folder / "charts" / f"{name}.{kind}") as draft:
                     draft.write_bytes(image := draw.render(chart, kind))
-                chart.set_layout_engine(None)  # Laying it out is most of the work, and once is enough.
             images.setdefault(section.name, []).append((name, base64.b64encode(image).decode(), how))
         for name, table in section.data.items():
             if len(table):

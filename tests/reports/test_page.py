@@ -11,6 +11,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
 import steelyard
+from steelyard.reports.charts.draw import lay_out
 from steelyard.reports.section import MARKS
 from steelyard.reports.sections import teller_of
 from steelyard.simulator.games import NAMES
@@ -95,6 +96,7 @@ def test_nothing_is_clipped_or_overlaps_on_a_phone_a_desktop_or_paper(report, vi
 @pytest.mark.parametrize("game", ASKED)
 def test_no_axis_runs_past_100_percent_and_no_label_covers_anything(report, game):
     for name, figure in charts_of(report(game)):
+        lay_out(figure)
         (canvas := FigureCanvasAgg(figure)).draw()
         for axes in figure.axes:
             for axis, (low, high) in ((axes.xaxis, axes.get_xlim()), (axes.yaxis, axes.get_ylim())):
@@ -111,7 +113,6 @@ def test_no_axis_runs_past_100_percent_and_no_label_covers_anything(report, game
                 return draw(text, renderer)
 
             patch.setattr(Text, "draw", note)
-            figure.set_layout_engine(None)
             canvas.draw()
         assert [words for words, box in boxes if not all(figure.bbox.contains(*at) for at in box.corners())] == [], name
         assert [(a, b) for (a, one), (b, two) in itertools.combinations(boxes, 2) if one.overlaps(two)] == [], name
