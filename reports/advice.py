@@ -154,9 +154,7 @@ class Fix:
         if verdict_of(self.after) == UNFAIR:
             result = f"is better, though not {aim} in every case"
         if verdict_of(after) == UNFAIR:
-            off = max((row for row in after if row["verdict"] == UNFAIR), key=lambda row: abs(excess(row)))
-            too = "high" if excess(off) > 0 else "low"
-            result = f"is better, though {self._what(off)} is then too {too}, at {point(off)}"
+            result = f"is better, though {self._still_off(after)}"
         elif verdicts.is_on_the_edge(after) and not is_several:
             result = "puts the game on the edge of its target" if is_difficulty else "puts the game on the edge of fair"
         where = f" {place(old['at'], self.labels)}" if is_several else ""
@@ -184,6 +182,14 @@ class Fix:
         aim = "on target" if shares.is_difficulty(after) else "fair"
         return f"For {players} players it is " + (
             f"{aim}{' too' * self.is_fair}." if verdict == FAIR else f"then not {aim}."
+        )
+
+    def _still_off(self, after: Sequence[Json]) -> str:
+        """Every share that a change surely leaves outside its band, the worst first. Of two rivals, one says it all."""
+        off = sorted((row for row in after if row["verdict"] == UNFAIR), key=lambda row: -abs(excess(row)))
+        return listed(
+            f"{self._what(row)} is {'then ' * (row is off[0])}too {'high' if excess(row) > 0 else 'low'} ({point(row)})"
+            for row in (off if len(after) > 2 else off[:1])
         )
 
     def _what(self, row: Json) -> str:

@@ -504,3 +504,9 @@ def test_more_games_are_not_promised_where_trained_players_differ(real_ladder, c
         "learners=15"
         in command(section.next_command.removeprefix("steelyard"), "--games", 30, "--json").json()["strategies"][0]
     )
+
+
+def test_advice_names_every_player_whom_it_leaves_outside_the_band():
+    section = section_of("tune", DIAL, 6000, {"max_edge": 40, "max_bonus": 20, "players": 3}, vary={"bonus": [1]})
+    told = re.findall(r"the share of the (\w+) player is (?:then )?too (\w+)", section.text[0])
+    assert sorted(told) == [("first", "high"), ("second", "low"), ("third", "low")]
