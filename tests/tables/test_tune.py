@@ -220,7 +220,7 @@ def test_the_copy_keeps_the_designers_layout_and_the_original_is_untouched(draft
     Path("out/cards.csv").write_text("edited by the designer")
     assert "The mended table is at out/cards-mended.csv" in command(line).out
     assert Path("out/cards.csv").read_text() == "edited by the designer"
-    assert "With 1 change, no card is flagged" in steelyard.report("out").read_text(encoding="utf-8")
+    assert "1 change makes the cards more even" in steelyard.report("out").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("book", ["bazaar.xlsx", "bazaar.ods"])
