@@ -51,6 +51,11 @@ def changes_in(rules: str, metadata: Metadata) -> Json:
     return dict(zip(parts[::2], parts[1::2], strict=True))
 
 
+def shares_of(result: Result, candidate: Json, players: str = "asked") -> list[Json]:
+    wanted = candidate["scope"], candidate["rank"], players
+    return [row for row in rows_of(result, "shares") if (row["scope"], row["rank"], row["players"]) == wanted]
+
+
 @dataclass
 class Fix:
     """The best change of a `tune` for one scope: "all", or one value of `--across`, such as "players=4"."""
@@ -64,11 +69,7 @@ class Fix:
         rows = grouped(rows_of(self.tune, "candidates"), "scope")[self.scope]
         self.best, self.unchanged = rows[0], next(row for row in rows if not row["rules"])
         self.labels, self.changes = Labels(self.tune.metadata), changes_in(rows[0]["rules"], self.tune.metadata)
-        self.before, self.after = self.shares(self.unchanged), self.shares(self.best)
-
-    def shares(self, candidate: Json, players: str = "asked") -> list[Json]:
-        wanted = self.scope, candidate["rank"], players
-        return [row for row in rows_of(self.tune, "shares") if (row["scope"], row["rank"], row["players"]) == wanted]
+        self.before, self.after = shares_of(self.tune, self.unchanged), shares_of(self.tune, self.best)
 
     @property
     def counts(self) -> list[int]:
@@ -164,7 +165,7 @@ class Fix:
     def hurt_skill(self) -> str:
         """The label of another level of skill, if the change surely leaves it a game that is less fair, and unfair."""
         rung = self.tune.other_rung
-        before, after = (self.shares(candidate, rung) for candidate in (self.unchanged, self.best))
+        before, after = (shares_of(self.tune, candidate, rung) for candidate in (self.unchanged, self.best))
         return self.labels.strategy(rung) if self.best["other_verdict"] == UNFAIR and _is_nearer(before, after) else ""
 
     def other_skill(self) -> str:
@@ -172,11 +173,13 @@ class Fix:
         rung, verdict = self.tune.other_rung, self.best["other_verdict"]
         if verdict not in (FAIR, UNFAIR):
             return ""
-        players, after = self.labels.strategy(rung), self.shares(self.best, rung)
+        players, after = self.labels.strategy(rung), shares_of(self.tune, self.best, rung)
         if self.hurt_skill:
             new = max(after, key=lambda row: abs(excess(row)))
             [old] = (
-                row for row in self.shares(self.unchanged, rung) if (row["at"], row["seat"]) == (new["at"], new["seat"])
+                row
+                for row in shares_of(self.tune, self.unchanged, rung)
+                if (row["at"], row["seat"]) == (new["at"], new["seat"])
             )
             return f"But for {players} players it is worse: {self._what(new)} goes from {figure(old)} to {figure(new)}."
         aim = "on target" if shares.is_difficulty(after) else "fair"

@@ -193,15 +193,19 @@ def _outcome(result: Result) -> str:
     return "no card is shown to be too strong or too weak"
 
 
+def _confirmed(result: Result) -> str:
+    return f"New test games confirmed that this helps. After it, {_outcome(result)}."
+
+
 def advice(result: Result) -> str:
     """The changes of a repair that `helps`, for a first screen."""
     told = [_change(row, Labels(result.metadata)) for row in rows_of(result, "changes")]
-    return f"Try this: {some(told, 3)}. New test games confirmed that this helps. After it, {_outcome(result)}."
+    return f"Try this: {some(told, 3)}. {_confirmed(result)}"
 
 
 def _tiles(result: Result, faces: Faces) -> Iterator[Json]:
     cells = grouped(rows_of(result, "changes"), "row")
-    for before, after in (pair for pair in _pairs(result) if str(pair[0].get("id")) in cells):
+    for before, after in (pair for pair in _pairs(result) if _is_changed(pair[0], result)):
         changed = {row["column"]: f"{row['before']} → {row['after']}" for row in cells[str(before["id"])]}
         told = [f"{when}: {_figure(row)}." for when, row in (("Before", before), ("After", after))]
         yield faces.tile(before, upper_first(_name(before)), told, changed)
@@ -219,7 +223,7 @@ def section(result: Result) -> Section:
     length = [tell_length(result, best).strip()] * ("mean_length" in best)
     if helps(result) or (changes and result.verdict == FAIR and asked.get("length")):
         faces, made = Faces(result.metadata), counted(len(changes), "change")
-        text = [*told, f"New test games confirmed that this helps. After it, {_outcome(result)}.", *length]
+        text = [*told, _confirmed(result), *length]
         if tiles := list(_tiles(result, faces))[:_MOST_DRAWN]:
             text.append("Each card shows how many more or fewer games in 100 it wins, and the likely range.")
         if likely := [

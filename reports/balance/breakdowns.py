@@ -11,7 +11,7 @@ from steelyard.reports.balance.findings import Findings
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import grouped, is_rough, rate_over_interval, share_rows
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
-from steelyard.reports.text.commands import call, sweep_again
+from steelyard.reports.text.commands import sweep_again
 from steelyard.reports.text.labels import Labels, spaced
 from steelyard.reports.text.prose import enough, figure, point
 from steelyard.reports.text.words import listed, lower_first, upper_first
@@ -29,7 +29,7 @@ def sections(found: Findings) -> list[Section]:
 def _by_count(found: Findings) -> Section | None:
     """The verdict at each number of players. For a game with one side, it is the difficulty by count and skill."""
     headlines, labels = found.headlines, found.labels
-    rows = [row for own in headlines.values() for row in own]
+    rows = found.every_headline
     if found.report.metadata.teams.is_cooperative:
         return _difficulty(found)
     if len(headlines) == 1:
@@ -47,8 +47,9 @@ def _by_count(found: Findings) -> Section | None:
         for row in [verdicts.focus(own)]
     ] + [f"{line}." for line in told if line != title]
     drawn, table = shares.by_seat(rows, labels), shares.table(rows, "players", who=labels.who)
-    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
-    section = Section("players", title, text, [(drawn, shares.how_to_read(labels.metadata))], [table], {}, again)
+    section = Section(
+        "players", title, text, [(drawn, shares.how_to_read(labels.metadata))], [table], {}, found.command
+    )
     section = replace(
         section, question="Is it fair with any number of players?", mark=verdicts.MARK_OF[verdict_of(rows)]
     )
@@ -76,8 +77,7 @@ def _difficulty(found: Findings) -> Section:
             verdicts.UNKNOWN: ("These games cannot tell whether the number of players matters", OPEN),
         }[verdicts.spread(list(headlines.values()))]
     table = shares.table(rows, "players")
-    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
-    section = Section("difficulty", title, text, charts, [table], {}, again, mark=mark)
+    section = Section("difficulty", title, text, charts, [table], {}, found.command, mark=mark)
     section.question = "Is it as hard with any number of players?" if mark else "How hard is it?"
     return section.unsettled(rows[0]["games"], enough(rows[0]["games"], rows[0], 0.015)) if mark == OPEN else section
 

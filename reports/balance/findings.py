@@ -8,6 +8,7 @@ from steelyard.analysis.results.result import Result
 from steelyard.analysis.study import parts_of
 from steelyard.reports.advice import Fix
 from steelyard.reports.rows import grouped, rows_of
+from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
 
 
@@ -20,6 +21,9 @@ class Findings:
         self.cases = {n: [row | {"players": n} for row in rows_of(part, "shares")] for n, part in self.ranges.items()}
         """For each number of players, the shares as asked, at each level of skill and by each reading."""
         self.headlines = {players: grouped(rows, "source")[SAMPLING] for players, rows in self.cases.items()}
+        self.every_headline = [row for rows in self.headlines.values() for row in rows]
+        self.command = "\n".join(call("ranges", part.metadata) for part in self.ranges.values())
+        """The calls that give all of `cases` again."""
         sweeps = self.parts.get("sweep", [])
         self.levels = next((part for part in sweeps if "strategy" in part.varied), None)
         self.variants = [part for part in sweeps if "strategy" not in part.varied]

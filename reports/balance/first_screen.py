@@ -13,7 +13,6 @@ from steelyard.reports.balance.findings import Findings
 from steelyard.reports.cases import cases_of, tell_cases, tell_other_verdicts
 from steelyard.reports.rows import Table, clear, grouped, rate_cells, rows_of
 from steelyard.reports.section import LOOK, OPEN, Section
-from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.prose import figure
 from steelyard.reports.text.words import listed, lower_first
@@ -26,7 +25,7 @@ _GROUNDS = {"skill": "other levels of skill", "levels": "other kinds of player",
 
 def section(found: Findings, others: Mapping[str, Section]) -> Section:
     labels, rows, several = found.labels, found.headlines[found.players], len(found.headlines) > 1
-    title, everything = verdicts.title(rows, labels), [row for own in found.headlines.values() for row in own]
+    title, everything = verdicts.title(rows, labels), found.every_headline
     flagged = [others[name] for name in ("factions", "cards") if name in others and others[name].mark == LOOK]
     if flagged:  # "The game is fair" would then say too much.
         title = title.replace("The game is fair", "The seating is fair").replace(
@@ -34,10 +33,9 @@ def section(found: Findings, others: Mapping[str, Section]) -> Section:
         )
     table = shares.table(everything, *["players"] * several, who=labels.who)
     drawn = [(shares.by_seat(rows, labels), shares.how_to_read(labels.metadata))]
-    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
     title = f"With {counted(found.players, 'player')}, {lower_first(title)}" if several else title
     first = Section(
-        "verdict", title, [verdicts.tell(rows, labels)], drawn, [table], {"": pd.DataFrame(everything)}, again
+        "verdict", title, [verdicts.tell(rows, labels)], drawn, [table], {"": pd.DataFrame(everything)}, found.command
     )
     first = verdicts.with_bars(first, rows, labels)
     [(sure, told)] = first.facts
@@ -85,7 +83,7 @@ def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
     mended = [part for aim in ("factions", "cards") if (part := found.repair(aim)) and repairs.helps(part)]
     if mended:
         yield repairs.advice(mended[0])
-    verdict = verdict_of([row for rows in found.headlines.values() for row in rows])
+    verdict = verdict_of(found.every_headline)
     flagged = [name for name in ("factions", "cards") if name in others and others[name].mark == LOOK]
     if flagged and not mended:
         were_tried = any(map(found.repair, flagged))

@@ -15,8 +15,6 @@ from steelyard.reports.cases import holds
 from steelyard.reports.charts import draw
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
 from steelyard.reports.sections import ranges, teller_of, tune
-from steelyard.reports.text.commands import call
-from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.words import lower_first, upper_first
 from steelyard.reports.verdicts import obstacle
 from steelyard.simulator.errors import counted
@@ -32,9 +30,8 @@ _ALWAYS_DRAWN = "players", "difficulty", "setting", "factions", "cards", "games"
 
 
 def chart(report: Result) -> draw.Figure:
-    return shares.by_seat(
-        [row for rows in Findings(report).headlines.values() for row in rows], Labels(report.metadata)
-    )
+    found = Findings(report)
+    return shares.by_seat(found.every_headline, found.labels)
 
 
 def sections(report: Result) -> Iterator[Section]:
@@ -104,5 +101,4 @@ def _ground(found: Findings, source: str) -> Section | None:
     rows = [row for rows in found.cases.values() for row in rows if row["source"] in sources]
     table = shares.table(rows, *["players"] * (len(found.cases) > 1), "label", who=found.labels.who)
     notes = list({note: None for part in found.ranges.values() for note in part.warnings}) * (source == SKILL)
-    again = "\n".join(call("ranges", part.metadata) for part in found.ranges.values())
-    return replace(section, tables=[table], data={"": pd.DataFrame(rows)}, command=again, notes=notes)
+    return replace(section, tables=[table], data={"": pd.DataFrame(rows)}, command=found.command, notes=notes)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from steelyard.analysis.fairness import FAIR, INCONCLUSIVE
 from steelyard.analysis.results.result import Result
 from steelyard.reports import difficulty, fix_section, repairs, shares
-from steelyard.reports.advice import Fix
+from steelyard.reports.advice import Fix, shares_of
 from steelyard.reports.balance.findings import Findings
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, grouped, hedged, rows_of
@@ -16,11 +16,6 @@ from steelyard.reports.text.words import listed, team_word, upper_first
 from steelyard.simulator.game import Json
 
 PLACE = 10
-
-
-def _shares(result: Result, candidate: Json, players: str = "asked") -> list[Json]:
-    wanted = candidate["scope"], candidate["rank"], players
-    return [row for row in rows_of(result, "shares") if (row["scope"], row["rank"], row["players"]) == wanted]
 
 
 def _place(label: str) -> str:
@@ -44,7 +39,7 @@ def _said(result: Result, candidate: Json, players: str = "asked") -> str:
     verdict = candidate["verdict" if players == "asked" else "other_verdict"]
     if not result.metadata.teams.is_cooperative or verdict == INCONCLUSIVE:
         return str(verdict)
-    words = {difficulty.verdict(row) for row in _shares(result, candidate, players) if row["verdict"] == verdict}
+    words = {difficulty.verdict(row) for row in shares_of(result, candidate, players) if row["verdict"] == verdict}
     return words.pop() if len(words) == 1 else "off target"
 
 
@@ -62,13 +57,13 @@ def _won(result: Result, candidate: Json) -> str:
     """For a game with one side, a sentence on how often it is won with this change."""
     if not result.metadata.teams.is_cooperative:
         return ""
-    rates = listed(hedged(row, "share") for row in _shares(result, candidate))
+    rates = listed(hedged(row, "share") for row in shares_of(result, candidate))
     advice = ", and more --games may settle it" * (candidate["verdict"] == INCONCLUSIVE)
     return f" It is {'then ' * bool(candidate['rules'])}won {rates} of the time{advice}."
 
 
 def _draws(result: Result, candidate: Json) -> str:
-    return shares.tell_draws(max(_shares(result, candidate), key=shares.undecided))
+    return shares.tell_draws(max(shares_of(result, candidate), key=shares.undecided))
 
 
 def _passed_over(result: Result, scope: str) -> str:
@@ -76,7 +71,7 @@ def _passed_over(result: Result, scope: str) -> str:
     rows = [row for row in rows_of(result, "candidates") if row["scope"] == scope and row.get("adds_draws")]
     if not rows:
         return ""
-    part = shares.part_drawn(max(map(shares.undecided, _shares(result, rows[0]))))
+    part = shares.part_drawn(max(map(shares.undecided, shares_of(result, rows[0]))))
     return f" That {rows[0]['change']} is no fix: it mostly adds draws, which come to {part} of the games."
 
 
@@ -93,7 +88,7 @@ def _findings(result: Result) -> Iterator[str]:
         told += _won(result, row) + _other(result, row) * bool(row["verdict"] == FAIR and row["rules"])
         told += repairs.tell_length(result, row) + _draws(result, row) + _passed_over(result, row["scope"])
         if row["scope"] != "all":
-            rows = _shares(result, row)
+            rows = shares_of(result, row)
             aim = f" and a target of {100 * rows[0]['target']:g}%" if _is_ladder(result) and len(rows) == 1 else ""
             yield f"With {_place(row['scope'])}{aim}, {told}"
         else:
@@ -112,7 +107,9 @@ def tables(result: Result) -> Iterator[Table]:
         return
 
     def figures(row: Json, players: str) -> str:
-        return "; ".join(" / ".join(map(share, rows)) for rows in grouped(_shares(result, row, players), "at").values())
+        return "; ".join(
+            " / ".join(map(share, rows)) for rows in grouped(shares_of(result, row, players), "at").values()
+        )
 
     def other(row: Json) -> str:
         return (
@@ -128,7 +125,7 @@ def tables(result: Result) -> Iterator[Table]:
         ({"for": row["scope"]} if result.best_at else {})
         | {"change": row["change"], "rules": row["rules"]}
         | {heading: figures(row, "asked")}
-        | ({"drawn": shares.part_drawn(max(map(shares.drawn, _shares(result, row))))} if has_draws else {})
+        | ({"drawn": shares.part_drawn(max(map(shares.drawn, shares_of(result, row))))} if has_draws else {})
         | ({"length": f"{row['mean_length']:.1f}"} if "mean_length" in row else {})
         | {"verdict": "no fix" if row.get("adds_draws") else _said(result, row)}
         | ({f"with {result.other_rung} players": other(row)} if result.other_rung else {})
