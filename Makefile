@@ -45,5 +45,5 @@ install: $(READY)
 $(READY): pyproject.toml
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	rm -rf build .venv/ready-*
-	$(BIN)/python -m pip install --quiet --editable '.[dev,cluster]' --config-settings editable_mode=strict
+	$(BIN)/python -m pip install --quiet --editable '.[dev,cluster,openspiel]' --config-settings editable_mode=strict
 	touch $@
