@@ -13,7 +13,7 @@ from abc import ABC, ABCMeta
 from collections import deque
 from collections.abc import Iterator
 from enum import Enum, EnumType, Flag
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from types import FunctionType, MemberDescriptorType, SimpleNamespace
 from typing import Any, Generic, NamedTuple, Protocol
@@ -22,6 +22,13 @@ from steelyard.simulator.native.library.marks import METHODS
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.origins import is_designers, is_ours
 from steelyard.simulator.tables.rows import Row
+
+if sys.version_info >= (3, 14):  # Annotations are evaluated late there, so they may name what does not exist.
+    from annotationlib import Format, get_annotations
+
+    _annotations_of = partial(get_annotations, format=Format.FORWARDREF)
+else:
+    from inspect import get_annotations as _annotations_of
 
 _LIBRARY = f"{__package__}.library."
 _NEUTRAL = object, ABC, Generic, Protocol
@@ -131,7 +138,7 @@ def _with_slots(layout: int, flags: int, names: list[str]) -> Shape:
 
 
 def _attributes(kind: type) -> Iterator[str]:
-    yield from vars(kind).get("__annotations__", ())
+    yield from _annotations_of(kind)
     for name, member in vars(kind).items():
         if isinstance(member, MemberDescriptorType | cached_property):
             yield name

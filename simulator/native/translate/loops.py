@@ -278,6 +278,8 @@ def _set(body: Body, node: ast.SetComp) -> str:
 
 @handles(VALUES, ast.DictComp)
 def _dict(body: Body, node: ast.DictComp) -> str:
+    if not node.value:  # From Python 3.15 on
+        return body.refuse("it uses `**` in a comprehension")
     made = body.call(dicts.new_dict, at.A_DICT)
     comprehend(body, node.generators, lambda: body.run(put_item, made, body.value(node.key), body.value(node.value)))
     return made

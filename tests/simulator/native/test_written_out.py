@@ -1,6 +1,7 @@
 """Each written-out case runs natively and gives CPython's result. A tricky one may bail instead."""
 
 import inspect
+import sys
 
 import pytest
 
@@ -70,3 +71,23 @@ def test_a_tricky_case_raises_in_cpython_only_if_its_name_says_so(case):
             raise
     else:
         assert not case.__name__.endswith("_raises")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="Older Pythons cannot read these.")
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def case():\n    return [*pile for pile in ([1, 2], [3])]",
+        "def case():\n    return sum(*pile for pile in ([1, 2], [3]))",
+        "def case():\n    return {**price for price in ({1: 2}, {3: 4})}",
+        "def case():\n    return t'{1}'.values",
+        "def case():\n    return frozendict(gold=2)['gold']",
+        "lazy import math\ndef case():\n    return math.floor(2.5)",
+        "lazy from math import floor\ndef case():\n    return floor(2.5)",
+        "class Card:\n    suit: Missing = 2\ndef case():\n    return Card().suit",
+    ],
+)
+def test_the_newest_syntax_agrees_or_bails(source):
+    with loaded(source + "\n") as module:
+        answer = Machine().call(module.case)
+        assert isinstance(answer, Bail) or answer == module.case()
