@@ -1,5 +1,6 @@
 """The `replay` command: playing a file of game records through the rules, to see whether they agree."""
 
+import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.request.inputs import Rules, given_rules, read_seed
 from steelyard.analysis.results.run import frame
 from steelyard.analysis.running.schooling import teach_now
-from steelyard.simulator.errors import GameCrash, InputError
+from steelyard.simulator.errors import GameCrash, InputError, SteelyardWarning
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.players import Conditions
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 _COLUMNS = ("line", "name", "winners", "end", "length", "scores", "final", "illegal", "reason", "ok", "problem")
+_STATED = ("stated_winners", "stated_end")
 
 
 @dataclass
@@ -32,6 +34,9 @@ class Replayed:
     problem: str | None
     """How the outcome differs from what the record expects."""
     counters: Json = field(default_factory=dict)
+    stated: str | None = None
+    """How the players ended a game that the rules did not, as in "the attackers resigned, so the defenders won"."""
+    warnings: list[str] = field(default_factory=list)
 
 
 def replay(file: str | Path, *, rules: Rules = None, suggest: Spec | None = None, seed: int = 0) -> "DataFrame":
@@ -43,7 +48,7 @@ def replay(file: str | Path, *, rules: Rules = None, suggest: Spec | None = None
     rows = []
     for game in Replay(file, rules, suggest, seed):
         head = {"line": game.line, "name": game.name, "ok": not game.problem, "problem": game.problem}
-        rows.append(dict.fromkeys(_COLUMNS) | head | game.outcome | game.counters)
+        rows.append(dict.fromkeys(_COLUMNS + _STATED) | head | game.outcome | game.counters)
     return frame(rows, "line").astype({"length": "Int64", "illegal": "Int64"})
 
 
@@ -59,7 +64,7 @@ class Replay:
     agreed: int = 0
 
     def __iter__(self) -> Iterator[Replayed]:
-        given = given_rules(self.rules)
+        given, warned = given_rules(self.rules), set()
         for line, record in read_records(self.file, map(find_game, NAMES)):
             try:
                 if (replayed := _play(line, record, given, self.suggest, read_seed(self.seed))).problem:
@@ -67,6 +72,10 @@ class Replay:
                     game.vet(Conditions(rules=game.make_rules(given | record.rules)))
             except InputError as error:
                 raise InputError(f"{self.file}, line {line}: {error}") from None
+            for warning in replayed.warnings:
+                if warning not in warned:  # Once is enough for a file of many games.
+                    warned.add(warning)
+                    warnings.warn(f"{self.file}, line {line}: {warning}", SteelyardWarning, stacklevel=3)
             self.played, self.agreed = self.played + 1, self.agreed + (not replayed.problem)
             yield replayed
         if not self.played:
@@ -85,7 +94,8 @@ def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed
                 raise InputError(f"move {number}: {error}") from None
             problem = None if record.illegal == number else f"move {number} is illegal ({move}: {error})"
             outcome = {"illegal": number, "reason": f"{move}: {error}"}
-            return Replayed(record.line_of(number) or line, record.name, outcome, problem)
+            doubts = list(record.warnings(outcome, match, given))
+            return Replayed(record.line_of(number) or line, record.name, outcome, problem, warnings=doubts)
     final = match.final()
     outcome = match.result() | ({"final": final} if final else {})
     if suggest:
@@ -96,4 +106,6 @@ def _play(line: int, record: GameRecord, given: Json, suggest: Spec | None, seed
     problems = [f"move {record.illegal} should be refused, and is not"] if record.illegal else []
     problems += record.disagreements(outcome, match)
     counters = dict(zip(game.counters(rules), match.counters(), strict=True))
-    return Replayed(line, record.name, outcome, "; ".join(problems) or None, counters)
+    stated, words = record.stated(outcome, match)
+    doubts = list(record.warnings(outcome, match, given))
+    return Replayed(line, record.name, outcome | stated, "; ".join(problems) or None, counters, words, doubts)

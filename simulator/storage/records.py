@@ -1,9 +1,10 @@
 """Records: whole games as lines of JSON."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,8 @@ from steelyard.simulator.reading.text import MEGABYTE, read_lines
 from steelyard.simulator.setups import Setup
 
 LONGEST_LINE = 64 * MEGABYTE
+_JSON = re.compile(r"""\s*(?:\{\s*(?:["'}]|\w+\s*:\s*["'\[{]|$)|\[\s*(?:["'\[\]{]|[0-9]+\s*[,\]]|$))""")
+"""The start of JSON, sound or not. A written game may start with a bracket too, as a tag or a comment does."""
 
 
 class Expected(BaseModel):
@@ -53,17 +56,25 @@ class GameRecord(BaseModel):
             if outcome.get(key) != (sorted(value) if key == "winners" else value):
                 yield f"{key} is {outcome.get(key)}, and the record says {value}"
 
+    def stated(self, outcome: Json, match: Match) -> tuple[Json, str | None]:
+        """A result that the players gave, as by resigning: as keys, and in words if the rules did not end the game."""
+        return {}, None
+
+    def warnings(self, outcome: Json, match: Match, given: Json) -> Iterator[str]:
+        """Doubts about how the record was read. `given` are the rules that the user asked for."""
+        yield from ()
+
 
 def read_records(path: str | Path, games: Iterable[Game]) -> Iterator[tuple[int, GameRecord]]:
     """Each record with the number of its line. A file that is not JSON goes to the first of `games` with a notation."""
     lines = ((number, line) for number, line in enumerate(read_lines(path, LONGEST_LINE), 1) if line.strip())
-    if not (first := next(lines, None)):
+    if not (first := list(islice(lines, 2))):
         raise InputError(f"{path} holds no records.")
     read: Any = _read_json
-    if not first[1].lstrip().startswith(("{", "[")):
+    if not _JSON.match(" ".join(line[:1000] for _, line in first)):
         read = next(game.read_written for game in games if game.read_written)
     try:
-        yield from read(chain([first], lines))
+        yield from read(chain(first, lines))
     except BadLine as error:
         raise InputError(f"{path}, {error}") from None
 
@@ -77,6 +88,8 @@ def _read_json(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, GameReco
 
 
 def parse_record(line: str) -> GameRecord:
+    if line.lstrip().startswith("["):
+        raise InputError("this is a JSON array. A record is one JSON object, on one line, with no [ ] around them all.")
     try:
         fields = json.loads(line.strip())
     except (ValueError, RecursionError) as error:

@@ -1,7 +1,7 @@
 """Corvus: a tafl game, in which attackers besiege a king and his defenders."""
 
 from steelyard.simulator.compiled.game import CompiledGame
-from steelyard.simulator.games.corvus import notation, packing, places, rules, state, transcripts, views
+from steelyard.simulator.games.corvus import notation, packing, places, rules, state, views, written
 from steelyard.simulator.games.corvus.options import SIDES, Rules
 
 GAME = CompiledGame(
@@ -15,7 +15,7 @@ GAME = CompiledGame(
     side_aliases={"black": "attackers", "white": "defenders"},
     counters=lambda chosen: state.COUNTERS,
     readings=Rules.readings,
-    read_written=transcripts.read_transcripts,
+    read_written=written.read_transcripts,
     levers=Rules.levers,
     phrases={
         "first_move": "the {} move first",

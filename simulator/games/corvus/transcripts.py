@@ -1,101 +1,120 @@
-"""Reading games of Corvus as people write them down: rows of a game archive, and typed lists of moves.
+"""A game of Corvus that someone wrote down, and checking it against the rules."""
 
-An archive row is `d1-d3 e5-e2xd2,0,1,White`: the moves with their captures, each side's count of
-capture marks, and the result. Any other lines hold moves, and run on until the numbering starts again at 1.
-"""
-
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import cast
 
+from pydantic import Field
+
 from steelyard.simulator.compiled.game import CompiledMatch
-from steelyard.simulator.errors import BadLine, brief
+from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import IllegalMove, Json, Match
+from steelyard.simulator.games.corvus.claims import Claim, Claims
+from steelyard.simulator.games.corvus.opentafl import Gap, Turn, square_of
 from steelyard.simulator.games.corvus.options import SIDES
 from steelyard.simulator.games.corvus.places import play_and_capture
+from steelyard.simulator.games.corvus.position import read_position
+from steelyard.simulator.games.corvus.state import SHIELDWALLS
+from steelyard.simulator.options import setting
 from steelyard.simulator.storage.records import GameRecord
-
-_SQUARE = r"[a-z][0-9]{1,2}(?![0-9])"
-_TOKEN = re.compile(
-    rf"(?P<source>{_SQUARE})\s*[-–—]?\s*(?P<target>{_SQUARE})(?P<captures>(?:\s?[x×]\s?{_SQUARE})*)[+#!?]*"
-    r"|(?P<number>[0-9]{1,9})(?:[.):]?\s?(?P<reply>\.\.+|…)|[.):]+|(?=\s))|timeout|[^\s,;]+"
-)
-_ROW = re.compile(r"(.*?)\s*([,;\t]) *([0-9]{1,9})(?:[.,]0+)? *\2 *([0-9]{1,9})(?:[.,]0+)? *(?:\2 *([a-z]*))?[\s,;]*")
-_SPOILT_ROW = re.compile(r"[,;\t] *(?:black|white|draw|ongoing)[\s,;]*$")
-_COMMENT = re.compile(r"(?:^|\s)#.*|^sep=.$")
-_WINNERS = {"black": [0], "white": [1], "draw": [], "ongoing": None, "": None}
 
 
 class Transcript(GameRecord):
     game: str = "corvus"
-    lines: list[int]
-    captures: list[list[str] | None]
-    """The squares written after each move. None where a typed move has none, which is not checked."""
+    moves: list[str] = Field(default_factory=list)
+    lines: list[int] = Field(default_factory=list)
+    captures: list[list[str] | None] = Field(default_factory=list)
+    """The squares written after each move, with `?` for a bare `x`. None where a typed move has none: no check."""
+    pieces: dict[int, str] = Field(default_factory=dict)
+    """The letter, `k` or `t`, of each move that is written with one."""
     marks: list[int] | None = None
     recorded: str = ""
-    timed_out: bool = False
+    """The result in an archive row."""
+    claims: list[Claim] = Field(default_factory=list)
+    gaps: list[Gap] = Field(default_factory=list)
+    unread: list[str] = Field(default_factory=list)
+    """Warnings about tags that may hold a rule."""
 
     def line_of(self, move: int) -> int | None:
         return self.lines[move - 1]
 
     def play(self, match: Match, move: int) -> None:
-        captured = play_and_capture(match, self.moves[move - 1])
-        written = self.captures[move - 1]
-        # Archives sometimes name a captured square twice.
-        if written is not None and set(written) != captured:
-            said, found = (" and ".join(sorted(set(squares))) or "nothing" for squares in (written, captured))
-            raise IllegalMove(f"it captures {found}, but is written as capturing {said}")
+        text, written, piece = self.moves[move - 1], self.captures[move - 1], self.pieces.get(move)
+        turn = _turn(match, text) if self.gaps or piece else None
+        if turn and piece and turn.piece.lower() != piece:
+            raise IllegalMove(f"it is written as a move of {'the king' if piece == 'k' else 'a soldier'}, and is not")
+        walls = match.counters()[SHIELDWALLS] if turn else 0
+        try:
+            captured = play_and_capture(match, text)
+        except IllegalMove:
+            self._mind_the_gaps(turn)
+            raise
+        if turn:
+            turn.captured, turn.shieldwall = bool(captured), match.counters()[SHIELDWALLS] > walls
+            turn.end = match.result()["end"]
+            self._mind_the_gaps(turn)
+        if written is not None and set(written) != captured:  # Archives sometimes name a captured square twice.
+            _check_captures(match, written, captured)
+
+    def _mind_the_gaps(self, turn: Turn | None) -> None:
+        if turn and (met := [gap.rule for gap in self.gaps if gap.bears_on(turn)]):
+            raise InputError(f"Corvus lacks the rule {' and the rule '.join(met)}, which bears on this move.")
+
+    def _claims(self, outcome: Json, match: Match) -> Claims:
+        return Claims(self.claims, outcome, (_first(match) + len(self.moves)) % 2)
+
+    def stated(self, outcome: Json, match: Match) -> tuple[Json, str | None]:
+        claims = self._claims(outcome, match)
+        return claims.stated(), claims.told()
 
     def disagreements(self, outcome: Json, match: Match) -> Iterator[str]:
-        winners = _WINNERS[self.recorded]
-        if outcome["end"] and winners is not None and outcome["winners"] != winners:
-            yield f"the rules end it as {outcome['end']}, but its result is given as {self.recorded.title()}"
-        first = SIDES.index(cast(CompiledMatch, match).rules.first_move)
-        counted = [sum(len(written or ()) for written in self.captures[side ^ first :: 2]) for side in (0, 1)]
+        yield from self._claims(outcome, match).disagreements()
+        counted = [sum(len(written or ()) for written in self.captures[side ^ _first(match) :: 2]) for side in (0, 1)]
         if self.marks not in (None, counted):
             yield f"its moves carry {counted} capture marks, but its counts say {self.marks}"
 
+    def warnings(self, outcome: Json, match: Match, given: Json) -> Iterator[str]:
+        yield from self.unread
+        for gap in self.gaps:
+            yield f"Corvus lacks the rule {gap.rule}. It bears on none of the moves that were played."
+        if self.rules and given:
+            with suppress(InputError):  # What was asked for may be playable only together with the game's own rules.
+                yield from self._overruled(cast(CompiledMatch, match), given)
+        if "illegal" not in outcome:
+            yield from self._claims(outcome, match).warnings()
 
-def read_transcripts(lines: Iterable[tuple[int, str]]) -> Iterator[tuple[int, GameRecord]]:
-    typed = Transcript(moves=[], lines=[], captures=[])
-    for number, line in lines:
-        text = _COMMENT.sub("", line.lower().replace('"', "").strip())
-        if row := len(text) < 10**6 and _ROW.fullmatch(text):
-            if typed.moves:
-                yield typed.lines[0], typed
-                typed = Transcript(moves=[], lines=[], captures=[])
-            if (row[5] or "") not in _WINNERS:
-                raise BadLine(f"line {number}: the result is Black, White, Draw or Ongoing, not {brief(row[5])}.")
-            game = Transcript(moves=[], lines=[], captures=[], marks=[int(row[3]), int(row[4])], recorded=row[5] or "")
-            for token in _TOKEN.finditer(row[1]):
-                _add(game, number, token, unmarked=[])
-            yield number, game
-        elif _SPOILT_ROW.search(text[-100:]):
-            raise BadLine(
-                f"line {number}: an archive row holds the moves, two whole counts of capture marks and the result, "
-                "as in d1-d3 e5-e2,0,0,White."
-            )
-        else:
-            for token in _TOKEN.finditer(text + " "):
-                if int(token["number"] or 0) == 1 and typed.moves and not token["reply"]:
-                    yield typed.lines[0], typed
-                    typed = Transcript(moves=[], lines=[], captures=[])
-                _add(typed, number, token, unmarked=None)
-    if typed.moves:
-        yield typed.lines[0], typed
+    def _overruled(self, match: CompiledMatch, given: Json) -> Iterator[str]:
+        both = dict(match.rules), dict(match.game.make_rules(given))
+        names = [name for name in self.rules if (name in given or "preset" in given) and both[0][name] != both[1][name]]
+        if names:
+            own, asked = (", ".join(setting(name, rules[name]) for name in names) for rules in both)
+            yield f"The game's own rules count: it is played with {own}, and not with {asked}."
 
 
-def _add(game: Transcript, line: int, token: re.Match[str], unmarked: list[str] | None) -> None:
-    if token["source"]:
-        if game.timed_out:
-            raise BadLine(f"line {line}: move {len(game.moves) + 1} follows a timeout, which ends the game.")
-        game.moves.append(f"{token['source']}-{token['target']}")
-        game.lines.append(line)
-        game.captures.append(re.findall(_SQUARE, token["captures"]) or unmarked)
-    elif token[0] == "timeout":
-        game.timed_out = True
-    elif not token["number"]:
-        raise BadLine(
-            f"line {line}: move {len(game.moves) + 1}, {brief(token[0])}, is not a Corvus move such as d1-d3, "
-            "and the line is not a JSON record either."
-        )
+def _first(match: Match) -> int:
+    return SIDES.index(cast(CompiledMatch, match).rules.first_move)
+
+
+def _turn(match: Match, move: str) -> Turn | None:
+    """The move on the board, or None if no rule of any tafl game could allow it."""
+    turn = Turn(read_position(match.frame()["position"]), *map(square_of, move.split("-")))
+    way = turn.target - turn.source
+    is_plausible = turn.piece in ("t", "TK")[match.seat] and turn.at(turn.target) == "." and not way.real * way.imag
+    return turn if is_plausible and not match.result()["end"] else None
+
+
+def _check_captures(match: Match, written: list[str], captured: set[str]) -> None:
+    """A captured king stays on the board, and his capture may be written or not."""
+    named, fallen = set(written) - {"?"}, set(captured)
+    if match.result()["end"] == "king_captured":
+        board = Turn(read_position(match.frame()["position"]), 0, 0)
+        fallen |= {square for square in named if square == "k" or board.at(square_of(square)) == "K"} or {"k"}
+    unnamed = fallen - named
+    if named <= fallen and (len(unnamed) >= written.count("?") if "?" in written else unnamed <= {"k"}):
+        return
+    words = {"k": "the king", "?": "a piece"}
+    said, found = (
+        " and ".join(words.get(one, one) for one in squares) or "nothing"
+        for squares in (sorted(named) + ["?"] * written.count("?"), sorted(fallen))
+    )
+    raise IllegalMove(f"it captures {found}, but is written as capturing {said}")
