@@ -50,7 +50,7 @@ class Token(NamedTuple):
 
 
 def read_tokens(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
-    rest = ((number, re.sub(r"[^\S\t]", " ", line)) for number, line in lines)
+    rest = ((number, re.sub(r"[^\S\t]+|\s{9,}", " ", line)) for number, line in lines)
     for number, line in rest:
         if whole := _whole_line(number, line.strip()):
             yield whole

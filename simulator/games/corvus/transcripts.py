@@ -97,8 +97,8 @@ def _first(match: Match) -> int:
 
 def _turn(match: Match, move: str) -> Turn | None:
     """The move on the board, or None if no rule of any tafl game could allow it."""
-    turn = Turn(read_position(match.frame()["position"]), *map(square_of, move.split("-")))
-    way = turn.target - turn.source
+    source, target = map(square_of, move.split("-"))
+    turn, way = Turn(read_position(match.frame()["position"]), source, target), target - source
     is_plausible = turn.piece in ("t", "TK")[match.seat] and turn.at(turn.target) == "." and not way.real * way.imag
     return turn if is_plausible and not match.result()["end"] else None
 
