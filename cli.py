@@ -44,7 +44,7 @@ _flag("out", "DIR", "Keep the work in this folder.")
 _flag("records", "FILE", "Also write every game to this file, as a record.")
 _flag("precision", "X", "Play until every rate is known to within this, such as 0.002.")
 _repeated("change", "NAME=VALUE", "NAME is as for sweep. Repeatable.")
-_flag("playtests", "FILE", "A CSV file of real games, to set beside each rung.")
+_flag("playtests", "FILE", "Real games, as a CSV file or as records, to set beside each rung.")
 _repeated("entrant", "SPEC", "A strategy. Repeatable.", "entrants")
 _flag("margin", "X", "The difference in win rate that matters. [default: 0.02 if dealt, 0.05 if taken]")
 _flag("basis", "dealt|taken", "Measure cards by being dealt, or by being taken. [default: taken, if players choose]")
@@ -293,6 +293,20 @@ def replay(as_json: bool, file: str, **given: Any) -> int:
     if not as_json:
         _say(f"{records.agreed:,} of {records.played:,} agree with the rules.")
     return int(records.agreed < records.played)
+
+
+@command(f"{_RULES} strategy")
+@click.argument("game")
+@click.option("--seat", metavar="WHO", multiple=True, help="A side or seat that you take. Repeatable. [default: 0]")
+@click.option("--seed", metavar="N", type=int, help="The same seed gives the same deal. [default: a fresh one]")
+@click.option("--records", metavar="FILE", help="Add the game to this file, as a record.")
+def play(as_json: bool, **given: Any) -> None:
+    """Play against the bots. Type a move or its number, or hint, undo or quit."""
+    if as_json:  # The dialogue then goes to standard error.
+        _print_json(steelyard.play(**given).to_dict())
+    else:
+        with _output():
+            steelyard.play(**given)
 
 
 @command("no-engine")

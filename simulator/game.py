@@ -41,11 +41,27 @@ class Match(ABC):
 
     start: Json | None
     """The deal or the position, as a record stores it."""
+    rules: Any
 
     @property
     @abstractmethod
     def seat(self) -> int:
         """The seat to move. On a simultaneous turn, it is the first seat that has not picked yet."""
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether some seats have picked in a simultaneous turn, and others have not."""
+        return False
+
+    @property
+    @abstractmethod
+    def has_view(self) -> bool:
+        """Whether the game says what each seat can see. If it does not, `sight` is the whole state."""
+
+    @property
+    @abstractmethod
+    def has_sample(self) -> bool:
+        """Whether the game may have secrets that `resample_hidden` deals again."""
 
     @abstractmethod
     def moves(self) -> list[str]:
@@ -76,8 +92,24 @@ class Match(ABC):
         """All that a seat can see, in a form that can be compared."""
 
     @abstractmethod
+    def sight(self, seat: int) -> object:
+        """A seat's view as the game itself gives it, to show to a person. It must not be changed."""
+
+    def public_picture(self) -> str | None:
+        """The game's own picture in text, if it has one that is drawn only from what all can see."""
+        return None
+
+    @abstractmethod
+    def decide(self, player: Player, seed: int, mind: Any = None) -> tuple[str, Any]:
+        """The move that a player makes now, in a game that is still running, and its mind afterwards.
+
+        A mind is a seat's random stream and memory. Given the one from its last move, the player plays on just as in
+        the first game of a run with this seed. A mind never changes, so it can be given again.
+        """
+
     def suggest(self, player: Player, seed: int = 0) -> str:
-        """The move that a player would make now, in a game that is still running."""
+        """The move that a player would make who sat down now."""
+        return self.decide(player, seed)[0]
 
     @abstractmethod
     def contents(self) -> object:
@@ -87,8 +119,8 @@ class Match(ABC):
     def copy(self) -> "Match": ...
 
     @abstractmethod
-    def resample_hidden(self, seed: int) -> "Match | None":
-        """A copy with all that the seat to move cannot see dealt again, if the game can do that."""
+    def resample_hidden(self, seed: int, seat: int | None = None) -> "Match | None":
+        """A copy with all that a seat (the mover, unless told) cannot see dealt again, if the game can do that."""
 
     @abstractmethod
     def check(self) -> None:

@@ -7,12 +7,12 @@ from pathlib import Path
 from steelyard.analysis.request import playtest_terms as terms
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.playtest_exports import export_layout, read_export
-from steelyard.analysis.request.playtest_terms import DRAW, LOSS, SHARED, Playtest, Seatings
+from steelyard.analysis.request.playtest_records import holds_records, read_played
+from steelyard.analysis.request.playtest_terms import DRAW, LOSS, MAX_PLAYTESTS, SHARED, Playtest, Seatings
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.reading.tables import Layout, Row, read_table
 from steelyard.simulator.reading.text import read_text
 
-MAX_PLAYTESTS = 100_000
 _NO_SOLE_WINNER = {DRAW: DRAW, "tie": DRAW, "none": DRAW, "nobody": DRAW, SHARED: SHARED}
 _WON = (*terms.YES, "victory", "success", "all", "everyone", "players", "us", "we", "team", "w")
 _LOST = (*terms.NO, "lose", "defeat", "failure", "none", "nobody", "no one", "game", "the game", "l", DRAW, "tie")
@@ -20,6 +20,8 @@ _LOST = (*terms.NO, "lose", "defeat", "failure", "none", "nobody", "no one", "ga
 
 def read_playtests(config: Config, path: str | Path) -> tuple[list[Playtest], list[str]]:
     """The games in a file, and warnings of what was left out or may be misread."""
+    if holds_records(path):
+        return read_played(config, path)
     unit = config.game.unit
     # A heading that names the game's unit is surer than `length`, which beside it is likely to be minutes.
     lengths = (unit, f"length_{unit}", f"length_in_{unit}", f"number_of_{unit}", f"total_{unit}", f"#_{unit}")

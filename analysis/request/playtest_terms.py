@@ -7,6 +7,7 @@ from typing import NamedTuple
 from steelyard.analysis.request.config import Config
 from steelyard.simulator.reading.tables import Row
 
+MAX_PLAYTESTS = 100_000
 DRAW, SHARED, LOSS = "draw", "shared", "loss"
 YES, NO = ("true", "yes", "y", "x", "win", "won"), ("false", "no", "n", "loss", "lost")
 NOT_NOTED = ("", "-", "?", "na", "n/a", "#n/a")

@@ -1,6 +1,6 @@
 """How each built-in game is drawn, in a module of its name. Any other game is drawn as `plain` draws it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Protocol, cast
@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Protocol, cast
 from markupsafe import Markup
 
 from steelyard.reports.games.story import Story
-from steelyard.simulator.game import Json
+from steelyard.simulator.game import Json, Match
 from steelyard.simulator.games import NAMES
 from steelyard.simulator.metadata import Metadata
 
 if TYPE_CHECKING:
     from steelyard.analysis.results.result import Result
+    from steelyard.analysis.tools.disclosure import Pick
+    from steelyard.analysis.tools.sights import Secrecy
     from steelyard.reports.section import Section
 
 
@@ -24,6 +26,8 @@ class Drawing(Protocol):
     """What a seat's score counts."""
     CARD_KEY: str
     """How to read the pictures that `components` gives."""
+    KEY: str
+    """How to read what `as_seen` gives."""
     Telling: type[Story]
     """One game in words and pictures, for the viewer."""
 
@@ -33,6 +37,15 @@ class Drawing(Protocol):
     def as_text(self, frame: Json) -> str:
         """One state of the game as text, for a terminal."""
 
+    def as_seen(self, match: Match, seat: int, secrecy: "Secrecy") -> str:
+        """The game as text, with nothing that a seat may not see."""
+
+    def as_told(self, before: Match, picks: Sequence["Pick"], at: int, seat: int, secrecy: "Secrecy") -> str:
+        """What a seat is told of one of the moves of a turn."""
+
+    def split_move(self, move: str) -> tuple[str, str]:
+        """A move as a head, which it shares with its neighbours in a long list, and a tail."""
+
     def components(self, metadata: Metadata) -> Mapping[str, Markup]:
         """A picture of each card, by its deck and id."""
 
@@ -41,6 +54,6 @@ class Drawing(Protocol):
 
 
 def drawing_of(metadata: Metadata) -> Drawing:
-    modules = ["plain", *[metadata.game] * (metadata.game_spec in NAMES)]
+    modules = ["plain", "plain_seat", *[metadata.game] * (metadata.game_spec in NAMES)]
     parts = {name: part for module in modules for name, part in vars(import_module(f"{__name__}.{module}")).items()}
     return cast(Drawing, SimpleNamespace(**parts))

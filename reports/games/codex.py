@@ -3,17 +3,16 @@
 from markupsafe import Markup
 
 from steelyard.reports.games import codex_cards as cards
-from steelyard.reports.games.codex_cards import LETTERS
+from steelyard.reports.games.codex_seat import KEY, as_seen, as_told, split_move
 from steelyard.reports.games.codex_story import CARD_KEY, Telling
 from steelyard.simulator.game import Json
 from steelyard.simulator.games.codex.options import Rules
 from steelyard.simulator.metadata import Metadata
 
-__all__ = ["CARD_KEY", "Telling", "as_text", "caption", "components"]
+__all__ = ["CARD_KEY", "KEY", "Telling", "as_seen", "as_text", "as_told", "caption", "components", "split_move"]
 
 _SYMBOLS = "F fungi, P plant, A animal, I insect, q quill, k inkwell, m manuscript"
 _KEY = f"{_SYMBOLS}, o an empty corner; (id) is face down."
-_WIDE, _HIGH = 7, 2
 
 
 def caption(move: str, before: Json, after: Json) -> str:
@@ -28,23 +27,8 @@ def as_text(frame: Json) -> str:
 
     lines = [f"Market {listed(frame['market'])}; decks {frame['decks']}; common objectives {listed(frame['common'])}"]
     for seat, (area, hand, secret) in enumerate(zip(frame["areas"], frame["hands"], frame["secrets"], strict=True)):
-        lines += [f"Seat {seat}: hand {listed(hand)}; secret objective {listed([secret])}", *_area_lines(area)]
+        lines += [f"Seat {seat}: hand {listed(hand)}; secret objective {listed([secret])}", *cards.area_lines(area)]
     return "\n".join([*lines, _KEY] if any(frame["areas"]) else lines)
-
-
-def _area_lines(area: list[Json]) -> list[str]:
-    """A seat's play area as lines of text. Cards are boxes that overlap at their corners, with later ones on top."""
-    cells: dict[tuple[int, int], str] = {}
-    for card in area:
-        a, b, c, d = (LETTERS[corner] for corner in card["corners"])
-        name = LETTERS.get(card["kingdom"], "S") + str(card["id"])
-        label, edge = f"({name})" if card["side"] == "back" else name, "-" * (_WIDE - 1)
-        for down, text in enumerate([a + edge + b, f"|{label[: _WIDE - 1]:^{_WIDE - 1}}|", c + edge + d]):
-            cells |= {(down - _HIGH * card["y"], across + _WIDE * card["x"]): mark for across, mark in enumerate(text)}
-    if not cells:
-        return []
-    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
-    return ["".join(cells.get((row, column), " ") for column in columns).rstrip() for row in rows]
 
 
 def components(metadata: Metadata) -> dict[str, Markup]:

@@ -1,9 +1,10 @@
 """Pictures of Codex cards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from steelyard.reports.games import svg
+from steelyard.simulator.game import Json
 from steelyard.simulator.games.codex.cards import Card, Objective, Symbols
 
 LETTERS = {
@@ -11,6 +12,7 @@ LETTERS = {
     "quill": "q", "inkwell": "k", "manuscript": "m", "empty": "o", "none": " ",
 }  # fmt: skip
 WIDTH, HEIGHT, CORNER = 108, 72, 24
+_WIDE, _HIGH = 7, 2  # The step from one card to the next, in characters.
 _COLOURS = {
     "fungi": ("#B84A00", "#FFFFFF"),
     "plant": ("#5FCBA5", svg.INK),
@@ -74,6 +76,28 @@ def deck(name: str, cards: int) -> str:
 
 def ring() -> str:
     return svg.box(-4, -4, WIDTH + 8, HEIGHT + 8, "none", svg.INK, rx=9, stroke_width=6)
+
+
+def area_lines(area: list[Json], spots: Iterable[tuple[int, int]] = ()) -> list[str]:
+    """A seat's play area as lines of text. Cards are boxes that overlap at their corners, with later ones on top.
+
+    A card whose `id` is None shows its kingdom, or its centre. Each of the free `spots` shows its x and y.
+    """
+    cells: dict[tuple[int, int], str] = {}
+    for card in area:
+        a, b, c, d = (LETTERS[corner] for corner in card["corners"])
+        name = LETTERS.get(card["kingdom"], "S") + str(card["id"] or "")
+        name += "".join(LETTERS[symbol] for symbol in card["centre"]) * (not card["id"] and not card["kingdom"])
+        label, edge = f"({name})" if card["side"] == "back" else name, "-" * (_WIDE - 1)
+        for down, text in enumerate([a + edge + b, f"|{label[: _WIDE - 1]:^{_WIDE - 1}}|", c + edge + d]):
+            cells |= {(down - _HIGH * card["y"], across + _WIDE * card["x"]): mark for across, mark in enumerate(text)}
+    for x, y in spots:
+        label = f"{f'{x} {y}':^{_WIDE + 1}}"
+        cells |= {(1 - _HIGH * y, across + _WIDE * x): mark for across, mark in enumerate(label)}
+    if not cells:
+        return []
+    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*cells, strict=True))
+    return ["".join(cells.get((row, column), " ") for column in columns).rstrip() for row in rows]
 
 
 def objective(goal: Objective) -> str:

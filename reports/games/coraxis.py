@@ -1,15 +1,19 @@
 """Drawing Coraxis."""
 
+from collections.abc import Sequence
 from functools import cache
 
+from steelyard.analysis.tools.disclosure import Pick, played_on
+from steelyard.analysis.tools.sights import Secrecy
 from steelyard.reports.games import svg
 from steelyard.reports.games.story import Story, title
 from steelyard.reports.text.labels import heading
 from steelyard.reports.text.words import listed
 from steelyard.simulator.errors import counted
-from steelyard.simulator.game import Json
+from steelyard.simulator.game import Json, Match
 
 SCORE = "Ravens caught, or fruit in the nest"
+KEY = "A move turns over the tile on a spot. ? is a tile that lies face down, and - an empty spot."
 _ACROSS, _FRUITS = 7, ("plum", "pear", "cherry", "apple")
 _NAMES = {"farmer": "the farmer tile", "wife": "the farmer's wife", "wind": "the wind", "apple": "an apple"}
 _LOOKS = {
@@ -37,6 +41,25 @@ def as_text(frame: Json) -> str:
     lines = ["".join(cells[start : start + _ACROSS]).rstrip() for start in range(0, len(cells), _ACROSS)]
     lines += [f"Seat {seat} still wants: {', '.join(nest) or 'nothing'}" for seat, nest in enumerate(frame["nests"], 1)]
     return "\n".join(lines)
+
+
+def as_seen(match: Match, seat: int, secrecy: Secrecy) -> str:
+    """Only the tiles that lie face up now. To remember the others is the game."""
+    frame, rules = match.frame(), match.rules
+    face_up = {*frame["revealed"], *frame["eating"]}
+    table = [tile if spot in face_up or not tile else "?" for spot, tile in enumerate(frame["table"])]
+    lines = [as_text(frame | {"table": table}), f"The farmer has caught {frame['scores'][0]} of {2 * rules.catch_size}"]
+    lines += [f"Eating: {listed(frame['eating'])}"] * bool(frame["eating"])
+    reveals = (rules.raven_reveals if seat else rules.farmer_reveals) - len(frame["revealed"])
+    return "\n".join(lines + [f"You have {counted(reveals, 'tile')} left to turn over"] * bool(match.moves()))
+
+
+def as_told(before: Match, picks: Sequence[Pick], at: int, seat: int, secrecy: Secrecy) -> str:
+    """Tiles move and leave only in plain sight, so each spot that changes is named."""
+    was, now = before.frame(), played_on(before, picks).frame()
+    changed = [(spot, tile) for spot, tile in enumerate(now["table"]) if tile != was["table"][spot]]
+    told = [f"spot {spot} {f'holds {_named(tile)}' if tile else 'is empty'}" for spot, tile in changed]
+    return caption(picks[at].move, was, now) + f". Now {listed(told)}" * bool(told)
 
 
 class Telling(Story):

@@ -1,15 +1,17 @@
 """Drawing Corvus."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import product
 from typing import TYPE_CHECKING
 
+from steelyard.analysis.tools.disclosure import Pick, played_on
+from steelyard.analysis.tools.sights import Secrecy
 from steelyard.reports.games import svg
 from steelyard.reports.games.story import Story
 from steelyard.reports.text.words import listed
 from steelyard.simulator.errors import counted
-from steelyard.simulator.game import Json
+from steelyard.simulator.game import Json, Match
 from steelyard.simulator.games.corvus.position import read_position
 
 if TYPE_CHECKING:
@@ -17,6 +19,7 @@ if TYPE_CHECKING:
     from steelyard.reports.section import Section
 
 SCORE = "Soldiers captured"
+KEY = "t is an attacker, T a defender and K the king. A move is two squares, as in d1-d3."
 _COLOURS = {"t": "#0072B2", "T": "#FFFFFF", "K": "#E69F00"}
 
 
@@ -29,6 +32,14 @@ def as_text(frame: Json) -> str:
     ranks = read_position(frame["position"])
     lines = [f"{number:>2} {' '.join(rank)}" for number, rank in enumerate(ranks, 1)]
     return "\n".join([*reversed(lines), "   " + " ".join("abcdefghijk"[: len(ranks)])])
+
+
+def as_seen(match: Match, seat: int, secrecy: Secrecy) -> str:
+    return as_text(match.frame())
+
+
+def as_told(before: Match, picks: Sequence[Pick], at: int, seat: int, secrecy: Secrecy) -> str:
+    return caption(picks[at].move, before.frame(), played_on(before, picks).frame())
 
 
 def _square(name: str) -> tuple[int, int]:

@@ -1,5 +1,6 @@
 """`CompiledGame` and `CompiledMatch`: the `Game` and `Match` of a game whose rules are Numba kernels."""
 
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
@@ -12,7 +13,7 @@ from steelyard.simulator.compiled.aside import strategies_aside
 from steelyard.simulator.compiled.contract import CompiledRules
 from steelyard.simulator.compiled.driver import Batch
 from steelyard.simulator.compiled.jit import Record
-from steelyard.simulator.compiled.layouts import new
+from steelyard.simulator.compiled.layouts import AGENT_STATE, STATUS, new
 from steelyard.simulator.compiled.streams import STREAM
 from steelyard.simulator.errors import InputError, brief, tell_legal
 from steelyard.simulator.game import IllegalMove, Json, Match
@@ -64,6 +65,26 @@ class CompiledGame(CompiledRules):
         return Batch(self, setup, first, count, log_first=log_first, halt=halt).play()
 
 
+class _Decision(Batch):
+    """A batch of one game, in which one seat makes one move."""
+
+    def make(self, state: Record, seat: int, mind: bytes | None) -> tuple[int, bytes]:
+        """The move, and the seat's agent state after it. That is compressed, as most of it may be an empty tree."""
+        words = np.split(self.agent_states[0], self.seats["agent_state"][1:] // 8)[seat]
+        if mind is None:
+            move = self.next_move(state)
+        else:
+            words[:] = np.frombuffer(zlib.decompress(mind), words.dtype)
+            np.frombuffer(words, AGENT_STATE, 1)["halt"] = self.halt.flag.ctypes.data
+            self.states[0], self.slots["phase"][0], self.loop_state.started = state, loop.PLAYING, 1
+            self.log = self.log[0][:1], self.log[1][:1]
+            while not self.loop_state.logged:
+                self._advance()
+                self._ask_batch_players()
+            move = int(self.log[0][0, 1])
+        return move, zlib.compress(words.tobytes(), 1)
+
+
 @dataclass
 class CompiledMatch(Match):
     game: CompiledGame
@@ -83,6 +104,16 @@ class CompiledMatch(Match):
     @property
     def seat(self) -> int:
         return int(self.game.step(loop.status_of, self.state)[0])
+
+    @property
+    def has_view(self) -> bool:
+        """A designer's game without PRIVATE has the field `nothing` in its place."""
+        fields = self.game.state.fields or {}
+        return "hidden" in fields or ("private" in fields and fields["private"][0].base.names != ("nothing",))
+
+    @property
+    def has_sample(self) -> bool:
+        return self.has_view
 
     def moves(self) -> list[str]:
         return [self.game.notation.write_move(self.rules, move) for move in self._legal().tolist()]
@@ -116,6 +147,17 @@ class CompiledMatch(Match):
     def view(self, seat: int) -> bytes:
         return bytes(self.state.public.tobytes() + self.game.step(loop.private_of, self.state, seat).tobytes())
 
+    def sight(self, seat: int) -> Json:
+        records = {"public": self.state.public, "private": self.game.step(loop.private_of, self.state, seat)}
+        return {
+            kind: {name: record[name] for name in record.dtype.names if name not in (*STATUS, "nothing")}
+            for kind, record in records.items()
+        }
+
+    def public_picture(self) -> str | None:
+        frame = self.frame()
+        return None if frame.get("text_lists_fields") else frame.get("text")
+
     def contents(self) -> bytes:
         return bytes(self.state.tobytes())
 
@@ -123,10 +165,13 @@ class CompiledMatch(Match):
         state = np.frombuffer(bytearray(self.contents()), self.game.state).view(np.recarray)[0]
         return replace(self, state=state)
 
-    def resample_hidden(self, seed: int) -> "CompiledMatch":
-        twin, stream = self.copy(), new(STREAM)
-        stream.counter = seed
-        self._step(loop.resample_hidden, stream, twin.state)
+    def resample_hidden(self, seed: int, seat: int | None = None) -> "CompiledMatch":
+        twin, asked, stream = self.copy(), self.copy().state, new(STREAM)
+        stream.counter, status = seed, self.game.kernels.status
+        status(asked.public).seat = self.seat if seat is None else seat  # The kernel deals for the seat to move.
+        self.game.step(loop.resample_hidden, self.game.packed(self.rules), asked, stream, twin.state)
+        if seat is not None:
+            status(twin.state.public).seat = self.seat
         return twin
 
     def check(self) -> None:
@@ -134,10 +179,12 @@ class CompiledMatch(Match):
             if not holds:
                 raise InputError(f"It no longer holds that {promise}.")
 
-    def suggest(self, player: Player, seed: int = 0) -> str:
+    def decide(self, player: Player, seed: int, mind: Any = None) -> tuple[str, Any]:
         setup = Conditions(rules=self.rules, strategies=(player,) * len(self.game.sides(self.rules)), seed=seed)
-        move = interruptibly(lambda halt: Batch(self.game, setup, 0, 1, log_first=1, halt=halt).next_move(self.state))
-        return self.game.notation.write_move(self.rules, move)
+        move, mind = interruptibly(
+            lambda halt: _Decision(self.game, setup, 0, 1, log_first=1, halt=halt).make(self.state, self.seat, mind)
+        )
+        return self.game.notation.write_move(self.rules, move), mind
 
     def final(self) -> str | None:
         return self.frame()["position"] if self.game.position_start else None

@@ -60,6 +60,18 @@ class PlainMatch(Match):
         with self._blaming():
             return self._running() and self._turn()[1]
 
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self.held)
+
+    @property
+    def has_view(self) -> bool:
+        return self.adapter.has_view
+
+    @property
+    def has_sample(self) -> bool:
+        return self.adapter.has_sample
+
     def _turn(self) -> tuple[list[int], bool]:
         return self.adapter.movers(self.state, self.seats)
 
@@ -126,6 +138,10 @@ class PlainMatch(Match):
                 return contents(self.state.view(seat))
         return None if self.adapter.has_sample else self.contents()
 
+    def sight(self, seat: int) -> object:
+        with self._blaming():
+            return self.state.view(seat) if self.adapter.has_view else self.state
+
     def contents(self) -> object:
         return contents(self.state)
 
@@ -138,15 +154,15 @@ class PlainMatch(Match):
             twin.state = (copier or self.adapter.copier)(self.state, twin.dice)()
         return twin
 
-    def resample_hidden(self, seed: int) -> "PlainMatch | None":
+    def resample_hidden(self, seed: int, seat: int | None = None) -> "PlainMatch | None":
         if not self.adapter.has_sample:
             return None
         twin = self.copy()
         with self._blaming():
-            if twin.state.sample(self.seat, SharedRng(seed)) not in (None, twin.state):
+            if twin.state.sample(self.seat if seat is None else seat, SharedRng(seed)) not in (None, twin.state):
                 raise Broken("sample() should change the game in place, and return nothing.")
             rng = SharedRng(seed)
-            twin.held = {seat: rng.choice(list(twin.legal(seat))) for seat in self.held}
+            twin.held = {other: rng.choice(list(twin.legal(other))) for other in self.held}
         return twin
 
     def standing(self) -> tuple[Any, ...]:
@@ -159,12 +175,14 @@ class PlainMatch(Match):
             self.adapter.check(self.state)
             self.adapter.scores(self.state, self.seats)
 
-    def suggest(self, player: Player, seed: int = 0) -> str:
+    def decide(self, player: Player, seed: int, mind: Any = None) -> tuple[str, Any]:
         with self._blaming():
             moves, rng = self.listed(), SharedRng(key_of(seed, 0, self.seat))
+            rng.counter, rng.gauss_next = mind or (rng.counter, None)
             head = self.adapter, self.state, self.seat, self.seats, moves, rng
             pick = cast(PlainPlayer, player).pick
-            return str(moves[interruptibly(lambda halt: pick(Turn(*head, halt, 0, self.length)))])
+            move = moves[interruptibly(lambda halt: pick(Turn(*head, halt, 0, self.length)))]
+            return str(move), (rng.counter, rng.gauss_next)
 
 
 def _fields(state: Any) -> str:

@@ -13,7 +13,7 @@ from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import IllegalMove, Json
 from steelyard.simulator.games.codex import area as areas
 from steelyard.simulator.games.codex import rules as kernels
-from steelyard.simulator.games.codex.cards import DECKS, LIMIT, STARTER_SIDES
+from steelyard.simulator.games.codex.cards import DECKS, KINGDOMS, LIMIT, STARTER_SIDES, SYMBOLS
 from steelyard.simulator.games.codex.dealing import lay_out
 from steelyard.simulator.games.codex.moves import DECK_TOP, coordinates, move_of, parts_of
 from steelyard.simulator.games.codex.options import Rules
@@ -22,6 +22,7 @@ from steelyard.simulator.games.codex.state import (
     BACKS,
     DRAW,
     FRONT,
+    NOTHING,
     OBJECTIVE,
     PLACE,
     ROW,
@@ -176,6 +177,37 @@ def frame(rules: Rules, state: Record) -> Json:
         "common": _named(rules, "objective", state.deal.common),
         "secrets": _named(rules, "objective", state.private["secret"][: rules.players]),
         "areas": [_laid_cards(rules, state.public.areas[seat], state.deal.buried[seat]) for seat in seats],
+    }
+
+
+def sight(rules: Rules, state: Record, seat: int) -> Json:
+    """What a seat sees. A card that it cannot name is given by its back, such as "fungi gold"."""
+    table, private, seats = state.public.table, state.private[seat], []
+    for owner in range(rules.players):
+        area, held = state.public.areas[owner], table.held[owner]
+        known = _named(rules, "card", (private["hand"] if owner == seat else table.hand_known[owner])[:held])
+        backs = [
+            f"{KINGDOMS[back % 4]} {DECKS[back // 4]}" * (back != NOTHING) for back in table.hand_backs[owner].tolist()
+        ]
+        laid = _laid_cards(rules, area, state.deal.buried[owner])
+        seats.append(
+            {
+                "starter": _ids(rules)["starter"][table.starters[owner]],
+                "points": int(area["points"]),
+                "shows": {name: areas.count_of(area["shows"], code) for code, name in enumerate(SYMBOLS)},
+                "hand": [id_ or back for id_, back in zip(known, backs, strict=False) if id_ or back],
+                "area": [card if card["side"] == "front" else card | {"id": None} for card in laid],
+            }
+        )
+    own = private["offers"] if private["secret"] == NOTHING else [private["secret"]]
+    return {
+        "seats": seats,
+        "market": _named(rules, "card", table.market),
+        "decks": table.deck_sizes.tolist(),
+        "tops": [None if back == NOTHING else KINGDOMS[back % 4] for back in table.tops.tolist()],
+        "common": [*filter(None, _named(rules, "objective", private["common"]))],
+        "objectives": [*filter(None, _named(rules, "objective", own))],
+        "rounds_left": int(table.rounds_left) if table.trigger else 0,
     }
 
 
