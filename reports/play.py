@@ -100,8 +100,7 @@ class _Host:
 
     def __init__(self, sitting: Sitting, screen: _Screen) -> None:
         self.sitting, self.screen, self.secrecy = sitting, screen, sitting.secrecy
-        self.metadata = sitting.setup.describe(fully=False)
-        self.drawing, self.names = drawing_of(self.metadata), seat_names(sitting.setup.sides)
+        self.drawing, self.names = drawing_of(sitting.metadata), seat_names(sitting.setup.sides)
         self.has_secrets = len(sitting.people) > 1 and not self.secrecy.is_open
         """Whether the people have secrets from one another."""
         self.news = {seat: list[tuple[int, str]]() for seat in sitting.people} if self.has_secrets else {}
@@ -132,7 +131,7 @@ class _Host:
                 line += f", as {faction}"
             self.screen.say(line)
         self.screen.say(_HELP, *filter(None, [self.drawing.KEY]), *[_BLIND] * self.secrecy.is_blind, "")
-        for warning in self.metadata.warnings:
+        for warning in sitting.metadata.warnings:
             print(f"Warning: {warning}", file=sys.stderr)
 
     def _witness(self, before: Match, picks: Sequence[Pick]) -> None:

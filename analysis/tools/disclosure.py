@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from steelyard.analysis.tools.sights import HIDDEN, Secrecy, leaves, masked
+from steelyard.analysis.tools.sights import HIDDEN, Secrecy, masked
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import IllegalMove, Match
 
@@ -44,9 +44,9 @@ def disclosed(secrecy: Secrecy, before: Match, picks: Sequence[Pick], at: int, s
 
 def _disclosed(secrecy: Secrecy, before: Match, picks: Sequence[Pick], at: int, seat: int) -> str | None:
     (mover, move), ended = picks[at], played_on(before, picks)
-    seen = secrecy.seen(ended, seat)
-    if not secrecy.has_view and HIDDEN not in leaves([seen, secrecy.seen(before, seat)]):
+    if _lies_open(secrecy, before) and _lies_open(secrecy, ended):
         return move
+    seen = secrecy.seen(ended, seat)
 
     def look(match: Match) -> Any:
         return masked(secrecy.whole(match, seat), seen)
@@ -68,11 +68,11 @@ def _disclosed(secrecy: Secrecy, before: Match, picks: Sequence[Pick], at: int, 
     held = {fact[-1] for fact in _facts(theirs)}.intersection(words)
 
     def is_on_show(word: str) -> bool:
-        """Whether the move put this word in sight: it is there more often than before, and than after other moves."""
+        """Whether the move put this word in sight: it is there more often than after any move that lacks it."""
         others = [_facts(sight) for other, sight in real.items() if word not in _words(other)]
-        # With no move to compare, it might be in a new hand of the seat's own. Then the mover must see it too.
+        # With no move to compare, it might be in a new hand of the seat's own. So the mover must see it too.
         sure = facts if others else facts & _facts(secrecy.whole(ended, mover))
-        return any(fact[-1] == word and all(sure[fact] > one[fact] for one in (earlier, *others)) for fact in sure)
+        return any(fact[-1] == word and all(sure[fact] > one[fact] for one in others or [earlier]) for fact in sure)
 
     if len(alike) == 1 and (was_known or (all(map(is_on_show, held)) if held else not worlds and len(real) > 1)):
         return move
@@ -82,6 +82,14 @@ def _disclosed(secrecy: Secrecy, before: Match, picks: Sequence[Pick], at: int, 
     if verb.isalpha() and verb not in held and is_usual and all(_words(other)[:1] == [verb] for other in alike):
         return f"{verb} ?"
     return None
+
+
+def _lies_open(secrecy: Secrecy, match: Match) -> bool:
+    """Whether a sound `sample` finds nothing to deal again, for any seat."""
+    if not secrecy.can_sample or secrecy.is_doubted:
+        return False
+    whole, seats = match.contents(), range(len(match.result()["scores"]))
+    return all(world.contents() == whole for seat in seats for world in secrecy.worlds(match, seat, _MOST_WORLDS))
 
 
 def _outcomes(before: Match, picks: Sequence[Pick], at: int, look: Callable[[Match], Any]) -> dict[str, Any]:

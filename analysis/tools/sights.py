@@ -12,9 +12,10 @@ import numpy as np
 from steelyard.analysis.request.config import Config
 from steelyard.simulator.contents import attributes
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.game import Chance, Match
+from steelyard.simulator.game import Match
 from steelyard.simulator.stream import Stream
 from steelyard.simulator.tables.rows import Row, Table
+from steelyard.strategies.seating.seats import make_player
 
 HIDDEN = ...
 """Stands in a tree for a part that the seat cannot see."""
@@ -31,15 +32,21 @@ class Secrecy:
     can_sample: bool
     is_blind: bool
     """Whether it has secrets, and neither a view nor a sound sample. Nothing of its state can then be shown."""
+    is_doubted: bool = False
+    """Whether the checks warn of it, as they do if `sample` keeps something that `view` leaves out."""
 
     @classmethod
     def of(cls, config: Config, match: Match) -> "Secrecy":
         try:
-            config.changed({"strategy": "mcts"}).checked()
-        except InputError:
-            may_hide = match.has_sample or config.game.chance(config.rules) is not Chance.NONE
-            return cls(match.has_view, False, False, may_hide and not match.has_view)
-        return cls(match.has_view, True, match.has_sample, False)
+            make_player(config.game, config.rules, "mcts")
+        except InputError:  # It has secrets, and no sample.
+            return cls(match.has_view, can_copy=False, can_sample=False, is_blind=not match.has_view)
+        try:
+            doubts = config.changed({"strategy": "mcts"}).setup.cautions
+        except InputError:  # Its copies or its samples are faulty.
+            is_blind = match.has_sample and not match.has_view
+            return cls(match.has_view, can_copy=False, can_sample=False, is_blind=is_blind)
+        return cls(match.has_view, can_copy=True, can_sample=match.has_sample, is_blind=False, is_doubted=bool(doubts))
 
     @property
     def is_open(self) -> bool:

@@ -53,8 +53,7 @@ class Sitting:
         self._config, self._advisers = config, dict[int, Player]()
         self.setup = self._without(self.people).setup
         self.moves: list[str] = []
-        self.match = self._after([])
-        self.secrecy = Secrecy.of(config, self.match)
+        self.secrecy, self.metadata = Secrecy.of(config, self._after([])), self.setup.describe(fully=False)
         self.match = self._after([])  # The checks played other games, and a class may keep state of its own.
         self._turn: list[Pick] = []
         self._before: Match | None = None

@@ -15,8 +15,8 @@ def _key(text: str) -> tuple[str, ...]:
 
 
 def as_typed(move: str) -> str:
-    """A move without Python's punctuation: ('keep', Dragon) reads "keep Dragon"."""
-    if not re.fullmatch(r"\(.+\)|\[.+\]", move):
+    """A move without Python's punctuation: ('keep', Dragon) reads "keep Dragon". Bare numbers keep theirs."""
+    if not re.fullmatch(r"\(.+\)|\[.+\]", move) or not any(map(str.isalpha, move)):
         return move
     return " ".join(re.sub(r"""(?<!\w)'|'(?!\w)|[][(),"]""", " ", move).split()) or move
 
@@ -62,13 +62,13 @@ class Menu:
         for head, group in self._groups.items():
             tails, start = list(group.values()), f"  {head}..." * bool(head)
             if tails == earlier and len(tails) > 2:
-                yield f"{start}  {mark}{first}) to {mark}{first + len(tails) - 1}), as above"
+                yield f"{start}   {mark}{first}) to {mark}{first + len(tails) - 1}), as above"
             else:
                 yield from _flowed(start, [f"{mark}{number}) {tail}" for number, tail in enumerate(tails, first)])
             first, earlier = first + len(tails), tails
 
 
-def _flowed(head: str, items: Sequence[str], gap: str = "  ") -> Iterator[str]:
+def _flowed(head: str, items: Sequence[str], gap: str = "   ") -> Iterator[str]:
     """Items after a head, in lines that break only between items."""
     line = head
     for number, item in enumerate(items):
