@@ -130,7 +130,7 @@ class _Host:
             elif faction and (self.secrecy.is_open or seat in sitting.people):
                 line += f", as {faction}"
             self.screen.say(line)
-        self.screen.say(_HELP, *filter(None, [self.drawing.KEY]), *[_BLIND] * self.secrecy.is_blind, "")
+        self.screen.say(_HELP, *filter(None, [self.drawing.KEY]), *[_BLIND] * self.secrecy.is_blind)
         for warning in sitting.metadata.warnings:
             print(f"Warning: {warning}", file=sys.stderr)
 

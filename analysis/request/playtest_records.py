@@ -3,8 +3,8 @@
 import json
 import os
 import re
-from collections import Counter
 from contextlib import closing
+from itertools import islice
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -27,8 +27,9 @@ class _LeftOut(Exception):
 
 
 def holds_records(path: str | Path) -> bool:
+    """Whether one of the first lines begins as JSON does. If the first does not, the reader names that line."""
     with closing(line for line in read_lines(path, LONGEST_LINE) if line.strip()) as lines:
-        return bool(re.match(r'\s*(\[\s*$|\[?\s*\{\s*("|$))', next(lines, "")))
+        return any(re.match(r'[\s\[{]*"\w+"\s*:', line) for line in islice(lines, 5))
 
 
 def read_played(config: Config, path: str | Path) -> tuple[list[Playtest], list[str]]:
@@ -65,7 +66,7 @@ def _on_players(path: str | Path, tables: list[Any]) -> list[str]:
     bots = [sorted({*table} - {PERSON}) for table in known if {*table} != {PERSON}]
     total, warnings = counted(len(tables), "game"), []
     if bots:
-        names = ", ".join(Counter(name for table in bots for name in table))
+        names = ", ".join(dict.fromkeys(name for table in bots for name in table))
         warnings.append(
             f"{path}: bots ({names}) held seats in {len(bots):,} of the {total}. Those show how people fare against "
             "these bots, and not how a game between people goes, so the level of skill that fits may mislead."

@@ -108,7 +108,7 @@ class CompiledMatch(Match):
     @property
     def has_view(self) -> bool:
         """A designer's game without PRIVATE has the field `nothing` in its place."""
-        fields = self.game.state.fields or {}
+        fields: Any = self.game.state.fields
         return "hidden" in fields or ("private" in fields and fields["private"][0].base.names != ("nothing",))
 
     @property

@@ -55,8 +55,13 @@ def test_every_kind_of_game_is_played_to_its_end(kind, seat, play, command):
 def test_a_game_that_is_left_is_kept_and_its_scores_are_not_told(last, play, command):
     done = play(TRICKS, "--strategy random --seed 1 --json", ["1", *last])
     assert done.json() | {"game": ""} == {
-        "game": "", "seed": 1, "played_by": ["person", "random"],
-        "winners": [], "end": None, "length": 3, "scores": None,
+        "game": "",
+        "seed": 1,
+        "played_by": ["person", "random"],
+        "winners": [],
+        "end": None,
+        "length": 3,
+        "scores": None,
     }
     assert len(done.record["moves"]) == 3
     assert command("replay kept.jsonl").code == 0

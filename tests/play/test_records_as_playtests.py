@@ -68,6 +68,9 @@ def test_games_against_bots_count_with_a_warning(tmp_path):
 def test_a_line_that_is_no_record_is_refused(tmp_path):
     with pytest.raises(InputError, match="line 2: the record has no 'game'"):
         read(NOUGHTS, write(tmp_path, WON, {"moves": []}))
+    (path := tmp_path / "titled").write_text(f"# Friday\n{json.dumps(WON)}\n")
+    with pytest.raises(InputError, match="line 1: this is not JSON"):
+        read(NOUGHTS, path)
 
 
 def test_each_record_keeps_its_player_count_and_a_crew_can_lose(play):
