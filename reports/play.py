@@ -137,7 +137,8 @@ class _Host:
     def _witness(self, before: Match, picks: Sequence[Pick]) -> None:
         for seat in self.news or self.sitting.people[:1]:
             for at, pick in enumerate(picks):
-                line = f"{self.names[pick.seat]}: {self.drawing.as_told(before, picks, at, seat, self.secrecy)}"
+                told = self.drawing.as_told(before, picks, at, seat, self.secrecy)
+                line = "Somebody moved in secret." if told is None else f"{self.names[pick.seat]}: {told}"
                 if self.news:
                     self.news[seat].append((len(self.sitting.moves), line))
                 else:

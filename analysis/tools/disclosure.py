@@ -7,6 +7,7 @@ with each other move in its place: in the real game, and in samples that the sea
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from steelyard.analysis.tools.sights import HIDDEN, Secrecy, masked
@@ -30,6 +31,13 @@ def played_on(before: Match, picks: Sequence[Pick]) -> Match:
     for pick in picks:
         match.play(pick.move)
     return match
+
+
+def knows_mover(secrecy: Secrecy, before: Match, seat: int) -> bool:
+    """Whether a seat can tell whose turn it is. It cannot if that goes by a secret role."""
+    with suppress(InputError):  # A `sample` may work only for the seat to move.
+        return all(world.seat == before.seat for world in secrecy.worlds(before, seat, _MOST_WORLDS))
+    return True
 
 
 def disclosed(secrecy: Secrecy, before: Match, picks: Sequence[Pick], at: int, seat: int) -> str | None:

@@ -40,8 +40,8 @@ class Drawing(Protocol):
     def as_seen(self, match: Match, seat: int, secrecy: "Secrecy") -> str:
         """The game as text, with nothing that a seat may not see."""
 
-    def as_told(self, before: Match, picks: Sequence["Pick"], at: int, seat: int, secrecy: "Secrecy") -> str:
-        """What a seat is told of one of the moves of a turn."""
+    def as_told(self, before: Match, picks: Sequence["Pick"], at: int, seat: int, secrecy: "Secrecy") -> str | None:
+        """What a seat is told of one of the moves of a turn, or None if it may not even know who made it."""
 
     def split_move(self, move: str) -> tuple[str, str]:
         """A move as a head, which it shares with its neighbours in a long list, and a tail."""

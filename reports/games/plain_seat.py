@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 from io import StringIO
 from typing import Any
 
-from steelyard.analysis.tools.disclosure import Pick, disclosed
+from steelyard.analysis.tools.disclosure import Pick, disclosed, knows_mover
 from steelyard.analysis.tools.sights import HIDDEN, Secrecy, as_words, common, leaves
 from steelyard.reports.text.menus import WIDTH, as_typed
 from steelyard.simulator.game import Match
@@ -63,8 +63,10 @@ def _cards(seen: Any, match: Match) -> list[str]:
     return ["Cards:", *lines] if lines else []
 
 
-def as_told(before: Match, picks: Sequence[Pick], at: int, seat: int, secrecy: Secrecy) -> str:
+def as_told(before: Match, picks: Sequence[Pick], at: int, seat: int, secrecy: Secrecy) -> str | None:
     with redirect_stdout(StringIO()):  # A game that prints would tell of moves that were only tried.
+        if picks[at].seat != seat and not knows_mover(secrecy, before, seat):
+            return None
         move = disclosed(secrecy, before, picks, at, seat)
     return "(a move that you cannot see)" if move is None else as_typed(move)
 

@@ -151,6 +151,26 @@ def test_a_secret_choice_stays_secret(play):
     assert told(done, "seat 0") == [UNSEEN]
 
 
+WOLF = """
+class Game:
+    players = 3
+    def __init__(self, rng): self.wolf, self.night, self.blamed = rng.choice([1, 2]), True, None
+    def seat(self): return self.wolf if self.night else 0
+    def moves(self): return ["howl"] if self.night else [1, 2]
+    def play(self, move): self.night, self.blamed = False, None if self.night else move
+    def winners(self): return self.blamed and [0 if self.blamed == self.wolf else self.wolf]
+    def view(self, seat): return {"night": self.night, "wolf": self.wolf if seat else None}
+    def sample(self, seat, rng): self.wolf = self.wolf if seat else rng.choice([1, 2])
+"""
+
+
+def test_a_turn_that_goes_by_a_secret_role_does_not_give_it_away(play):
+    Path("wolf.py").write_text(WOLF)
+    games = [play("wolf.py", f"--strategy random --seed {seed}", []) for seed in range(6)]
+    assert len({str(one.record["start"]) for one in games}) == 2
+    assert len({one.out.partition("\n")[2] for one in games}) == 1
+
+
 def test_a_sealed_bid_is_told_only_if_the_view_then_shows_it(play):
     first, second = (
         play(CASES / "sealed_bids.py", f"--seat {seat} --strategy random --seed 1", FIRST) for seat in (0, 1)
