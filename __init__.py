@@ -28,6 +28,7 @@ if _TYPE_CHECKING:
     from steelyard.analysis.tools.playback import perft as perft
     from steelyard.analysis.tools.replay import replay as replay
     from steelyard.analysis.tools.verify import verify as verify
+    from steelyard.reports.play import play as play
     from steelyard.reports.plot import plot as plot
     from steelyard.reports.report import report as report
     from steelyard.reports.show import show as show
@@ -51,6 +52,7 @@ _HOMES = {name: f"analysis.questions.{name}" for name in _QUESTIONS} | {
     "load": "analysis.results.load",
     "new": "analysis.tools.new",
     "perft": "analysis.tools.playback",
+    "play": "reports.play",
     "plot": "reports.plot",
     "replay": "analysis.tools.replay",
     "report": "reports.report",

@@ -18,18 +18,19 @@ from steelyard.simulator.game import Json
 _LAST_RUNS = 30
 
 
-def tell_outcome(outcome: Json) -> str:
+def tell_outcome(outcome: Json, stated: str | None = None) -> str:
     if "illegal" in outcome:
         return f"move {outcome['illegal']} is refused ({outcome['reason']})"
     winners = " and ".join(f"seat {seat}" for seat in outcome["winners"])
     won = f"won by {winners}" if winners else "no winner"
-    state = f"{outcome['end']}, {won}" if outcome["end"] else "still running"
+    unended = f"not ended by the rules: {stated}" if stated else "still running"
+    state = f"{outcome['end']}, {won}" if outcome["end"] else unended
     advice = f"; suggested: {outcome['suggestion']}" if outcome.get("suggestion") else ""
     return f"{state}; length {outcome['length']}, scores {outcome['scores']}{advice}"
 
 
 def tell_replayed(game: Replayed) -> str:
-    return f"Line {game.line}{f' ({game.name})' if game.name else ''}: {tell_outcome(game.outcome)}"
+    return f"Line {game.line}{f' ({game.name})' if game.name else ''}: {tell_outcome(game.outcome, game.stated)}"
 
 
 def print_so_far(runs: Sequence[Run]) -> None:
