@@ -55,7 +55,7 @@ def parse_sheet(csv_text: str, source: str, *, text: tuple[str, ...] = ()) -> Sh
     except (csv.Error, ValueError):
         header, rows = [], []
     places = {column_name(heading): at for at, heading in enumerate(header)}
-    is_one_to_a_line = len(rows) == csv_text.removesuffix("\n").count("\n")
+    is_one_to_a_line = header and len(rows) == csv_text.removesuffix("\n").count("\n")
     if not (rows and is_one_to_a_line and list(places) == header and all(len(row) == len(header) for row in rows)):
         return _typed(find_table(text_grid(csv_text, source)), text)
     check_size(source, len(rows), len(header) - 1)

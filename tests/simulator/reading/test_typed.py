@@ -5,7 +5,7 @@ import io
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from steelyard import InputError
@@ -292,6 +292,7 @@ def test_changed_number_in_clean_text_changes_nothing_else(drawn, data):
 
 @settings(max_examples=300)
 @given(st.lists(st.sampled_from([*AWKWARD, *',,,;\t\n\n"12', "copies", HEAD, TEA]), max_size=25).map("".join))
+@example("\n\n")
 def test_any_text_is_read_or_refused_and_what_is_read_can_be_stored(text):
     try:
         sheet = parse_sheet(text, "drawn")
