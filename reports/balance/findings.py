@@ -6,10 +6,12 @@ from steelyard.analysis.fairness import UNFAIR, verdict_of
 from steelyard.analysis.questions.ranges import SAMPLING
 from steelyard.analysis.results.result import Result
 from steelyard.analysis.study import parts_of
+from steelyard.reports import repairs
 from steelyard.reports.advice import Fix
 from steelyard.reports.rows import grouped, rows_of
 from steelyard.reports.text.commands import call
 from steelyard.reports.text.labels import Labels
+from steelyard.reports.text.words import listed
 
 
 class Findings:
@@ -53,3 +55,17 @@ class Findings:
     def advice(self) -> Fix | None:
         """The one change of rules that the report advises, if any."""
         return next((fix for fix in self.fixes if self.helps(fix) and not fix.hurt_faction), None)
+
+    @cached_property
+    def mended(self) -> list[Result]:
+        """The searches for factions and for cards whose changes the report advises."""
+        return [part for aim in ("factions", "cards") if (part := self.repair(aim)) and repairs.helps(part)]
+
+    @property
+    def one_at_a_time(self) -> str:
+        """A caution, if several fixes are advised. Even cards may take away the very edge that a bonus makes up for."""
+        aims = ["the seating"] * bool(self.advice) + [f"the {part.aim}" for part in self.mended]
+        return (
+            f"The fixes for {listed(aims)} were tested apart, and together they may overshoot. "
+            "Make one, and then run the report again."
+        ) * (len(aims) > 1)

@@ -78,11 +78,10 @@ def _other_players(found: Findings, others: Mapping[str, Section]) -> Iterator[s
 def _advice(found: Findings, others: Mapping[str, Section]) -> Iterator[str]:
     """The one change worth trying, or why there is none."""
     if fix := found.advice:
-        yield from filter(None, [fix.tell(), fix.other_skill()])
+        yield from filter(None, [fix.tell(), fix.other_skill(), found.one_at_a_time])
         return
-    mended = [part for aim in ("factions", "cards") if (part := found.repair(aim)) and repairs.helps(part)]
-    if mended:
-        yield repairs.advice(mended[0])
+    if mended := found.mended:
+        yield from filter(None, [repairs.advice(mended[0]), found.one_at_a_time])
     verdict = verdict_of(found.every_headline)
     flagged = [name for name in ("factions", "cards") if name in others and others[name].mark == LOOK]
     if flagged and not mended:

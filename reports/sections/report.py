@@ -8,7 +8,7 @@ import pandas as pd
 from steelyard.analysis.fairness import SEATS_ALONE
 from steelyard.analysis.questions.ranges import READINGS, SKILL
 from steelyard.analysis.results.result import Result
-from steelyard.reports import shares
+from steelyard.reports import repairs, shares
 from steelyard.reports.balance import breakdowns, first_screen, what_if
 from steelyard.reports.balance.findings import Findings
 from steelyard.reports.cases import holds
@@ -71,7 +71,8 @@ def _sections_of(part: Result, found: Findings) -> Iterator[Section]:
         elif part.kind == "tournament" and set(part.strategies["name"]) <= {*LADDER, *(f"mcts_{r}" for r in LADDER)}:
             yield replace(section, title="the levels of skill against each other", mark="", is_aside=True)
         elif part.kind == "tune":
-            yield replace(section, name=f"{part.aim}_fix")
+            caution = [found.one_at_a_time] * bool(found.one_at_a_time and repairs.helps(part))
+            yield replace(section, name=f"{part.aim}_fix", text=[*section.text[:2], *caution, *section.text[2:]])
         elif part.kind in ("cards", "factions") and found.repair(part.kind):
             yield replace(section, next_command="")
         elif section.name != "verdict":

@@ -22,6 +22,7 @@ from steelyard.strategies.seating.seats import roster_of
 
 DIAL, LOCKS = str(Path(__file__).parent / "games" / "dial.py"), str(Path(POWERS).with_name("locks.py"))
 PIG, RACE = str(Path(__file__).parents[2] / "examples" / "pig.py"), str(CASES / "dice_race.py")
+HARVEST = str(Path(PIG).with_name("harvest.py"))
 ADVICE, SURE = "What should I change?", "How sure is that?"
 
 
@@ -303,6 +304,17 @@ def test_a_standard_report_gives_a_card_its_fix():
     assert re.match(r"Try this: Fig's “points” is [456] instead of 9", dict(sections["verdict"].facts)[ADVICE])
     assert re.search("points: <mark>9 → [456]</mark>", sections["cards_fix"].html)
     assert sections["verdict"].headings.count("Among the cards, Fig is too strong") == 1
+    assert "tested apart" not in str([sections["verdict"].facts, sections["cards_fix"].text])
+
+
+def test_two_fixes_that_may_undo_each_other_are_not_advised_together():
+    """The first player's edge is the first pick of Fig. With even cards, the bonus would favour the second."""
+    sections = sections_of(study(HARVEST, 4000, strategy="heuristic,scores=1", effort="standard"))
+    caution = "The fixes for the seating and the cards were tested apart, and together they may overshoot."
+    advice = dict(sections["verdict"].facts)[ADVICE]
+    assert advice.startswith("Try this: “second player bonus” is")
+    assert caution in advice
+    assert caution in " ".join(sections["cards_fix"].text)
 
 
 @pytest.mark.parametrize(
