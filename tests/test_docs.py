@@ -48,6 +48,13 @@ def output_of(line, command):
     return done.out
 
 
+def test_the_readmes_game_is_the_example():
+    files = {title: code for _, title, code in BLOCK.findall(PAGES[0].read_text(encoding="utf-8")) if title}
+    assert files == {
+        own: (ROOT / "examples" / own).read_text(encoding="utf-8") for own in ("harvest.csv", "harvest.py")
+    }
+
+
 def test_the_example_of_weights_runs(command):
     [line] = commands((ROOT / "examples" / "strategies" / "weights.sh").read_text())
     assert command(line.removeprefix("steelyard")).code == 0
