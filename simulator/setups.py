@@ -81,7 +81,7 @@ class Setup(Conditions):
         return Metadata(
             **self._deciding(),
             game_spec=game.spec or game.name,
-            game_path=game.spec and os.path.abspath(os.path.expanduser(game.spec)),
+            game_path=game.code.path if game.code and os.path.isabs(game.code.path) else None,
             title=game.title,
             strategies=[player.name for player in self.strategies],
             specs=[player.spec for player in self.strategies],
@@ -219,5 +219,6 @@ def _games_in_a_moment(seconds_each: float) -> int:
 def _name_of(path: str, code: UserCode) -> str:
     if not os.path.isabs(path):
         return f"./{Path(path).as_posix()}"
-    on_its_drive = Path(path).anchor == Path(code.path).anchor
-    return Path(os.path.relpath(path, os.path.dirname(code.path)) if on_its_drive else path).as_posix()
+    folder = os.path.dirname(os.path.abspath(code.path))  # For a class, that is the current one.
+    on_its_drive = Path(path).anchor == Path(folder).anchor
+    return Path(os.path.relpath(path, folder) if on_its_drive else path).as_posix()

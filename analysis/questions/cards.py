@@ -9,6 +9,7 @@ from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Runner
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.games import GameName
 
 
 class _Usual(float):
@@ -19,7 +20,7 @@ USUAL_MARGIN = _Usual(MARGINS[BY_DEAL])
 
 
 def cards(
-    game: str,
+    game: GameName,
     *,
     games: Count | None = None,
     margin: float = USUAL_MARGIN,

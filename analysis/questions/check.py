@@ -17,13 +17,14 @@ from steelyard.analysis.results.undeclared import undeclared_teams
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import looks
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 
 _ENOUGH_WINS = 200
 """The joint wins of some seats after which more games would hardly show one of them winning alone."""
 
 
 def check(
-    game: str,
+    game: GameName,
     *,
     games: Count = 100_000,
     target: Targets = None,

@@ -19,6 +19,7 @@ from steelyard.analysis.stats.intervals import Estimate, difference, mean_interv
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 from steelyard.simulator.players import learner_of
 from steelyard.simulator.tally import histogram
 from steelyard.simulator.teams import Teams
@@ -27,7 +28,9 @@ Outcome = tuple[str, int]
 """A game's ending, and a bit for each of its winners."""
 
 
-def compare(game: str, *, change: Mapping[str, Any], games: Count | None = None, **common: Unpack[Common]) -> Result:
+def compare(
+    game: GameName, *, change: Mapping[str, Any], games: Count | None = None, **common: Unpack[Common]
+) -> Result:
     """The effect of a change of rules or strategies. See `.sides`, `.seats`, `.length`, `.ends`, `.factions`."""
     if not change or not isinstance(change, Mapping):
         raise InputError("Say what to change, as in --change farmer_reveals=5.")

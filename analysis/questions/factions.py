@@ -14,12 +14,13 @@ from steelyard.analysis.results.run import Run
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 
 _MATCHUP_COLUMNS = ["faction", "against", "games", "rate", "low", "high"]
 
 
 def factions(
-    game: str, *, games: Count | None = None, target: Targets = None, band: float = BAND, **common: Unpack[Common]
+    game: GameName, *, games: Count | None = None, target: Targets = None, band: float = BAND, **common: Unpack[Common]
 ) -> Result:
     """Each faction's share of the wins, strongest first, with the seats' effect taken out.
 

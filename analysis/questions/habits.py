@@ -11,12 +11,13 @@ from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.games import GameName
 
 _MOST_MOVES, _FEWEST_GAMES, _MOST_GAMES = 6000, 40, 200
 """The games are stepped through in Python, so only so many moves are watched, unless that makes too few games."""
 
 
-def habits(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
+def habits(game: GameName, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """The moves that the players of a plain Python game take most markedly more or less than at random: `.habits`."""
     return ask(game, lambda config: plan_habits(config, config.games(games, _MOST_GAMES)), **common)
 

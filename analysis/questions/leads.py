@@ -19,6 +19,7 @@ from steelyard.analysis.stats.intervals import mean_interval
 from steelyard.simulator.chunk import SAMPLE, Array, MoveLog
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import IllegalMove, Json
+from steelyard.simulator.games import GameName
 from steelyard.simulator.setups import Setup
 
 CLOSE = 0.1
@@ -34,7 +35,7 @@ _COLUMNS = {
 }
 
 
-def leads(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
+def leads(game: GameName, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """How often the early leader wins (`.leaders`), lead changes and close finishes (`.course`).
 
     It follows at most 1,000 games move by move.

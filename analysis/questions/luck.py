@@ -12,13 +12,14 @@ from steelyard.analysis.request.inputs import Count
 from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import difference
+from steelyard.simulator.games import GameName
 
 _FACTIONS_ARE_DEALT = (
     "Who gets which faction counts as luck here. To leave it out, fix a line-up with --rule factions=."
 )
 
 
-def luck(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
+def luck(game: GameName, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """How much chance decides (`.deal`), and how each level of skill does against the one below it (`.skill`)."""
     return ask(game, lambda config: plan_luck(config, config.games(games)), **common)
 

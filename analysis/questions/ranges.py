@@ -20,12 +20,13 @@ from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import Estimate, difference
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 
 SAMPLING, SKILL, READINGS = "sampling", "ladder", "readings"
 
 
 def ranges(
-    game: str, *, games: Count | None = None, target: Targets = None, band: float = BAND, **common: Unpack[Common]
+    game: GameName, *, games: Count | None = None, target: Targets = None, band: float = BAND, **common: Unpack[Common]
 ) -> Result:
     """Each seat's share as asked, at each level of skill and by each reading of the rules. See `.ranges`, `.shares`."""
     fairness = FairnessTarget.read(target, band)

@@ -9,9 +9,10 @@ from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import difference
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.games import GameName
 
 
-def restrictions(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
+def restrictions(game: GameName, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """What it costs a casual player not to use each of the game's mechanisms. See `.restrictions`."""
     return ask(game, lambda config: plan_restrictions(config, config.games(games)), **common)
 

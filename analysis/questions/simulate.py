@@ -17,6 +17,7 @@ from steelyard.analysis.standings import against_bots
 from steelyard.analysis.stats.intervals import looks, rate_interval
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.games import GameName
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_json, writing
 from steelyard.simulator.storage.records import records_of
@@ -27,7 +28,7 @@ _LONG_SECONDS = 2
 
 
 def simulate(
-    game: str,
+    game: GameName,
     *,
     games: Count | None = None,
     precision: float | None = None,

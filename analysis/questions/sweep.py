@@ -17,6 +17,7 @@ from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.intervals import holm
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 
 _MOST_VARIANTS = {"quick": (0, 0), "standard": (20, 3), "thorough": (40, 8)}
 """For a report's effort: the most changes of one rule to play, with players that need no training and that do."""
@@ -24,7 +25,7 @@ _OF_A_SHARE = ("games", "draws", "ties", "unfinished", "share", "target", "fair_
 
 
 def sweep(
-    game: str,
+    game: GameName,
     *,
     vary: Vary,
     games: Count | None = None,

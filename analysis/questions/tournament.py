@@ -24,6 +24,7 @@ from steelyard.analysis.stats.ratings import equilibrium, find_cycles, fit_ratin
 from steelyard.simulator.chunk import Array, Chunk
 from steelyard.simulator.errors import CannotSearch, InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 from steelyard.simulator.teams import Teams
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.seating.specs import Spec
@@ -33,7 +34,7 @@ _CYCLE_COLUMNS = ("name", "beats", "which_beats")
 
 
 def tournament(
-    game: str, *, entrants: Sequence[Spec] | None = None, games: Count | None = None, **common: Unpack[Common]
+    game: GameName, *, entrants: Sequence[Spec] | None = None, games: Count | None = None, **common: Unpack[Common]
 ) -> Result:
     """Plays every entrant against every other, in every role, with `games` for each pairing and role.
 

@@ -21,12 +21,13 @@ from steelyard.analysis.request.values import Vary, read_vary
 from steelyard.analysis.results.result import Result
 from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 
 _AIMS = "seats", "cards", "factions"
 
 
 def tune(
-    game: str,
+    game: GameName,
     *,
     vary: Varied = None,
     across: Vary | None = None,

@@ -9,10 +9,11 @@ from steelyard.analysis.results.result import Answer, Result, answer
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.deals import Wins, learner_effect
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 from steelyard.simulator.tally import DISTINCT_AMONG
 
 
-def usage(game: str, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
+def usage(game: GameName, *, games: Count | None = None, **common: Unpack[Common]) -> Result:
     """How often each rule applies (`.rules`), and a game goes otherwise under each reading (`.readings`)."""
     return ask(game, lambda config: plan_usage(config, config.games(games)), **common)
 

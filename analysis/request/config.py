@@ -12,7 +12,7 @@ from typing import Any
 from steelyard.analysis.request.inputs import Count, Rules, count_games, given_rules, read_seed
 from steelyard.simulator.errors import CannotSearch, InputError, brief
 from steelyard.simulator.game import Game, Json
-from steelyard.simulator.games import find_game
+from steelyard.simulator.games import GameName, find_game
 from steelyard.simulator.players import Player
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import MANIFEST, read_manifest
@@ -42,7 +42,7 @@ class Config:
     ladder: Ladder = USUAL
 
     @classmethod
-    def read(cls, game: str, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> "Config":
+    def read(cls, game: GameName, rules: Rules, players: int | None, strategy: Strategies, seed: int) -> "Config":
         config = cls(find_game(game), given_rules(rules, players), (), read_seed(seed))
         return replace(config, assignments=assignments_of(strategy, lambda: len(config.game.sides(config.rules))))
 

@@ -1,6 +1,5 @@
 """`Result`, the tidy tables that answer a question, and how it is saved as JSON and CSV."""
 
-import html
 import json
 import re
 from collections.abc import Iterable
@@ -11,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from steelyard.analysis.results.run import Run
+from steelyard.analysis.results.shown import Shown
 from steelyard.simulator.game import Json
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.storage.files import write_json, writing
@@ -19,7 +19,7 @@ RESULT = "result.json"
 
 
 @dataclass(repr=False)
-class Result:
+class Result(Shown):
     """The answer to a question. Each of its tables and single figures is also an attribute, as in `result.sides`."""
 
     kind: str
@@ -42,10 +42,6 @@ class Result:
 
     def __repr__(self) -> str:
         return "\n\n".join(f"{name}\n{table}" for name, table in self.tables.items())
-
-    def _repr_html_(self) -> str:
-        verdict = f"<p>Verdict: {html.escape(self.verdict)}</p>" if "verdict" in self.figures else ""
-        return verdict + "".join(f"<b>{name}</b>{table.to_html(max_rows=30)}" for name, table in self.tables.items())
 
     def to_dict(self) -> Json:
         """The result as plain data, as `--json` prints it: each table's rows, the figures and the warnings."""

@@ -1,6 +1,5 @@
 """`Run`: the win rates, endings, lengths and scores of one batch of games."""
 
-import html
 from collections import Counter
 from dataclasses import dataclass, field
 from functools import partial
@@ -8,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from steelyard.analysis.results.by_deal import faction_wins, seat_effect
 from steelyard.analysis.results.by_learner import training_effect
+from steelyard.analysis.results.shown import Shown
 from steelyard.analysis.results.undeclared import undeclared_teams
 from steelyard.analysis.stats.deals import Wins
 from steelyard.analysis.stats.intervals import Estimate, mean_interval, mean_of, variance_of
@@ -31,7 +31,7 @@ def _ends_so(wanted: str, end: str, _: int) -> bool:
 
 
 @dataclass(repr=False)
-class Run:
+class Run(Shown):
     """The figures of a batch of games, as tables. In each, `low` and `high` bound a rate's 95% interval."""
 
     metadata: Metadata
@@ -54,9 +54,6 @@ class Run:
 
     def __repr__(self) -> str:
         return f"{self.metadata.title}, {self.games:,} games\n{self.sides}"
-
-    def _repr_html_(self) -> str:
-        return f"<b>{html.escape(self.metadata.title)}, {self.games:,} games</b>{self.seats.to_html()}"
 
     @property
     def games(self) -> int:

@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, overload
 
 from steelyard.analysis.results.run import frame
+from steelyard.analysis.results.shown import Shown
 from steelyard.analysis.running.engines import REHEARSAL, tell_cost, usual
 from steelyard.simulator.errors import CompilerFault, InputError, NeedsPython
 from steelyard.simulator.game import Game, Json
-from steelyard.simulator.games import NAMES, find_game
+from steelyard.simulator.games import NAMES, GameName, find_game
 from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.setups import Setup
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(repr=False)
-class GameManual:
+class GameManual(Shown):
     """A game's sides, rule options, endings and strategies."""
 
     facts: Json
@@ -106,8 +107,8 @@ def _engine_facts(game: Game) -> Json:
 @overload
 def games() -> "DataFrame": ...
 @overload
-def games(game: str, *, export: str | Path | None = None) -> GameManual: ...
-def games(game: str | None = None, *, export: str | Path | None = None) -> "DataFrame | GameManual":
+def games(game: GameName, *, export: str | Path | None = None) -> GameManual: ...
+def games(game: GameName | None = None, *, export: str | Path | None = None) -> "DataFrame | GameManual":
     """Lists the built-in games, or describes one. `export` writes its tables into a folder, to edit."""
     if game is None:
         return frame(listing(), "name")

@@ -9,11 +9,13 @@ from steelyard.analysis.methods.habits import Watched, habits_in
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import Count, Rules, count_games, read_path
 from steelyard.analysis.results.run import Run
+from steelyard.analysis.results.shown import Shown
 from steelyard.analysis.running.duels import in_each_role
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.stats.deals import Wins
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.files import write_text
@@ -27,7 +29,7 @@ _TEST_GAMES, _WATCHED_MOVES, _FEWEST_WATCHED = 4000, 40_000, 60
 
 
 @dataclass(repr=False)
-class Training:
+class Training(Shown):
     """What `learn` made."""
 
     path: Path
@@ -46,7 +48,7 @@ class Training:
 
 
 def learn(
-    game: str,
+    game: GameName,
     *,
     out: str | Path | None = None,
     against: Spec | None = None,
@@ -64,13 +66,17 @@ def learn(
     """
     config = Config.read(game, rules, players, None, seed)
     if NAME not in [family.name for family in config.roster.families]:
-        raise InputError(f"Only a plain Python game can be learned, and {game} is not one.")
-    path = _free(read_path(out, "--out") or Path(f"{Path(game).stem}-player.json"))
+        raise InputError(
+            f"Only a plain Python game can be learned, and {config.game.spec or config.game.name} is not one."
+        )
+    path = _free(read_path(out, "--out") or Path(f"{config.game.name}-player.json"))
     count = 0 if games is None else count_games(games)
     pupil = config.played_by(f"{NAME},seed={config.seed},learners=1,effort={effort},games={count}").setup
     teams, rivals = pupil.teams, config.played_by(against).setup if against else None
     if rivals and teams.is_cooperative:
-        raise InputError(f"In {game} all seats win together, so there is nobody to beat. Leave out --against.")
+        raise InputError(
+            f"In {config.game.spec} all seats win together, so there is nobody to beat. Leave out --against."
+        )
     pupils = cast(tuple[LearnedPlayer, ...], pupil.strategies)
     recipe = cast(Recipe, pupils[0].recipe)
     seated = cast(tuple[PlainPlayer, ...], rivals.strategies if rivals else ())

@@ -8,10 +8,12 @@ from typing import TYPE_CHECKING
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.request.inputs import MAX_GAMES, Rules, given_rules, whole
 from steelyard.analysis.results.run import frame
+from steelyard.analysis.results.shown import Shown
 from steelyard.analysis.running.schooling import teach_now
+from steelyard.simulator.chunk import SAMPLE
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
-from steelyard.simulator.games import find_game
+from steelyard.simulator.games import GameName, find_game
 from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.setups import Setup
@@ -27,7 +29,7 @@ _CHANGED = "This game no longer plays as it did when the run was kept: the rules
 
 
 @dataclass(repr=False)
-class Playback:
+class Playback(Shown):
     """One game of a run, move by move."""
 
     metadata: Metadata
@@ -58,13 +60,12 @@ class Playback:
 
 
 def _setup_again(folder: Path, metadata: Metadata) -> Setup:
-    if len(specs := [spec for spec in metadata.specs if spec is not None]) < len(metadata.specs):
-        raise InputError(f"{folder} was played by a function that lives in no file, so it cannot be played again.")
+    specs = [spec or "random" for spec in metadata.specs]  # Nothing finds a function that lives in no file.
     for path in [metadata.game_path or "", *(spec.split(",")[0].rpartition(":")[0] for spec in specs)]:
         if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run.")
     # Not vetted: a game with a fault must still open, and may be opened to find it.
-    config = Config.read(metadata.game_path or metadata.game, metadata.rules, None, specs, metadata.seed)
+    config = Config.read(metadata.game_path or metadata.game_spec, metadata.rules, None, specs, metadata.seed)
     game, rules, strategies = config.game, config.rules, seat_players(config.game, config.rules, config.assignments)
     teach_now(strategies, folder)
     return Setup(game=game, rules=rules, strategies=strategies, seed=metadata.seed).repeated(metadata.repeats)
@@ -78,8 +79,16 @@ def play_again(folder: Path, index: int) -> Playback:
     if not stored or index - first >= len(stored):
         raise InputError(f"{folder} does not hold game {index}. Its games are counted from 0.")
     setup, kept = _setup_again(folder, metadata), stored.part(index, index + 1)
-    chunk = interruptibly(lambda halt: setup.game.play(setup, index, 1, log_first=index + 1, halt=halt))
     result, warnings = kept.result(0, list(metadata.endings)), []
+    if None not in metadata.specs:
+        chunk = interruptibly(lambda halt: setup.game.play(setup, index, 1, log_first=index + 1, halt=halt))
+    elif not kept.move_logs:
+        cause = f"{folder} was played by a function that lives in no file, so it cannot be played again."
+        raise InputError(f"{cause} It keeps the moves of only its first {SAMPLE:,} games.")
+    elif list(setup.game.endings) != list(metadata.endings) or not setup.leads_to(kept.move_logs[0], result):
+        raise InputError(_CHANGED)
+    else:
+        chunk = kept
     if chunk.trace[0] != kept.trace[0] or chunk.result(0, list(setup.game.endings)) != result:
         same_endings = list(setup.game.endings) == list(metadata.endings)
         if kept.move_logs and same_endings and setup.leads_to(kept.move_logs[0], result):
@@ -91,7 +100,7 @@ def play_again(folder: Path, index: int) -> Playback:
     return Playback(metadata, index, record, setup.frames(index, record["moves"]), warnings)
 
 
-def perft(game: str, depth: int, *, position: str | None = None, rules: Rules = None) -> int:
+def perft(game: GameName, depth: int, *, position: str | None = None, rules: Rules = None) -> int:
     """Counts the sequences of `depth` moves, from the opening or from `position`."""
     found = find_game(game)
     start = None if position is None else found.start_at(position)

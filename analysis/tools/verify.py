@@ -13,10 +13,11 @@ from hypothesis import seed as seeded
 from hypothesis import strategies as st
 
 from steelyard.analysis.request.inputs import Count, Rules, count_games, given_rules, read_path, read_seed
+from steelyard.analysis.results.shown import Shown
 from steelyard.analysis.tools.trial import Fault, Trial
 from steelyard.simulator.errors import GameCrash, InputError, RulesRefused
 from steelyard.simulator.game import Game, IllegalMove, Json
-from steelyard.simulator.games import find_game
+from steelyard.simulator.games import GameName, find_game
 from steelyard.simulator.players import Player
 from steelyard.simulator.storage.files import write_text
 from steelyard.strategies.seating.ladder import Ladder
@@ -26,7 +27,7 @@ _SHRINKING_MOVES = 10_000
 
 
 @dataclass(repr=False)
-class Verification:
+class Verification(Shown):
     """What `verify` found. It is true if there was no fault, so a test can `assert steelyard.verify("mygame.py")`."""
 
     games: int = 0
@@ -60,7 +61,7 @@ class Verification:
 
 
 def verify(
-    game: str,
+    game: GameName,
     *,
     games: Count = 100,
     players: int | None = None,

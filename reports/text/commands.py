@@ -1,21 +1,24 @@
 """The command, or the Python call, that reproduces a result."""
 
+import json
 import re
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from steelyard.analysis.fairness import BAND
 from steelyard.analysis.results.result import Result, records
+from steelyard.reports.text import shells
 from steelyard.simulator.game import Json
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
+from steelyard.simulator.user.contract import class_named
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.learning.family import NAME
-from steelyard.strategies.seating.ladder import had_former_rungs, training_in
+from steelyard.strategies.seating.ladder import PLAIN_RUNGS, had_former_rungs, training_in
 from steelyard.strategies.seating.seats import roster_of
-from steelyard.strategies.seating.specs import parse_spec, write_spec
+from steelyard.strategies.seating.specs import by_who, parse_spec, write_spec
 
 
 def _rules(metadata: Metadata) -> Json:
@@ -79,7 +82,8 @@ def varying(values: Mapping[str, Iterable[object] | None]) -> list[str]:
 
 
 def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = ()) -> str:
-    words = ["steelyard", verb, metadata.game_spec]
+    """The command for a result. If no command line can name its game or its players, it is the Python call."""
+    words = []
     for name, value in _rules(metadata).items():
         words += ["--rule", setting(name, value)] * (name not in without)
     for who, name in _strategies(metadata).items():
@@ -90,7 +94,58 @@ def command(verb: str, metadata: Metadata, *more: str, without: Sequence[str] = 
     words += ["--length", "{:g}..{:g}".format(*asked["length"])] if asked.get("length") else []
     for who, rate in asked.get("target", {}).items():
         words += ["--target", setting(who, ",".join(map(str, rate)) if isinstance(rate, list) else rate)]
-    return _with_remark(shlex.join([*words, *["--seed", str(metadata.seed)] * bool(metadata.seed), *more]), metadata)
+    words += [*["--seed", str(metadata.seed)] * bool(metadata.seed), *more]
+    line = ["steelyard", verb, metadata.game_spec, *words]
+    if class_named(metadata.game_spec) or _functions(metadata) or not shells.can_quote(line):
+        return _with_remark(_call(verb, metadata, _arguments(words, metadata)), metadata)
+    return _with_remark(shells.join(line), metadata)
+
+
+class _Name(str):
+    """The name of a class or a function, which a call writes without quotes."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+def _functions(metadata: Metadata) -> set[str]:
+    """The names of the players that were given as functions in Python."""
+    return {name for name, spec in zip(metadata.strategies, metadata.specs, strict=False) if spec is None}
+
+
+def _player(name: str, metadata: Metadata) -> str:
+    is_built_in = name in (*LADDER, *PLAIN_RUNGS, NAME, "mcts", "heuristic")
+    is_function = name in _functions(metadata) or (class_named(metadata.game_spec) and not is_built_in)
+    return _Name(name) if is_function and name.isidentifier() else name
+
+
+def _number(text: str) -> object:
+    return json.loads(text) if re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?|true|false", text) else text
+
+
+def _arguments(words: Sequence[str], metadata: Metadata) -> Json:
+    """The keyword arguments that some flags stand for."""
+    found, rest = dict[str, Any](), iter(words)
+    for flag in rest:
+        name, text = flag.removeprefix("--").replace("-", "_"), "true" if flag == "--all-games" else next(rest)
+        key, _, value = text.rpartition("=") if name == "rule" and text.count(".") > 1 else text.partition("=")
+        if name == "strategy":
+            who, spec = next(iter(by_who([text]).items()))
+            found.setdefault(name, {})[who] = _player(str(spec), metadata)
+        elif name in ("rule", "target", "vary", "across", "change"):
+            given = _player(value, metadata) if re.fullmatch(r"strategy(\.[^.]+)?", key) else value
+            found.setdefault(name + "s" * (name == "rule"), {})[key] = _number(given)
+        elif name in ("entrant", "lock"):
+            item = _player(text, metadata) if name == "entrant" else text
+            found.setdefault(name + "s" * (name == "entrant"), []).append(item)
+        else:
+            found[name] = _number(text)
+    return found
+
+
+def _call(function: str, metadata: Metadata, given: Json) -> str:
+    game = _Name(name) if (name := class_named(metadata.game_spec)) else metadata.game_spec
+    return f"steelyard.{function}({', '.join([repr(game), *(f'{key}={value!r}' for key, value in given.items())])})"
 
 
 def sweep_again(sweep: Result) -> str:
@@ -102,15 +157,15 @@ def sweep_again(sweep: Result) -> str:
 def with_games(line: str, games: int) -> str:
     """A command or a call from this module, for another number of games."""
     changed, found = re.subn(r"(?<= --games )[0-9]+|(?<=, games=)[0-9]+", str(games), line, count=1)
-    return (
-        changed if found else line.replace("\n", f" --games {games}\n") if "\n" in line else f"{line} --games {games}"
-    )
+    first, *rest = line.partition("\n")
+    first = f"{first[:-1]}, games={games})" if first.startswith("steelyard.") else f"{first} --games {games}"
+    return changed if found else "".join([first, *rest])
 
 
 def call(function: str, metadata: Metadata) -> str:
     """The Python call that reproduces a result, for the questions that have no command."""
     games = metadata.given.get("games")
-    given = {"games": games, "rules": _rules(metadata), "strategy": _strategies(metadata), "seed": metadata.seed}
+    players = {who: _player(name, metadata) for who, name in _strategies(metadata).items()}
+    given = {"games": games, "rules": _rules(metadata), "strategy": players, "seed": metadata.seed}
     given |= {name: value for name, value in (metadata.asked or {}).items() if value != BAND}
-    arguments = [repr(metadata.game_spec), *(f"{name}={value!r}" for name, value in given.items() if value)]
-    return _with_remark(f"steelyard.{function}({', '.join(arguments)})", metadata)
+    return _with_remark(_call(function, metadata, {name: value for name, value in given.items() if value}), metadata)

@@ -21,6 +21,7 @@ from steelyard.simulator.user.contract import (
     REQUIRED,
     GameFile,
     UserGame,
+    class_named,
     declarations,
     misspelt_labels,
     read_options,
@@ -74,7 +75,7 @@ def read_class(kind: Any, file: GameFile) -> ClassGame:
 
     with file.blaming(lambda: " while setting up"):
         state = new(dict(options()), RecordedRng(0))
-        _require(state, f"The class {kind.__name__} in {file.spec}")
+        _require(state, f"The class {kind.__name__}" + f" in {file.spec}" * (not class_named(file.spec)))
         adapter = Adapter(kind, new, state, declared["endings"], teams, file.blaming)
         listed = listed_components(getattr(kind, "components", {}), file.spec)
 

@@ -21,6 +21,8 @@ from steelyard.simulator.tables.rows import Table
 from steelyard.simulator.teams import MAX_SEATS, Teams
 from steelyard.simulator.user.source import Source, is_deliberate, tell
 
+CLASS = "class "
+"""How the spec of a game starts if it was given as a class, as in `class Pig`. It has no file."""
 _UNFINISHED = {"unfinished": "The game reached max_moves."}
 REQUIRED = {
     "seat": "def seat(self): the seat to move, counted from 0, or a list of seats that choose at once",
@@ -41,6 +43,11 @@ OPTIONAL = {
 }
 
 
+def class_named(spec: str) -> str | None:
+    """The name of the class that a game's spec stands for, if it stands for one."""
+    return name if spec.startswith(CLASS) and (name := spec.removeprefix(CLASS)).isidentifier() else None
+
+
 @dataclass(frozen=True)
 class GameFile:
     source: Source
@@ -48,6 +55,10 @@ class GameFile:
     """The path of the game's file, as the user gave it."""
     load: Callable[[], Game]
     """Gives the game again. It can be pickled, and so stands for the game on the way to a worker."""
+
+    @property
+    def name(self) -> str:
+        return class_named(self.spec) or Path(self.spec).stem
 
     @contextmanager
     def blaming(self, where: Callable[[], str] = lambda: "") -> Iterator[None]:
@@ -189,10 +200,10 @@ def declarations(home: object, options: type[Options], file: GameFile, names: Ca
     # A game may have an attribute of this name for its own use, so anything else than words by name is left alone.
     labels = given.items() if isinstance(given := declared("labels", {}), Mapping) else ()
     return {
-        "name": Path(file.spec).stem,
+        "name": file.name,
         "spec": file.spec,
         "file": file,
-        "title": str(declared("title", Path(file.spec).stem)),
+        "title": str(declared("title", file.name)),
         "version": file.source.hash,
         "options": options,
         "endings": {**endings, **_UNFINISHED},

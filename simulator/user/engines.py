@@ -3,6 +3,7 @@
 Python is the definition. So it also plays a few games that machine code finished, and those must be the same.
 """
 
+import os
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from steelyard.simulator.halt import Halt, Halted
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.user.class_game import ClassGame
+from steelyard.simulator.user.notebooks import file_name
 from steelyard.simulator.user.runaways import AT_RANDOM, cause_of
 from steelyard.simulator.user.source import Source
 
@@ -54,6 +56,10 @@ def leaving_no_mark(game: Game) -> Iterator[None]:
     finally:
         if source:
             _lasting.pop(source, None)
+
+
+def needs_python(source: Source) -> bool:
+    return source in _lasting
 
 
 def warm_up(game: ClassGame, setup: Conditions) -> None:
@@ -112,7 +118,8 @@ def _natively(
             raise InputError(f"{game.spec} cannot be played, because {cause}.\n{_ANYWAY}")
         if bail.lasting:
             # What a strategy keeps in a file of its own does not touch the game's other players.
-            if bail.path not in {player.code.path for player in setup.strategies if player.code} - {game.code.path}:
+            path = bail.path and os.path.abspath(file_name(bail.path))
+            if path not in {player.code.path for player in setup.strategies if player.code} - {game.code.path}:
                 _lasting[game.code] = cause
             raise NeedsPython(cause)
     return chunk, {index: causes[bail] for index, bail in bails.items()}

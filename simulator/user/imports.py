@@ -57,7 +57,7 @@ class Importer:
     ) -> None:
         self.packages: dict[str, Package | None] = {}
         """The packages that the file has imported, by top-level name. None stands for a library."""
-        self._folder, self._build, self._names = folder, build, names or {}
+        self._folder, self.build, self.names = folder, build, names or {}
         self._known = {} if build else _shared
         self._folders: Callable[[], list[str]] = lambda: [folder]
 
@@ -79,16 +79,19 @@ class Importer:
     def execute(self, module: ModuleType, text: str | bytes, reads: Reads) -> None:
         # Never from __pycache__, which misses an edit within a second that leaves the size as it was.
         path = str(module.__file__)
-        code = self._build(text, path) if self._build else compile(text, path, "exec", dont_inherit=True)
+        code = self.build(text, path) if self.build else compile(text, path, "exec", dont_inherit=True)
         reads.listen_to(path)
-        vars(module)["__builtins__"] = {**vars(builtins), **self._names, "__import__": partial(self._import, reads)}
+        vars(module)["__builtins__"] = self.builtins(partial(self.import_for, reads))
         exec(code, vars(module))
+
+    def builtins(self, importing: Callable[..., Any]) -> dict[str, Any]:
+        return {**vars(builtins), **self.names, "__import__": importing}
 
     def import_module(self, reads: Reads, name: str, package: str | None = None) -> Any:
         level = len(name) - len(name.lstrip("."))
-        return self._import(reads, name[level:], {"__package__": package}, None, ["__name__"], level)
+        return self.import_for(reads, name[level:], {"__package__": package}, None, ["__name__"], level)
 
-    def _import(
+    def import_for(
         self, reads: Reads, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
     ) -> Any:
         if name == "importlib" and not level:  # Its `import_module` would pass this function by.
@@ -109,7 +112,7 @@ class Importer:
             if not (spec := self._locate(top)):
                 return None
             package, present = self._known.get(_place(spec)), getattr(sys.modules.get(top), "__spec__", None)
-            is_present = not self._build and _place(present) == _place(spec)
+            is_present = not self.build and _place(present) == _place(spec)
             by_caller = is_present and present is not (package and package.loaded_as)
             if package and not by_caller and not package.reads.changed():
                 self.packages[top] = package
@@ -159,7 +162,7 @@ class Importer:
             yield
         finally:
             sys.meta_path.remove(finder)
-            if not has_name and (displaced or self._build):
+            if not has_name and (displaced or self.build):
                 _take(top)
                 sys.modules.update(displaced)
 

@@ -20,6 +20,7 @@ from steelyard.simulator.native.bail import Bail
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.user.class_game import ClassGame
+from steelyard.simulator.user.notebooks import file_name
 
 _PATIENCE_SECONDS, _GAMES = 2, 500
 AT_RANDOM = PlainPlayer(name="random", identity={}, cost=0, choose=None)
@@ -30,7 +31,7 @@ class _Stop(BaseException):
 
 
 def cause_of(game: ClassGame, bail: Bail) -> str:
-    place = os.path.basename(bail.path or game.code.path) + f", line {bail.line}" * bool(bail.line)
+    place = os.path.basename(file_name(bail.path or game.code.path)) + f", line {bail.line}" * bool(bail.line)
     return f"{' '.join(bail.why.split())} ({place})"
 
 

@@ -1,5 +1,6 @@
 """Users' Python files: loading them, sending them to workers, and telling their errors."""
 
+import ast
 import dis
 import hashlib
 import linecache
@@ -7,7 +8,7 @@ import os
 import sys
 import traceback
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from pathlib import Path
 from types import ModuleType
@@ -16,10 +17,13 @@ from typing import Any
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.origins import is_designers
 from steelyard.simulator.reading.text import read_text
-from steelyard.simulator.tables.rows import Row
+from steelyard.simulator.tables.rows import Row, Table
 from steelyard.simulator.user.imports import Importer
+from steelyard.simulator.user.notebooks import file_name
 from steelyard.simulator.user.reads import Reads, noted
 
+NO_FILE = "<no file>"
+"""The name that code from `exec` or `python -c` is given in a copy."""
 SentTable = tuple[tuple[str, str | None], str]
 """A table's path and sheet, and its text."""
 sent_tables: dict[tuple[str, str | None], str] = {}
@@ -62,6 +66,24 @@ class Source:
         """The file's module, then the designer's modules that it imported, each with its globals' prefix."""
         found, packages = [("", self.module)], filter(None, list(self.importer.packages.values()))
         return found + [(f"{name}.", module) for package in packages for name, module in package.modules.items()]
+
+    def reads_of(self, kind: type, table: Table) -> Iterator[tuple[bool, str, str]]:
+        """Each use of a table through a global: whether it is within the game's class, its place, and the global."""
+        aliases = {alias for alias, value in vars(self.module).items() if value is table}
+
+        def reads(node: ast.AST, in_class: bool) -> Iterator[tuple[bool, str, str]]:
+            if isinstance(node, ast.Name) and node.id in aliases and isinstance(node.ctx, ast.Load):
+                yield in_class, f"{os.path.basename(self.path)}, line {node.lineno}", node.id
+            if isinstance(node, ast.FunctionDef) and node.name == "__init__":
+                children: Iterable[ast.AST] = node.body
+            elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in ("components", "factions"):
+                children = ()
+            else:
+                children = ast.iter_child_nodes(node)
+            for child in children:
+                yield from reads(child, in_class or (isinstance(node, ast.ClassDef) and node.name == kind.__name__))
+
+        return reads(ast.parse(self.text), False) if aliases else iter(())
 
     def run(self, importer: Importer, label: str) -> ModuleType:
         # The name is ours, so a file called random.py shadows nothing.
@@ -125,7 +147,8 @@ def tell(error: BaseException, path: str | None = None) -> str:
         return f"{error.filename}, line {error.lineno}: {(error.text or '').strip()}\nSyntaxError: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if frame.filename == path or (frame.line and is_designers(frame.filename))]
-    place = f"{theirs[-1].filename}, line {theirs[-1].lineno}: {theirs[-1].line}\n" if theirs else ""
+    theirs = theirs or [frame for frame in frames if frame.filename in (NO_FILE, "<stdin>")]
+    place = f"{file_name(theirs[-1].filename)}, line {theirs[-1].lineno}: {theirs[-1].line}\n" if theirs else ""
     notes = list(getattr(error, "__notes__", ()))
     if isinstance(error, AttributeError) and isinstance(error.obj, Row):
         notes.append(f"The table of {error.obj} has no column {error.name}. It has {', '.join(error.obj.__columns__)}.")

@@ -1,6 +1,5 @@
 """`steelyard.table`, and the rule option that a table becomes when it is the default of a parameter."""
 
-import ast
 import os
 import sys
 from collections import Counter
@@ -34,6 +33,14 @@ def table(path: str | Path, sheet: str | None = None, *, text: Iterable[str] | s
     if (path, sheet) in sent_tables and not os.path.exists(path):
         return Table(parse_sheet(sent_tables[path, sheet], path, text=as_text), as_text, path, sheet)
     return _read(path, sheet, as_text, ())
+
+
+def as_saved_now(table: Table) -> Table:
+    """A table as its file now is, if it has one."""
+    origin = table.origin
+    return (
+        _read(origin.path, origin.sheet, origin.as_text, ()) if origin.path and os.path.isfile(origin.path) else table
+    )
 
 
 def _read(path: str, sheet: str | None, as_text: tuple[str, ...], prefer: tuple[str, ...]) -> Table:
@@ -105,19 +112,5 @@ def stale_reads(source: Source, kind: type, name: str, default: Table) -> Iterat
 
     It gives whether that is within the game's class, and a sentence.
     """
-    aliases = {alias for alias, value in vars(source.module).items() if value is default}
-
-    def reads(node: ast.AST, in_class: bool) -> Iterator[tuple[bool, str]]:
-        if isinstance(node, ast.Name) and node.id in aliases and isinstance(node.ctx, ast.Load):
-            place = f"{os.path.basename(source.path)}, line {node.lineno}"
-            yield in_class, f"{place} reads {node.id}, which keeps the file's values when the rule {name} is changed."
-        if isinstance(node, ast.FunctionDef) and node.name == "__init__":
-            children: Iterable[ast.AST] = node.body
-        elif isinstance(node, ast.Assign) and ast.unparse(node.targets[0]) in ("components", "factions"):
-            children = ()
-        else:
-            children = ast.iter_child_nodes(node)
-        for child in children:
-            yield from reads(child, in_class or (isinstance(node, ast.ClassDef) and node.name == kind.__name__))
-
-    return reads(ast.parse(source.text), False) if aliases else iter(())
+    for in_class, place, alias in source.reads_of(kind, default):
+        yield in_class, f"{place} reads {alias}, which keeps the file's values when the rule {name} is changed."

@@ -1,7 +1,6 @@
-"""Finding the designer's files on which a strategy depends, when it was handed over as a Python function."""
+"""A strategy that was handed over as a Python function: packing it for workers, and finding the files that it needs."""
 
 import ast
-import io
 import os
 import sys
 from collections.abc import Iterator
@@ -16,11 +15,35 @@ from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.origins import is_designers
+from steelyard.simulator.user.defined import ClassSource, opened
+from steelyard.simulator.user.freshness import pack
 from steelyard.simulator.user.imports import package_of
+from steelyard.simulator.user.notebooks import file_name
+from steelyard.simulator.user.packing import CACHED, Packer
+from steelyard.simulator.user.parcels import Parcel
 from steelyard.simulator.user.reads import Reads
 
 _first_seen: dict[int, tuple[ModuleSpec | None, Reads]] = {}
 """The `Reads` of each module that the calling program imported, by the id of its spec, which a reload replaces."""
+
+
+@dataclass(frozen=True)
+class Packed:
+    parcel: Parcel
+    fingerprint: str
+    game: ClassSource | None
+    """The game beside which it was packed, if that was given as a class."""
+
+    @classmethod
+    def of(cls, function: Any, game: ClassSource | None = None) -> "Packed":
+        packer = pack(function, bool(game), game and game.packer)
+        for part in packer.parts if not game else ():  # It plays here itself, and must not go by what it remembers.
+            if isinstance(part, CACHED) and part.__module__ == "__main__":
+                part.cache_clear()
+        return cls(packer.parcel, (pack(function) if game else packer).fingerprint, game)
+
+    def open(self) -> Any:
+        return self.game.strategy(self.parcel) if self.game else opened(self.parcel)
 
 
 @dataclass(frozen=True)
@@ -32,22 +55,14 @@ class FunctionCode:
 
     @property
     def path(self) -> str:
-        return os.path.abspath(getattr(getattr(self.function, "__code__", None), "co_filename", "<function>"))
+        return os.path.abspath(
+            file_name(getattr(getattr(self.function, "__code__", None), "co_filename", "<function>"))
+        )
 
     @cached_property
     def _parts(self) -> list[Any]:
         """The modules, classes and functions that the function refers to."""
-        import cloudpickle
-
-        found = []
-
-        class Walk(cloudpickle.Pickler):  # type: ignore[misc]
-            def persistent_id(self, part: Any) -> None:
-                if isinstance(part, ModuleType | type | FunctionType):
-                    found.append(part)
-
-        Walk(io.BytesIO()).dump(self.function)
-        return found
+        return Packer(self.function, False).parts
 
     @cached_property
     def reads(self) -> Reads:

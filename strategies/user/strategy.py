@@ -1,20 +1,22 @@
 """A user's own strategy: finding it, reading its parameters, and naming it in errors."""
 
+import dataclasses
 import hashlib
 import inspect
 import os
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from pydantic import create_model
 
 from steelyard.simulator.errors import InputError, brief, hint, tell_legal
+from steelyard.simulator.user.defined import ClassSource
 from steelyard.simulator.user.source import Source, import_module, tell
 from steelyard.strategies.family import Parameters
 from steelyard.strategies.user.decorators import kind_of
-from steelyard.strategies.user.functions import FunctionCode
+from steelyard.strategies.user.functions import FunctionCode, Packed
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,27 @@ class UserStrategy:
     """A spec, such as FILE.py:NAME, that finds the strategy again, from any folder."""
     parameters: tuple[tuple[str, Any], ...] = ()
     noise: float = 0
+    packed: Packed | None = None
+    """What the function is made from in a worker, unless it can be imported there."""
 
     @property
     def function(self) -> Callable[..., Any]:
         return getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
+
+    def beside(self, game: Source | None) -> "UserStrategy":
+        """This strategy as it plays a plain game. If that is the copy of a class, so is the function a copy."""
+        if not isinstance(game, ClassSource):
+            return self if isinstance(self.home, Source) or self.spec else replace(self, packed=Packed.of(self.home))
+        if isinstance(self.home, Source):
+            if self.home is not game:
+                game.refuse_second_copy(self.home, self.label)
+            return self
+        packed = Packed.of(self.home, game)
+        return replace(self, home=packed.open(), packed=packed)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return _received, (fields | {"home": None} if self.packed else fields,)
 
     @cached_property
     def takes_seat(self) -> bool:
@@ -41,7 +60,10 @@ class UserStrategy:
     def as_player(self) -> dict[str, Any]:
         """The arguments that every kind of `Player` takes."""
         parameters = {"noise": self.noise} | dict(self.parameters)
-        identity = {"family": self.name, "source": _fingerprint(self.home), "parameters": parameters}
+        source = self.packed.fingerprint if self.packed else _fingerprint(self.home, self.spec)
+        identity = {"family": self.name, "source": source, "parameters": parameters}
+        if self.packed and self.packed.game:  # It notes what the strategy reads, too.
+            return {"name": self.label, "identity": identity, "spec": self.spec, "code": self.packed.game}
         code = self.home if isinstance(self.home, Source) else FunctionCode(self.home)
         if isinstance(code, FunctionCode):
             code.refuse_if_outdated(self.label)
@@ -57,9 +79,15 @@ class UserStrategy:
         return f"It returned {brief(choice)}, which is not one of the legal moves; {tell_legal([*map(repr, moves)])}."
 
 
-def _fingerprint(home: Source | Callable[..., Any]) -> str:
+def _received(fields: dict[str, Any]) -> UserStrategy:
+    return UserStrategy(**fields | ({"home": fields["packed"].open()} if fields["packed"] else {}))
+
+
+def _fingerprint(home: Source | Callable[..., Any], spec: str | None) -> str:
     if isinstance(home, Source):
         return home.hash
+    if not spec:
+        return Packed.of(home).fingerprint
     import cloudpickle
 
     # A pickle holds the values that a closure captured, but only the name of an importable function.
@@ -86,7 +114,9 @@ def find_strategy(
         importable = module != "__main__" and "<" not in getattr(named, "__qualname__", "<")
         return _with_parameters(UserStrategy(name, name, named, f"{module}:{name}" if importable else None), given)
     place, _, name = named.rpartition(":")
-    is_file = place.lower().endswith(".py") or os.path.isfile(place) or os.sep in place
+    if not name.isidentifier():  # The colon may be that of a drive, as in C:\games\bots.
+        raise InputError(f"Write a strategy of your own as FILE.py:NAME or module:NAME, and not as {named}.")
+    is_file = place.lower().endswith(".py") or os.path.isfile(place) or bool({"/", "\\", ":"} & set(place))
     source = Source.read(place) if is_file else None
     module = source.module if source else import_module(place)
     if not callable(getattr(module, name, None)):

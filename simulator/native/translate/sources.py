@@ -5,6 +5,8 @@
 The file's text is compiled again and compared with the function, so that an edit since it was loaded is noticed.
 """
 
+import __future__
+
 import ast
 import linecache
 import warnings
@@ -20,6 +22,7 @@ from steelyard.simulator.origins import is_designers
 
 Definition = ast.FunctionDef | ast.Lambda
 COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
+_AWAIT, _FUTURE = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT, __future__.annotations.compiler_flag
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +149,7 @@ def _read(path: str, text: str) -> tuple[dict[tuple[int, str], list[Definition]]
     found = defaultdict[tuple[int, str], list[Definition]](list)
     with warnings.catch_warnings(action="ignore"):
         tree = ast.parse(text)
-        codes = set(codes_in(compile(tree, path, "exec", dont_inherit=True))) if is_designers(path) else None
+        codes = set(codes_in(compile(tree, path, "exec", _AWAIT, dont_inherit=True))) if is_designers(path) else None
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef):
             found[min([node.lineno, *(one.lineno for one in node.decorator_list)]), node.name].append(node)
@@ -155,17 +158,25 @@ def _read(path: str, text: str) -> tuple[dict[tuple[int, str], list[Definition]]
     return found, codes
 
 
+@lru_cache(maxsize=128)
+def _as_a_cell(text: str, flags: int) -> set[CodeType]:
+    """The code of a text as a notebook compiles it: a statement at a time, with the `__future__` of earlier cells."""
+    with warnings.catch_warnings(action="ignore"):
+        statements = [ast.Module([statement], []) for statement in ast.parse(text).body]
+        return {code for one in statements for code in codes_in(compile(one, "", "exec", flags | _AWAIT, True))}
+
+
 def source_of(function: FunctionType, receiver: type | None = None) -> Source | None:
     code = function.__code__
     linecache.checkcache(code.co_filename)
     try:
-        found, codes = _read(code.co_filename, "".join(linecache.getlines(code.co_filename)))
+        found, codes = _read(code.co_filename, text := "".join(linecache.getlines(code.co_filename)))
     except SyntaxError:
         return None
     nodes = found.get((code.co_firstlineno, code.co_name), [])
     if len(nodes) > 1:
         nodes = sorted((node for node in nodes if _spans(node, code)), key=lambda node: node.col_offset)
-    if not nodes or (codes is not None and code not in codes):
+    if not nodes or (codes is not None and code not in codes and code not in _as_a_cell(text, code.co_flags & _FUTURE)):
         return None
     source = Source(nodes[-1], function)
     is_steady = source.positional and source.positional[0] not in source.assigned

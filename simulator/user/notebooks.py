@@ -1,0 +1,19 @@
+"""What steelyard asks of IPython, which runs the cells of Jupyter, VS Code and Colab."""
+
+import sys
+from typing import Any
+
+
+def _shell() -> Any:
+    """The running IPython, if there is one. It is never imported just to ask."""
+    return getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+
+
+def in_notebook() -> bool:
+    return hasattr(_shell(), "kernel")
+
+
+def file_name(path: str) -> str:
+    """What a user calls the file of some code. That of a cell is a made-up path, and is called `Cell In[3]`."""
+    label = shell.compile.format_code_name(path) if (shell := _shell()) else None
+    return " ".join(label) if label else path
