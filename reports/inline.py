@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from steelyard.analysis.results.result import Result
+from steelyard.analysis.results.result import Result, records
 from steelyard.analysis.results.run import Run
 from steelyard.analysis.tools.catalogue import GameManual
 from steelyard.analysis.tools.learn import Training
@@ -65,6 +65,7 @@ def _(result: Result) -> str:
         sections = [section for section in teller.sections(result) if not section.html]
         text = [line for section in sections for line in (f"{section.title}.", *section.text)]
         tables = [table for section in sections for table in section.tables]
+        tables = tables or [(name, records(table)) for name, table in result.tables.items()]
     return _block(f"{metadata.title}: {result.kind}, seed {metadata.seed}", [*text, *bots], tables, result.warnings)
 
 

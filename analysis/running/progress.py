@@ -3,12 +3,14 @@
 import html
 import sys
 import time
+import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import count
 from typing import Any
 
-from steelyard.simulator.user.notebooks import in_notebook
+from steelyard.simulator.user.notebooks import in_notebook, shell
 
 _NOTHING = {"text/html": "", "text/plain": ""}
 _BETWEEN_DRAWINGS, _FEW_STEPS = 0.25, 30
@@ -19,11 +21,9 @@ class _CellBar:
     """One line in a notebook's cell, rewritten in place. It has the methods of Rich's bar that are used here."""
 
     def __init__(self) -> None:
-        from IPython.display import DisplayHandle
-
-        self._line: Any = DisplayHandle()  # type: ignore[no-untyped-call]
+        self._show = partial(shell().display_pub.publish, transient={"display_id": uuid.uuid4().hex})
         self._tasks, self._numbers, self._drawn = dict[int, list[Any]](), count(), 0.0
-        self._line.display(_NOTHING, raw=True)
+        self._show(_NOTHING)
 
     def add_task(self, title: str, total: float | None) -> int:
         self._tasks[task := next(self._numbers)] = [title, 0, total]
@@ -53,7 +53,7 @@ class _CellBar:
             bar = f'<progress value="{done}" max="{total}">' if total else "<progress>"
             text = f"{title}: {min(1, done / total):.0%}" if total else title
             shown = {"text/html": f"{bar}</progress> {html.escape(text)}", "text/plain": text}
-        self._line.update(shown, raw=True)
+        self._show(shown, update=True)
 
 
 class Progress:

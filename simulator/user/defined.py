@@ -14,15 +14,15 @@ from typing import Any
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Game
 from steelyard.simulator.tables.rows import Table
+from steelyard.simulator.user.bytecode import globals_in
 from steelyard.simulator.user.contract import CLASS, GameFile
 from steelyard.simulator.user.engines import needs_python
 from steelyard.simulator.user.freshness import pack
 from steelyard.simulator.user.imports import Importer
 from steelyard.simulator.user.notebooks import file_name
-from steelyard.simulator.user.packing import Packer, globals_in
+from steelyard.simulator.user.packing import Packer
 from steelyard.simulator.user.parcels import Opener, Parcel
 from steelyard.simulator.user.plain_game import plain_game
-from steelyard.simulator.user.reads import Reads
 from steelyard.simulator.user.source import Source, tell
 
 _given: dict[str, type] = {}
@@ -140,9 +140,3 @@ def _class_called(name: str) -> type:
             "Define it, as by running its cell, and call steelyard from there."
         )
     return last
-
-
-@lru_cache(maxsize=32)
-def opened(parcel: Parcel) -> Any:
-    """In a worker, a strategy that came with no game's class."""
-    return Opener(parcel, Importer(os.getcwd()), Reads(), "bot").thing

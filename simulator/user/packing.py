@@ -6,7 +6,6 @@ from one start of Python to the next, and so cannot say whether a game is the sa
 
 import ast
 import dataclasses
-import dis
 import hashlib
 import inspect
 import io
@@ -21,9 +20,16 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
 from functools import cached_property, lru_cache, reduce
-from importlib.util import resolve_name
-from types import CellType, CodeType, FunctionType, GetSetDescriptorType, MemberDescriptorType, ModuleType
-from typing import Any, TypeVar
+from types import (
+    CellType,
+    CodeType,
+    FunctionType,
+    GetSetDescriptorType,
+    MappingProxyType,
+    MemberDescriptorType,
+    ModuleType,
+)
+from typing import Any, TypeVar, is_typeddict
 
 import cloudpickle
 import numpy as np
@@ -34,9 +40,9 @@ from steelyard.simulator.native.translate.sources import codes_in, source_of
 from steelyard.simulator.origins import is_designers
 from steelyard.simulator.tables.rows import Row, Table
 from steelyard.simulator.user import parcels
+from steelyard.simulator.user.bytecode import as_text, globals_behind, globals_in, imports_in, renamed
 from steelyard.simulator.user.notebooks import file_name
 from steelyard.simulator.user.parcels import Opener, Parcel
-from steelyard.simulator.user.source import NO_FILE
 from steelyard.simulator.user.tables import as_saved_now
 
 CACHED: Any = type(lru_cache(len))
@@ -155,6 +161,8 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         match thing:
             case ModuleType() if self._is_own(thing.__name__):
                 return self._module(thing)
+            case type() if is_typeddict(thing):  # Its objects are plain dicts.
+                return operator.getitem, ([dict], 0)
             case type() if thing.__flags__ & _HEAP_TYPE and not self._goes_by_name(thing):
                 return self._class(thing)
             case FunctionType() if not self._goes_by_name(thing):
@@ -250,12 +258,14 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         return given
 
     def _function(self, function: FunctionType) -> Any:
+        if isinstance(cases := vars(function).get("registry"), MappingProxyType):  # It is from `singledispatch`.
+            return parcels.dispatcher, (dict(cases),)
         names, name = function.__globals__, str(function.__globals__.get("__name__"))
         facts = {key: getattr(function, key) for key in ("__name__", "__qualname__", "__defaults__", "__kwdefaults__")}
         facts |= {"__doc__": function.__doc__, "__annotations__": _annotations(function), **vars(function)}
-        calls, home = [_Call(parcels.fill, function, facts)], Any
+        calls = [_Call(parcels.fill, function, facts)]
         if name.startswith("namedtuple_"):
-            home = names
+            home: object = names
         elif getattr(sys.modules.get(name), "__dict__", None) is names and self._is_librarys(name):
             home = name
         else:
@@ -264,7 +274,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
             calls += self._named(function, names)
             self._need(names, self._globals_of(function))
             if function.__name__ in _IN_UNPICKLING:
-                calls += [self._binding(*place) for place in _used_at_once(function)]
+                calls += [self._binding(*place) for place in globals_behind(function)]
         return (
             Opener.function,
             (_OPENER, home, function.__code__, function.__closure__),
@@ -291,13 +301,13 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                     f"{function.__qualname__} calls __subclasses__(), which also gives the classes of cells as they "
                     "were before an edit. List the classes in a global, and use that."
                 )
-            for module in _imports(code, names.get("__package__")) if self.whole else ():
+            for module in imports_in(code, names.get("__package__")) if self.whole else ():
                 if module in sys.modules and self._is_own(module):
                     self.parts.append(sys.modules[module])
                     self._module(sys.modules[module])
 
     def _code(self, code: CodeType) -> Any:
-        return Opener.code, (_OPENER, marshal.dumps(_renamed(code), 2))
+        return Opener.code, (_OPENER, marshal.dumps(renamed(code), 2))
 
     def _table(self, table: Table) -> Any:
         if (now := as_saved_now(table)) != table:
@@ -329,7 +339,7 @@ class _Printer(Packer):
         return given | {"__doc__": re.sub(" at 0x[0-9a-fA-F]+", "", str(given.get("__doc__")))}
 
     def _code(self, code: CodeType) -> Any:
-        return str, (_steps(code),)
+        return str, (as_text(code),)
 
     def _table(self, table: Table) -> Any:
         return str, (repr(as_saved_now(table).origin[:2]),)
@@ -351,38 +361,6 @@ def named_now(thing: Any) -> Any:
     return reduce(lambda outer, name: getattr(outer, name, None), thing.__qualname__.split("."), home)
 
 
-@lru_cache(maxsize=4096)
-def _global_steps(code: CodeType, path: str) -> dict[str, int]:
-    steps = (step for inner in codes_in(code) for step in dis.get_instructions(inner))
-    found = [step for step in steps if step.opname.endswith("_GLOBAL") or step.opname == "LOAD_NAME"]
-    return {step.argval: (step.positions and step.positions.lineno) or 0 for step in reversed(found)}
-
-
-def globals_in(code: CodeType) -> dict[str, int]:
-    """Each global that some code uses, and the first line at which it does."""
-    return _global_steps(code, code.co_filename)
-
-
-def _used_at_once(function: FunctionType) -> Iterator[tuple[dict[str, Any], str]]:
-    """The globals of a function, and of the functions among them."""
-    found = [function]
-    for one in found:
-        for name in (name for name in globals_in(one.__code__) if name in one.__globals__ and name[:2] != "__"):
-            yield one.__globals__, name
-            if isinstance(value := one.__globals__[name], FunctionType) and value.__globals__ is one.__globals__:
-                found += [value] * (value not in found)
-
-
-def _imports(code: CodeType, package: str | None) -> Iterator[str]:
-    """The modules that the import statements of some code name, with the packages that hold them."""
-    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
-    for level, step in zip(steps, steps[2:], strict=False):
-        with suppress(ImportError):
-            if step.opname == "IMPORT_NAME":
-                whole = resolve_name("." * level.argval + step.argval, package)
-                yield from (whole.partition(".")[0], whole)
-
-
 def _may_be_looked_up(name: str, value: Any) -> bool:
     is_plain = isinstance(value, type | FunctionType | CACHED | Table | int | float | str | tuple | list | dict | set)
     return is_plain and not re.fullmatch(r"In|Out|_[_i0-9]*|_[iod]h|__.*", name)
@@ -392,23 +370,3 @@ def _annotations(thing: Any) -> dict[str, Any]:
     with suppress(NameError):  # From Python 3.14, they are worked out only now.
         return inspect.get_annotations(thing)
     return {}
-
-
-def _renamed(code: CodeType) -> CodeType:
-    # The compiler takes all code from "<string>" for what a dataclass generates.
-    is_typed = code.co_filename == "<string>" and not code.co_qualname.startswith("__create_fn__")
-    inner = tuple(_renamed(one) if isinstance(one, CodeType) else one for one in code.co_consts)
-    return code.replace(co_filename=NO_FILE if is_typed else file_name(code.co_filename), co_consts=inner)
-
-
-def _steps(constant: Any) -> str:
-    """Some code, or a constant in it, as text."""
-    if isinstance(constant, CodeType):
-        counts = constant.co_argcount, constant.co_posonlyargcount, constant.co_kwonlyargcount
-        flags = constant.co_flags & (inspect.CO_VARARGS | inspect.CO_VARKEYWORDS)
-        names = constant.co_name, constant.co_names, constant.co_varnames, constant.co_freevars, constant.co_cellvars
-        return repr((counts, flags, names, constant.co_code, constant.co_exceptiontable, _steps(constant.co_consts)))
-    if isinstance(constant, tuple | frozenset):
-        parts = sorted(map(_steps, constant)) if isinstance(constant, frozenset) else map(_steps, constant)
-        return f"{type(constant).__name__}({', '.join(parts)})"
-    return repr(constant)

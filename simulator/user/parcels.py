@@ -14,7 +14,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import EnumType
-from functools import lru_cache
+from functools import lru_cache, singledispatch
 from importlib import import_module
 from importlib.util import resolve_name
 from types import CellType, CodeType, FunctionType, ModuleType
@@ -139,6 +139,13 @@ def name_after(thing: Any, module: ModuleType) -> None:
 
 def cached(function: Callable[..., Any], settings: dict[str, Any]) -> Any:
     return lru_cache(**settings)(function)
+
+
+def dispatcher(cases: dict[type, Any]) -> Any:
+    made = singledispatch(cases[object])
+    for kind, function in cases.items():
+        made.register(kind, function)
+    return made
 
 
 def type_variable(name: str) -> Any:

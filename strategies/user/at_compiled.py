@@ -5,7 +5,7 @@ import inspect
 import linecache
 import re
 from collections import namedtuple
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, NoReturn
 
@@ -30,8 +30,10 @@ def host(game: CompiledRules, strategy: UserStrategy, random_cost: float) -> Pla
     kind = kind_of(strategy.function)
     if strategy.takes_seat:
         raise InputError(f"{strategy.label} has a parameter `seat`. In {game.name}, read the seat from the view.")
-    common = strategy.as_player()
+    common = (strategy := strategy.beside(None)).as_player()
     if kind == "compiled":
+        if strategy.packed:  # Numba keeps the first values that it finds in a function's globals, so it gets a copy.
+            strategy = replace(strategy, home=strategy.packed.open())
         agent_state = new(layout(**AGENT_FIELDS, blank=game.views.VIEW))
         agent_state.noise, agent_state.blank = strategy.noise, _blank_view(game)[0]
         return CompiledUser(**common, cost=30 * random_cost, choose=None, agent_state=agent_state, strategy=strategy)

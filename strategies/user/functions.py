@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.machinery import ModuleSpec
 from importlib.util import resolve_name
 from pathlib import Path
@@ -15,13 +15,14 @@ from typing import Any
 
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.origins import is_designers
-from steelyard.simulator.user.defined import ClassSource, opened
+from steelyard.simulator.user.defined import ClassSource
 from steelyard.simulator.user.freshness import pack
-from steelyard.simulator.user.imports import package_of
+from steelyard.simulator.user.imports import Importer, package_of
 from steelyard.simulator.user.notebooks import file_name
 from steelyard.simulator.user.packing import CACHED, Packer
-from steelyard.simulator.user.parcels import Parcel
+from steelyard.simulator.user.parcels import Opener, Parcel
 from steelyard.simulator.user.reads import Reads
+from steelyard.strategies.user.decorators import compiled, kind_of
 
 _first_seen: dict[int, tuple[ModuleSpec | None, Reads]] = {}
 """The `Reads` of each module that the calling program imported, by the id of its spec, which a reload replaces."""
@@ -36,22 +37,36 @@ class Packed:
 
     @classmethod
     def of(cls, function: Any, game: ClassSource | None = None) -> "Packed":
-        packer = pack(function, bool(game), game and game.packer)
+        packer = pack(function, bool(game), game.packer if game else None)
         for part in packer.parts if not game else ():  # It plays here itself, and must not go by what it remembers.
             if isinstance(part, CACHED) and part.__module__ == "__main__":
                 part.cache_clear()
         return cls(packer.parcel, (pack(function) if game else packer).fingerprint, game)
 
     def open(self) -> Any:
-        return self.game.strategy(self.parcel) if self.game else opened(self.parcel)
+        return self.game.strategy(self.parcel) if self.game else _opened(self.parcel)
+
+
+@lru_cache(maxsize=32)
+def _opened(parcel: Parcel) -> Any:
+    opener = Opener(parcel, Importer(os.getcwd()), Reads(), "bot")
+    for part in opener.memo.copy().values():
+        if isinstance(part, FunctionType) and kind_of(part) == "compiled":
+            compiled(part)
+    return opener.thing
+
+
+def _received(packed: Packed) -> "FunctionCode":
+    return FunctionCode(packed.open(), packed)
 
 
 @dataclass(frozen=True)
 class FunctionCode:
     function: Any
+    packed: Packed | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return FunctionCode, (self.function,)
+        return (_received, (self.packed,)) if self.packed else (FunctionCode, (self.function,))
 
     @property
     def path(self) -> str:

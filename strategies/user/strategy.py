@@ -37,7 +37,7 @@ class UserStrategy:
         return getattr(self.home.module, self.name) if isinstance(self.home, Source) else self.home
 
     def beside(self, game: Source | None) -> "UserStrategy":
-        """This strategy as it plays a plain game. If that is the copy of a class, so is the function a copy."""
+        """This strategy, packed for a game with that source. If the game is a copy, so is the function."""
         if not isinstance(game, ClassSource):
             return self if isinstance(self.home, Source) or self.spec else replace(self, packed=Packed.of(self.home))
         if isinstance(self.home, Source):
@@ -60,11 +60,11 @@ class UserStrategy:
     def as_player(self) -> dict[str, Any]:
         """The arguments that every kind of `Player` takes."""
         parameters = {"noise": self.noise} | dict(self.parameters)
-        source = self.packed.fingerprint if self.packed else _fingerprint(self.home, self.spec)
+        source = self.packed.fingerprint if self.packed else _fingerprint(self.home)
         identity = {"family": self.name, "source": source, "parameters": parameters}
         if self.packed and self.packed.game:  # It notes what the strategy reads, too.
             return {"name": self.label, "identity": identity, "spec": self.spec, "code": self.packed.game}
-        code = self.home if isinstance(self.home, Source) else FunctionCode(self.home)
+        code = self.home if isinstance(self.home, Source) else FunctionCode(self.home, self.packed)
         if isinstance(code, FunctionCode):
             code.refuse_if_outdated(self.label)
         return {"name": self.label, "identity": identity, "spec": self.spec, "code": code}
@@ -83,14 +83,12 @@ def _received(fields: dict[str, Any]) -> UserStrategy:
     return UserStrategy(**fields | ({"home": fields["packed"].open()} if fields["packed"] else {}))
 
 
-def _fingerprint(home: Source | Callable[..., Any], spec: str | None) -> str:
+def _fingerprint(home: Source | Callable[..., Any]) -> str:
     if isinstance(home, Source):
         return home.hash
-    if not spec:
-        return Packed.of(home).fingerprint
     import cloudpickle
 
-    # A pickle holds the values that a closure captured, but only the name of an importable function.
+    # A pickle holds only the name of an importable function.
     path = getattr(getattr(home, "__code__", None), "co_filename", "")
     try:
         pickled = cloudpickle.dumps(home)

@@ -6,6 +6,7 @@ import re
 import subprocess
 import sys
 import textwrap
+import time
 from pathlib import Path
 
 import pytest
@@ -181,6 +182,8 @@ CHANGES = {
     "the class's own": ("", "getattr(self, 'who', 0)", "Game.who = 1"),
     "an array": ("import numpy\nWHO = numpy.zeros(3)", "WHO[2]", "WHO[2] = 1"),
     "a DataFrame": ("import pandas\nWHO = pandas.DataFrame({'a': [0]})", "WHO.a[0]", "WHO.loc[0, 'a'] = 1"),
+    "a TypedDict": ("import typing\nclass D(typing.TypedDict): who: int\nW = 0", "D(who=W)['who']", "W = 1"),
+    "a dispatcher": ("import functools\nf = functools.singledispatch(lambda x: 0)", "f(1)", "f.register(int, abs)"),
     "by its name": ("WHO = 0", "globals().get('W' + 'HO', 0)", "WHO = 1"),
     "a file read in play": (
         "from pathlib import Path\nPath('w').write_text('0')",
@@ -347,3 +350,28 @@ def test_a_strategys_path_may_have_a_drive_spaces_and_accents(notebook, path):
     assert steelyard.show("kept", 0).record["moves"] == ["1"]
     with pytest.raises(steelyard.InputError, match=r"FILE\.py:NAME"):
         play("game.py", strategy=path)
+
+
+@pytest.mark.slow
+def test_a_compiled_strategy_notices_a_constant_that_its_helper_uses(notebook):
+    helper = "@steelyard.compiled\ndef pick(count): return count - 1 if LAST else 0"
+    main = notebook.run(
+        "LAST = 0", helper, "@steelyard.compiled\ndef bot(view, moves, rng): return moves[pick(len(moves))]"
+    )
+    for last in (0, 1):
+        main.LAST = last
+        plain = play(EXAMPLES / "tictactoe_compiled.py", strategy=lambda view, moves, rng, last=last: moves[-last])
+        assert play(EXAMPLES / "tictactoe_compiled.py", strategy=main.bot).digest == plain.digest
+
+
+@pytest.mark.slow
+def test_players_are_trained_again_only_after_a_change(notebook, capsys):
+    def trains(*cells):
+        play(notebook.run(*cells).Game, strategy="learned,games=20,learners=1")
+        return "This is done only once" in capsys.readouterr().err
+
+    # The time makes it a game that no earlier run of the tests has left in the cache.
+    cells = f"WHO = 0, {time.time()}", GAME.format("move or WHO[0]")
+    assert trains(*cells)
+    notebook.restart()
+    assert [trains(*cells), trains("WHO = 1, *WHO[1:]")] == [False, True]
