@@ -61,11 +61,12 @@ class Playback(Shown):
 
 def _setup_again(folder: Path, metadata: Metadata) -> Setup:
     specs = [spec or "random" for spec in metadata.specs]  # Nothing finds a function that lives in no file.
-    for path in [metadata.game_path or "", *(spec.split(",")[0].rpartition(":")[0] for spec in specs)]:
+    named = metadata.game_path or metadata.game_spec
+    for path in [named, *(spec.split(",")[0].rpartition(":")[0] for spec in specs)]:
         if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run.")
     # Not vetted: a game with a fault must still open, and may be opened to find it.
-    config = Config.read(metadata.game_path or metadata.game_spec, metadata.rules, None, specs, metadata.seed)
+    config = Config.read(named, metadata.rules, None, specs, metadata.seed)
     game, rules, strategies = config.game, config.rules, seat_players(config.game, config.rules, config.assignments)
     teach_now(strategies, folder)
     return Setup(game=game, rules=rules, strategies=strategies, seed=metadata.seed).repeated(metadata.repeats)

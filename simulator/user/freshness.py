@@ -9,6 +9,7 @@ from types import FunctionType
 from typing import Any
 
 from steelyard.simulator.errors import InputError, SteelyardWarning
+from steelyard.simulator.native.translate.sources import source_of
 from steelyard.simulator.user.packing import Glance, Packer, named_now
 from steelyard.simulator.user.reads import digest
 
@@ -30,7 +31,7 @@ def pack(thing: Any, whole: bool = True, beside: Packer | None = None) -> Packer
         if any(part is old for one in (new, *namesakes) for part in Glance(one, True).parts):
             continue
         if Glance(old, True).pickles != Glance(new, True).pickles:
-            advice = "Import it again" if old is thing else f"Run the code that makes `{holder}` again"
+            advice = "Import it again" if holder == old.__name__ else f"Run the code that makes `{holder}` again"
             raise InputError(f"{old.__name__} has been defined anew, but `{holder}` still has the old one. {advice}.")
         renewed[id(old)] = new  # Its cell was only run again. But an old card would equal no new one.
         renewed |= {id(member): new[name] for name, member in getattr(old, "__members__", {}).items()}
@@ -53,8 +54,9 @@ def _successor(thing: Any) -> Any:
         return new if isinstance(new, type) and new.__qualname__ == thing.__qualname__ else None
     if not isinstance(new, FunctionType) or new.__code__.co_qualname != thing.__code__.co_qualname:
         return None
-    # One cell may well define a function many times, as in a loop.
-    return new if new.__code__.co_filename != thing.__code__.co_filename else None
+    # One cell may well define a function many times, as in a loop. A reloaded file has lost the old one's text.
+    is_later = new.__code__.co_filename != thing.__code__.co_filename or (source_of(new) and not source_of(thing))
+    return new if is_later else None
 
 
 def _is_kept(old: Any, new: Any) -> bool:

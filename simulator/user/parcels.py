@@ -51,7 +51,8 @@ class Opener(pickle.Unpickler):
         self.modules: dict[str, ModuleType] = {}
         """The copy of each module's globals, by the name of the original."""
         for path, text in parcel.texts:
-            linecache.cache[path] = len(text), None, text.splitlines(keepends=True), path
+            if "".join(linecache.getlines(path)) != text:  # Such an entry would hide a later edit of a real file.
+                linecache.cache[path] = len(text), None, text.splitlines(keepends=True), path
         self.thing = self.load()
         while stream.tell() < len(parcel.pickles):
             self.load()
@@ -71,7 +72,8 @@ class Opener(pickle.Unpickler):
 
     def module(self, name: str, package: str | None, path: str | None) -> ModuleType:
         module = ModuleType(f"{self._prefix}_{len(self.modules)}")
-        sys.modules[module.__name__] = self.modules[name + "'" * len(self.modules) * (name in self.modules)] = module
+        # Each `exec` may have globals of its own, under one name.
+        sys.modules[module.__name__] = self.modules[module.__name__ if name in self.modules else name] = module
         vars(module).update(__builtins__=self._importer.builtins(self._import), __package__=package)
         if path and os.path.isfile(path):
             module.__file__ = path

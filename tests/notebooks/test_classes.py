@@ -375,3 +375,29 @@ def test_players_are_trained_again_only_after_a_change(notebook, capsys):
     assert trains(*cells)
     notebook.restart()
     assert [trains(*cells), trains("WHO = 1, *WHO[1:]")] == [False, True]
+
+
+def test_a_function_from_before_its_module_was_reloaded_is_refused(notebook, monkeypatch):
+    Path("aids.py").write_text("def who(): return 0\n")
+    monkeypatch.syspath_prepend(Path.cwd())
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    main = notebook.run("from aids import who", GAME.format("who()"))
+    try:
+        assert winner(main.Game) == 0
+        Path("aids.py").write_text("def who(): return 0 + 1\n")
+        importlib.reload(sys.modules["aids"])
+        with pytest.raises(steelyard.InputError, match=r"who has been defined anew.*Import it again"):
+            play(main.Game)
+        assert winner(notebook.run("from aids import who").Game, engine="native") == 1
+    finally:
+        del sys.modules["aids"]
+
+
+@pytest.mark.slow
+def test_each_version_of_a_class_gets_its_own_report(notebook):
+    def folder(who):
+        game = notebook.run(GAME.format(who)).Game
+        return steelyard.report(game, strategy="random", effort="quick", games=20, engine="python").parent.name
+
+    first, second, again = map(folder, (0, 1, 0))
+    assert first == again == "Game-report" and second.startswith("Game-report-")
