@@ -12,6 +12,7 @@ from steelyard.analysis.results.result import Answer, Result, save
 from steelyard.analysis.running.runner import Job, Runner
 from steelyard.analysis.standings import against_bots
 from steelyard.simulator.game import Json
+from steelyard.simulator.games import GameName
 from steelyard.simulator.storage.manifest import claim
 from steelyard.simulator.storage.store import copy_files
 from steelyard.strategies.seating.specs import Strategies
@@ -85,7 +86,7 @@ Parts = Iterator[tuple[str, Question]]
 
 
 def ask(
-    game: str,
+    game: GameName,
     pose: Callable[[Config], Question],
     *,
     players: int | None = None,

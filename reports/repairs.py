@@ -1,6 +1,5 @@
 """The words, tables and chart for `tune --aim cards` and `--aim factions`: what to change, and what that does."""
 
-import shlex
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,6 +13,7 @@ from steelyard.reports.card_faces import Faces
 from steelyard.reports.charts import draw
 from steelyard.reports.rows import Table, band_of, change, grouped, rate, rows_of
 from steelyard.reports.section import FINE, LOOK, OPEN, Section
+from steelyard.reports.text import shells
 from steelyard.reports.text.commands import command, flags, varying
 from steelyard.reports.text.labels import Labels
 from steelyard.reports.text.words import interval, listed, points_interval, some, upper_first
@@ -87,7 +87,7 @@ def tell_copies(result: Result) -> list[str]:
     if not (changes := rows_of(result, "changes")):
         return [f"A copy of the table, with nothing mended, is at {path}" for path in dict.fromkeys(paths.values())]
     rules = paths | {row["name"]: row["after"] for row in changes if not row["table"]}
-    again = shlex.join(flags("--rule", (setting(*rule) for rule in rules.items())))
+    again = shells.join(flags("--rule", (setting(*rule) for rule in rules.items())))
     return [*(f"The mended table is at {path}" for path in dict.fromkeys(paths.values())), f"To play it, add: {again}"]
 
 

@@ -1,6 +1,6 @@
 """What each command prints in a terminal."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import singledispatch
 from typing import Any
 
@@ -64,21 +64,25 @@ def print_result(result: Any) -> None:
     print(f"\n{teller_of(result).sentence(result)}", *bots, sep="\n")
 
 
-@print_result.register
-def _(run: Run) -> None:
+def run_table(run: Run) -> list[Json]:
     summary, metadata = run.to_dict(), run.metadata
-    print(f"{metadata.title}: {counted(run.games, 'game')}, seed {summary['seed']}")
     names = team_names(teams := metadata.teams)
     playing = [listed(dict.fromkeys(metadata.strategies[seat] for seat in team)) for team in teams.of]
     rows = [(names[seat], playing[seat], summary["seats"][seat]) for seat in teams.firsts]
     shared = [side for side in summary["sides"] if metadata.sides.count(side) > 1 and not teams.together]
     rows += [(f"{side}, together", "", summary["sides"][side]) for side in shared]
-    table = [
+    return [
         {"who": who, "strategy": strategy, "wins": row["wins"], "rate": percent(row["rate"], row["low"], row["high"])}
         | {"95% interval": interval(row["low"], row["high"])}
         for who, strategy, row in rows
     ]
-    print_table(table)
+
+
+@print_result.register
+def _(run: Run) -> None:
+    summary, metadata = run.to_dict(), run.metadata
+    print(f"{metadata.title}: {counted(run.games, 'game')}, seed {summary['seed']}")
+    print_table(run_table(run))
     if "factions" in summary:
         from steelyard.reports import factions  # It imports pandas, which is slow.
 
@@ -91,7 +95,7 @@ def _(run: Run) -> None:
         print(f"Losses: {summary['losses']:,}.")
     print(
         f"Mean length: {summary['mean_length']:.1f} {metadata.unit}.",
-        *tell_bots(run.bots, teams.is_cooperative),
+        *tell_bots(run.bots, metadata.teams.is_cooperative),
         sep="\n",
     )
     print(f"Played in {summary['seconds']:.2f} s. Digest {run.digest}.")
@@ -108,18 +112,22 @@ def _(manual: GameManual) -> None:
     print_table(facts["parameters"], "Their parameters")
 
 
-@print_result.register
-def _(training: Training) -> None:
-    print(f"The player is at {training.path}. It trained on {counted(training.games, 'game')}.")
+def tell_training(training: Training) -> Iterator[str]:
+    yield (f"The player is at {training.path}. It trained on {counted(training.games, 'game')}.")
     if found := training.against:
         name, low, high, even = found["strategy"], found["low"], found["high"], found["even"]
         verdict = f"It beats {name}." if low > even else f"It did not learn to beat {name}; more --effort might."
-        print(
+        yield (
             f"{verdict} In {counted(found['games'], 'fresh game')}, from every seat, it takes "
             f"{percent(found['rate'], low, high)} of the wins ({interval(low, high)}). An even share is {even:.0%}."
             + " A draw counts as that."
             * bool(found["draws"])
         )
+
+
+@print_result.register
+def _(training: Training) -> None:
+    print(*tell_training(training), sep="\n")
     print("\nIts habits:" if training.habits else "\nIt shows no marked habit.", *training.habits, sep="\n  ")
 
 

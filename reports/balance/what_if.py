@@ -152,10 +152,10 @@ class _WhatIf:
 
     def html(self, played: Sequence[Json]) -> Markup:
         counts = list(self.found.ranges)
-        data = {
-            "commands": {n: [self._command(self._metadata(n, skill)) for skill in self.skills] for n in counts},
-            "flags": {n: [self._flags(n, each[n]) for *_, each in self.choices] for n in counts},
-        }
+        rules = {n: [self._flags(n, each[n]) for *_, each in self.choices] for n in counts}
+        tables = {n: [self._metadata(n, skill) for skill in self.skills] for n in counts}
+        commands = {n: [[self._command(one, *shlex.split(r)) for r in rules[n]] for one in tables[n]] for n in counts}
+        data = {"commands": commands, "flags": rules}
         groups = grouped(
             [{"of": of, "number": n, "label": label} for n, (of, label, _) in enumerate(self.choices)], "of"
         )

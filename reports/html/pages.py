@@ -52,11 +52,15 @@ def write_page(
 def write_viewer(playback: Playback, path: Path) -> None:
     if path.exists() and (not path.is_file() or _SIGNATURE.encode() + b"<!-- game -->" not in path.read_bytes()[:400]):
         raise InputError(f"{path} already holds something else, and is left as it is. Choose another --html.")
+    write_text(path, viewer_page(playback))
+
+
+def viewer_page(playback: Playback) -> str:
     record, metadata = playback.to_dict(), playback.metadata
     example = record | {"label": record["name"], "index": playback.index, "frames": playback.frames}
     section = Section("viewer", f"Game {playback.index:,}", html=viewer(metadata, [example]))
     page = _html(metadata, "one game", [section], {}, playback.warnings, {})
-    write_text(path, page.replace(_SIGNATURE, f"{_SIGNATURE}<!-- game -->", 1))
+    return page.replace(_SIGNATURE, f"{_SIGNATURE}<!-- game -->", 1)
 
 
 def _html(

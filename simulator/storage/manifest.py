@@ -1,6 +1,7 @@
 """The manifest, a folder's stored `Metadata`: reading and writing it, and keeping other runs out of the folder."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -81,7 +82,11 @@ def edits_since(kept: Metadata, setup: Setup) -> list[str]:
 
 def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
     """Explains in words why two manifests differ, where a changed hash or version number would tell a user little."""
-    edited = "{} is not the file with which these games were played, or has changed since".format
+
+    def edited(path: str) -> str:
+        what = "file" if os.path.isfile(path) else "code"
+        return f"{path} is not the {what} with which these games were played, or has changed since"
+
     if setup.game.code and kept.rules_version != fresh.rules_version:
         yield edited(setup.game.code.path)
     yield from (edited(path) for name, path in setup.rule_files.items() if kept.rules.get(name) != fresh.rules[name])

@@ -82,7 +82,7 @@ class PlainSeating(Seating):
         return PlainPlayer(**common, noise=parameters.noise, choose=lambda turn: choose(turn, settings, profile))
 
     def host(self, strategy: UserStrategy) -> Player:
-        return at_plain.host(strategy, self.roster.random_cost)
+        return at_plain.host(strategy.beside(self.source), self.roster.random_cost)
 
     def load(self, path: str, rules: Any, given: Mapping[str, str], label: str) -> Player:
         return from_file(self._game, rules, path, Thinking.read(given, "A trained player", "parameter"), label)

@@ -35,7 +35,7 @@ for (const form of document.querySelectorAll(".what-if")) {
     const key = keyOf(players.value, skill.value, rules.value);
     for (const [own, one] of cases) one.hidden = own !== key;
     form.querySelector(".unplayed").hidden = cases.has(key);
-    form.querySelector(".unplayed pre").textContent = `${commands[players.value][skill.value]} ${flags[players.value][rules.value]}`.trim();
+    form.querySelector(".unplayed pre").textContent = commands[players.value][skill.value][rules.value];
     const [count, level, rule] = [players, skill, rules].map((menu) => menu.selectedOptions[0].dataset.words);
     form.querySelector(".chosen").textContent = `Players: ${count}. Skill: ${level}. Rules: ${rule}.`;
     for (const option of rules.options)
