@@ -60,8 +60,7 @@ class UserStrategy:
     def as_player(self) -> dict[str, Any]:
         """The arguments that every kind of `Player` takes."""
         parameters = {"noise": self.noise} | dict(self.parameters)
-        source = self.packed.fingerprint if self.packed else _fingerprint(self.home)
-        identity = {"family": self.name, "source": source, "parameters": parameters}
+        identity = {"family": self.name, "source": _fingerprint(self.home, self.packed), "parameters": parameters}
         if self.packed and self.packed.game:  # It notes what the strategy reads, too.
             return {"name": self.label, "identity": identity, "spec": self.spec, "code": self.packed.game}
         code = self.home if isinstance(self.home, Source) else FunctionCode(self.home, self.packed)
@@ -83,13 +82,16 @@ def _received(fields: dict[str, Any]) -> UserStrategy:
     return UserStrategy(**fields | ({"home": fields["packed"].open()} if fields["packed"] else {}))
 
 
-def _fingerprint(home: Source | Callable[..., Any]) -> str:
+def _fingerprint(home: Source | Callable[..., Any], packed: Packed | None) -> str:
     if isinstance(home, Source):
         return home.hash
+    path = getattr(getattr(home, "__code__", None), "co_filename", "")
+    if packed and (packed.game or not os.path.isfile(path)):
+        return packed.fingerprint
     import cloudpickle
 
-    # A pickle holds only the name of an importable function.
-    path = getattr(getattr(home, "__code__", None), "co_filename", "")
+    # Kept work knows a function in a file by this hash. A pickle holds the values that a closure captured, but only
+    # the name of an importable function.
     try:
         pickled = cloudpickle.dumps(home)
     except Exception as error:
