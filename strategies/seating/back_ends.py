@@ -9,6 +9,7 @@ from typing import Any, Protocol
 from steelyard.simulator.compiled.driver import KernelPlayer
 from steelyard.simulator.compiled.game import CompiledGame
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.openspiel.game import SpielGame
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.players import Player
 from steelyard.simulator.user.checks.profile import profile_under
@@ -20,7 +21,8 @@ from steelyard.strategies.learning.family import Learning, Thinking, from_file, 
 from steelyard.strategies.search.compiled import mcts_family
 from steelyard.strategies.search.plain import plain_families
 from steelyard.strategies.search.tree import PlainSearch
-from steelyard.strategies.seating.ladder import COMPILED_RUNGS, PLAIN_RUNGS
+from steelyard.strategies.seating import openspiel as at_spiel
+from steelyard.strategies.seating.ladder import COMPILED_RUNGS, PLAIN_RUNGS, SPIEL_RUNGS
 from steelyard.strategies.seating.specs import parse_spec
 from steelyard.strategies.user import at_compiled, at_plain
 from steelyard.strategies.user.strategy import UserStrategy
@@ -93,10 +95,26 @@ class PlainSeating(Seating):
         return "def sample(self, seat, rng)" if hides and not game.adapter.has_sample else None
 
 
+class SpielSeating(Seating):
+    """OpenSpiel's states cannot be read as features, so nothing learns them, and the rungs are searches."""
+
+    def __init__(self, game: SpielGame) -> None:
+        self._game, self.source = game, None
+        families = [random_family(at_spiel.random_cost(game, game.options())), *plain_families(game)]
+        self.roster = Roster(families=families, presets=SPIEL_RUNGS)
+
+    def seat(self, family: Family, parameters: Parameters, rules: Any, **common: Any) -> Player:
+        return at_spiel.player(self._game, family, parameters, rules, common)
+
+    def host(self, strategy: UserStrategy) -> Player:
+        return at_plain.host(strategy, self.roster.random_cost)
+
+
 SEATINGS: dict[type, Callable[[Any], Seating]] = {
     CompiledGame: lambda game: CompiledSeating(game, import_module(f"steelyard.strategies.games.{game.name}").ROSTER),
     UserCompiledGame: lambda game: CompiledSeating(
         game, Roster(families=[random_family(1e-6)], presets=COMPILED_RUNGS), game.code
     ),
     UserPlainGame: PlainSeating,
+    SpielGame: SpielSeating,
 }
