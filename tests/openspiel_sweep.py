@@ -2,9 +2,11 @@
 
     python tests/openspiel_sweep.py [STRATEGY [GAMES [NAME...]]]
 
-Each game that runs must also replay from its record. Anything else than a run or a refusal ends the sweep with an error.
+Each game that runs must also replay from its record, and have OpenSpiel's own defaults.
+Anything but a run or a refusal ends the sweep with an error.
 """
 
+import random
 import re
 import sys
 import tempfile
@@ -17,6 +19,18 @@ import pyspiel
 
 import steelyard
 from steelyard.simulator.errors import GameCrash
+from steelyard.simulator.games import find_game
+
+
+def course(game):
+    """One random game, with nothing of steelyard's."""
+    state, rng = game.new_initial_state(), random.Random(0)
+    while not state.is_terminal():
+        if state.is_simultaneous_node():
+            state.apply_actions([rng.choice(state.legal_actions(seat) or [-1]) for seat in range(game.num_players())])
+        else:
+            state.apply_action(rng.choice(state.legal_actions()))
+    return state.history(), state.returns()
 
 
 def outcome(name, strategy, games, folder):
@@ -30,6 +44,9 @@ def outcome(name, strategy, games, folder):
         return re.sub(r"(roughly|Name that|OpenSpiel says).*", r"\1 ...", reason), str(error)
     replayed = steelyard.replay(records)
     assert len(replayed) == games and replayed["ok"].all(), replayed
+    game = find_game(f"openspiel:{name}")
+    if not (ours := game.loaded(game.make_rules({}))).rolls_itself:
+        assert course(ours.game) == course(pyspiel.load_game(name)), "The default rules are not OpenSpiel's."
     return "runs", f"played in {run.to_dict()['seconds']:.2f} s, {run.unfinished} unfinished"
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from steelyard.simulator.errors import Broken, GameCrash, InputError
+from steelyard.simulator.errors import Broken, GameCrash, InputError, brief
 from steelyard.simulator.game import Chance, IllegalMove, Json
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.openspiel import PREFIX
@@ -34,11 +34,20 @@ _VERSION = 1
 _NOT_RULES = re.compile(r"players|max_moves|win_at|seed|ansi_|egocentric|obs_.*(tensor|ids)|_obs_|in_observation|Sims")
 """The options that are no way to mend a game's balance."""
 _MOST_IN_REPORT = 4
-_WHY_NOT_SEEDED = "it rolls its dice itself, so a copy of it knows what they will show"
+_WHY_NOT_SEEDED = "it rolls its dice itself, so a search would know what they will show"
+_WHY_NOT_SAMPLED = "it has hidden information, and no sure way to deal that again, so a search could see it"
 
 
 class SpielMatch(PlainMatch):
     """OpenSpiel's state cannot be read as attributes, and not every game of its can be dealt again."""
+
+    @property
+    def has_view(self) -> bool:
+        return self.has_sample or bool(self.state.loaded.rolls_itself)
+
+    @property
+    def has_sample(self) -> bool:
+        return bool(self.state.loaded.hides)
 
     def contents(self) -> object:
         return self.state.state.history(), str(self.state)
@@ -61,7 +70,9 @@ def sampler_for(game: Loaded) -> tuple[str | None, str]:
     """The sampler that a search of a game needs, if any; and a clause on why it cannot be searched, if so."""
     if game.rolls_itself:
         return None, _WHY_NOT_SEEDED
-    return find_sampler(game.name, game.parameters) if game.hides else (None, "")
+    if not game.hides:
+        return None, ""
+    return (sampler, "") if (sampler := find_sampler(game.name, game.parameters)) else (None, _WHY_NOT_SAMPLED)
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -76,11 +87,14 @@ class SpielGame(PlainGame):
         naming = self.options.naming
         # A game's parent class would set the game up here, where a crash of OpenSpiel's could not be caught.
         read = super(PlainGame, self).make_rules(by_option(naming, given)).model_dump(exclude_unset=True)
+        for name, path in read.items():
+            if "file" in name and path != getattr(self.options(), name):  # Only there is an edit to it noticed.
+                raise InputError(f'Name a file in brackets, as in "{PREFIX}{self.name}({name}={path})".')
         _tried(str(self.spec), naming, self.options.meant(read), read)
         rules = self.options.completed(read)
-        if self.sides(rules) != (game := self.loaded(rules)).sides(seats := game.seats) or (
-            game.has_one_side and "win_at" not in dict(rules)
-        ):
+        game, sides = self.loaded(rules), self.sides(rules)
+        teams_differ = Teams(tuple(sides), True).of != self.adapter.teams(seats := game.seats).of
+        if teams_differ or (game.has_one_side and "win_at" not in dict(rules)):
             raise InputError(f"These rules give {self.spec} other sides. Write them in brackets after its name.")
         if read.get("players", seats) != seats:
             raise InputError(f"With these rules {self.spec} has {seats} players, and cannot have {read['players']}.")
@@ -106,31 +120,32 @@ class SpielGame(PlainGame):
     def match(self, rules: Any, dice: RecordedRng) -> PlainMatch:
         return SpielMatch(self.adapter, rules, len(self.sides(rules)), tuple, dice)
 
-    def vet(self, setup: Conditions) -> list[str]:
-        """Says where OpenSpiel's returns had to be read as wins, and whatever else could mislead."""
-        game, found, told = self.loaded(setup.rules), self.findings(setup.rules), []
-        ranges = {(max(one), min(one)) for one in found.returns if max(one) > min(one)}
-        if game.has_one_side:
-            if setup.rules.win_at >= (best := game.game.max_utility()) - 1e-9:
-                told.append(
-                    f"OpenSpiel names no winner here, so a game counts as won only with the highest return, {best:g}. "
-                    "To count a lower one, use --rule win_at=N."
-                )
-        elif game.is_general_sum:
-            told.append(
-                "This game is not zero-sum: a seat aims at a high return, and need not beat the others. Here the "
-                "highest return counts as a win, and players that search aim at that. The returns are the scores."
+
+def _warnings(game: Loaded, found: Findings, rules: Any) -> Iterator[str]:
+    """Says where OpenSpiel's returns had to be read as wins, and whatever else could mislead."""
+    wins = {(one.count(max(one)), max(one)) for one in found.returns}  # How many shared each, and what they got.
+    if game.has_one_side:
+        if rules.win_at == (best := round(game.game.max_utility(), 9)):
+            yield (
+                f"OpenSpiel names no winner here, so a game counts as won only with the highest return, {best:g}. "
+                "To count a lower one, use --rule win_at=N."
             )
-        elif len({high for high, _ in ranges}) > 1 and (game.seats == 2 or len({low for _, low in ranges}) > 1):
-            told.append(
-                "This game is played for stakes, but here a small win counts as much as a large one, and players that "
-                "search aim only to win. The returns are the scores."
-            )
-        if any(value != round(value) for one in found.returns for value in one):
-            told.append("Scores are OpenSpiel's returns, rounded to whole numbers. Who wins is judged before rounding.")
-        if len(found.first_movers) == 1 and (first := min(found.first_movers)) > 0 and not game.solver_seconds:
-            told.append(f"Seats are numbered as OpenSpiel's players are, so seat {first} moves first, and not seat 0.")
-        return told + [f"OpenSpiel warns: {remark}" for remark in found.remarks]
+    elif game.is_general_sum:
+        yield (
+            "This game is not zero-sum: a seat aims at a high return, and need not beat the others. Here the "
+            "highest return counts as a win, and players that search aim at that. The returns are the scores."
+        )
+    elif len(wins) > len(dict(wins)):
+        yield (
+            "This game is played for stakes, but here a small win counts as much as a large one, and players that "
+            "search aim only to win. OpenSpiel's returns are the scores."
+        )
+    if any(value != round(value) for one in found.returns for value in one):
+        yield "Scores are OpenSpiel's returns, rounded to whole numbers. Who wins is judged before rounding."
+    first = min(found.first_movers)
+    if first > 0 and len(found.first_movers) == 1 < len(found.returns) and not game.second_seat_opens:
+        yield f"Seats are numbered as OpenSpiel's players are, so seat {first} moves first, and not seat 0."
+    yield from (f"OpenSpiel warns: {remark}" for remark in found.remarks)
 
 
 def _profile(game: Loaded, found: Findings) -> GameProfile:
@@ -146,6 +161,9 @@ def _profile(game: Loaded, found: Findings) -> GameProfile:
 
 def _tried(spec: str, naming: Naming, values: Json, shown: Json) -> Findings:
     """What the trial found under these values, of which a refusal names those that are `shown`."""
+    for name, path in values.items():
+        if "file" in name and path and not os.path.isfile(path):
+            raise InputError(f"There is no file {brief(path)}, which is the {name} of {spec}.")
     if isinstance(found := survey(naming.name, naming.parameters(values)), str):
         rules = ", ".join(setting(name, value) for name, value in shown.items() if name not in OURS)
         raise InputError(f"{spec} cannot be played{f' with {rules}' * bool(rules)}: {found}.")
@@ -208,11 +226,15 @@ def _built(
         return Teams(tuple(game.sides(seats)), together)
 
     def sides(rules: Any) -> list[str]:
-        return game.sides(loaded(name, rules.parameters()).seats)
+        return (one := loaded(name, rules.parameters())).sides(one.seats)
 
     def levers(rules: Any) -> dict[str, list[Any]]:
         choices = options.choices(rules).items()
         return {one: values for one, values in choices if not _NOT_RULES.search(one) and one not in options.unread}
+
+    def warnings(rules: Any) -> list[str]:
+        found = _tried(spec, naming, options.meant(dict(rules)), {})
+        return list(_warnings(loaded(name, rules.parameters()), found, rules))
 
     adapter = SpielAdapter(Position, new, Position(game, SharedRng()), endings, teams, partial(_blaming, spec))
     adapter.has_no_secrets = True  # That depends on the rules. Where there are secrets, the seating forbids proofs.
@@ -228,6 +250,7 @@ def _built(
         together=together,
         player_counts=[seats for seats in counts if seats <= max(game.seats, _MOST_IN_REPORT)] * (len(counts) > 1),
         levers=levers,
+        warnings=warnings,
         progress="a seat's return so far" if game.scores_in_play else None,
         has_deal=profile.chance is not Chance.NONE,
         adapter=adapter,

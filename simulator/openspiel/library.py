@@ -18,7 +18,7 @@ PARTNERSHIPS = {"bridge", "euchre", "python_team_dominoes", "spades", "tiny_brid
 """In these, seats 0 and 2 play against seats 1 and 3."""
 COMMON_PAYOFF = {"lewis_signaling", "trade_comm"}
 """These say that they are general-sum, but always give every seat the same."""
-SOLVER_SECONDS = {"bridge": 0.3, "bridge_uncontested_bidding": 0.3, "tiny_bridge_2p": 0.02}
+SOLVER_SECONDS = {"bridge": 0.4, "bridge_uncontested_bidding": 2, "tiny_bridge_2p": 0.02}
 """Roughly how long these take to score one game, which they do by solving the play of the cards."""
 
 _redirecting = threading.Lock()
@@ -39,7 +39,8 @@ def listed_type(name: str) -> Any:
         import_module("open_spiel.python.games")  # This adds those that are written in Python.
     types = {kind.short_name: kind for kind in pyspiel().registered_games()}
     if name not in types:
-        raise InputError(f"OpenSpiel has no game {brief(name)}. {hint(name, sorted(types))}")
+        near = [one for one in sorted(types) if name in one] or sorted(types)
+        raise InputError(f"OpenSpiel has no game {brief(name)}. {hint(name, near)}")
     return types[name]
 
 
@@ -117,6 +118,8 @@ class Loaded:
         self.is_general_sum: bool = kind.utility.name == "GENERAL_SUM"
         self._has_partners = bool(names & PARTNERSHIPS)
         self._shares_returns = kind.utility.name == "IDENTICAL" or bool(names & COMMON_PAYOFF)
+        self.second_seat_opens = self.seats == 2 and self.game.new_initial_state().current_player() == 1
+        """As in chess, where White is player 1. A page would otherwise call Black the first player."""
         self.has_one_side = len(set(self.sides(self.seats))) == 1
         self.solver_seconds = max(SOLVER_SECONDS.get(one, 0) for one in names)
         if dict(parameters).get("use_double_dummy_result") is False:
@@ -132,6 +135,8 @@ class Loaded:
         """The side of each seat, if there are so many."""
         if seats > 1 and (self._shares_returns or (self.name, seats) == ("coin_game", 2)):
             return ["team"] * seats
+        if seats == 2 and self.second_seat_opens:
+            return ["second_mover", "first_mover"]
         return (
             ["north_south", "east_west"] * 2
             if self._has_partners and seats == 4

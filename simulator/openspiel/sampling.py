@@ -80,7 +80,7 @@ def _choices(state: Any, seat: int) -> tuple[int, list[int]]:
 
 
 def _twins(loaded: Loaded, state: Any, seat: int, rng: Random) -> Iterator[Any]:
-    """Real games that differ from this one in one draw or one move of another seat, and looked the same all along."""
+    """Real games that part from this one at a draw or at a move of another seat, and yet looked the same all along."""
     course, again, changes = _course(loaded, state, seat), loaded.start(None), []
     for number, ((player, actions), _) in enumerate(course):
         for place, who in enumerate(range(loaded.seats) if player == SIMULTANEOUS else [player]):
@@ -91,33 +91,35 @@ def _twins(loaded: Loaded, state: Any, seat: int, rng: Random) -> Iterator[Any]:
         _take(again, (player, actions))
     for changed, new in rng.sample(changes, min(_CHANGES, len(changes))):
         twin = loaded.start(None)
-        steps = ((new if number == changed else step, view) for number, (step, view) in enumerate(course))
-        looks_alike = all(_take(twin, step) and loaded.view(twin, seat) == view for step, view in steps)
-        if looks_alike and _choices(twin, seat) == _choices(state, seat):
+        for number, (step, view) in enumerate(course):
+            steps = [new if number == changed else step]
+            if number > changed and (player := twin.current_player()) not in (seat, SIMULTANEOUS, TERMINAL):
+                steps += [(player, [action]) for action in twin.legal_actions()]  # Even who acts may be a secret.
+            after = ((one, child) for one in steps for child in [twin.clone()])
+            fitting = (child for one, child in after if _take(child, one) and loaded.view(child, seat) == view)
+            if (twin := next(fitting, None)) is None:
+                break
+        if twin is not None and _choices(twin, seat) == _choices(state, seat):
             yield twin
 
 
-def fault_of(name: str, loaded: Loaded, state: Any, seat: int, rng: Random) -> str | None:
-    """What is wrong with a sampler at one decision: that it `fails`, or that it `leaks`. It may also raise."""
-    sampler = SAMPLERS[name]
+def is_honest(name: str, loaded: Loaded, state: Any, seat: int, rng: Random) -> bool:
+    """Whether a sampler, at one decision, keeps all that the seat knows and depends on nothing else. It may raise."""
+    sampler, first = SAMPLERS[name], rng.getrandbits(32)
 
     def samples(source: Any, count: int) -> set[str]:
         drawn = (sampler(loaded, source, seat, Random(first + number)) for number in range(count))
         return {f"{one.history()} {one}" for one in drawn}
 
-    first = rng.getrandbits(32)
-    sample = (
-        by_replay(loaded, state, seat, rng, _TRIES_IN_TEST) if name == "replay" else sampler(loaded, state, seat, rng)
-    )
+    is_ours = sampler is by_replay
+    sample = by_replay(loaded, state, seat, rng, _TRIES_IN_TEST) if is_ours else sampler(loaded, state, seat, rng)
     if sample is None or loaded.view(sample, seat) != loaded.view(state, seat):
-        return "fails"
-    if _choices(sample, seat) != _choices(state, seat):
-        return "fails"
+        return False
     usual, many = samples(state, 1), None
     for twin in (sample, *_twins(loaded, state, seat, rng)):
         # An honest sampler may still order the unseen cards by where they are. Then it gives the same deals in the end.
         if samples(twin, 1) != usual and (
-            name == "replay" or samples(twin, _SAMPLES) != (many := many or samples(state, _SAMPLES))
+            is_ours or samples(twin, _SAMPLES) != (many := many or samples(state, _SAMPLES))
         ):
-            return "leaks"
-    return None
+            return False
+    return _choices(sample, seat) == _choices(state, seat)

@@ -18,15 +18,11 @@ from typing import Any
 from steelyard.simulator.errors import Broken, InputError
 from steelyard.simulator.openspiel.library import Loaded, Parameters, own_seed
 from steelyard.simulator.openspiel.position import Position
-from steelyard.simulator.openspiel.sampling import SAMPLERS, TERMINAL, fault_of
+from steelyard.simulator.openspiel.sampling import SAMPLERS, TERMINAL, is_honest
 
 _SECONDS, _BYTES = 60, 4 << 30
 _MOST_SEATS, _MOST_GAMES, _MOVES, _LONGEST, _DECISIONS = 16, 200, 3000, 10_000, 60
 _UNSEEDED = "it draws on a generator of its own that cannot be seeded, so a seed would not give the same games again"
-_SAMPLER_FAULTS = {
-    "fails": "it has hidden information, and no working way to deal again what a seat cannot see",
-    "leaks": "it has hidden information, and dealing that again would keep some of it",
-}
 
 
 @dataclass(frozen=True)
@@ -35,6 +31,8 @@ class Findings:
 
     moves: float
     branching: float
+    outcomes: float
+    """How many outcomes of chance there are to choose among, for each move."""
     returns: list[list[float]]
     """Those of each game that ended."""
     first_movers: set[int]
@@ -45,11 +43,21 @@ class Findings:
 
 
 class _Counting(Random):
-    draws = 0
+    """Counts the draws of a game, and the outcomes that they chose among."""
+
+    draws = outcomes = 0
 
     def random(self) -> float:
         self.draws += 1
         return super().random()
+
+    def choice(self, seq: Any) -> Any:
+        self.outcomes += len(seq)
+        return super().choice(seq)
+
+    def choices(self, population: Any, *given: Any, **named: Any) -> list[Any]:
+        self.outcomes += len(population)
+        return super().choices(population, *given, **named)
 
 
 def _turns(position: Position, dice: Random, rng: Random) -> Iterator[dict[int, list[Any]]]:
@@ -78,40 +86,50 @@ def _survey(name: str, parameters: Parameters) -> Findings:
     loaded = Loaded(name, parameters)
     if loaded.is_mean_field:
         raise Broken("it is a mean-field game, which has a crowd in place of seats, and so no winner")
+    if name == "chat_game":
+        raise Broken("it needs a language model, and would otherwise be scored by a mock of one")
     if not 1 <= loaded.seats <= _MOST_SEATS:
         raise Broken(f"it has {loaded.seats} players, and steelyard seats 1 to {_MOST_SEATS}")
     if loaded.rolls_itself and not own_seed(name):
         raise Broken(_UNSEEDED)
     lengths, choices, returns, first_movers, has_deal, rolls = list[int](), list[int](), [], set(), False, False
+    dice = _Counting(0)
     for seed in range(1 if loaded.solver_seconds else _MOST_GAMES):
-        position = Position(loaded, dice := _Counting(seed), has_texts=False)
-        dealt, before = dice.draws, len(choices)
+        dice.draws, before = 0, len(choices)
+        position = Position(loaded, dice, has_texts=False)
+        dealt = dice.draws
         if position.player == TERMINAL:
             raise Broken("it can be over before its first move")
         first_movers.add(position.player)
-        choices += [len(moves) for legal in _turns(position, dice, Random(~seed)) for moves in legal.values()]
+        choices += [len(moves) for legal in _turns(position, dice, Random(seed + 1)) for moves in legal.values()]
         lengths.append(len(choices) - before)
         returns += [position.state.returns()] if position.player == TERMINAL else []
         has_deal, rolls = has_deal or dealt > 0, rolls or dice.draws > dealt
         if len(choices) > _MOVES and seed >= 3:
             break
     # One copy of the game has played others before, and one is fresh.
-    for seed in range(_MOST_GAMES, _MOST_GAMES + min(len(lengths), 1 + int(100 / fmean(lengths)), 12)):
+    for seed in range(min(len(lengths) - 1, 1 + int(100 / fmean(lengths)), 8)):
         if _outcome(loaded, seed) != _outcome(Loaded(name, parameters), seed):
             raise Broken(_UNSEEDED)
-    return Findings(fmean(lengths), fmean(choices), returns, first_movers, has_deal, rolls)
+    return Findings(
+        fmean(lengths), fmean(choices), dice.outcomes / len(choices), returns, first_movers, has_deal, rolls
+    )
 
 
-def _judge_sampler(name: str, parameters: Parameters, sampler: str) -> str | None:
-    loaded, rng, left = Loaded(name, parameters), Random(0), _DECISIONS
-    while left > 0:
+def _is_sound(name: str, parameters: Parameters, sampler: str) -> bool:
+    """Whether a sampler passes its test at many decisions. If it never changes a thing, the secrets lie elsewhere."""
+    loaded, rng, tested, varies = Loaded(name, parameters), Random(0), 0, False
+    while tested < _DECISIONS:
         position = Position(loaded, rng, has_texts=False)
         met = [(position.state.clone(), seat) for legal in _turns(position, rng, rng) for seat in legal]
         for state, seat in rng.sample(met, min(len(met), 10)):
-            if fault := fault_of(sampler, loaded, state, seat, rng):
-                return fault
-            left -= 1
-    return None
+            if not is_honest(sampler, loaded, state, seat, rng):
+                return False
+            tested, varies = (
+                tested + 1,
+                varies or SAMPLERS[sampler](loaded, state, seat, rng).history() != state.history(),
+            )
+    return varies
 
 
 def _plainly(error: Exception) -> str:
@@ -163,12 +181,6 @@ def survey(name: str, parameters: Parameters) -> Findings | str:
 
 
 @lru_cache(maxsize=1024)
-def find_sampler(name: str, parameters: Parameters) -> tuple[str | None, str]:
-    """The first of `SAMPLERS` that passes the test, for a game that hides something; or None, and why none does."""
-    faults = []
-    for sampler in SAMPLERS:
-        fault, failure, _ = _apart(_judge_sampler, name, parameters, sampler)
-        if not (fault or failure):
-            return sampler, ""
-        faults.append(fault)
-    return None, _SAMPLER_FAULTS["leaks" if "leaks" in faults else "fails"]
+def find_sampler(name: str, parameters: Parameters) -> str | None:
+    """The first of `SAMPLERS` that passes its test, in a game that hides something."""
+    return next((sampler for sampler in SAMPLERS if _apart(_is_sound, name, parameters, sampler)[0]), None)

@@ -21,9 +21,7 @@ def _searching(prefix: str, *settings: str) -> dict[str, Preset]:
 
 
 COMPILED_RUNGS = _searching("", "playouts=10,noise=0.15", "playouts=60", "playouts=3000")
-SPIEL_RUNGS = _searching(
-    "", "playouts=8,noise=0.15", "playouts=40,nodes=200", "playouts=300,nodes=3000"
-)
+SPIEL_RUNGS = _searching("", "playouts=8,noise=0.15", "playouts=40,nodes=200", "playouts=300,nodes=3000")
 PLAIN_RUNGS = {
     "novice": Preset("learned,slips=0.2,challenger=mcts_novice", "Has learned the game, and often slips."),
     "casual": Preset(

@@ -12,8 +12,9 @@ from steelyard.strategies.family import LADDER, Family, Parameters
 
 _SLOWEST_RUNG = 6
 """The most seconds that a rung may take over a game, by its declared cost. A search with set playouts has no limit."""
-_WHOLE_PLAYOUT = 1000
-_SAMPLE_SECONDS = {None: 0, "openspiel": 3e-5, "replay": 3e-4}
+_WHOLE_PLAYOUT, _IN_PYTHON = 1000, 10
+_SAMPLE_STEPS = {None: 0, "openspiel": 1, "replay": 5}
+"""What a sample costs, in random games."""
 
 
 class NoSearch(CannotSearch):
@@ -24,7 +25,10 @@ class NoSearch(CannotSearch):
 
 
 def _step_cost(game: SpielGame, rules: Any) -> float:
-    return 5e-6 + 5e-8 * game.profile_under(rules).branching
+    found = game.findings(rules)
+    return (2.5e-6 + 3e-8 * found.branching + 2e-7 * found.outcomes) * (
+        _IN_PYTHON if "python_" in str(game.spec) else 1
+    )
 
 
 def random_cost(game: SpielGame, rules: Any) -> float:
@@ -41,13 +45,14 @@ def player(game: SpielGame, family: Family, parameters: Parameters, rules: Any, 
         )
     sampler, fault = sampler_for(loaded)
     if fault:
-        raise NoSearch(f"{name} cannot play {game.spec}: {fault}. A search would know what its seat cannot.")
+        raise NoSearch(f"{name} cannot play {game.spec}: {fault}.")
     settings = SimpleNamespace(**dict(parameters))
     if profile.hides:  # A proof reads the real state, and not a sample.
         settings.nodes = 0
     if not loaded.scores_in_play:  # There is nothing to judge a playout by before its end.
         settings.horizon = _WHOLE_PLAYOUT
-    step, copy = _step_cost(game, rules), 2e-5 + _SAMPLE_SECONDS[sampler]
+    step = _step_cost(game, rules)
+    copy = 4 * step + _SAMPLE_STEPS[sampler] * step * profile.moves
     decision = profile.branching * (copy + step) * getattr(settings, "samples", 1)
     if family.name == "mcts":
         playouts = settings.playouts * (4 if SIMULTANEOUS in game.findings(rules).first_movers else 1)
