@@ -30,7 +30,7 @@ def course(game):
             state.apply_actions([rng.choice(state.legal_actions(seat) or [-1]) for seat in range(game.num_players())])
         else:
             state.apply_action(rng.choice(state.legal_actions()))
-    return state.history(), state.returns()
+    return state.history(), list(state.returns())
 
 
 def outcome(name, strategy, games, folder):

@@ -61,9 +61,11 @@ class SpielMatch(PlainMatch):
 
 
 class SpielAdapter(Adapter):
-    def play_on(self, state: Any, *given: Any) -> Any:  # type: ignore[override]
-        state.has_texts |= len(given) > 5 and given[5] is not None  # A log is kept.
-        return super().play_on(state, *given)
+    def play_on(
+        self, state: Any, rng: Stream, picks: list[int], limit: int, choose: Any, drawn: Any, log: Any = None
+    ) -> Any:
+        state.has_texts |= log is not None
+        return super().play_on(state, rng, picks, limit, choose, drawn, log)
 
 
 def sampler_for(game: Loaded) -> tuple[str | None, str]:
@@ -85,7 +87,7 @@ class SpielGame(PlainGame):
 
     def make_rules(self, given: Mapping[str, Any]) -> Any:
         naming = self.options.naming
-        # A game's parent class would set the game up here, where a crash of OpenSpiel's could not be caught.
+        # `PlainGame` would set the game up before its trial, and so where a crash of OpenSpiel's cannot be caught.
         read = super(PlainGame, self).make_rules(by_option(naming, given)).model_dump(exclude_unset=True)
         for name, path in read.items():
             if "file" in name and path != getattr(self.options(), name):  # Only there is an edit to it noticed.
@@ -113,6 +115,7 @@ class SpielGame(PlainGame):
         return self.profile_under(rules).chance
 
     def arguments(self, setup: Conditions) -> Callable[[int], Json]:
+        # Only a user's strategy reads the texts of moves, and it has no version.
         are_ours = all("version" in player.identity for player in setup.strategies)
         rules = dict(setup.rules) | {"_loaded": self.loaded(setup.rules), "_has_texts": not are_ours}
         return lambda index: rules

@@ -103,7 +103,7 @@ def _survey(name: str, parameters: Parameters) -> Findings:
         first_movers.add(position.player)
         choices += [len(moves) for legal in _turns(position, dice, Random(seed + 1)) for moves in legal.values()]
         lengths.append(len(choices) - before)
-        returns += [position.state.returns()] if position.player == TERMINAL else []
+        returns += [[*map(float, position.state.returns())]] if position.player == TERMINAL else []
         has_deal, rolls = has_deal or dealt > 0, rolls or dice.draws > dealt
         if len(choices) > _MOVES and seed >= 3:
             break
