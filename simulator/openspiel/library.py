@@ -76,7 +76,7 @@ def load(name: str, parameters: Parameters) -> Any:
 
 
 def _as_arguments(name: str, parameters: Mapping[str, Any]) -> dict[str, Any]:
-    usual, arguments = listed_type(name).parameter_specification, {}
+    usual, arguments = listed_type(name).parameter_specification, dict[str, Any]()
     for key, value in parameters.items():
         if isinstance(usual.get(key), dict):
             inner, given = split_call(value)

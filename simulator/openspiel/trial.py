@@ -162,7 +162,7 @@ def serve() -> None:
         resource.setrlimit(resource.RLIMIT_DATA, (_BYTES, _BYTES))
     work, arguments = pickle.load(sys.stdin.buffer)
     try:
-        reply = work(*arguments), None
+        reply: tuple[Any, str | None] = work(*arguments), None
     except (Broken, InputError) as error:
         reply = None, str(error).rstrip(".")
     except MemoryError:

@@ -1,5 +1,6 @@
 """The built-in players at a game of OpenSpiel's: what they cost there, and when they are refused."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 from typing import Any
 
@@ -36,8 +37,9 @@ def random_cost(game: SpielGame, rules: Any) -> float:
 
 
 def player(game: SpielGame, family: Family, parameters: Parameters, rules: Any, common: Json) -> PlainPlayer:
+    at_random = PlainPlayer(**common, noise=parameters.noise, choose=None)
     if not (choose := family.choose):
-        return PlainPlayer(**common | {"cost": random_cost(game, rules)}, noise=parameters.noise, choose=None)
+        return replace(at_random, cost=random_cost(game, rules))
     name, loaded, profile = common["name"], game.loaded(rules), game.profile_under(rules)
     if loaded.solver_seconds:
         raise NoSearch(
@@ -68,4 +70,4 @@ def player(game: SpielGame, family: Family, parameters: Parameters, rules: Any, 
         state.has_texts, state.sampler = False, sampler
         return choose(turn._replace(state=state, moves=state.moves(turn.seat)), settings, profile)
 
-    return PlainPlayer(**common | {"cost": cost}, noise=parameters.noise, choose=search)
+    return replace(at_random, cost=cost, choose=search)
