@@ -18,6 +18,7 @@ from steelyard.reports.text.menus import Menu
 from steelyard.reports.text.words import listed, seat_names
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Match
+from steelyard.simulator.games import GameName
 from steelyard.strategies.seating.specs import Strategies
 
 _COMMANDS = ("hint", "undo", "quit", "help")
@@ -31,7 +32,7 @@ _COLOURS = re.compile(r"\x1b\[[0-9;]*m")
 
 
 def play(
-    game: str,
+    game: GameName,
     *,
     seat: Seats = None,
     strategy: Strategies = None,

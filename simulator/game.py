@@ -185,6 +185,8 @@ class Game(ABC):
     """Whether the game can be played with `Conditions.forked` set."""
     has_engines: ClassVar[bool] = False
     """Whether Python can play the game as well as machine code, so that `Conditions.engine` chooses between them."""
+    usual_engine: ClassVar[str] = "native"
+    """What plays a game that does not have both engines."""
     places: Callable[[Match, Sequence[str]], Iterator[tuple[str, str]]] | None = None
     """Plays moves, and gives each event that a map of the board should show, with its place."""
     read_written: Callable[[Iterable[tuple[int, str]]], Iterator[tuple[int, Any]]] | None = None

@@ -58,8 +58,9 @@ class Ledger:
 
     def engine(self, tally: Tally) -> str:
         """The engine to name in the summary of these games."""
-        is_native = not self.setup.game.has_engines or (self.native and tally.interpreted < tally.games)
-        return "native" if is_native else "python"
+        if not self.setup.game.has_engines:
+            return self.setup.game.usual_engine
+        return "native" if self.native and tally.interpreted < tally.games else "python"
 
     def note_files(self, files: dict[str, Digests]) -> None:
         """Records the files that some games read, and raises if one differs from what the run's other games read."""

@@ -93,7 +93,7 @@ def _rehearse(game: Game, spec: str) -> tuple[str, str | None]:
 
 def _engine_facts(game: Game) -> Json:
     if not game.has_engines:
-        return {"engine": "native", "engine_notes": []}
+        return {"engine": game.usual_engine, "engine_notes": []}
     engine, of_rules = _rehearse(game, "random")
     notes = [of_rules or "It compiles to machine code."]
     for spec in ["casual", *strategies_beside(game)] if engine == "native" else ():

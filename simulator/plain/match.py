@@ -147,7 +147,7 @@ class PlainMatch(Match):
 
     def copy(self, copier: Callable[[Any, Stream], Callable[[], Any]] | None = None) -> "PlainMatch":
         """An independent copy of the match. Its state is copied by `copier` if given, or else as a search copies it."""
-        twin = object.__new__(PlainMatch)
+        twin = object.__new__(type(self))
         vars(twin).update(vars(self), dice=RecordedRng(self.dice.counter), held=self.held.copy())
         twin.dice.gauss_next = self.dice.gauss_next
         with self._blaming():
