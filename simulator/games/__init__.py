@@ -20,7 +20,7 @@ GameName = str | Path | type
 
 
 def find_game(name: GameName) -> Game:
-    """Finds a built-in game or one of OpenSpiel's by its name, or loads a designer's game from its file or its class."""
+    """Finds a built-in game or one of OpenSpiel's by name, or loads a designer's game from its file or its class."""
     if not isinstance(name, str | PathLike) or class_named(str(name)):
         from steelyard.simulator.user.defined import class_game  # The command line seldom needs it.
 

@@ -15,6 +15,8 @@ from steelyard.simulator.native.shapes import is_ordinary, is_steelyards
 from steelyard.simulator.native.translate.sources import codes_in
 from steelyard.simulator.origins import is_designers
 
+_CACHED: Any = type(lru_cache(len))
+
 
 @lru_cache(maxsize=4096)
 def _names_in(code: CodeType) -> set[str]:
@@ -49,10 +51,18 @@ class Watch:
             self._is_on = True
 
     def add(self, thing: Any) -> None:
+        if isinstance(thing, _CACHED):  # Machine code keeps its answers, and never reads the function itself.
+            self._add_with_callees(thing.__wrapped__)
         if (self._is_on or isinstance(thing, type)) and id(thing) not in self._seen and _may_change(thing):
             self._seen[id(thing)] = thing, _parts(thing)
             for base in thing.__mro__ if isinstance(thing, type) else ():
                 self.add(base)
+
+    def _add_with_callees(self, function: Any) -> None:
+        if self._is_on and isinstance(function, FunctionType) and id(function) not in self._seen:
+            self.add(function)
+            for part in _parts(function) if id(function) in self._seen else ():
+                self._add_with_callees(part.__wrapped__ if isinstance(part, _CACHED) else part)
 
     def has_changed(self) -> bool:
         pairs = ((_parts(thing), then) for thing, then in self._seen.values())

@@ -204,6 +204,7 @@ def test_a_change_to_anything_that_the_game_uses_is_played_and_kept_work_is_refu
         winner(main.Game, out="kept")
 
 
+@pytest.mark.filterwarnings("error::steelyard.SteelyardWarning")
 @pytest.mark.parametrize("is_class", [True, False], ids=["class", "file"])
 @pytest.mark.parametrize("change", ["a constant", "a list, in place", "a helper", "behind a cache"])
 def test_so_is_a_change_to_what_a_strategy_uses(notebook, change, is_class):
