@@ -265,6 +265,7 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
     """List the games, or one game's sides, rules, endings and strategies."""
     from steelyard.analysis.tools.catalogue import listing
     from steelyard.reports.text.tables import print_table
+    from steelyard.simulator.games import OTHERS
 
     if export and game is None:
         raise InputError("Say whose tables to export: steelyard games GAME --export DIR.")
@@ -276,6 +277,7 @@ def games(as_json: bool, game: str | None = None, export: str | None = None) -> 
     else:
         with _output():
             print_table(listing())
+        _say(OTHERS)
 
 
 @command(f"{_RULES} seed no-engine")

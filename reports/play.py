@@ -19,6 +19,7 @@ from steelyard.reports.text.words import listed, seat_names
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Match
 from steelyard.simulator.games import GameName
+from steelyard.simulator.user.notebooks import in_notebook
 from steelyard.strategies.seating.specs import Strategies
 
 _COMMANDS = ("hint", "undo", "quit", "help")
@@ -68,7 +69,7 @@ class _Screen:
     """The terminal or the notebook. It prints a designer's words as text, in any encoding."""
 
     def __init__(self) -> None:
-        self._out = sys.stdout
+        self._out, self.is_scripted = sys.stdout, not (sys.stdin.isatty() or in_notebook())
 
     def _safe(self, text: str) -> str:
         encoding = getattr(self._out, "encoding", None) or "utf-8"
@@ -147,15 +148,12 @@ class _Host:
         self.is_sealed = False
 
     def _hand_over(self, seat: int) -> str:
-        """Clears the screen for another person, if need be. Gives what they typed, so a script needs no empty lines."""
-        typed = ""
-        if self.looking != seat and (self.has_secrets or self.is_sealed):
-            if self.looking is not None:
-                self.screen.clear()
-            typed = self.screen.ask(f"Pass the keyboard to {self.names[seat]}, and press Enter. ")
-        self.looking = seat
-        self._tell_news()
-        return typed
+        """Clears the screen for another person, if need be, and gives what is then typed."""
+        if self.looking == seat or not (self.has_secrets or self.is_sealed):
+            return ""
+        if self.looking is not None:
+            self.screen.clear()
+        return self.screen.ask(f"Pass the keyboard to {self.names[seat]}, and press Enter. ")
 
     def _tell_news(self) -> None:
         if self.looking in self.news:
@@ -176,11 +174,18 @@ class _Host:
         sitting = self.sitting
         seat, menu = sitting.match.seat, Menu(sitting.match.moves(), self.drawing.split_move)
         typed = self._hand_over(seat)
+        # The last person may still be at the keyboard, so these two show nothing of the next seat.
+        if (early := self._command_in(typed, menu)) == "quit":
+            return False
+        if early == "undo" and sitting.undo():
+            self.looking = None
+            return self._forget()
+        self.looking, typed = seat, typed if self.screen.is_scripted else ""  # A script needs no empty lines.
+        self._tell_news()
         self._show(seat, menu)
         while True:
             typed = typed or self.screen.ask(f"{self.names[seat]}> ")
-            found = menu.find(typed) if typed else []
-            command = "" if found else typed.removeprefix("/").strip().lower()
+            found, command = menu.find(typed) if typed else [], self._command_in(typed, menu)
             if len(found) == 1:
                 self.is_sealed = True
                 sitting.play(found[0], self._witness)
@@ -199,8 +204,12 @@ class _Host:
                 self._show(seat, menu)
                 self.screen.say(_HELP, *filter(None, [self.drawing.KEY]))
             else:
-                self.screen.say(f"{brief(typed)} is not a legal move.", *self._listed(menu))
+                self.screen.say(f"{brief(typed)} is not a legal move.", *self._listed(menu), _HELP)
             typed = ""
+
+    @staticmethod
+    def _command_in(typed: str, menu: Menu) -> str:
+        return "" if typed and menu.find(typed) else typed.removeprefix("/").strip().lower()
 
     def _forget(self) -> bool:
         """Drops the news of the moves that were taken back."""

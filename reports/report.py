@@ -21,8 +21,8 @@ from steelyard.reports.sections import teller_of
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Game
 from steelyard.simulator.games import NAMES, GameName, find_game
+from steelyard.simulator.origins import class_named
 from steelyard.simulator.storage.manifest import claim, read_manifest
-from steelyard.simulator.user.contract import class_named
 
 
 def report(

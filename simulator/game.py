@@ -15,6 +15,7 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.lineups import ANY, Lineups
 from steelyard.simulator.options import Options, as_typed
+from steelyard.simulator.origins import class_named
 from steelyard.simulator.players import Conditions, Experiment, Player, UserCode
 from steelyard.simulator.tables.cells import Cell
 from steelyard.simulator.teams import Teams
@@ -196,8 +197,14 @@ class Game(ABC):
         """Pickles a built-in game by its name, as a class is pickled."""
         return resolve_name, (f"steelyard.simulator.games.{self.name}:GAME",)
 
+    @property
+    def manual(self) -> str:
+        """The command, or for a class the call, that lists the game's rules and strategies."""
+        name = class_named(self.spec or "")
+        return f"steelyard.games({name})" if name else f"steelyard games {self.spec or self.name}"
+
     def make_rules(self, given: Mapping[str, Any]) -> Any:
-        advice = f"Run `steelyard games {self.spec or self.name}` to list its rules."
+        advice = f"Run `{self.manual}` to list its rules."
         if "players" in given and "players" not in self.options.model_fields:
             given, count = dict(given), len(self.sides(self.options()))
             if str(given.pop("players")).strip() != str(count):

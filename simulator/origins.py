@@ -4,6 +4,8 @@ import os
 import sysconfig
 from functools import cache
 
+CLASS = "class "
+"""How the spec of a game starts if it was given as a class, as in `class Pig`. It has no file."""
 _OURS = os.path.abspath(os.path.join(__file__, "../..")) + os.sep
 _INSTALLED = (_OURS, sysconfig.get_path("stdlib") + os.sep, "<frozen ", "/proc/", "/sys/")
 
@@ -16,3 +18,8 @@ def is_designers(path: str) -> bool:
 
 def is_ours(path: str) -> bool:
     return path.startswith(_OURS)
+
+
+def class_named(spec: str) -> str | None:
+    """The name of the class that a game's spec stands for, if it stands for one."""
+    return name if spec.startswith(CLASS) and (name := spec.removeprefix(CLASS)).isidentifier() else None

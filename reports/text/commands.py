@@ -13,7 +13,7 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
-from steelyard.simulator.user.contract import class_named
+from steelyard.simulator.origins import class_named
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.learning.family import NAME
 from steelyard.strategies.seating.ladder import PLAIN_RUNGS, had_former_rungs, training_in

@@ -10,11 +10,12 @@ from steelyard.simulator.errors import InputError, brief, hint
 from steelyard.simulator.game import Game
 from steelyard.simulator.openspiel import PREFIX
 from steelyard.simulator.openspiel.game import find_openspiel
-from steelyard.simulator.user.contract import class_named
+from steelyard.simulator.origins import class_named
 from steelyard.simulator.user.loading import load_game
 from steelyard.simulator.user.source import Source
 
 NAMES = sorted(module.name for module in iter_modules(__path__) if module.ispkg)
+OTHERS = f"Give a game of your own as FILE.py, and one of OpenSpiel's as {PREFIX}NAME."
 GameName = str | Path | type
 """A game as users give it: a name, the path of a .py file, or the class itself."""
 
@@ -32,6 +33,6 @@ def find_game(name: GameName) -> Game:
         return load_game(Source.read(name), str(name))
     if folded not in NAMES:
         help_ = f"Did you mean {name}.py?" if isfile(f"{name}.py") else hint(folded, NAMES)
-        raise InputError(f"There is no game {brief(name)}. {help_}")
+        raise InputError(f"There is no game {brief(name)}. {help_}\n{OTHERS}")
     game: Game = import_module(f"{__name__}.{folded}").GAME
     return game

@@ -56,7 +56,8 @@ def list_maker(kind: Any) -> Any:
 
 def dataclass_owner(function: Any) -> Any:
     """The dataclass for which a function was generated, if it was."""
-    if inspect.unwrap(function).__code__.co_filename != "<string>":
+    inner = inspect.unwrap(function)  # It may be a built-in, as behind IPython's `open`.
+    if not inspect.isfunction(inner) or inner.__code__.co_filename != "<string>":
         return None
     kind = function.__globals__.get(function.__qualname__.partition(".")[0])
     return kind if hasattr(kind, "__dataclass_fields__") and vars(kind).get(function.__name__) is function else None

@@ -83,9 +83,9 @@ def edits_since(kept: Metadata, setup: Setup) -> list[str]:
 def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
     """Explains in words why two manifests differ, where a changed hash or version number would tell a user little."""
 
-    def edited(path: str) -> str:
-        what = "file" if os.path.isfile(path) else "code"
-        return f"{path} is not the {what} with which these games were played, or has changed since"
+    def edited(path: str, otherwise: str = "") -> str:
+        name, what = (path, "file") if os.path.isfile(path) else (otherwise or path, "code")
+        return f"{name} is not the {what} with which these games were played, or has changed since"
 
     if setup.game.code and kept.rules_version != fresh.rules_version:
         yield edited(setup.game.code.path)
@@ -94,7 +94,7 @@ def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
         if then.get("family") != player.identity["family"]:
             continue
         if player.code and then.get("source") != player.identity["source"]:
-            yield edited(player.code.path)
+            yield edited(player.code.path, f"The strategy {player.name}")
         elif then.get("version") != player.identity.get("version"):
             cause = f"{then['family']} has been mended since, and its new version plays other moves"
             yield f"{cause}, so its games cannot be added to these. They still open for reading"

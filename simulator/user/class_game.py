@@ -10,6 +10,7 @@ from typing import Any
 from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 from steelyard.simulator.lineups import ANY
+from steelyard.simulator.origins import class_named
 from steelyard.simulator.plain.adapter import Adapter
 from steelyard.simulator.plain.game import PlainGame
 from steelyard.simulator.plain.rng import RecordedRng
@@ -21,7 +22,6 @@ from steelyard.simulator.user.contract import (
     REQUIRED,
     GameFile,
     UserGame,
-    class_named,
     declarations,
     misspelt_labels,
     read_options,

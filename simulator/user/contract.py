@@ -15,14 +15,13 @@ from steelyard.simulator.errors import Broken, GameCrash, InputError, RulesRefus
 from steelyard.simulator.game import Game, IllegalMove
 from steelyard.simulator.halt import Halted
 from steelyard.simulator.options import Options
+from steelyard.simulator.origins import class_named
 from steelyard.simulator.reading.typed import column_name
 from steelyard.simulator.tables.cells import Cell
 from steelyard.simulator.tables.rows import Table
 from steelyard.simulator.teams import MAX_SEATS, Teams
 from steelyard.simulator.user.source import Source, is_deliberate, tell
 
-CLASS = "class "
-"""How the spec of a game starts if it was given as a class, as in `class Pig`. It has no file."""
 _UNFINISHED = {"unfinished": "The game reached max_moves."}
 REQUIRED = {
     "seat": "def seat(self): the seat to move, counted from 0, or a list of seats that choose at once",
@@ -41,11 +40,6 @@ OPTIONAL = {
     "check": "def check(self): asserts what must always hold",
     "copy": "def copy(self): an independent copy of the game",
 }
-
-
-def class_named(spec: str) -> str | None:
-    """The name of the class that a game's spec stands for, if it stands for one."""
-    return name if spec.startswith(CLASS) and (name := spec.removeprefix(CLASS)).isidentifier() else None
 
 
 @dataclass(frozen=True)

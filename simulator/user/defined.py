@@ -13,9 +13,10 @@ from typing import Any
 
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.game import Game
+from steelyard.simulator.origins import CLASS
 from steelyard.simulator.tables.rows import Table
 from steelyard.simulator.user.bytecode import globals_in
-from steelyard.simulator.user.contract import CLASS, GameFile
+from steelyard.simulator.user.contract import GameFile
 from steelyard.simulator.user.engines import needs_python
 from steelyard.simulator.user.freshness import pack
 from steelyard.simulator.user.imports import Importer

@@ -6,6 +6,7 @@ from typing import Any
 
 from steelyard.simulator.errors import CannotSearch, InputError, brief, hint
 from steelyard.simulator.game import Game
+from steelyard.simulator.origins import class_named
 from steelyard.simulator.players import Player, learners_of
 from steelyard.strategies.family import Preset, Roster
 from steelyard.strategies.learning.family import NAME as LEARNED
@@ -68,12 +69,15 @@ def make_player(
         raise InputError(f"Name the function too, as in {name}:choose.")
     shown, name = ladder.name_for(name, given, roster)
     families = {family.name: family for family in roster.families}
-    advice = f"Run `steelyard games {game.spec or game.name}` to list its strategies."
+    advice = f"Run `{game.manual}` to list its strategies."
     name, preset = parse_spec(roster.presets[name].spec) if name in roster.presets else (name, {})
     label, given = write_spec(shown, given), {**preset, **(ladder.training if name == LEARNED else {}), **given}
     if name not in families:
         known = [*roster.presets, *families]
-        raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}")
+        own = "\nGive a strategy of your own as the function itself, without quotes." * bool(
+            class_named(game.spec or "")
+        )
+        raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}{own}")
     family = families[name]
     parameters = family.parameters.read(given, name, "parameter", advice)
     if family.choose:
@@ -90,7 +94,7 @@ def _require_sampler(game: Game, rules: Any, label: str) -> None:
     if signature := _seating_of(game).missing_sampler(rules):
         raise CannotSearch(
             f"{game.spec} has a deal or hidden information, and no way to sample it, so {label} would see the cards.\n"
-            f"Add `{signature}`, which deals again all that the seat to move cannot see "
+            f"Add `{signature}`, which deals again all that the given seat cannot see "
             "(it may do nothing, if all lies open)."
         )
 

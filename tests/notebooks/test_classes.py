@@ -215,10 +215,18 @@ def test_so_is_a_change_to_what_a_strategy_uses(notebook, change, is_class):
     assert winner(game, strategy=main.bot, out="kept") == 0
     notebook.run(after)
     assert winner(game, strategy=main.bot) == 1
-    with pytest.raises(steelyard.InputError, match="has changed since"):
+    with pytest.raises(steelyard.InputError, match=r"The strategy bot is not the code .* has changed since"):
         winner(game, strategy=main.bot, out="kept")
     notebook.run(before)
     assert winner(game, strategy=main.bot, out="kept", games=30) == 0
+
+
+def test_advice_about_a_class_is_a_call_in_python(notebook):
+    main = notebook.run(GAME.format("move"))
+    with pytest.raises(steelyard.InputError, match=r"`steelyard.games\(Game\)`.*\n.*the function itself"):
+        play(main.Game, strategy="bot")
+    with pytest.raises(steelyard.InputError, match=r"`steelyard.games\(Game\)` to list its rules"):
+        play(main.Game, rules={"goal": 1})
 
 
 def test_a_memo_is_filled_only_in_the_copy(notebook):

@@ -204,5 +204,17 @@ def test_people_with_secrets_pass_the_keyboard(stash, play, monkeypatch):
         assert not any(beast in screen for beast in hands[1 - seat])
 
 
+@pytest.mark.parametrize("word", ["undo", "quit"])
+def test_whoever_has_not_yet_passed_the_keyboard_sees_nothing_of_the_next_seat(stash, play, word):
+    done = play(game := stash(), "--seat all --seed 1", ["", "1", word])
+    assert len(done.record["moves"]) == (word == "quit")
+    assert not any(beast in done.out for beast in deal(game, seed=1).state.hands[1])
+
+
+def test_at_a_terminal_a_doubled_key_does_not_move_for_the_next_person(stash, play, monkeypatch):
+    monkeypatch.setattr("steelyard.reports.play.in_notebook", lambda: True)
+    assert len(play(stash(), "--seat all --seed 1", ["", "1", "1"]).record["moves"]) == 1
+
+
 def test_people_without_secrets_do_not(play):
     assert "Pass the keyboard" not in play(EXAMPLES / "pig.py", "--seat all", ["1"] * 30).out

@@ -82,6 +82,8 @@ class Transcript(GameRecord):
                 yield from self._overruled(cast(CompiledMatch, match), given)
         if "illegal" not in outcome:
             yield from self._claims(outcome, match).warnings()
+        elif not (self.rules or given):
+            yield "It names no rules, so Corvus's own are used, on 11 by 11. For others, add --rule preset=NAME."
 
     def _overruled(self, match: CompiledMatch, given: Json) -> Iterator[str]:
         both = dict(match.rules), dict(match.game.make_rules(given))

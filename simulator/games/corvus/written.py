@@ -85,7 +85,8 @@ class _Draft:
         else:
             raise BadLine(
                 f"line {token.line}: move {len(self.game.moves) + 1}, {brief(token.text)}, is not a Corvus move such "
-                "as d1-d3, and the line is not a JSON record either. A comment follows # or stands in braces."
+                "as d1-d3, and the line is not a JSON record either. A comment follows # or stands in braces, and a "
+                "result names a side, as in `white resigned`."
             )
         self.last_line = token.line
 

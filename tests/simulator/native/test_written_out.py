@@ -73,6 +73,12 @@ def test_a_tricky_case_raises_in_cpython_only_if_its_name_says_so(case):
         assert not case.__name__.endswith("_raises")
 
 
+def test_a_wrapper_of_a_built_in_function_agrees_or_bails():
+    source = "import functools\n@functools.wraps(abs)\ndef size(n): return abs(n)\ndef case(): return size(-2)\n"
+    with loaded(source) as module:
+        assert isinstance(answer := Machine().call(module.case), Bail) or answer == 2
+
+
 @pytest.mark.skipif(sys.version_info < (3, 15), reason="Older Pythons cannot read these.")
 @pytest.mark.parametrize(
     "source",
