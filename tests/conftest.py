@@ -1,8 +1,7 @@
 import json
 import os
+import re
 import shlex
-import signal
-import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -10,7 +9,11 @@ from types import SimpleNamespace
 import pytest
 from hypothesis import HealthCheck, settings
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
+from children import Child
+
+ROOT = Path(__file__).parents[1]
+EXAMPLES = ROOT / "examples"
+LIKE_WINDOWS = sys.platform == "win32" or "LIKE_WINDOWS" in os.environ
 
 # Numba reads this once, when it is first imported.
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
@@ -62,15 +65,30 @@ def shared():
     return folder
 
 
+@pytest.fixture(scope="session")
+def words_of(tmp_path_factory):
+    """Splits a line as a shell would, but the paths that tests put into it keep their spaces and backslashes."""
+    folders = tmp_path_factory.getbasetemp(), ROOT, ROOT.parent, os.environ.get("STEELYARD_SHARED", ROOT)
+
+    def split(line):
+        for number, folder in enumerate(folders):
+            line = line.replace(str(folder), f"\0{number}\0")
+        lexer = shlex.shlex(line, posix=True)
+        lexer.whitespace_split, lexer.commenters, lexer.escape = True, "", ""
+        return [re.sub("\0([0-9])\0", lambda mark: str(folders[int(mark[1])]), word) for word in lexer]
+
+    return split
+
+
 @pytest.fixture
-def command(capsys, tmp_path, monkeypatch):
+def command(capsys, tmp_path, monkeypatch, words_of):
     """Runs the command line in an empty folder, and gives its exit code and what it printed."""
     from steelyard.cli import main
 
     monkeypatch.chdir(tmp_path)
 
     def run(line, *more):
-        code = main([*shlex.split(line), *map(str, more)])
+        code = main([*words_of(line), *map(str, more)])
         out, err = capsys.readouterr()
         return SimpleNamespace(code=code, out=out, err=err, json=lambda: json.loads(out))
 
@@ -78,20 +96,12 @@ def command(capsys, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def start():
+def start(words_of, tmp_path_factory):
     """Starts the command line as a process, which hears Ctrl-C even if this one was told to ignore it."""
     children = []
 
-    def run(line, *more):
-        children.append(
-            subprocess.Popen(
-                [sys.executable, "-m", "steelyard.cli", *line.split(), *more],
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                text=True,
-                preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-            )
-        )
+    def run(line, *more, like_windows=LIKE_WINDOWS):
+        children.append(Child([*words_of(line), *more], tmp_path_factory.mktemp("child") / "ctrl-c", like_windows))
         return children[-1]
 
     yield run
@@ -106,13 +116,13 @@ def example(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def copy(name, *edits):
-        text = (EXAMPLES / f"{name}.py").read_text()
+        text = (EXAMPLES / f"{name}.py").read_text(encoding="utf-8")
         for old, new in edits:
             assert old in text
             text = text.replace(old, new, 1)
         if not edits:
             return str(EXAMPLES / f"{name}.py")  # So that it is loaded and compiled once.
-        (tmp_path / "game.py").write_text(text)
+        (tmp_path / "game.py").write_text(text, encoding="utf-8")
         return str(tmp_path / "game.py")
 
     return copy

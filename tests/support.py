@@ -76,7 +76,7 @@ def random_moves(match, rng, limit):
 
 def worked_games(path, keep=lambda record: True):
     """The records of a file under `data/`, as test parameters named by their label or their line."""
-    records = map(json.loads, (DATA / path).read_text().splitlines())
+    records = map(json.loads, (DATA / path).read_text(encoding="utf-8").splitlines())
     return [
         pytest.param(record, id=record.get("name", f"line {line}"))
         for line, record in enumerate(records, start=1)

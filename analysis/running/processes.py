@@ -3,8 +3,6 @@
 import os
 import signal
 import sys
-import threading
-import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future
 from typing import Any, TypeVar
@@ -14,7 +12,7 @@ from loky import ProcessPoolExecutor
 
 from steelyard.simulator.chunk import Chunk
 from steelyard.simulator.errors import InputError
-from steelyard.simulator.halt import Halt
+from steelyard.simulator.halt import Halt, end_with, result_of
 from steelyard.simulator.setups import Setup
 
 T = TypeVar("T")
@@ -30,22 +28,15 @@ def _unhalted(work: Callable[..., T], *arguments: Any) -> T:
 
 def _result(future: "Future[T]", where: str) -> T:
     try:
-        return future.result()
+        return result_of(future)
     except BrokenExecutor:
         raise InputError(f"A worker died {where}: it crashed, or ran out of memory.") from None
     except InputError as error:
         raise error from None
 
 
-def _end_with(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.5)
-    os._exit(1)
-
-
 def _start(parent: int) -> None:
-    if os.getppid() == parent:  # A parent that is killed cannot end its workers.
-        threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    end_with(parent)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C, and ends its workers.
     sys.stdout = sys.stderr  # What a user's code prints must not get into --json.
 
@@ -67,7 +58,8 @@ class Processes:
                 del os.environ["PYTHONSAFEPATH"]
 
     def prepare(self, setup: Setup) -> None:
-        list(self._pool.map(setup.game.prepare, [setup] * self.workers))
+        for future in [self._pool.submit(setup.game.prepare, setup) for _ in range(self.workers)]:
+            _result(future, "as it started")
 
     def play(self, setup: Setup, first: int, count: int, log_first: int) -> Chunk:
         future: Future[Chunk] = self._pool.submit(play, setup, first, count, log_first)

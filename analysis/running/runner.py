@@ -24,7 +24,7 @@ from steelyard.analysis.running.summary import Summary
 from steelyard.simulator.chunk import SAMPLE, Chunk
 from steelyard.simulator.cores import all_cores
 from steelyard.simulator.errors import NeedsPython, SteelyardWarning
-from steelyard.simulator.halt import Halt
+from steelyard.simulator.halt import Halt, result_of
 from steelyard.simulator.players import Player
 from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.manifest import sole_writer
@@ -156,6 +156,9 @@ class Runner:
         future.add_done_callback(self._running.discard)
         return future
 
+    def _do(self, work: Callable[..., T], *arguments: Any) -> T:
+        return result_of(self._start(work, *arguments))
+
     def attempt(self, work: Callable[[], T]) -> T:
         """Does work that plays runs. If machine code proves unfit, its games are dropped, and the work starts again."""
         try:
@@ -220,12 +223,12 @@ class Runner:
     def _open(self, job: Job) -> Ledger:
         ledger = self._ledger(job.setup)
         self.teach([*job.setup.strategies, *ledger.setup.strategies])  # Equal players need not be the same objects.
-        self._start(job.setup.game.prepare, job.setup).result()
-        self._start(self._engines.choose, ledger, self._halt).result()
+        self._do(job.setup.game.prepare, job.setup)
+        self._do(self._engines.choose, ledger, self._halt)
         setup = ledger.setup
         if self._folder and job.keep and not setup.forked and not ledger.store:
             store = Store.create(self._folder if self._single else self._folder / "runs" / self._name(setup), setup)
-            self._start(store.refuse_if_played_otherwise, setup, self._halt).result()
+            self._do(store.refuse_if_played_otherwise, setup, self._halt)
             ledger.keep_in(store)
             keep_players(setup.strategies, self._folder)
         self._spread(ledger, job.games)
@@ -262,17 +265,17 @@ class Runner:
 
     def teach(self, players: Sequence[Player]) -> None:
         """Trains whichever of these players need it."""
-        self._start(self._school.teach, players).result()
+        self._do(self._school.teach, players)
         self.taught = {player.name: player for player in players if is_trained_here(player)} | self.taught
 
     def duel(self, one: Setup, other: Setup, most: int, patience: float) -> Duel:
         """A short match, which is no run of the command's."""
-        self._start(self._school.teach, [*one.strategies, *other.strategies]).result()
-        return self._start(self._school.duel, one, other, most, patience).result()
+        self._do(self._school.teach, [*one.strategies, *other.strategies])
+        return self._do(self._school.duel, one, other, most, patience)
 
     def train(self, recipe: Recipe) -> str:
         """The text of the player file that a recipe gives."""
-        return self._start(self._school.text_of, recipe).result()
+        return self._do(self._school.text_of, recipe)
 
     def _name(self, setup: Setup) -> str:
         twins = sum(ledger.setup.key == setup.key for ledger in self._ledgers.values() if ledger.store)
@@ -312,7 +315,7 @@ class Runner:
 
     def _land(self, ledger: Ledger, future: Future[Played]) -> Played:
         self._halt.check()
-        played = future.result()
+        played = result_of(future)
         if isinstance(played, Summary):
             self._clerk.submit(ledger.merge, played).result()
             self._engines.note(ledger, len(played), played.causes)

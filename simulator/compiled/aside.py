@@ -9,13 +9,13 @@ import os
 import pickle
 import subprocess
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import IO, cast
 
 from steelyard.simulator.compiled import jit
 from steelyard.simulator.cores import all_cores
+from steelyard.simulator.halt import end_with
 
 # -P keeps the current folder off the path, since a user's random.py may lie there.
 _COMMAND = sys.executable or "", "-P", "-m", __name__
@@ -44,7 +44,7 @@ class _Aside:
             self.orders[order], quiet = True, subprocess.DEVNULL
             with suppress(OSError):
                 self.children.append(subprocess.Popen(_COMMAND, stdin=subprocess.PIPE, stdout=quiet, stderr=quiet))
-                pickle.dump(order, pipe := cast(IO[bytes], self.children[-1].stdin))
+                pickle.dump((os.getpid(), order), pipe := cast(IO[bytes], self.children[-1].stdin))
                 pipe.flush()
 
 
@@ -67,14 +67,9 @@ def strategies_aside() -> Iterator[None]:
                 child.communicate()
 
 
-def _end_with_the_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)  # It returns when the pipe is closed, as it is even by a kill.
-    os._exit(1)
-
-
 def _serve() -> None:
-    order: jit.Order = pickle.load(sys.stdin.buffer)
-    threading.Thread(target=_end_with_the_parent, daemon=True).start()
+    parent, order = pickle.load(sys.stdin.buffer)
+    end_with(parent)
     gc.set_threshold(50_000)  # Collecting garbage as often as usual would take a tenth of the time.
     jit.fill(order)
     os._exit(0)  # The parent need not wait for Python to tidy up.

@@ -6,6 +6,7 @@ Code is cached by all that decides it: its text, the compiler's own source, the 
 text holds no address and no line number, so an edit compiles only the functions that it changed.
 """
 
+import ctypes
 import hashlib
 import os
 import pickle
@@ -17,6 +18,8 @@ from typing import Any
 
 import llvmlite
 import llvmlite.binding as llvm
+from numba import config
+from numba.core.codegen import get_host_cpu_features
 from platformdirs import user_cache_path
 
 from steelyard.simulator import lanes
@@ -26,15 +29,24 @@ from steelyard.simulator.native.translate.functions import ENTRY
 from steelyard.simulator.native.translate.words import Runtime, translate_runtime
 
 _HERE = Path(__file__).parent
+_IS_WINDOWS = sys.platform == "win32"
+_FROM_C = "log", "exp", "pow"
+
+
+def _processor() -> dict[str, str]:
+    """The processor that Numba compiles for, which NUMBA_CPU_NAME and NUMBA_CPU_FEATURES can set."""
+    # LLVM's own function raises where it can list no features, as on some ARM processors.
+    features = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
+    return {"cpu": llvm.get_host_cpu_name() if config.CPU_NAME is None else config.CPU_NAME, "features": features}
 
 
 def _target(optimise: bool) -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    processor = {"cpu": llvm.get_host_cpu_name(), "features": llvm.get_host_cpu_features().flatten()}
-    return llvm.Target.from_default_triple().create_target_machine(
-        **processor, opt=2 * optimise, reloc="pic", codemodel="small", jit=True
-    )
+    # LLVM's older linker aborts the process if code lands more than 2 GB from what it calls. On Windows llvmlite has
+    # no other, so there code holds whole addresses, as Numba's does.
+    reach = {"reloc": "static", "codemodel": "jitdefault"} if _IS_WINDOWS else {"reloc": "pic", "codemodel": "small"}
+    return llvm.Target.from_default_triple().create_target_machine(**_processor(), **reach, opt=2 * optimise, jit=True)
 
 
 def _compile(text: str, optimise: bool) -> bytes:
@@ -52,9 +64,7 @@ def _compile(text: str, optimise: bool) -> bytes:
 
 @cache
 def cache_files() -> SealedFiles:
-    key = hashlib.sha256(
-        repr((llvmlite.__version__, llvm.get_host_cpu_name(), llvm.get_host_cpu_features(), sys.platform)).encode()
-    )
+    key = hashlib.sha256(repr((llvmlite.__version__, llvm.get_default_triple(), _processor())).encode())
     sources = *sorted(_HERE.glob("runtime/*.py")), *sorted(_HERE.glob("translate/*.py"))
     for path in (*sources, Path(lanes.__file__), Path(__file__)):
         key.update(path.read_bytes())
@@ -78,9 +88,11 @@ class Linker:
         self.runtime, code = _runtime()
         self._files, self._libraries = files, dict[str, Any]()
         """Each is unloaded once nothing holds it."""
-        # LLVM's older linker, MCJIT, aborts the process if code lands more than 2 GB from what it calls.
-        self._jit = llvm.create_lljit_compiler(_target(optimise=False), use_jit_link=True)
+        self._jit = llvm.create_lljit_compiler(_target(optimise=False), use_jit_link=not _IS_WINDOWS)
         library = llvm.JITLibraryBuilder().export_symbol("machine").export_symbol("calls.call")
+        if sys.platform == "win32":  # A process may hold several C libraries there, and only this one rounds as Python.
+            for name in _FROM_C:
+                library.import_symbol(name, ctypes.cast(ctypes.cdll.ucrtbase[name], ctypes.c_void_p).value)
         made = self._link("runtime", code, library)
         self.state, self.call = made["machine"], made["calls.call"]
         """The addresses of the machine's state, and of the routine that calls any function."""

@@ -50,11 +50,7 @@ class Machine:
         """For each record of code, the profiles that its machine code was made from."""
         self._state = state = (ctypes.c_int64 * at.STATE_WORDS).from_address(self._linker.state)
         self._call, self._word = _CALL(self._linker.call), self._constants.word
-        state[at.HEAP], state[at.LIMIT], state[at.CLASSES] = (
-            self._space.heap,
-            self._space.limit,
-            self._constants.classes,
-        )
+        state[at.HEAP], state[at.CLASSES] = self._space.heap, self._constants.classes
         state[at.MEMO], state[at.KEY], state[at.TRAIL] = map(
             self._space.table, (at.MEMO_SLOTS, at.KEY_WORDS, at.TRAIL_WORDS)
         )
@@ -88,7 +84,7 @@ class Machine:
         state = self._state
         state[at.TOP] = state[at.FLOOR] = state[at.CHECKED] = self._space.heap
         state[at.DEPTH] = state[at.POLLS] = state[at.GAME_POLLS] = state[at.GRAVITY] = 0
-        state[at.HALT] = halt.flag.ctypes.data
+        state[at.HALT], state[at.LIMIT] = halt.flag.ctypes.data, self._space.limit
         try:
             with self._constants.watch.paused():
                 given = self._word(arguments)
@@ -102,7 +98,9 @@ class Machine:
             return Bail(str(refusal) if isinstance(refusal, Refusal) else "it has a structure that is very deep")
         if state[at.GRAVITY] == at.HALTED:
             raise Halted
-        return NOTHING if state[at.GRAVITY] == at.RETRY else self._bail()
+        if state[at.GRAVITY] == at.CRAMPED:
+            self._space.widen()
+        return NOTHING if state[at.GRAVITY] in (at.RETRY, at.CRAMPED) else self._bail()
 
     def _bail(self) -> Bail:
         state, things = self._state, self._constants.things

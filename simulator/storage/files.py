@@ -2,6 +2,9 @@
 
 import json
 import os
+import re
+import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,17 +12,58 @@ from typing import Any
 
 from steelyard.simulator.errors import InputError
 
+_PATIENCE, _PAUSE = 20, 0.1
+"""The tries at replacing a file that is in use, and the seconds between them."""
+_LONGEST_PATH = 259
+"""On Windows, unless long paths are turned on."""
+_FORBIDDEN = re.compile(r'[<>:"/\\|?*\x00-\x1f]|[. ]$')
+_DEVICE = re.compile(r"(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[1-9¹²³])(?= *(\.|$))", re.IGNORECASE)
+
+
+def portable(name: str) -> str:
+    """A name for a file that every system allows: `openspiel:go` gives `openspiel_go`, and `aux.csv` `aux_.csv`."""
+    name = _FORBIDDEN.sub("_", name)
+    return f"{device[0]}_{name[device.end() :]}" if (device := _DEVICE.match(name)) else name
+
+
+def refuse_if_forbidden(path: Path) -> None:
+    """On Windows, such a name may stand for a device or a hidden part of a file, and what is written there is lost."""
+    for name in path.parts[bool(path.anchor) :] if sys.platform == "win32" else ():
+        if name != ".." and portable(name) != name:
+            raise InputError(f"Cannot write {path}: Windows does not allow the name {name}. {portable(name)} would do.")
+
+
+def cause_of(error: OSError) -> str:
+    """Why a file cannot be written."""
+    cause = os.strerror(error.errno) if error.errno else str(error)
+    if sys.platform == "win32":
+        if isinstance(error, PermissionError):
+            return f"{cause}. If another program has it open, such as a spreadsheet, close it there"
+        if error.filename and len(os.path.abspath(error.filename)) > _LONGEST_PATH - len("/12345678.123"):
+            return f"{cause}. Its path may be too long, since Windows allows {_LONGEST_PATH} characters"
+    return cause
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows replaces no file that is open, and a virus scanner or a backup opens each new one for a moment."""
+    for _ in range(_PATIENCE if sys.platform == "win32" else 0):
+        with suppress(PermissionError):
+            return os.replace(draft, path)
+        time.sleep(_PAUSE)
+    return os.replace(draft, path)
+
 
 @contextmanager
 def writing(path: Path) -> Iterator[Path]:
     """Gives a place to write, which becomes `path` only once it is whole."""
+    refuse_if_forbidden(path)
     draft = path.with_name(f".{path.name}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield draft
-        os.replace(draft, path)
+        _replace(draft, path)
     except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
+        cause = cause_of(error)
         raise InputError(f"Cannot write {path}: {cause}. Once that is mended, run the same command again.") from None
     finally:
         with suppress(OSError):

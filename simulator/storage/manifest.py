@@ -12,7 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 from steelyard.simulator.errors import InputError, brief
 from steelyard.simulator.metadata import DECIDING, Metadata
 from steelyard.simulator.setups import Setup
-from steelyard.simulator.storage.files import read_json, write_json
+from steelyard.simulator.storage.files import cause_of, read_json, refuse_if_forbidden, write_json
 from steelyard.simulator.user.reads import digest
 
 FORMAT = 1
@@ -96,7 +96,8 @@ def _causes(kept: Metadata, fresh: Metadata, setup: Setup) -> Iterator[str]:
 
 
 def _refuse_if_foreign(folder: Path) -> None:
-    ours = {_LOCK, f".{MANIFEST}.part"}
+    # A file manager leaves the last three in a folder that it has only shown.
+    ours = {_LOCK, f".{MANIFEST}.part", ".DS_Store", "desktop.ini", "Thumbs.db"}
     if folder.exists() and (not folder.is_dir() or any(path.name not in ours for path in folder.iterdir())):
         raise InputError(f"{folder} already holds something else, and is left as it is. Choose another --out.")
 
@@ -106,6 +107,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
     """Locks a folder against other writers. The system frees the lock when its holder ends, however it ends."""
     from filelock import FileLock, Timeout
 
+    refuse_if_forbidden(folder)
     lock = FileLock(folder / _LOCK, timeout=0)
     try:
         if not (folder / MANIFEST).exists():
@@ -115,7 +117,7 @@ def sole_writer(folder: Path) -> Iterator[None]:
     except Timeout:
         raise InputError(f"Another steelyard is writing to {folder}. Wait for it, or choose another --out.") from None
     except OSError as error:
-        raise InputError(f"Cannot write to {folder}: {error.strerror}.") from None
+        raise InputError(f"Cannot write to {folder}: {cause_of(error)}.") from None
     with held:
         yield
 

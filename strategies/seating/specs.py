@@ -1,6 +1,7 @@
 """Strategies as users write them: a spec, such as `memory,capacity=6`, and for whom it is, as in `farmer=expert`."""
 
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
@@ -10,6 +11,8 @@ DEFAULT, EVERYONE = "casual", "all"
 Spec = str | Callable[..., Any]
 Strategies = Spec | Sequence[Spec] | Mapping[Any, Spec] | None
 """Who plays what: one spec for all, one per seat, or some by side or seat, in a dict or as `WHO=SPEC`. Later wins."""
+_NAME = re.compile(r"(?:[^,]|,(?!\s*[\w.]+\s*=))*?(?:\.py:\w+|\.json)\s*(?=,|$)|[^,]*", re.IGNORECASE)
+"""What comes before a spec's parameters. A file's path may hold commas, as `OneDrive - Acme, Inc` does."""
 
 
 class SeatAssignment(NamedTuple):
@@ -19,17 +22,20 @@ class SeatAssignment(NamedTuple):
     """A strategy, or parameters to set in the one that those seats have."""
 
 
+def _name_in(spec: str) -> str:
+    return cast(re.Match[str], _NAME.match(spec))[0]
+
+
 def parse_spec(spec: str) -> tuple[str, dict[str, str]]:
     if not isinstance(spec, str):
         raise InputError(f"A strategy is named by text, such as 'casual', not by {brief(spec)}.")
-    name, *settings = (part.strip() for part in spec.split(","))
-    parameters = {}
-    for setting in filter(None, settings):
+    name, parameters = _name_in(spec), {}
+    for setting in filter(None, map(str.strip, spec[len(name) :].split(","))):
         key, equals, value = (part.strip() for part in setting.partition("="))
         if not (key and equals):
             raise InputError(f"In the strategy {brief(spec)}, write {brief(setting)} as PARAMETER=VALUE.")
         parameters[key] = value
-    return name, parameters
+    return name.strip(), parameters
 
 
 def write_spec(name: str, parameters: Mapping[str, Any]) -> str:
@@ -57,7 +63,7 @@ def by_who(specs: Iterable[Spec]) -> dict[str, Spec]:
 
 
 def _says_who(spec: object) -> bool:
-    name = spec.split(",")[0] if isinstance(spec, str) else ""
+    name = _name_in(spec) if isinstance(spec, str) else ""
     paths = name, name.rpartition(":")[0]  # A file's path may hold a = too.
     return "=" in name and not any(map(os.path.isfile, paths))
 

@@ -114,6 +114,8 @@ def reserve(words: int) -> int:
 
 
 def _out_of_room(words: int, top: int) -> Value:
+    if state(at.LIMIT) - state(at.HEAP) < at.HEAP_BYTES:
+        return give_up("its heap is to be widened", at.CRAMPED)
     # The heap also holds all that the game has dropped. So it is a runaway only if something has grown very large.
     if words + ((top - state(at.CHECKED)) >> 3) > _MOST_BYTES >> 3 and (words > _LARGE or state(at.GREW) > _LARGE):
         return give_up("a list, a dict or a set grows without end, to over 500 MB", at.RUNAWAY)

@@ -115,8 +115,10 @@ ASK, SERIAL, CLASSES, MEMO, KEY, KEY_END, TRAIL, TRAIL_END, SHARING, STAND_IN, N
 TICKS_IN_A_POLL = 4096
 GAME_POLLS, RECENT, ALL_POLLS, GREW, KEEPS_ORDER, UNSURE, ZEROS = range(27, 34)  # Four words stay 0.
 LITERALS, STATE_WORDS = 37, 512
-LASTING, RUNAWAY, HALTED, RETRY = range(1, 5)
+LASTING, RUNAWAY, HALTED, RETRY, CRAMPED = range(1, 6)
 """The GRAVITY of a bail, if it is more than the loss of one game."""
+HEAP_BYTES = 768 << 20
+"""The most that the heap may hold. If it starts smaller, a call that fills it is CRAMPED, and begins again."""
 RECENT_BITS = 13
 MEMO_SLOTS, KEY_WORDS, TRAIL_WORDS = 1 << 16, 1 << 22, 1 << 22
 

@@ -90,7 +90,7 @@ def test_a_run_killed_at_random_moments_ends_with_the_same_digest(tmp_path, star
         time.sleep(moments.uniform(0, 0.04))
         child.kill()
         child.communicate()
-        assert child.returncode == -signal.SIGKILL
+        assert child.returncode == (1 if os.name == "nt" else -signal.SIGKILL)
     assert json.loads(start(line).communicate()[0])["digest"] == whole.digest
 
 

@@ -81,7 +81,6 @@ def test_with_an_unwritable_cache_an_edit_to_the_rules_is_still_noticed(tmp_path
 
 
 def test_that_process_ends_unfinished_when_its_parent_is_gone(tmp_path, monkeypatch):
-    """However a parent ends, its end of the pipe is closed."""
     monkeypatch.setenv("STEELYARD_CACHE", str(tmp_path))
     setup, orders = Config.read("codex", {}, None, "expert", 0).setup, []
 
@@ -93,7 +92,8 @@ def test_that_process_ends_unfinished_when_its_parent_is_gone(tmp_path, monkeypa
     monkeypatch.setattr(jit.entry(setup.strategies[0].choose, setup.game.kernels), "overloads", {})
     with pytest.raises(KeyboardInterrupt):
         setup.game.prepare(setup)
-    done = subprocess.run(aside._COMMAND, input=pickle.dumps(orders[0]), capture_output=True)  # noqa: SLF001
+    (gone := subprocess.Popen([sys.executable, "-c", ""])).wait()
+    done = subprocess.run(aside._COMMAND, input=pickle.dumps((gone.pid, orders[0])), capture_output=True)  # noqa: SLF001
     assert (done.returncode, done.stderr, list(tmp_path.rglob("*.nbc"))) == (1, b"", [])
 
 
