@@ -1,7 +1,7 @@
 """A long range of addresses, of which only the part that is used takes memory.
 
-Linux and macOS hand out a page when it is first touched. Windows sets aside memory or swap for all that is mapped, which
-for a dozen workers is more than a laptop has. So there the range is only reserved, and a part is committed before use.
+Linux and macOS hand out a page when it is first touched. Windows sets aside memory or swap for all that is mapped,
+which for a dozen workers is more than a laptop has. So there it is only reserved, and a part is committed before use.
 """
 
 import ctypes

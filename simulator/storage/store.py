@@ -13,7 +13,7 @@ from steelyard.simulator.errors import InputError, SteelyardWarning
 from steelyard.simulator.halt import Halt
 from steelyard.simulator.metadata import Digests, Metadata
 from steelyard.simulator.setups import Setup
-from steelyard.simulator.storage.files import write_text, writing
+from steelyard.simulator.storage.files import portable, write_text, writing
 from steelyard.simulator.storage.manifest import MANIFEST, claim, edits_since, other_work, read_manifest, write_manifest
 
 SAMPLE_FILE, PLAYERS = "sample.json", "players"
@@ -24,14 +24,17 @@ class Damaged(InputError):
 
 
 def belongs_to_a_run(path: Path, folder: Path, setup: Setup) -> bool:
-    path, parts = path.resolve(), (MANIFEST, "games", PLAYERS, SAMPLE_FILE, *setup.game.files(setup.rules))
+    path, parts = (
+        path.resolve(),
+        (MANIFEST, "games", PLAYERS, SAMPLE_FILE, *map(portable, setup.game.files(setup.rules))),
+    )
     return path == folder.resolve() or any(path.is_relative_to((folder / part).resolve()) for part in parts)
 
 
 def copy_files(setup: Setup, folder: Path) -> None:
     for name, text in setup.game.files(setup.rules).items():
-        if not (folder / name).exists():
-            write_text(folder / name, text)
+        if not (path := folder / portable(name)).exists():
+            write_text(path, text)
 
 
 class Store:

@@ -38,7 +38,9 @@ def main(arguments):
     make_locale(HOME)
     environment = os.environ | {
         "PYTHONPATH": os.pathsep.join(map(str, (HOME, copy / "tests" / "imitation"))),
-        "LIKE_WINDOWS": str(HOME),
+        "LIKE_WINDOWS": "1",
+        "LOCPATH": str(HOME),
+        "LC_ALL": "C.UTF-8",
         "PYTHONIOENCODING": "cp1252",
         "PYTHONUTF8": "0",
         "LOKY_MAX_MEMORY_LEAK_SIZE": "4e9",  # A pool asks for this, but with spawn, loky passes no variables on.

@@ -8,9 +8,7 @@ import os
 from loky.backend import context
 
 # Text is cp1252 unless told, while a file's name may hold any letter. Setting the locale this late gives just that.
-os.environ["LOCPATH"] = os.environ["LIKE_WINDOWS"]
 locale.setlocale(locale.LC_CTYPE, "western")
-del os.environ["LOCPATH"]
 
 del os.fork, os.forkpty
 multiprocessing.set_start_method("spawn")
