@@ -58,13 +58,12 @@ def end_with(parent: int) -> None:
     """Has this process end when the one that started it does. A parent that is killed cannot see to that."""
     import psutil
 
-    first = os.getppid()  # It is another if a launcher stands between them.
-
     def watch() -> None:
         if sys.platform == "win32":  # There a process keeps the number of a parent that has ended.
             with suppress(psutil.NoSuchProcess):
                 psutil.Process(parent).wait()
         else:
+            first = os.getppid()  # It is another if a launcher stands between them.
             while os.getppid() == first and psutil.pid_exists(parent):
                 time.sleep(_MOMENT)
         os._exit(1)

@@ -1,6 +1,7 @@
 """The commands that made the shipped weights and counts, on small budgets."""
 
 import json
+import os
 import re
 import runpy
 import subprocess
@@ -32,6 +33,7 @@ def fit(monkeypatch, capsys):
     return run
 
 
+@pytest.mark.skipif(os.name == "nt", reason="these commands are written for bash")
 @pytest.mark.parametrize("line", SELF_PLAY, ids=lambda line: line[:32])
 def test_each_self_play_command_of_the_manual_gives_a_strategy(fit, command, line):
     words = subprocess.run(["bash", "-c", f"echo {line}"], capture_output=True, text=True, check=True).stdout.split()
@@ -41,13 +43,13 @@ def test_each_self_play_command_of_the_manual_gives_a_strategy(fit, command, lin
 
 
 def test_a_fit_to_a_few_human_games_writes_tables_of_the_shipped_shape(fit, shared, tmp_path, monkeypatch):
-    games = (shared / "corvus" / "copenhagen.csv").read_text().splitlines()[:10]
+    games = (shared / "corvus" / "copenhagen.csv").read_text("utf-8").splitlines()[:10]
     (tmp_path / "few.csv").write_text("\n".join(games))
-    shipped = json.loads(move_prior.FILE.read_text())
+    shipped = json.loads(move_prior.FILE.read_text("utf-8"))
     move_prior.fitted_tables()  # Read now, so that later tests play with the shipped tables.
     monkeypatch.setattr(move_prior, "FILE", tmp_path / "move_prior.json")
     assert "held-out positions" in fit("corvus/move_prior.py", tmp_path / "few.csv", "--every", 5)
-    made = json.loads(move_prior.FILE.read_text())
+    made = json.loads(move_prior.FILE.read_text("utf-8"))
     assert [len(made[name][0][0]) for name in move_prior.TABLES] == list(move_prior.TABLES.values())
     assert made.keys() == shipped.keys()
     assert any(made["place"][0][0])
@@ -55,17 +57,17 @@ def test_a_fit_to_a_few_human_games_writes_tables_of_the_shipped_shape(fit, shar
 
 def test_the_shipped_counts_of_places_are_those_of_the_human_games(fit, shared):
     counted = json.loads(fit("corvus/places.py", f"brandubh={shared / 'corvus' / 'brandubh.csv'}"))
-    assert counted["7"] == json.loads((ROOT / "reports" / "games" / "corvus.json").read_text())["7"]
+    assert counted["7"] == json.loads((ROOT / "reports" / "games" / "corvus.json").read_text("utf-8"))["7"]
 
 
 def test_a_seed_gives_the_same_weights_whatever_the_held_out_games_are(fit, shared, tmp_path):
     def weights(seed, held_out):
         for name in ("copenhagen.csv", "brandubh.csv"):
-            lines = (shared / "corvus" / name).read_text().splitlines()
+            lines = (shared / "corvus" / name).read_text("utf-8").splitlines()
             few = [*lines[100:104], lines[held_out]]  # The fifth line is held out.
             (tmp_path / name).write_text("\n".join(few))
         fit("corvus/fit.py", tmp_path, "--seed", seed, "--rounds", 1, "--games", 5, "--out", tmp_path / "fitted.json")
-        return json.loads((tmp_path / "fitted.json").read_text())["weights"]
+        return json.loads((tmp_path / "fitted.json").read_text("utf-8"))["weights"]
 
     first = weights(3, 20)
     assert first == weights(3, 30) != weights(4, 20)

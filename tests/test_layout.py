@@ -16,7 +16,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = ["analysis", "reports", "simulator", "strategies"]
 MODULES = [*ROOT.glob("*.py"), *(path for layer in LAYERS for path in (ROOT / layer).rglob("*.py"))]
-PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
 
 
 def test_no_folder_holds_more_than_twenty_modules():
@@ -68,11 +68,11 @@ def copy(tmp_path):
 def test_a_new_question_needs_only_its_module_its_section_and_one_line(copy):
     package, run = copy
     for folder in ("analysis/questions", "reports/sections"):
-        text = (package / folder / "restrictions.py").read_text()
+        text = (package / folder / "restrictions.py").read_text("utf-8")
         text = re.sub(r"(scope\.)?config\.restrictions", '{"thinking": "random"}', text)
         text = text.replace('"casual"', '"mcts_casual"')
         (package / folder / "handicap.py").write_text(text.replace("restrictions", "handicap"))
-    cli = (package / "cli.py").read_text()
+    cli = (package / "cli.py").read_text("utf-8")
     line = re.search(r'^question\("restrictions".*\n', cli, re.M)[0]
     (package / "cli.py").write_text(cli.replace(line, line + line.replace("restrictions", "handicap")))
 
@@ -82,8 +82,8 @@ def test_a_new_question_needs_only_its_module_its_section_and_one_line(copy):
     )
     assert "Doing without thinking costs" in run("-m", "steelyard.cli", "handicap", game, *few)
     run("-m", "steelyard.cli", "report", game, "--effort", "quick", *few, "--out", "report")
-    assert "Doing without thinking costs" in (package.parent / "report" / "index.html").read_text()
-    kept = json.loads((package.parent / "report" / "result.json").read_text())["figures"]["parts"]
+    assert "Doing without thinking costs" in (package.parent / "report" / "index.html").read_text("utf-8")
+    kept = json.loads((package.parent / "report" / "result.json").read_text("utf-8"))["figures"]["parts"]
     assert kept["handicap"]["tables"]["handicap"]["rows"][0]["change"] < 0
 
 

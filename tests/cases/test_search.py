@@ -101,7 +101,8 @@ def test_a_game_without_sample_runs_without_the_rungs_that_need_it(case, write, 
     done = case(f"{line} game.py --strategy random --games 100")
     assert done.code in (0, 3), done.err
     assert re.search(
-        "Left out: novice, casual, expert.*sample", Path("page/summary.md").read_text() if "page" in line else done.err
+        "Left out: novice, casual, expert.*sample",
+        Path("page/summary.md").read_text("utf-8") if "page" in line else done.err,
     )
 
 

@@ -111,7 +111,7 @@ def test_cards_gives_no_figure_if_all_that_is_dealt_is_earned(case, write):
     done = case("cards game.py --strategy random")
     assert (done.code, "depends on the play" in done.err) == (2, True)
     assert case("report game.py --strategy random --games 50 --out page").code == 0
-    assert "The cards are left out" in Path("page/summary.md").read_text()
+    assert "The cards are left out" in Path("page/summary.md").read_text("utf-8")
 
 
 def test_a_later_deal_by_chance_alone_is_still_measured(write):
@@ -185,7 +185,7 @@ def test_luck_allows_for_one_decisive_choice_among_many(write):
 
 def test_the_summary_of_a_report_says_why_luck_has_no_figure(case):
     assert case("report pure_dice.py --strategy random --games 40 --effort quick --out page").code == 0
-    assert "> The part that luck plays is not measured" in Path("page/summary.md").read_text()
+    assert "> The part that luck plays is not measured" in Path("page/summary.md").read_text("utf-8")
 
 
 def test_luck_is_the_same_for_any_workers():
@@ -198,7 +198,7 @@ def test_draws_stand_beside_every_verdict(case):
     assert re.search(r"Fair: .* 94% of the games were drawn", case(f"check {common} --out check").out)
     assert "come to 94% of the games" in case(f"sweep {common} --vary max_moves=5,6").out
     assert case("report check --out page").code == 0
-    assert "The game is fair (94% of games are drawn)" in Path("page/summary.md").read_text()
+    assert "The game is fair (94% of games are drawn)" in Path("page/summary.md").read_text("utf-8")
 
 
 def test_a_change_that_mostly_adds_draws_is_no_fix(case):

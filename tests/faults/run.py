@@ -30,10 +30,10 @@ def run_tests(game, fault=None):
         folder = Path(name)
         package = shutil.copytree(ROOT, folder / "steelyard", ignore=NOT_THE_PACKAGE)
         if fault:
-            source = (package / fault.path).read_text()
+            source = (package / fault.path).read_text("utf-8")
             if (count := source.count(fault.original)) != 1:
                 return "broken", f"{fault.original!r} occurs {count} times in {fault.path}"
-            (package / fault.path).write_text(source.replace(fault.original, fault.faulty))
+            (package / fault.path).write_text(source.replace(fault.original, fault.faulty), "utf-8")
         environment = os.environ | {
             "PYTHONPATH": os.pathsep.join([name, str(ROOT / "tests")]),
             "STEELYARD_CACHE": str(folder / "cache"),
@@ -46,7 +46,7 @@ def run_tests(game, fault=None):
         except subprocess.TimeoutExpired:
             return "broken", f"the tests did not end within {SECONDS} seconds"
         if done.returncode == 1 and (folder / "caught.json").exists():
-            return "caught", json.loads((folder / "caught.json").read_text()).rpartition("/games/")[2]
+            return "caught", json.loads((folder / "caught.json").read_text("utf-8")).rpartition("/games/")[2]
         return "broken" if done.returncode else "passed", (done.stdout + done.stderr)[-3000:].strip()
 
 

@@ -10,7 +10,7 @@ from faults.verdict import is_about_a_rule
 
 @pytest.mark.parametrize("fault", FAULTS, ids=str)
 def test_original_text_occurs_exactly_once(fault):
-    count = (ROOT / fault.path).read_text().count(fault.original)
+    count = (ROOT / fault.path).read_text("utf-8").count(fault.original)
     assert count == 1, f"{fault.path} has changed: update this fault in tests/faults/catalogue.py"
 
 

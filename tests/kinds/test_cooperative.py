@@ -68,7 +68,7 @@ def test_tune_finds_a_setting_for_each_step_of_a_ladder(command, vary):
     for step, target, penalty in zip(found["best_at"].values(), (70, 50, 30), (0, 5, 10), strict=True):
         assert list(step["changes"]) == ["percent"]
         assert abs(step["changes"]["percent"] - penalty - target) < target / 10
-    assert "--target crew=0.7,0.5,0.3" in steelyard.report("kept").read_text()
+    assert "--target crew=0.7,0.5,0.3" in steelyard.report("kept").read_text("utf-8")
 
 
 @pytest.mark.parametrize(

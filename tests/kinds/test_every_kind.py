@@ -30,9 +30,9 @@ def test_a_starting_file_has_no_fault_and_gets_a_report(command, kind):
     assert command(f"new start.py --kind {kind}").code == 0
     assert steelyard.verify("start.py", games=20)
     more = {"players": 2} if kind in ("simultaneous", "factions") else {}
-    page = steelyard.report("start.py", effort="quick", games=60, strategy="random", **more).read_text()
+    page = steelyard.report("start.py", effort="quick", games=60, strategy="random", **more).read_text("utf-8")
     assert [words for words in TOLD[kind] if words not in page] == []
-    assert steelyard.report("start-report").read_text() == page
+    assert steelyard.report("start-report").read_text("utf-8") == page
 
 
 def test_the_help_names_every_kind(command):

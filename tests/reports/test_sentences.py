@@ -196,7 +196,7 @@ def test_more_games_are_not_promised_to_settle_what_they_cannot():
 def test_an_option_may_be_named_like_a_column_of_the_results(tmp_path):
     text = (
         Path(LOCKS)
-        .read_text()
+        .read_text("utf-8")
         .replace("level", "side")
         .replace("percent: A", "target: A")
         .replace(" percent -", " target -")

@@ -48,7 +48,7 @@ def archive(shared, preset):
 @pytest.fixture(scope="module")
 def games(archive, preset):
     """Replayed without the repetition rule, with each game's own text and recorded result."""
-    lines = archive.read_text().splitlines()
+    lines = archive.read_text("utf-8").splitlines()
     table = steelyard.replay(archive, rules={"preset": preset, "repetition": "none"})
     return table.assign(text=lines, recorded=[line.split(",")[3] for line in lines])
 

@@ -129,7 +129,7 @@ def test_a_report_gives_the_figures_of_a_plain_run(command, example, name, rules
     asked = f"--games 20 --workers 1 --json {rules}"
     plain = answer(command, f"simulate {asked}", example(name))
     path = Path(answer(command, f"report --effort quick {asked}", example(name))["path"])
-    page, share = html.unescape(path.read_text()), plain["seats"][0]["wins"] / (20 - plain["draws"])
+    page, share = html.unescape(path.read_text("utf-8")), plain["seats"][0]["wins"] / (20 - plain["draws"])
     assert ("Tricks" if rules else "Tic-tac-toe") in page
     assert f"With 2 casual players, {share:.0%} of the wins go to" in page
     kept = json.loads(path.with_name("result.json").read_text())["figures"]["parts"]["run"]["figures"]["summary"]
