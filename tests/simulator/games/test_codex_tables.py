@@ -98,7 +98,7 @@ def test_built_in_table_is_the_published_one(table, shared):
 
 def refusal(table, content, tmp_path):
     path = tmp_path / "mine.csv"
-    path.write_text(content)
+    path.write_text(content, encoding="utf-8")
     with pytest.raises(InputError) as caught:
         GAME.make_rules({table: str(path)})
     assert str(path) in str(caught.value)
