@@ -4,7 +4,9 @@ import os
 import random
 import shutil
 import signal
+import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -229,8 +231,11 @@ def test_ctrl_c_stops_a_search_that_would_take_hours(tmp_path, start):
 
 
 def test_a_run_of_format_1_still_opens_whole(tmp_path):
-    run, expected = steelyard.load(STORED / "run"), json.loads((STORED / "summary.json").read_text())
-    assert {key: run.to_dict()[key] for key in expected} == expected
+    # SciPy for other systems gives the end of an interval with another last digit.
+    read = partial(json.loads, parse_float=float if sys.platform == "linux" else lambda text: round(float(text), 12))
+    found = read(json.dumps(steelyard.load(STORED / "run").to_dict()))
+    expected = read((STORED / "summary.json").read_text())
+    assert {key: found[key] for key in expected} == expected
     table = pd.read_parquet(STORED / "run" / "games")
     assert list(table.columns[:7]) == ["index", "end", "length", "won_0", "won_1", "score_0", "score_1"]
     assert table["dealt_0"][0][0].startswith("resource ")

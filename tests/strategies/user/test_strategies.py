@@ -141,6 +141,7 @@ def test_writing_to_the_view_changes_nothing(tmp_path, decorator):
         ("{}:fetcher,memry=1", "Did you mean 'memory'?"),
         ("{}:fetcher,memory=fast", "'memory' cannot be 'fast'"),
         ("{}", ":choose"),
+        (r"C:\games\my.py", r"as in C:\games\my.py:choose"),
         ("missing.py:choose", "Cannot read missing.py"),
         ("no_such_module:choose", "cannot be imported"),
         ("os.path:exists", "should be a function exists(view, moves, rng)"),
