@@ -92,9 +92,10 @@ def test_that_process_ends_unfinished_when_its_parent_is_gone(tmp_path, monkeypa
     monkeypatch.setattr(jit.entry(setup.strategies[0].choose, setup.game.kernels), "overloads", {})
     with pytest.raises(KeyboardInterrupt):
         setup.game.prepare(setup)
+    before = set(tmp_path.rglob("*.nbc"))  # What this process had to compile on the way.
     (gone := subprocess.Popen([sys.executable, "-c", ""])).wait()
     done = subprocess.run(aside._COMMAND, input=pickle.dumps((gone.pid, orders[0])), capture_output=True)  # noqa: SLF001
-    assert (done.returncode, done.stderr, list(tmp_path.rglob("*.nbc"))) == (1, b"", [])
+    assert (done.returncode, done.stderr, set(tmp_path.rglob("*.nbc"))) == (1, b"", before)
 
 
 def test_an_interruption_ends_that_process(monkeypatch):
