@@ -7,7 +7,7 @@ GAMES := $(notdir $(patsubst %/rules.py,%,$(wildcard simulator/games/*/rules.py)
 FILES := $(shell find analysis reports simulator strategies -type f ! -name '*.pyc' | sort | cksum | cut -d' ' -f1)
 READY := .venv/ready-$(FILES)
 
-.PHONY: demo test quick calibration faults differential lint benchmark install
+.PHONY: demo test quick like-windows calibration faults differential lint benchmark install
 
 demo: install
 	@for game in $(GAMES); do rm -rf out/$$game; $(BIN)/steelyard report $$game --effort quick --out out/$$game || exit; done
@@ -18,6 +18,10 @@ test: install
 # For everyday work. CI runs the whole suite.
 quick: install
 	$(BIN)/pytest -n 2 --dist loadfile -m "not slow"
+
+# The quick tests with spawned workers, cp1252, and folders with spaces and accents.
+like-windows: install
+	$(BIN)/python tests/imitation/run.py
 
 # Each question on 200 seeds of a placebo and 20 of a planted effect. `make calibration ONLY="cards"` picks by words.
 calibration: install

@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import json
 import os
 import re
@@ -377,8 +378,11 @@ def main(arguments: list[str] | None = None) -> int:
     if arguments is None:  # As a program, collect garbage seldom: it would take a quarter of a short run.
         gc.set_threshold(50_000)
         atexit.register(gc.freeze)
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows has no code for most letters.
+            sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        code = int(cli.main(arguments, prog_name="steelyard", standalone_mode=False) or 0)
+        # On Windows, click would read the * in `cards.*.points` as a pattern of files.
+        code = int(cli.main(arguments, prog_name="steelyard", standalone_mode=False, windows_expand_args=False) or 0)
     except click.ClickException as error:
         error.show()
         code = error.exit_code

@@ -15,7 +15,7 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.game import Json
 from steelyard.simulator.reading.mending import mended_copy
 from steelyard.simulator.reading.typed import split_sheet
-from steelyard.simulator.storage.files import writing
+from steelyard.simulator.storage.files import portable, writing
 from steelyard.simulator.tables.cells import Cell, grid_of
 
 
@@ -65,7 +65,7 @@ def _write_mended(
         except InputError as error:
             warnings.append(f"The mended table is written as plain CSV, and not as a copy of yours. {error}")
         copies[f"{table}.csv"], places[table] = wanted[table].encode("utf-8-sig"), (f"{table}.csv", None)
-    written = {path: _write(folder, os.path.basename(path), data, taken) for path, data in copies.items()}
+    written = {path: _write(folder, portable(os.path.basename(path)), data, taken) for path, data in copies.items()}
     for table, (path, sheet) in places.items():
         swapped = config.game.make_rules(given | {table: str(written[path]) + f"#{sheet}" * bool(sheet)})
         if swapped.table_texts()[table] != wanted[table]:

@@ -15,7 +15,7 @@ from steelyard.simulator.games import NAMES, GameName, find_game
 from steelyard.simulator.halt import interruptibly
 from steelyard.simulator.reading.text import read_text
 from steelyard.simulator.setups import Setup
-from steelyard.simulator.storage.files import write_text
+from steelyard.simulator.storage.files import portable, write_text
 from steelyard.strategies.seating.ladder import Ladder
 from steelyard.strategies.seating.seats import make_player, roster_of, strategies_beside
 
@@ -66,7 +66,7 @@ def listing() -> list[Json]:
 
 
 def _export(game: Game, folder: Path) -> None:
-    if not (files := game.files(game.options())):
+    if not (files := {portable(name): text for name, text in game.files(game.options()).items()}):
         raise InputError(f"{game.name} has no tables to export.")
     for name, text in files.items():
         if (folder / name).exists() and read_text(folder / name) != text:

@@ -18,7 +18,7 @@ from steelyard.simulator.game import Json
 from steelyard.simulator.games import GameName
 from steelyard.simulator.plain.player import PlainPlayer
 from steelyard.simulator.setups import Setup
-from steelyard.simulator.storage.files import write_text
+from steelyard.simulator.storage.files import portable, write_text
 from steelyard.strategies.learning.family import NAME, LearnedPlayer, Recipe, teach
 from steelyard.strategies.learning.files import read_player
 from steelyard.strategies.seating.specs import Spec
@@ -69,7 +69,7 @@ def learn(
         raise InputError(
             f"Only a plain Python game can be learned, and {config.game.spec or config.game.name} is not one."
         )
-    path = _free(read_path(out, "--out") or Path(f"{config.game.name}-player.json"))
+    path = _free(read_path(out, "--out") or Path(portable(f"{config.game.name}-player.json")))
     count = 0 if games is None else count_games(games)
     pupil = config.played_by(f"{NAME},seed={config.seed},learners=1,effort={effort},games={count}").setup
     teams, rivals = pupil.teams, config.played_by(against).setup if against else None

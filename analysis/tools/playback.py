@@ -20,6 +20,7 @@ from steelyard.simulator.setups import Setup
 from steelyard.simulator.storage.records import records_of
 from steelyard.simulator.storage.store import Store
 from steelyard.strategies.seating.seats import seat_players
+from steelyard.strategies.seating.specs import parse_spec
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -62,7 +63,7 @@ class Playback(Shown):
 def _setup_again(folder: Path, metadata: Metadata) -> Setup:
     specs = [spec or "random" for spec in metadata.specs]  # Nothing finds a function that lives in no file.
     named = metadata.game_path or metadata.game_spec
-    for path in [named, *(spec.split(",")[0].rpartition(":")[0] for spec in specs)]:
+    for path in [named, *(parse_spec(spec)[0].rpartition(":")[0] for spec in specs)]:
         if os.sep in path and Path(path).resolve().is_relative_to(folder.resolve()):
             raise InputError(f"{folder} names code that lies inside it, {path}. A kept run is data, and is never run.")
     # Not vetted: a game with a fault must still open, and may be opened to find it.

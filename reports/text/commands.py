@@ -14,6 +14,7 @@ from steelyard.simulator.games import NAMES, find_game
 from steelyard.simulator.metadata import Metadata
 from steelyard.simulator.options import as_typed, setting
 from steelyard.simulator.origins import class_named
+from steelyard.simulator.storage.files import portable
 from steelyard.strategies.family import LADDER
 from steelyard.strategies.learning.family import NAME
 from steelyard.strategies.seating.ladder import PLAIN_RUNGS, had_former_rungs, training_in
@@ -24,7 +25,7 @@ from steelyard.strategies.seating.specs import by_who, parse_spec, write_spec
 def _rules(metadata: Metadata) -> Json:
     """The changed rule options, for a command. A table's text is replaced by the path of its kept copy."""
     folder, changed = "" if metadata.kind == "run" else "rules/", metadata.changed or {}
-    return {name: f"{folder}{name}.csv" if "\n" in str(value) else value for name, value in changed.items()}
+    return {name: folder + portable(f"{name}.csv") if "\n" in str(value) else value for name, value in changed.items()}
 
 
 def typed(name: str, spec: str | None) -> str:

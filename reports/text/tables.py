@@ -4,6 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import click
 from rich import box
 from rich.console import Console
 from rich.table import Table
@@ -20,7 +21,8 @@ def print_table(rows: Sequence[Mapping[str, Any]], title: str = "") -> None:
     with console.capture() as drawn:
         console.print(f"\n{title}" if title else "", style="bold")
         console.print(table)
-    print("\n".join(line.rstrip() for line in drawn.get().splitlines()))
+    text = click.unstyle(drawn.get()) if console.legacy_windows else drawn.get()  # It would show the codes.
+    print("\n".join(line.rstrip() for line in text.splitlines()))
 
 
 def as_cell(value: object, rounded: bool = True) -> str:

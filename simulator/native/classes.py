@@ -34,6 +34,7 @@ from steelyard.simulator.native.library.protocols import describe
 from steelyard.simulator.native.runtime import heap, objects
 from steelyard.simulator.native.runtime import layout as at
 from steelyard.simulator.native.shapes import shape_of
+from steelyard.simulator.native.watch import CACHED
 from steelyard.simulator.origins import is_designers, is_ours
 
 LIBRARY = builtins, iterators, mappings, modules, playing, sequences, sets
@@ -45,7 +46,6 @@ _IMMUTABLE = int, float, str, bytes
 _DESCRIPTORS = MethodDescriptorType, WrapperDescriptorType
 _GETTERS = {operator.itemgetter: modules.itemgetter, operator.attrgetter: modules.attrgetter}
 _STARS = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
-_CACHED = type(functools.cache(len))
 
 
 class Member(NamedTuple):
@@ -131,7 +131,7 @@ def _reading(kind: type, owner: Any, name: str, found: Any, slot: int) -> tuple[
     if isinstance(found, _DESCRIPTORS):
         way = at.PURE if owner in _IMMUTABLE else None
     else:
-        way = way_to_call(found) if isinstance(found, FunctionType | _CACHED) else None
+        way = way_to_call(found) if isinstance(found, FunctionType | CACHED) else None
     if way is None:
         return at.REFUSED, f"it uses {kind.__name__}.{name}"
     return at.BOUND, way if isinstance(way, FunctionType) else found
@@ -202,7 +202,7 @@ def way_to_call(thing: Any) -> Any:
         getattr(thing, "py_func", way_to_call).__code__.co_filename
     ):
         return getattr(thing, "py_func", None)
-    return at.CACHED if isinstance(thing, _CACHED) else None
+    return at.CACHED if isinstance(thing, CACHED) else None
 
 
 def _way_to_make(kind: Any) -> Any:

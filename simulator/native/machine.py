@@ -7,7 +7,6 @@ or to make a pure call, and then goes on with the answer.
 """
 
 import ctypes
-import functools
 from contextlib import nullcontext
 from typing import Any
 
@@ -25,6 +24,7 @@ from steelyard.simulator.native.shapes import shape_of
 from steelyard.simulator.native.space import Space
 from steelyard.simulator.native.translate.functions import translate
 from steelyard.simulator.native.translate.learning import Profile
+from steelyard.simulator.native.watch import CACHED
 
 _ASK, _CALL = (ctypes.CFUNCTYPE(*[ctypes.c_int64] * (count + 1)) for count in (6, 3))
 _HOT = 1_000_000
@@ -193,7 +193,7 @@ class Machine:
         function = reader.value(self._space.get(self._state[at.KEY]))
         try:
             given, named = reader.value(arguments), reader.value(keywords) or {}
-            if reader.met_object and isinstance(function, type(functools.cache(len))):
+            if reader.met_object and isinstance(function, CACHED):
                 raise Refusal("it passes an object that is not a constant to a cached function")
             result = function(*given, **named)
             protocols.check_size(result)

@@ -15,7 +15,8 @@ from steelyard.simulator.native.shapes import is_ordinary, is_steelyards
 from steelyard.simulator.native.translate.sources import codes_in
 from steelyard.simulator.origins import is_designers
 
-_CACHED: Any = type(lru_cache(len))
+CACHED: Any = type(lru_cache(len))
+"""The class of a function under `functools.cache`."""
 
 
 @lru_cache(maxsize=4096)
@@ -51,7 +52,7 @@ class Watch:
             self._is_on = True
 
     def add(self, thing: Any) -> None:
-        if isinstance(thing, _CACHED):  # Machine code keeps its answers, and never reads the function itself.
+        if isinstance(thing, CACHED):  # Machine code keeps its answers, and never reads the function itself.
             self._add_with_callees(thing.__wrapped__)
         if (self._is_on or isinstance(thing, type)) and id(thing) not in self._seen and _may_change(thing):
             self._seen[id(thing)] = thing, _parts(thing)
@@ -62,7 +63,7 @@ class Watch:
         if self._is_on and isinstance(function, FunctionType) and id(function) not in self._seen:
             self.add(function)
             for part in _parts(function) if id(function) in self._seen else ():
-                self._add_with_callees(part.__wrapped__ if isinstance(part, _CACHED) else part)
+                self._add_with_callees(part.__wrapped__ if isinstance(part, CACHED) else part)
 
     def has_changed(self) -> bool:
         pairs = ((_parts(thing), then) for thing, then in self._seen.values())

@@ -63,10 +63,10 @@ def make_player(
         player = seating.load(name, rules, given, label)
         _require_sampler(game, rules, label)
         return player
-    if callable(spec) or ":" in name:
-        return seating.host(find_strategy(spec if callable(spec) else name, label, given))
     if name.lower().endswith(".py"):
         raise InputError(f"Name the function too, as in {name}:choose.")
+    if callable(spec) or ":" in name:
+        return seating.host(find_strategy(spec if callable(spec) else name, label, given))
     shown, name = ladder.name_for(name, given, roster)
     families = {family.name: family for family in roster.families}
     advice = f"Run `{game.manual}` to list its strategies."
