@@ -33,8 +33,7 @@ from steelyard.simulator.native.library.marks import (
 from steelyard.simulator.native.library.protocols import describe
 from steelyard.simulator.native.runtime import heap, objects
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.shapes import shape_of
-from steelyard.simulator.native.watch import CACHED
+from steelyard.simulator.native.shapes import CACHED, shape_of
 from steelyard.simulator.origins import is_designers, is_ours
 
 LIBRARY = builtins, iterators, mappings, modules, playing, sequences, sets

@@ -20,11 +20,10 @@ from steelyard.simulator.native.linker import Linker, cache_files
 from steelyard.simulator.native.profiles import Profiles
 from steelyard.simulator.native.reading import Reader
 from steelyard.simulator.native.runtime import layout as at
-from steelyard.simulator.native.shapes import shape_of
+from steelyard.simulator.native.shapes import CACHED, shape_of
 from steelyard.simulator.native.space import Space
 from steelyard.simulator.native.translate.functions import translate
 from steelyard.simulator.native.translate.learning import Profile
-from steelyard.simulator.native.watch import CACHED
 
 _ASK, _CALL = (ctypes.CFUNCTYPE(*[ctypes.c_int64] * (count + 1)) for count in (6, 3))
 _HOT = 1_000_000

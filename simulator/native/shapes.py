@@ -30,6 +30,8 @@ if sys.version_info >= (3, 14):  # Annotations are evaluated late there, so they
 else:
     from inspect import get_annotations as _annotations_of
 
+CACHED: Any = type(lru_cache(len))
+"""The class of a function under `functools.cache`."""
 _LIBRARY = f"{__package__}.library."
 _NEUTRAL = object, ABC, Generic, Protocol
 _ORDERS = {"__lt__", "__le__", "__gt__", "__ge__"}

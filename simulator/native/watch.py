@@ -11,12 +11,9 @@ from functools import lru_cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from steelyard.simulator.native.shapes import is_ordinary, is_steelyards
+from steelyard.simulator.native.shapes import CACHED, is_ordinary, is_steelyards
 from steelyard.simulator.native.translate.sources import codes_in
 from steelyard.simulator.origins import is_designers
-
-CACHED: Any = type(lru_cache(len))
-"""The class of a function under `functools.cache`."""
 
 
 @lru_cache(maxsize=4096)

@@ -19,7 +19,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from enum import Enum
-from functools import cached_property, lru_cache, reduce
+from functools import cached_property, reduce
 from types import (
     CellType,
     CodeType,
@@ -36,6 +36,7 @@ import numpy as np
 
 from steelyard.simulator.contents import contents
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.native.shapes import CACHED
 from steelyard.simulator.native.translate.sources import codes_in, source_of
 from steelyard.simulator.origins import is_designers
 from steelyard.simulator.tables.rows import Row, Table
@@ -45,7 +46,6 @@ from steelyard.simulator.user.notebooks import file_name
 from steelyard.simulator.user.parcels import Opener, Parcel
 from steelyard.simulator.user.tables import as_saved_now
 
-CACHED: Any = type(lru_cache(len))
 _OPENER, _HEAP_TYPE = object(), 1 << 9
 _VALUES = str, bytes, tuple, CodeType
 _SINGLETONS = {

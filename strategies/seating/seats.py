@@ -74,10 +74,9 @@ def make_player(
     label, given = write_spec(shown, given), {**preset, **(ladder.training if name == LEARNED else {}), **given}
     if name not in families:
         known = [*roster.presets, *families]
-        own = "\nGive a strategy of your own as the function itself, without quotes." * bool(
-            class_named(game.spec or "")
-        )
-        raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}{own}")
+        if class_named(game.spec or ""):
+            advice += "\nGive a strategy of your own as the function itself, without quotes."
+        raise InputError(f"{game.name} has no strategy {brief(name)}. {hint(name, known)}\n{advice}")
     family = families[name]
     parameters = family.parameters.read(given, name, "parameter", advice)
     if family.choose:

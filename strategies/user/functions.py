@@ -14,12 +14,13 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from steelyard.simulator.errors import InputError
+from steelyard.simulator.native.shapes import CACHED
 from steelyard.simulator.origins import is_designers
 from steelyard.simulator.user.defined import ClassSource
 from steelyard.simulator.user.freshness import pack
 from steelyard.simulator.user.imports import Importer, package_of
 from steelyard.simulator.user.notebooks import file_name
-from steelyard.simulator.user.packing import CACHED, Packer
+from steelyard.simulator.user.packing import Packer
 from steelyard.simulator.user.parcels import Opener, Parcel
 from steelyard.simulator.user.reads import Reads
 from steelyard.strategies.user.decorators import compiled, kind_of
