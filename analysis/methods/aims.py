@@ -26,6 +26,8 @@ CONFIRMATIONS, CLOSER_LOOKS = 3, 2
 """The most times that a search's result is played afresh; and the most results that are then played at length."""
 CLOSER = 4
 """A closer look has so many times the games of a confirmation, and so many times its learners."""
+_SEARCH_ERROR = 0.25
+"""The standard error, as a part of the margin, that will do for a search among cards that are dealt."""
 THE_REST = "the rest"
 """The part that has all the levers which belong to no one card."""
 
@@ -124,6 +126,8 @@ class CardsAim:
     def glance(self, runner: Runner, config: Config, parts: Sequence[Hashable], at_all: bool) -> Look:
         cards = {part[:2]: part[2] for part in parts if isinstance(part, tuple)}
         scales = self.scales.trying(set(cards.values()), 0.75 if at_all else 0.4)
+        if errors := [_error(row) for row in self._known if row["effect"] is not None]:
+            scales = scales.as_sharp_as(_SEARCH_ERROR, float(np.median(errors)))
         # A look at all the cards is about as strict as a confirmation, so it shows which have been priced out of play.
         scales = (
             replace(scales, fewest=scales.fewest // 2)

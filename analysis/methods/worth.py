@@ -28,7 +28,7 @@ MARGINS = {BY_DEAL: 0.02, BY_CHOICE: 0.05}
 """The difference in win rate that matters. One point on a card that is taken is often worth more than 0.02."""
 STRONG, WEAK, FINE, UNCLEAR, NOT_MEASURED = "too strong", "too weak", "fine", "unclear", "not measured"
 _USUAL_GAMES, _USUAL_CARDS, _USUAL_SECONDS, _ORDINARY_GAMES = 200_000, 20, 30, 4000
-_FIRST_PART, _FEWEST_ROUGHLY = 0.25, 20
+_FIRST_PART, _LEAST_PART, _FEWEST_ROUGHLY = 0.25, 0.1, 20
 _COLUMNS = ["id", "deck", "effect", "low", "high", "flagged", "dealt", "pick_rate", "play_rate"]
 _MORE_COLUMNS = ["basis", "picked", "kind", "trials", "alone", "margin"]
 _ALONE = (
@@ -96,6 +96,11 @@ class Scales:
         tried = tuple(n for n, kind in enumerate(whole.kinds) if kind in kinds) or whole.tried
         games = math.ceil(part * self.games)
         return replace(self, experiment=replace(whole, tried=tried), games=games, tries_all=False)
+
+    def as_sharp_as(self, error: float, known: float) -> "Scales":
+        """These scales, with only the deals that an `error` needs, if all of them give the `known` one."""
+        part = 1 if self.experiment else min(1, max(_LEAST_PART, (known / error) ** 2))
+        return replace(self, games=math.ceil(part * self.games))
 
     def rough(self) -> "Scales":
         """These scales, for a passing look, in which a wide interval is better than none."""
@@ -203,5 +208,6 @@ def _dealt(runner: Runner, config: Config, job: Job, margin: float) -> tuple[pd.
         worth.add(chunk, copies := opening(chunk) if opening else None)
         for number, own in setup.by_learner(chunk).items():
             by_learner[number].add(own, None if copies is None else copies[own.index - chunk.first])
-        are_earned |= copies is not None and not np.array_equal(copies > 0, chunk.component_events & DEALT != 0)
+        listed = chunk.component_events & DEALT != 0  # It is empty if the hands were found without `dealt`.
+        are_earned |= copies is not None and bool(listed.any()) and not np.array_equal(copies > 0, listed)
     return worth.table(margin, by_learner.values()), [_ONLY_THE_OPENING] * are_earned

@@ -29,8 +29,13 @@ def write_page(
 ) -> Path:
     images: dict[str, list[tuple[str, str, str]]] = {}
     labels = Labels(metadata)
+
+    def own(section: Section) -> list[str]:
+        """Its warnings, but not those that the top of the page gives, which every run repeats."""
+        return [labels.warning(note, presets) for note in section.notes if not any(top in note for top in notes)]
+
+    sections = [replace(one, notes=own(one)) for one in sections]
     notes = [labels.warning(note, presets) for note in notes]
-    sections = [replace(one, notes=[labels.warning(note, presets) for note in one.notes]) for one in sections]
     for section in sections:
         drawn = [(chart, how) for chart, how in section.charts if chart]
         for number, (chart, how) in enumerate(drawn, 1):

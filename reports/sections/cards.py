@@ -22,8 +22,8 @@ _MOST_DRAWN, _MOST_TILES, _MOST_NAMED = 20, 8, 3
 
 
 def _name(row: Json) -> str:
-    """A card that is dealt always goes by its deck too."""
-    return card_name(row) if _is_taken(row) else f"{row['deck']} {row['id']}"
+    """A card that is dealt goes by its deck too, unless that is just "cards"."""
+    return card_name(row) if _is_taken(row) or row["deck"] == "cards" else f"{row['deck']} {row['id']}"
 
 
 def _is_taken(row: Json) -> bool:
@@ -185,8 +185,10 @@ def _finding(result: Result, groups: dict[object, list[Json]]) -> tuple[str, str
     if groups.keys() == {NOT_MEASURED}:
         return "These games are too few to measure the cards", section.OPEN
     unsure = len(rows := rows_of(result, "cards")) - len(groups.get(FINE, ()))
-    which = f"{unsure} of the {len(rows)}" if unsure < len(rows) else "the"
-    return f"These games cannot tell whether {which} cards are well balanced", section.OPEN
+    which = f"{unsure} of the {len(rows)} cards" if unsure < len(rows) else "the cards"
+    if unsure <= _MOST_NAMED and FINE in groups:
+        which = listed(_name(row) for verdict, own in groups.items() if verdict != FINE for row in own)
+    return f"These games cannot tell whether {which} {'is' if unsure == 1 else 'are'} well balanced", section.OPEN
 
 
 def _tell_one(row: Json) -> str:

@@ -9,6 +9,7 @@ from steelyard.simulator.errors import InputError
 from steelyard.simulator.plain.offers import FIRST, LATER, rows_in, takes, write_lexicon
 from steelyard.simulator.plain.rng import ChanceRng, SharedRng
 from steelyard.simulator.players import Experiment
+from steelyard.simulator.user.checks.hands import hands_in, held
 from steelyard.simulator.user.checks.probing import seeds
 from steelyard.simulator.user.class_game import ClassGame
 
@@ -24,7 +25,7 @@ class _Decision(NamedTuple):
     moves: list[Any]
     pick: int
     dealt: set[int]
-    """The components that this seat had been dealt."""
+    """The components that this seat had been dealt or, if the game does not say, that it has in its hand."""
     opening: set[int]
     to_anyone: set[int]
     """Those that any seat was dealt: before the first move, and in the whole game."""
@@ -55,6 +56,8 @@ def experiment_on(game: ClassGame, rules: Any, even_if_dealt: bool) -> Experimen
         advice = "Put the row itself into the move, or give the tables different ids."
         raise InputError(f"A move of {game.spec} names an id that several of its tables have. {advice}")
     chosen = _chosen_decks(decks, decisions, cards, has_table) if by_deal else set(decks)
+    if hands_in(game, rules) and not even_if_dealt:
+        chosen -= _played_from_hands(decks, decisions, cards)
     # Words such as a direction or a colour may make many kinds. Then only the first words count.
     for words in range(_MOST_WORDS, 0, -1):
         offers = [{(kind, n) for taken in moves for kind, n in taken if decks[n] in chosen} for moves in read(words)]
@@ -78,6 +81,15 @@ def _names(kinds: list[str]) -> list[str]:
     shared = frozenset.intersection(*heads)
     shared = frozenset() if shared in heads else shared
     return [" ".join(word for word in kind.split() if word not in shared) or "take" for kind in kinds]
+
+
+def _played_from_hands(decks: list[str], decisions: list[_Decision], cards: list[list[set[int]]]) -> set[str]:
+    """The decks whose cards are in hands, and are seldom named by a move from anywhere else, such as a market."""
+    picks = [(one.dealt, named[one.pick]) for one, named in zip(decisions, cards, strict=True)]
+    made = Counter(decks[number] for _, named in picks for number in named)
+    others = Counter(decks[number] for hand, named in picks for number in named - hand)
+    in_hands = {decks[number] for hand, _ in picks for number in hand}
+    return {deck for deck in in_hands if others[deck] <= _NOT_DEALT * made[deck]}
 
 
 def _chosen_decks(
@@ -113,9 +125,11 @@ def _chosen_decks(
 
 def _decisions(game: ClassGame, rules: Any, numbers: dict[Any, int]) -> list[_Decision]:
     adapter, seats, rng = game.adapter, len(game.sides(rules)), SharedRng(0)
-    found, opening = list[_Decision](), set[int]()
+    found, opening, hands = list[_Decision](), set[int](), hands_in(game, rules)
 
     def dealt_to(state: Any, seat: int) -> set[int]:
+        if hands:
+            return set(held(hands, state, seat, numbers))
         with suppress(Exception):  # `dealt` need only answer at the end, if the game has it at all.
             return set(adapter.dealt(state, seat, numbers))
         return set()
@@ -133,5 +147,5 @@ def _decisions(game: ClassGame, rules: Any, numbers: dict[Any, int]) -> list[_De
             at_end = [dealt_to(state, seat) for seat in range(seats)]
             for one in found[first:]:
                 one.to_anyone.update(*at_end)
-                one.dealt.update(one.dealt or at_end[one.seat])
+                one.dealt.update(() if hands else one.dealt or at_end[one.seat])
     return found

@@ -6,6 +6,7 @@ Whoever is winning may draw more cards, or better ones. Such a card comes with w
 from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,8 @@ from steelyard.simulator.plain.match import PlainMatch
 from steelyard.simulator.plain.rng import ChanceRng, RecordedRng, SharedRng
 from steelyard.simulator.players import Conditions
 from steelyard.simulator.stream import Stream
+from steelyard.simulator.user.checks.choosing import experiment_on
+from steelyard.simulator.user.checks.hands import hands_in, held
 from steelyard.simulator.user.checks.probing import seeds
 from steelyard.simulator.user.checks.set_order import study_set_order
 from steelyard.simulator.user.class_game import ClassGame
@@ -37,13 +40,17 @@ class _SameShuffles(RecordedRng):
 
 
 def opening_deals(game: ClassGame, setup: Conditions) -> Callable[[Chunk], Array] | None:
-    if not game.adapter.has_dealt:
-        needed = f"{OPTIONAL['dealt']}. Cards that players choose need none, if a move is the card or holds its name."
-        raise InputError(f"No move of {game.spec} names a card. To measure those that are dealt, add\n  {needed}")
-    numbers = game.component_numbers(setup.rules)
-    is_settled, is_all_chance = _probe(game, setup.rules, numbers)
-    # Even what seems settled is counted at the opening, since the probes would miss a prize that is seldom won.
+    # A search tries odd values in the cells, and must go on measuring in one way.
+    hands = hands_in(game, setup.rules) or hands_in(game, game.options())
     can_deal_again = study_set_order(game, setup.rules) is None
+    if not (game.adapter.has_dealt or (hands and can_deal_again)):
+        needed = f"{OPTIONAL['dealt']}. Cards that players choose need none, if a move is the card or holds its name."
+        is_named = experiment_on(game, setup.rules, even_if_dealt=True)
+        cause = f"No hand is found in {game.spec}" if is_named else f"No move of {game.spec} names a card"
+        raise InputError(f"{cause}. To measure the cards that are dealt, add\n  {needed}")
+    numbers, dealt = game.component_numbers(setup.rules), partial(held, hands) if hands else game.adapter.dealt
+    is_settled, is_all_chance = (True, True) if hands else _probe(game, setup.rules, numbers)
+    # Even what seems settled is counted at the opening, since the probes would miss a prize that is seldom won.
     if (not can_deal_again) if is_settled else is_all_chance:
         return None
     rules_at, seats = game.arguments(setup), len(setup.strategies)
@@ -55,7 +62,7 @@ def opening_deals(game: ClassGame, setup: Conditions) -> Callable[[Chunk], Array
             for row, key in enumerate(game.chance_keys(setup.rules, setup.seed, deals).tolist()):
                 state = game.adapter.new(rules_at(int(deals[row])), ChanceRng(key))
                 for seat in range(seats):
-                    for number in game.adapter.dealt(state, seat, numbers):
+                    for number in dealt(state, seat, numbers):
                         copies[row, seat, number] += 1
         return copies.clip(max=1) if is_settled else copies
 
