@@ -37,7 +37,8 @@ def test_every_package_that_is_imported_is_declared():
             imported |= {name.partition(".")[0] for name in names}
     needs = [*PROJECT["project"]["dependencies"], *PROJECT["project"]["optional-dependencies"]["cluster"]]
     providers = packages_distributions()
-    used = {providers[name][0].lower() for name in imported - sys.stdlib_module_names - {"steelyard"}}
+    standard = sys.stdlib_module_names | {"annotationlib"}  # It came with Python 3.14.
+    used = {providers[name][0].lower() for name in imported - standard - {"steelyard"}}
     assert used == {re.match(r"[\w-]+", need)[0] for need in needs}
 
 

@@ -357,7 +357,7 @@ def test_a_strategys_path_may_have_a_drive_spaces_and_accents(notebook, path):
     Path("game.py").write_text(GAME.format("move"))
     assert winner("game.py", strategy=["random", f"0={path}:bot,who=1"], out="kept") == 1
     assert steelyard.show("kept", 0).record["moves"] == ["1"]
-    with pytest.raises(steelyard.InputError, match=r"FILE\.py:NAME"):
+    with pytest.raises(steelyard.InputError, match=re.escape(f"as in {path}:choose")):
         play("game.py", strategy=path)
 
 

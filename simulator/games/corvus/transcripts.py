@@ -18,6 +18,9 @@ from steelyard.simulator.games.corvus.state import SHIELDWALLS
 from steelyard.simulator.options import setting
 from steelyard.simulator.storage.records import GameRecord
 
+_EARLY = 4
+"""A game on another board meets an illegal move within so many."""
+
 
 class Transcript(GameRecord):
     game: str = "corvus"
@@ -82,7 +85,7 @@ class Transcript(GameRecord):
                 yield from self._overruled(cast(CompiledMatch, match), given)
         if "illegal" not in outcome:
             yield from self._claims(outcome, match).warnings()
-        elif not (self.rules or given):
+        elif not (self.rules or given) and outcome["illegal"] <= _EARLY:
             yield "It names no rules, so Corvus's own are used, on 11 by 11. For others, add --rule preset=NAME."
 
     def _overruled(self, match: CompiledMatch, given: Json) -> Iterator[str]:

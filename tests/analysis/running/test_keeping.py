@@ -210,8 +210,8 @@ def test_a_second_writer_is_refused(tmp_path):
 
 
 def test_ctrl_c_keeps_what_is_done_and_says_how_to_go_on(tmp_path, start):
-    child = start(f"simulate coraxis --strategy random --games 1000M --out {tmp_path} --json")
-    wait_until(lambda: len(chunks(tmp_path)) > 3, child)
+    child = start(f"simulate coraxis --strategy random --games 1000M --workers 2 --out {tmp_path} --json")
+    wait_until(lambda: len(chunks(tmp_path)) > 9, child)  # Nine may be in flight before the first is counted.
     child.send_signal(signal.SIGINT)
     out, err = child.communicate(timeout=60)
     assert child.returncode == 130
