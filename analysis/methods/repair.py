@@ -48,6 +48,8 @@ class Confirmed(NamedTuple):
     """The deck and id of each card that should have been mended, and whose whole interval lies beyond the margin."""
     lost: int
     """How many such cards are no longer measured. To make one too rare to be flagged does not mend it."""
+    overshoots: bool = False
+    """Whether a card is now off the other way, and by more than any was. However few are flagged, that is no fix."""
     is_closer_look: bool = False
 
     @property
@@ -62,7 +64,7 @@ class Confirmed(NamedTuple):
         excess = sum(max(0, *(abs(reading.misses) - 1)) for reading in self.look.readings.values())
         excess += max(0, abs(self.length["miss"]) - 1) if self.length else 0
         flags = sum(row.get("flagged", 0) for row in self.look.rows) + self.lost
-        return 1 + (self.verdict == UNFAIR or self.lost > 0), flags, self.lost, excess, self.miss
+        return 1 + (self.verdict == UNFAIR or self.lost > 0), self.overshoots, flags, self.lost, excess, self.miss
 
 
 def plan_repair(
@@ -169,8 +171,11 @@ class _Repair:
         menders = {part[:2]: mender for part, mender in self._menders.items() if isinstance(part, tuple)}
 
         def cause(row: Json) -> str:
-            mender = menders.get((row["deck"], row["id"]))
-            return "fixed" if not mender else "bounded" if any(mender.works()) else "idle"
+            if mender := menders.get(card := (row["deck"], row["id"])):
+                return "bounded" if any(mender.works()) else "idle"
+            # It may have come to stand out only in the last confirmation.
+            is_free = self._most is None and any(one.others for one in self._aim.levers_of(card, self._levers))
+            return "bounded" if is_free else "fixed"
 
         rows = [row for row in best.look.rows if row.get("flagged") or (row.get("deck"), row.get("id")) in best.beyond]
         return [{"deck": row["deck"], "id": row["id"], "cause": cause(row)} for row in rows]
@@ -265,4 +270,9 @@ class _Repair:
         verdicts = [{"verdict": look.verdict}, *filter(None, [length]), *[{"verdict": INCONCLUSIVE}] * is_unsure]
         misses = [miss for reading in look.readings.values() for miss in reading.misses]
         worst = float(max(map(abs, [*misses, length["miss"] if length else 0])))
-        return Confirmed(changes, look, verdict_of(verdicts), worst, length, adds_draws, beyond, lost)
+        before = {part: float(one.misses[0]) for part, one in unchanged.readings.items() if part in cards}
+        overshoots = any(
+            (one := cards[part]) and -one.misses[0] * np.sign(miss) > max(map(abs, before.values()))
+            for part, miss in before.items()
+        )
+        return Confirmed(changes, look, verdict_of(verdicts), worst, length, adds_draws, beyond, lost, overshoots)

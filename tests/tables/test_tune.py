@@ -9,9 +9,10 @@ import pytest
 
 import steelyard
 from steelyard import InputError
-from steelyard.analysis.methods.aims import CardsAim
+from steelyard.analysis.methods.aims import CardsAim, Look
 from steelyard.analysis.methods.levers import Lever, levers_for
 from steelyard.analysis.methods.mender import Mender, Reading, Tolerances
+from steelyard.analysis.methods.repair import _Repair
 from steelyard.analysis.request.config import Config
 from steelyard.analysis.running.progress import Progress
 from steelyard.analysis.running.runner import Runner
@@ -321,3 +322,18 @@ def test_the_search_keeps_its_players_and_the_confirmation_trains_new_ones(draft
 def test_a_wrong_request_is_refused_before_any_game(draft, given, said):
     with pytest.raises(InputError, match=said):
         tune(draft(), 10**9, **given)
+
+
+def test_a_change_that_overshoots_ranks_below_one_with_more_flags(draft):
+    config = Config.read(draft(), None, None, "random", 0)
+    run, repair = steelyard.simulate("draft.py", strategy="random", games=20), _Repair(config, None, [], None, None)
+
+    def look(**misses):
+        readings = {("cards", name, None): Reading(np.array([miss]), np.array([0.1])) for name, miss in misses.items()}
+        off = [part for part, reading in readings.items() if reading.is_beyond]
+        return Look([{"flagged": part in off} for part in readings], "unfair", run, readings, off)
+
+    before = look(Fig=9, Beet=-3, Kale=-2)
+    looks = {"overshoots": look(Fig=0, Beet=10, Kale=0), "helps": look(Fig=2, Beet=-2, Kale=0), "none": before}
+    ranks = {name: repair._judged({}, one, before).rank for name, one in looks.items()}  # noqa: SLF001
+    assert sorted(ranks, key=ranks.get) == ["helps", "none", "overshoots"]
