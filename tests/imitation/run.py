@@ -29,11 +29,12 @@ def make_locale(folder):
 
 
 def main(arguments):
-    copy, temporary = HOME / "steelyard", HOME / "données à jeter"
-    for folder in (copy, temporary):
+    copy, package, temporary = HOME / "dépôt cloné", HOME / "steelyard", HOME / "données à jeter"
+    for folder in (copy, package, temporary):
         shutil.rmtree(folder, ignore_errors=True)
     unwanted = shutil.ignore_patterns(".git", ".venv*", ".*_cache", ".hypothesis", "__pycache__", "*.egg-info", "build")
     shutil.copytree(ROOT, copy, ignore=lambda at, names: {*unwanted(at, names), *["out"] * (Path(at) == ROOT)})
+    shutil.copytree(copy, package)  # As when installed, so that the tests' own files count as a designer's.
     temporary.mkdir()
     make_locale(HOME)
     environment = os.environ | {

@@ -82,6 +82,6 @@ def hands_in(game: ClassGame, rules: Any) -> tuple[Place, ...]:
             game.adapter.play_on(state, dice, [], min(rules.max_moves, LONGEST), choose, [None] * seats)
     decks, by_deck = [deck for deck, _ in game.components(rules)], dict[str, Place]()
     for place, piles in sorted(openings.items(), key=lambda pair: sum(map(len, pair[1]))):
-        if len(set(piles)) > 1 and found[place][0] >= max(_KEPT * sizes[place], *found[place].values(), 0):
+        if len(set(piles)) > 1 and found[place][0] >= max(_KEPT * sizes[place], *found[place].values(), 1):
             by_deck = {decks[number]: place for pile in piles for number in pile} | by_deck
     return tuple(dict.fromkeys(by_deck.values()))
