@@ -47,6 +47,8 @@ from steelyard.simulator.user.parcels import Opener, Parcel
 from steelyard.simulator.user.tables import as_saved_now
 
 _OPENER, _HEAP_TYPE = object(), 1 << 9
+_MARSHAL = 2 if marshal.version < 5 else 5
+"""Version 2 always gives equal code the same bytes. From Python 3.14, code holds slices, which need version 5."""
 _VALUES = str, bytes, tuple, CodeType
 _SINGLETONS = {
     id(value): (module.__name__, name)
@@ -58,7 +60,7 @@ _SINGLETONS = {
 _FIRST = "__qualname__", "__doc__", "__slots__", "__orig_bases__"
 """What a class must be given as it is made."""
 _REMADE = {*_FIRST, "__module__", "_abc_impl", "__slotnames__", "__firstlineno__", "__annotations__"}
-_REMADE |= {"__annotate_func__", "__annotations_cache__"}
+_REMADE |= {"__annotate_func__", "__annotations_cache__", "__dict__", "__weakref__"}
 """What Python itself puts into a class, some of it only when first asked."""
 _IN_UNPICKLING = "__hash__", "__eq__", "__new__", "__setstate__"
 
@@ -307,7 +309,7 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
                     self._module(sys.modules[module])
 
     def _code(self, code: CodeType) -> Any:
-        return Opener.code, (_OPENER, marshal.dumps(renamed(code), 2))
+        return Opener.code, (_OPENER, marshal.dumps(renamed(code), _MARSHAL))
 
     def _table(self, table: Table) -> Any:
         if (now := as_saved_now(table)) != table:
