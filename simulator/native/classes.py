@@ -186,7 +186,7 @@ def way_to_call(thing: Any) -> Any:
         return at.PURE if thing.__objclass__ in _IMMUTABLE and thing is not str.join else _unbound(thing)
     if isinstance(thing, BuiltinFunctionType):
         is_pure = (
-            thing.__module__ == "math"
+            thing.__module__ in ("math", "math.integer")
             or isinstance(thing.__self__, _IMMUTABLE + NUMBERS_IN_PYTHON)
             or thing == str.maketrans
         )

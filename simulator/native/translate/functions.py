@@ -15,7 +15,7 @@ from steelyard.simulator.native.translate import patterns, statements
 from steelyard.simulator.native.translate.body import STATEMENTS, VALUES, Body, Unit, Variable, World, handles
 from steelyard.simulator.native.translate.builder import LIKELY
 from steelyard.simulator.native.translate.invoking import Arguments, call_anything
-from steelyard.simulator.native.translate.loops import cursor, loop, to_read
+from steelyard.simulator.native.translate.loops import cursor, loop, outermost
 from steelyard.simulator.native.translate.sources import Definition, Source
 
 STEPS = _calls, patterns, statements
@@ -177,7 +177,7 @@ def _nested(body: Body, node: ast.FunctionDef) -> None:
 @handles(VALUES, ast.GeneratorExp)
 def _generator(body: Body, node: ast.GeneratorExp) -> str:
     """A generator expression that is kept or passed on is a generator function, called with its first iterator."""
-    first = body.run(iterating.iterator, to_read(body, node.generators[0].iter))
+    first = body.run(iterating.iterator, outermost(body, node.generators[0].iter))
     inner: ast.stmt = ast.Expr(ast.Yield(node.elt))
     for clause in reversed(node.generators):
         for test in reversed(clause.ifs):

@@ -7,6 +7,7 @@
 
 import ast
 import itertools
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -62,6 +63,11 @@ def to_read(body: Body, node: ast.expr) -> str:
     if isinstance(node, ast.Set) and (folded := folded_set(body, node)):
         return body.constant(folded)
     return body.value(node)
+
+
+def outermost(body: Body, node: ast.expr) -> str:
+    """`to_read`, for what a comprehension loops over first. From Python 3.15 a set is built there, in its own order."""
+    return body.value(node) if isinstance(node, ast.Set) and sys.version_info >= (3, 15) else to_read(body, node)
 
 
 def cursor(body: Body, node: ast.expr) -> Cursor:
@@ -227,7 +233,8 @@ def comprehend(body: Body, clauses: list[ast.comprehension], use: Callable[[], o
 
         loop(body, items, each)
 
-    first = cursor(body, clauses[0].iter)
+    items = clauses[0].iter
+    first = over(body, outermost(body, items)) if isinstance(items, ast.Set) else cursor(body, items)
     with body.inner_scope():
         targets = [node for clause in clauses for node in ast.walk(clause.target)]
         for name in dict.fromkeys(n.id for n in targets if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)):
