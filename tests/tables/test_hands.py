@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import steelyard
+from steelyard.analysis.methods.worth import MARGINS, Scales
 from steelyard.reports.sections import teller_of
 
 # Each seat plays all its three cards, so the order is worth nothing, and being dealt a card is worth its points.
@@ -87,3 +88,8 @@ def test_the_user_may_still_ask_what_playing_a_card_now_is_worth(draft):
 def test_a_game_without_hands_is_not_said_to_name_no_card(draft):
     with pytest.raises(steelyard.InputError, match=r"(?s)No hand is found in draft.py.*def dealt"):
         steelyard.cards(draft(), games=100, strategy="random", basis="dealt")
+
+
+def test_a_search_plays_only_the_deals_that_its_error_needs():
+    scales = Scales(None, 200_000, MARGINS, None)
+    assert [scales.as_sharp_as(0.25, known).games for known in (0.5, 0.125, 0.01)] == [200_000, 50_000, 20_000]
